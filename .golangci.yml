@@ -1,0 +1,56 @@
+version: "2"
+
+run:
+  build-tags: [sqlite_fts5]
+  allow-parallel-runners: true
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - errorlint
+    - gocritic
+    - misspell
+    - nolintlint
+    - revive
+    - rowserrcheck
+    - unconvert
+    - unparam
+    - usetesting
+  settings:
+    errcheck:
+      exclude-functions:
+        # Terminal output has nowhere to report its own failure.
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    staticcheck:
+      # ST1005: errors that a person reads are whole sentences.
+      checks: [all, -ST1000, -ST1003, -ST1005]
+    revive:
+      rules:
+        - name: exported
+        - name: package-comments
+        - name: context-as-argument
+          arguments: [{ allowTypesBefore: "*testing.T,testing.TB" }]
+        - name: early-return
+        - name: indent-error-flow
+        - name: receiver-naming
+        - name: superfluous-else
+        - name: unreachable-code
+        - name: unused-parameter
+  exclusions:
+    rules:
+      # Closing a connection or a file that was only read cannot lose data. Writers check Close themselves.
+      - linters: [errcheck]
+        text: 'Error return value of `.*\.Close` is not checked'
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
