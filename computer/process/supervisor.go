@@ -1,0 +1,178 @@
+package process
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"math"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strconv"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// supervisorName is the argv[0] that makes a program a supervisor. It lacks "omacrew" so that
+// `pkill -9 omacrew` leaves the supervisors to clean up. The other arguments are the owner, the number of extra
+// files, whether to linger, and the command.
+const supervisorName = "crew-supervisor"
+
+const (
+	lifelineFD = 3
+
+	childGrace      = 2 * time.Second
+	descendantGrace = 500 * time.Millisecond
+	killInterval    = 20 * time.Millisecond
+)
+
+// report is what a supervisor writes to the lifeline: once when the child starts or fails to, once when it exits.
+type report struct {
+	Pid      int
+	NotFound bool
+	Failure  string
+	Status   syscall.WaitStatus
+}
+
+// Initialisation runs on the main thread, which matters: Pdeathsig fires when the forking thread ends.
+func init() {
+	if len(os.Args) > 4 && os.Args[0] == supervisorName {
+		files, _ := strconv.Atoi(os.Args[2])
+		supervise(os.Args[4:], files, os.Args[3] == "true")
+		syscall.Exit(0)
+	}
+}
+
+func supervise(args []string, files int, linger bool) {
+	_ = os.WriteFile("/proc/self/comm", []byte(supervisorName), 0)
+	lifeline := os.NewFile(lifelineFD, "lifeline")
+	reports := json.NewEncoder(lifeline) // writes fail when the app is gone, and the tree must end regardless
+
+	stop := make(chan os.Signal, 1)
+	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+	child, err := spawn(args, files)
+	if err != nil {
+		notFound := errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)
+		_ = reports.Encode(report{NotFound: notFound, Failure: err.Error()})
+		return
+	}
+	_ = reports.Encode(report{Pid: child})
+
+	go func() {
+		_, _ = io.Copy(io.Discard, lifeline)
+		stop <- syscall.SIGHUP
+	}()
+	exited, empty := make(chan struct{}), make(chan struct{})
+	go reap(child, empty, func(status syscall.WaitStatus) {
+		_ = reports.Encode(report{Status: status})
+		close(exited)
+	})
+
+	finished := exited
+	if linger {
+		finished = empty
+	}
+	select {
+	case <-finished:
+	case <-stop:
+		// The child goes first and alone, so that a browser can still save its profile through its helpers.
+		if !closesWithin(exited, 0) {
+			terminate(child)
+			closesWithin(exited, childGrace)
+		}
+	}
+	endDescendants(empty)
+}
+
+// spawn starts the child and then lets go of its files, so that the app sees them close when the child does.
+func spawn(args []string, files int) (pid int, err error) {
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
+		return 0, os.NewSyscallError("prctl", err)
+	}
+	path, err := exec.LookPath(args[0])
+	if err != nil {
+		return 0, err
+	}
+	if err := unix.CloseRange(lifelineFD, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
+		return 0, os.NewSyscallError("close_range", err)
+	}
+	passed := []uintptr{0, 1, 2}
+	for fd := lifelineFD + 1; fd <= lifelineFD+files; fd++ {
+		passed = append(passed, uintptr(fd))
+	}
+	pid, err = syscall.ForkExec(path, args, &syscall.ProcAttr{
+		Env:   os.Environ(),
+		Files: passed,
+		Sys:   &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL},
+	})
+	if err != nil {
+		return 0, err
+	}
+	if null, err := unix.Open(os.DevNull, unix.O_RDWR, 0); err == nil {
+		for _, fd := range passed {
+			_ = unix.Dup3(null, int(fd), 0)
+		}
+	}
+	return pid, nil
+}
+
+// reap collects the child and every orphan that falls to us, and closes empty when none is left.
+func reap(child int, empty chan<- struct{}, exited func(syscall.WaitStatus)) {
+	defer close(empty)
+	for {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &status, 0, nil)
+		switch {
+		case errors.Is(err, syscall.EINTR):
+		case err != nil:
+			return
+		case pid == child:
+			child = 0 // the id may be used again
+			exited(status)
+		}
+	}
+}
+
+func endDescendants(empty <-chan struct{}) {
+	if closesWithin(empty, time.Millisecond) {
+		return
+	}
+	for _, pid := range descendants(os.Getpid()) {
+		terminate(pid)
+	}
+	// A descendant may fork while it is being killed, so go round until none is left that we may signal.
+	for wait := descendantGrace; !closesWithin(empty, wait); wait = killInterval {
+		refused, found := 0, descendants(os.Getpid())
+		for _, pid := range found {
+			if errors.Is(syscall.Kill(pid, syscall.SIGKILL), syscall.EPERM) {
+				refused++
+			}
+		}
+		if refused > 0 && refused == len(found) {
+			return
+		}
+	}
+}
+
+// terminate also continues the process, since a stopped one would not act on the signal.
+func terminate(pid int) {
+	_ = syscall.Kill(pid, syscall.SIGTERM)
+	_ = syscall.Kill(pid, syscall.SIGCONT)
+}
+
+func closesWithin(c <-chan struct{}, wait time.Duration) bool {
+	select {
+	case <-c:
+		return true
+	default:
+	}
+	select {
+	case <-c:
+		return true
+	case <-time.After(wait):
+		return false
+	}
+}
