@@ -1,0 +1,83 @@
+package agents
+
+import "encoding/json"
+
+// Event is something that happened in a Session. Events arrive in the order of the transcript.
+type Event interface{ event() }
+
+// SessionSaved says that the Agent has a Native Session which a later process can resume.
+type SessionSaved struct{ NativeSession string }
+
+// Text is the next piece of the Bot's words or thoughts.
+type Text struct {
+	Delta    string
+	Thinking bool
+}
+
+// Break says that the next [Text] begins a new Entry, even if it is of the same kind.
+type Break struct{}
+
+// ToolCalled announces a tool call. It comes again with the same ID once the arguments are known.
+type ToolCalled struct {
+	ID   string
+	Name string
+	// Server is the MCP server that Name belongs to, and empty for the Agent's own tools.
+	Server    string
+	Arguments json.RawMessage
+}
+
+// ToolOutput replaces what a tool call has produced so far.
+type ToolOutput struct {
+	ID       string
+	Text     string
+	Pictures []Picture
+	// Done marks the last output of the call, and Failed that the call went wrong.
+	Done, Failed bool
+}
+
+// Asked is an approval or a question that holds the Agent up until [Session.Reply] or [Withdrawn].
+type Asked struct {
+	ID string
+	// Approval means that the answer is yes or no.
+	Approval bool
+	Summary  string
+	Details  string
+	// Options are the only answers allowed, if there are any.
+	Options []string
+	// Suggestion is text for the person to edit.
+	Suggestion string
+}
+
+// Withdrawn says that the Agent no longer waits for the [Asked] event with that id.
+type Withdrawn struct{ ID string }
+
+// Notice is something the person should know that does not end the Turn.
+type Notice struct {
+	Text, Details string
+	Warning       bool
+}
+
+// SteerResolved says whether the Prompt given to [Session.Steer] is now part of the Turn.
+type SteerResolved struct{ Taken bool }
+
+// TurnEnded says that the Agent rests.
+type TurnEnded struct {
+	// Failure is nil when the Turn finished or was cancelled.
+	Failure *Failure
+}
+
+// Failure is an error in two parts: a plain sentence, and the technical story for those who ask.
+type Failure struct{ Summary, Details string }
+
+func (f *Failure) Error() string { return f.Summary }
+
+func (SessionSaved) event()  {}
+func (Text) event()          {}
+func (Break) event()         {}
+func (ToolCalled) event()    {}
+func (ToolOutput) event()    {}
+func (Asked) event()         {}
+func (Withdrawn) event()     {}
+func (Notice) event()        {}
+func (SteerResolved) event() {}
+func (TurnEnded) event()     {}
