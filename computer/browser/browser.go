@@ -1,0 +1,110 @@
+// Package browser runs Chromium and drives it over the DevTools pipe, which no other program can reach. It knows
+// pages and the windows that hold them, and leaves it to the caller whose they are.
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"omacrew/computer/process"
+)
+
+// Program is the command that starts Chromium.
+const Program = "chromium"
+
+// closeGrace is how long Chromium gets to save its profile and exit before it is signalled.
+const closeGrace = 3 * time.Second
+
+var flags = []string{
+	"--remote-debugging-pipe",
+	"--ozone-platform=wayland",
+	"--disable-gpu",
+	// Without a first window, Chromium also outlives its last.
+	"--no-startup-window",
+	// The private bus has no keyring, and asking for one would raise a dialog.
+	"--password-store=basic",
+	"--no-first-run",
+	"--no-default-browser-check",
+	"--disable-search-engine-choice-screen",
+	"--hide-crash-restore-bubble",
+}
+
+// Config says where Chromium runs.
+type Config struct {
+	// Profile is the user data folder. Nothing else may be using it.
+	Profile string
+	Env     []string
+	Dir     string
+}
+
+// Browser is a running Chromium. It is safe for concurrent use.
+type Browser struct {
+	process *process.Process
+	pipe    *pipe
+
+	attaching sync.Mutex
+
+	mu   sync.Mutex
+	tabs map[sessionID]*Tab
+}
+
+// Start runs Chromium with no window. The error for a Chromium that fails includes its output.
+func Start(ctx context.Context, config Config) (*Browser, error) {
+	if err := prepareProfile(config.Profile); err != nil {
+		return nil, err
+	}
+	theirCommands, commands, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	replies, theirReplies, err := os.Pipe()
+	if err != nil {
+		theirCommands.Close()
+		commands.Close()
+		return nil, err
+	}
+	b := &Browser{pipe: newPipe(commands, replies), tabs: map[sessionID]*Tab{}}
+	b.process, err = process.Start(process.Spec{
+		Args:  append([]string{Program, "--user-data-dir=" + config.Profile}, flags...),
+		Env:   config.Env,
+		Dir:   config.Dir,
+		Files: []*os.File{theirCommands, theirReplies},
+	})
+	theirCommands.Close()
+	theirReplies.Close()
+	if err != nil {
+		b.pipe.close()
+		return nil, err
+	}
+	go b.pipe.read(b.onEvent)
+	if err := b.pipe.call(ctx, "", "Browser.getVersion", nil, nil); err != nil {
+		b.Close()
+		return nil, fmt.Errorf("%w\n%s", err, b.process.Output())
+	}
+	return b, nil
+}
+
+// Close ends Chromium and waits for that. Call it also after [Browser.Done] has closed.
+func (b *Browser) Close() {
+	b.pipe.close() // which Chromium takes as a request to quit
+	select {
+	case <-b.process.Done():
+	case <-time.After(closeGrace):
+	}
+	b.process.Stop()
+	<-b.pipe.closed
+}
+
+// Done closes when Chromium has gone or hung.
+func (b *Browser) Done() <-chan struct{} { return b.pipe.closed }
+
+// Owns reports whether pid is this Chromium, which a launcher script may have started as its child.
+func (b *Browser) Owns(pid int) bool {
+	group, err := unix.Getpgid(pid)
+	return err == nil && group == b.process.Pid()
+}

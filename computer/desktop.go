@@ -1,0 +1,161 @@
+package computer
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"omacrew/computer/process"
+	"omacrew/computer/sway"
+	"omacrew/computer/wayland"
+	"omacrew/resources/i18n"
+)
+
+// desktop is one run of Sway and everything that lives and dies with it.
+type desktop struct {
+	config  Config
+	env     []string // for apps
+	life    *lifetime
+	stopped chan struct{} // closed when all its processes are gone
+
+	sway, bus *process.Process
+	ipc       *sway.Client
+	events    *sway.WindowEvents
+	wayland   *wayland.Conn
+
+	seat     *semaphore.Weighted
+	keyboard *wayland.Keyboard // for the holder of the seat
+
+	// arranging is held to add or remove a Screen, and to move or focus a window. It is held across calls to
+	// Sway and Chromium.
+	arranging sync.Mutex
+	outputs   outputPool
+	routes    routes
+
+	startingChromium sync.Mutex
+
+	// mu is never held across a call.
+	mu       sync.Mutex
+	screens  map[string]*screen
+	chromium *chromium
+}
+
+// startDesktop gives up when ctx ends. The desktop lasts until parent ends, and the caller must run supervise.
+func startDesktop(ctx, parent context.Context, config Config) (*desktop, error) {
+	d := &desktop{
+		config:  config,
+		stopped: make(chan struct{}),
+		seat:    semaphore.NewWeighted(1),
+		routes:  newRoutes(),
+		screens: map[string]*screen{},
+	}
+	if err := d.start(ctx); err != nil {
+		d.stop()
+		return nil, err
+	}
+	d.life = newLifetime(parent)
+	windowsChanged := make(chan struct{}, 1)
+	d.life.spawn(func() { d.watchWindows(windowsChanged) })
+	d.life.spawn(func() { d.routeWindows(windowsChanged) })
+	return d, nil
+}
+
+func (d *desktop) start(ctx context.Context) (err error) {
+	var x11Display string
+	if d.sway, x11Display, err = startSway(ctx, d.config); err != nil {
+		return err
+	}
+	if err := d.connect(ctx); err != nil {
+		return swayProgram.startError(ctx, err, d.sway.Output())
+	}
+	d.env = append(d.config.environment(), "WAYLAND_DISPLAY="+d.config.runtimeFile(waylandSocket))
+	if x11Display != "" {
+		d.env = append(d.env, "DISPLAY="+x11Display)
+	}
+	d.bus, err = startBus(ctx, d.config, d.env)
+	return err
+}
+
+func (d *desktop) connect(ctx context.Context) (err error) {
+	if d.ipc, err = sway.Dial(d.config.runtimeFile(swaySocket)); err != nil {
+		return err
+	}
+	if d.events, err = sway.WatchWindows(d.config.runtimeFile(swaySocket)); err != nil {
+		return err
+	}
+	if d.wayland, err = wayland.Dial(ctx, d.config.runtimeFile(waylandSocket)); err != nil {
+		return err
+	}
+	d.keyboard, err = d.wayland.NewKeyboard(ctx)
+	return err
+}
+
+// supervise waits until the desktop ends or a part of it fails, and then stops all of it.
+func (d *desktop) supervise() {
+	select {
+	case <-d.life.ctx.Done():
+	case <-d.sway.Exited():
+		d.fail(swayProgram.exitReason(d.sway))
+	case <-d.bus.Exited():
+		d.fail(busProgram.exitReason(d.bus))
+	case <-d.ipc.Done():
+		d.fail(d.ipc.Err())
+	case <-d.wayland.Done():
+		d.fail(d.wayland.Err())
+	}
+	d.disconnect() // so that nothing goes on waiting for a hung Sway
+	d.life.wait()
+	d.mu.Lock()
+	screens := slices.Collect(maps.Values(d.screens))
+	d.mu.Unlock()
+	for _, s := range screens {
+		s.life.wait()
+	}
+	d.stop()
+	close(d.stopped)
+	for _, s := range screens {
+		d.config.Changed(s.bot)
+	}
+}
+
+func (d *desktop) fail(cause error) {
+	d.life.end(i18n.Errorf("The Bot Computer stopped (%w). Its windows are gone, and it starts afresh when next used.", cause))
+}
+
+// explain replaces the error of a broken connection with what that means for the caller.
+func (d *desktop) explain(err error) error {
+	for _, broken := range []error{d.ipc.Err(), d.wayland.Err()} {
+		if broken != nil && errors.Is(err, broken) {
+			d.fail(broken)
+			if stopped := context.Cause(d.life.ctx); !errors.Is(err, stopped) {
+				return stopped
+			}
+		}
+	}
+	return err
+}
+
+func (d *desktop) disconnect() {
+	if d.ipc != nil {
+		d.ipc.Close()
+	}
+	if d.events != nil {
+		d.events.Close()
+	}
+	if d.wayland != nil {
+		d.wayland.Close()
+	}
+}
+
+func (d *desktop) stop() {
+	d.disconnect()
+	for _, daemon := range []*process.Process{d.bus, d.sway} {
+		if daemon != nil {
+			daemon.Stop()
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package computer
+
+import (
+	"fmt"
+	"image"
+	"slices"
+)
+
+// The size of every Screen, in the pixels that pictures and actions share.
+const (
+	Width  = 1920
+	Height = 1080
+)
+
+var screenSize = image.Pt(Width, Height)
+
+// Outputs lie on a grid with gaps, so that no window reaches from one into another. A single row would soon pass
+// the largest coordinate of X11.
+const (
+	gridColumns = 8
+	gridGap     = 80
+)
+
+// head is a headless output of Sway with its one workspace.
+type head struct {
+	name, workspace string
+	cell            int // on the grid, where cell 0 is the output of the hold workspace
+}
+
+// outputPool tracks the outputs that were added for Screens.
+type outputPool struct {
+	added int
+	cells []int
+	spare []head
+}
+
+// takeHead returns an output with an empty workspace. The caller holds arranging.
+func (d *desktop) takeHead() (head, error) {
+	pool := &d.outputs
+	if last := len(pool.spare) - 1; last >= 0 {
+		h := pool.spare[last]
+		pool.spare = pool.spare[:last]
+		return h, nil
+	}
+	number := pool.added + 2 // Sway counts from 1, starts with one output and never uses a number twice
+	h := head{name: fmt.Sprintf("HEADLESS-%d", number), workspace: fmt.Sprintf("s%d", number), cell: 1}
+	for slices.Contains(pool.cells, h.cell) {
+		h.cell++
+	}
+	for _, command := range []string{
+		fmt.Sprintf("workspace %s output %s", h.workspace, h.name),
+		fmt.Sprintf("output %s mode %dx%d position %d %d", h.name, Width, Height,
+			h.cell%gridColumns*(Width+gridGap), h.cell/gridColumns*(Height+gridGap)),
+		"create_output",
+	} {
+		if err := d.ipc.Run(command); err != nil {
+			return head{}, err
+		}
+	}
+	pool.added++
+	pool.cells = append(pool.cells, h.cell)
+	return h, nil
+}
+
+// returnHead removes an output that has no windows and no viewer. Sway 1.7 cannot, so there it is kept for the
+// next Screen. The caller holds arranging.
+func (d *desktop) returnHead(h head) {
+	pool := &d.outputs
+	if d.ipc.Run("output "+h.name+" unplug") != nil {
+		pool.spare = append(pool.spare, h)
+		return
+	}
+	pool.cells = slices.DeleteFunc(pool.cells, func(cell int) bool { return cell == h.cell })
+}

@@ -1,0 +1,195 @@
+package computer
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"omacrew/computer/process"
+	"omacrew/computer/sway"
+)
+
+// holdWorkspace is where sway.conf sends new windows.
+const holdWorkspace = "hold"
+
+// routeRetry is how soon to look again at a window whose owner is still in doubt.
+const routeRetry = 100 * time.Millisecond
+
+// routes records whose windows are whose. It is guarded by arranging.
+type routes struct {
+	// owners has every window that was dealt with. One that outlived its Screen has a nil owner.
+	owners  map[sway.WindowID]*screen
+	toRaise []sway.WindowID
+	// placed is closed and replaced whenever a window reaches a Screen.
+	placed chan struct{}
+
+	holder, lastHolder *screen // of the seat
+}
+
+func newRoutes() routes {
+	return routes{owners: map[sway.WindowID]*screen{}, placed: make(chan struct{})}
+}
+
+func (d *desktop) watchWindows(changed chan<- struct{}) {
+	for {
+		if err := d.events.Next(); err != nil {
+			d.fail(err)
+			return
+		}
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+}
+
+func (d *desktop) routeWindows(changed <-chan struct{}) {
+	var retry <-chan time.Time
+	for {
+		select {
+		case <-d.life.ctx.Done():
+			return
+		case <-changed:
+		case <-retry:
+		}
+		retry = nil
+		var round routingRound
+		if err := d.arrange(func() error { return d.route(&round) }); err != nil {
+			d.fail(err)
+		}
+		if round.inDoubt {
+			retry = time.After(routeRetry)
+		}
+		for _, bot := range round.newScreens {
+			d.config.Changed(bot)
+		}
+	}
+}
+
+// routingRound is what is left to do after a look at the windows.
+type routingRound struct {
+	inDoubt    bool
+	newScreens []string
+}
+
+// route sends each new window to its owner's Screen.
+func (d *desktop) route(round *routingRound) error {
+	windows, err := d.ipc.Windows()
+	if err != nil {
+		return err
+	}
+	maps.DeleteFunc(d.routes.owners, func(id sway.WindowID, _ *screen) bool {
+		return !slices.ContainsFunc(windows, func(w sway.Window) bool { return w.ID == id })
+	})
+	for _, w := range windows {
+		if _, known := d.routes.owners[w.ID]; known {
+			continue
+		}
+		owner, err := d.findOwner(w, round)
+		if err != nil {
+			return err
+		}
+		if owner != nil && !owner.life.ended() {
+			d.place(w, owner)
+		}
+	}
+	return nil
+}
+
+// findOwner returns nil for a window that has to stay in the hold for now.
+func (d *desktop) findOwner(w sway.Window, round *routingRound) (*screen, error) {
+	if c := d.runningChromium(); c != nil && c.Owns(w.Pid) {
+		owner, decided := c.findOwner(d.life.ctx, w, d.routes.lastHolder)
+		round.inDoubt = round.inDoubt || !decided
+		return owner, nil
+	}
+	bot, _ := process.Owner(w.Pid)
+	switch {
+	case bot == "" && w.Pid > 0 && errors.Is(unix.Kill(w.Pid, 0), unix.ESRCH):
+		return nil, nil // its app has died, and took with it whose it was
+	case bot == "":
+		return d.routes.lastHolder, nil // such as a service of the bus, which answers to the last input
+	case d.screenOf(bot) != nil:
+		return d.screenOf(bot), nil
+	}
+	// An Agent started it from its shell, before its Bot had a Screen.
+	s, err := d.addScreen(bot)
+	if err == nil {
+		round.newScreens = append(round.newScreens, bot)
+	}
+	return s, err
+}
+
+func (d *desktop) place(w sway.Window, on *screen) {
+	move := "move container to workspace " + on.head.workspace
+	if w.Floating {
+		move += ", move position center"
+	}
+	d.command(w.ID, move)
+	// Raising closes any menu on another Screen, and a Screen's only window is in front without it.
+	if d.routes.holder == on || len(d.routes.windowsOf(on)) > 0 {
+		d.raise(w.ID, on)
+	}
+	d.routes.owners[w.ID] = on
+	close(d.routes.placed)
+	d.routes.placed = make(chan struct{})
+}
+
+// windowsOf lists a Screen's windows, oldest first.
+func (r *routes) windowsOf(s *screen) (windows []sway.WindowID) {
+	for id, owner := range r.owners {
+		if owner == s {
+			windows = append(windows, id)
+		}
+	}
+	slices.Sort(windows)
+	return windows
+}
+
+// evict closes a Screen's windows. Any that refuses stays in the hold, so that the next Bot to get the output
+// does not see it. The caller holds arranging.
+func (d *desktop) evict(s *screen) {
+	if c := d.runningChromium(); c != nil {
+		c.closePages(d.life.ctx, s)
+	}
+	for _, id := range d.routes.windowsOf(s) {
+		d.command(id, "move container to workspace "+holdWorkspace+", kill")
+		d.routes.owners[id] = nil
+	}
+}
+
+// windows lists what Sway has on the Screen.
+func (s *screen) windows() ([]sway.Window, error) {
+	windows, err := s.desktop.ipc.Windows()
+	return slices.DeleteFunc(windows, func(w sway.Window) bool { return w.Workspace != s.head.workspace }), err
+}
+
+// focusedWindow returns the zero Window if the focus is not on a window of this Screen.
+func (s *screen) focusedWindow() (sway.Window, error) {
+	windows, err := s.windows()
+	if i := slices.IndexFunc(windows, func(w sway.Window) bool { return w.Focused }); i >= 0 {
+		return windows[i], nil
+	}
+	return sway.Window{}, err
+}
+
+// awaitPlacement waits until arrived, which is called with arranging held, reports true.
+func (d *desktop) awaitPlacement(ctx context.Context, arrived func() bool) error {
+	for {
+		d.arranging.Lock()
+		done, placed := arrived(), d.routes.placed
+		d.arranging.Unlock()
+		if done {
+			return nil
+		}
+		select {
+		case <-placed:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+}

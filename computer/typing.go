@@ -1,0 +1,92 @@
+package computer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"omacrew/computer/sway"
+	"omacrew/computer/wayland"
+)
+
+// passageLength is how much is typed before checking that the app has kept up.
+const passageLength = 500
+
+// keyTarget returns the window that keys would go to.
+func (s *screen) keyTarget() (sway.Window, error) {
+	w, err := s.focusedWindow()
+	if err == nil && w.ID == 0 {
+		err = errors.New("no window on this Screen has the focus")
+	}
+	return w, err
+}
+
+// typeText types into the focused window. The caller holds the seat.
+func (s *screen) typeText(ctx context.Context, text []rune) error {
+	w, err := s.keyTarget()
+	if err != nil {
+		return err
+	}
+	narrowKeys := builtOnChromium(w.Pid)
+	for typed := 0; typed < len(text); {
+		passage := text[typed:min(typed+passageLength, len(text))]
+		var sent int
+		if narrowKeys {
+			sent, err = s.typeIntoChromium(ctx, passage)
+		} else {
+			sent, err = s.desktop.keyboard.Type(ctx, passage)
+		}
+		if typed += sent; err == nil && typed < len(text) {
+			_, err = s.awaitPage(ctx)
+		}
+		if err != nil {
+			return fmt.Errorf("after %d of %d characters: %w", typed, len(text), err)
+		}
+	}
+	return nil
+}
+
+// builtOnChromium recognises Chromium, and apps that embed it, by the resources beside the program.
+func builtOnChromium(pid int) bool {
+	program, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", pid))
+	if err == nil {
+		_, err = os.Stat(filepath.Join(filepath.Dir(program), "resources.pak"))
+	}
+	return err == nil
+}
+
+// typeIntoChromium enters characters beyond U+FFFF by their number, because Chromium cuts a key's character to
+// 16 bits. Unlike text inserted through DevTools, that stays in order with the keys around it.
+func (s *screen) typeIntoChromium(ctx context.Context, text []rune) (typed int, err error) {
+	keyboard := s.desktop.keyboard
+	for {
+		plain := slices.IndexFunc(text[typed:], func(r rune) bool { return r > 0xFFFF })
+		if plain < 0 {
+			sent, err := keyboard.Type(ctx, text[typed:])
+			return typed + sent, err
+		}
+		before := text[typed : typed+plain]
+		sent, err := keyboard.Type(ctx, before)
+		if typed += sent; err != nil {
+			return typed, err
+		}
+		// These can move the focus, and the browser takes a number only once it has heard that a field has it.
+		if slices.Contains(before, '\t') || slices.Contains(before, '\n') {
+			if _, err := s.awaitPage(ctx); err != nil {
+				return typed, err
+			}
+		}
+		if err := keyboard.Press(ctx, wayland.CharacterChord(wayland.Control|wayland.Shift, 'u')); err != nil {
+			return typed, err
+		}
+		// An entry left unfinished would swallow the next batch's keys.
+		if _, err := keyboard.Type(context.WithoutCancel(ctx), []rune(strconv.FormatInt(int64(text[typed]), 16)+" ")); err != nil {
+			return typed, err
+		}
+		typed++
+	}
+}

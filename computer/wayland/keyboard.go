@@ -1,0 +1,173 @@
+package wayland
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/sys/unix"
+)
+
+const (
+	keyboardsCreate = 0
+
+	keyboardKeymap    = 0
+	keyboardKey       = 1
+	keyboardModifiers = 2
+
+	xkbTextFormat = 1
+)
+
+const (
+	// Keys go out in bursts with pauses between. Unpaced, they overflow the app's socket, which ends the app and
+	// can hang the compositor.
+	burstLength = 8
+	burstPause  = 8 * time.Millisecond
+
+	// keymapPause lets X11 apps read the keys sent so far before a full keymap is started afresh.
+	keymapPause = 250 * time.Millisecond
+)
+
+// Keyboard is a virtual keyboard that can type any character. It leaves no key down between calls, even
+// cancelled ones, and is not safe for concurrent use.
+type Keyboard struct {
+	conn   *Conn
+	id     object
+	keymap *keymap
+}
+
+// NewKeyboard adds a keyboard to the seat for the life of the connection. Do so before any app starts: an app
+// loses the first keys from a keyboard that is newer than itself.
+func (c *Conn) NewKeyboard(ctx context.Context) (*Keyboard, error) {
+	k := &Keyboard{conn: c, keymap: newKeymap(), id: c.create(nil, func(id uint32) message {
+		return request(c.registry.keyboards, keyboardsCreate, uint32(c.registry.seat), id)
+	})}
+	if err := k.upload(); err != nil {
+		return nil, err
+	}
+	return k, c.roundTrip(ctx)
+}
+
+// CheckText reports text that no key can type.
+func CheckText(text string) error {
+	if !utf8.ValidString(text) {
+		return errors.New("the text is not valid UTF-8")
+	}
+	for _, r := range text {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+			return fmt.Errorf("the control character %U cannot be typed", r)
+		}
+	}
+	return nil
+}
+
+// Type types text that has passed [CheckText], and returns how many characters it sent.
+func (k *Keyboard) Type(ctx context.Context, text []rune) (typed int, err error) {
+	for typed < len(text) {
+		strokes, err := k.strokes(ctx, text[typed:])
+		if err != nil {
+			return typed, err
+		}
+		for burst := range slices.Chunk(strokes, burstLength) {
+			k.conn.send(k.strike(burst)...)
+			typed += len(burst)
+			if err := k.pace(ctx); err != nil {
+				return typed, err
+			}
+		}
+	}
+	return typed, nil
+}
+
+// Press presses and releases a chord. If it fails because ctx has ended, nothing was pressed.
+func (k *Keyboard) Press(ctx context.Context, chord Chord) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	s := stroke{code: chord.code}
+	if chord.character != 0 {
+		strokes, err := k.strokes(ctx, []rune{chord.character})
+		if err != nil {
+			return err
+		}
+		s = strokes[0]
+	}
+	// Apps that watch the modifier keys themselves see them go down and up around the key.
+	var down, up []message
+	var held Modifiers
+	for _, key := range modifierKeys {
+		if (chord.modifiers|s.modifiers)&key.modifier != 0 {
+			up = append([]message{k.key(key.code, released), k.state(held, 0)}, up...)
+			held |= key.modifier
+			down = append(down, k.key(key.code, pressed), k.state(held, 0))
+		}
+	}
+	if s.code != 0 {
+		down = append(down, k.state(held, s.group), k.key(s.code, pressed), k.key(s.code, released), k.state(held, 0))
+	}
+	k.conn.send(append(down, up...)...)
+	return k.pace(context.WithoutCancel(ctx))
+}
+
+// strokes returns the strokes for at least the first character of text, and brings the keymap up to date.
+func (k *Keyboard) strokes(ctx context.Context, text []rune) ([]stroke, error) {
+	before := len(k.keymap.extra)
+	strokes := k.keymap.learn(text)
+	if len(strokes) == 0 {
+		if err := pause(ctx, keymapPause); err != nil {
+			return nil, err
+		}
+		k.keymap, before = newKeymap(), 0
+		strokes = k.keymap.learn(text)
+	}
+	if len(k.keymap.extra) > before {
+		if err := k.upload(); err != nil {
+			k.keymap = newKeymap() // forget what the compositor was never told
+			return nil, err
+		}
+	}
+	return strokes, nil
+}
+
+func (k *Keyboard) upload() error {
+	text := k.keymap.String() + "\x00"
+	memory, fd, err := sharedMemory(len(text))
+	if err != nil {
+		return err
+	}
+	defer unix.Close(fd)
+	copy(memory, text)
+	k.conn.sendWithFile(request(k.id, keyboardKeymap, xkbTextFormat, uint32(len(text))), fd)
+	return unix.Munmap(memory)
+}
+
+// strike begins and ends with no modifier held and the first group chosen.
+func (k *Keyboard) strike(strokes []stroke) (events []message) {
+	for _, s := range strokes {
+		if s.modifiers == 0 && s.group == 0 {
+			events = append(events, k.key(s.code, pressed), k.key(s.code, released))
+		} else {
+			events = append(events, k.state(s.modifiers, s.group), k.key(s.code, pressed), k.key(s.code, released), k.state(0, 0))
+		}
+	}
+	return events
+}
+
+func (k *Keyboard) pace(ctx context.Context) error {
+	if err := k.conn.roundTrip(ctx); err != nil {
+		return err
+	}
+	return pause(ctx, burstPause)
+}
+
+func (k *Keyboard) key(code, state uint32) message {
+	return request(k.id, keyboardKey, k.conn.now(), code, state)
+}
+
+func (k *Keyboard) state(held Modifiers, group uint32) message {
+	return request(k.id, keyboardModifiers, uint32(held), 0, 0, group)
+}
