@@ -1,0 +1,138 @@
+package uitest
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// outline is what was showing of a node and its descendants at one reading.
+type outline struct {
+	node             *Node
+	role, name, text string
+	states           states
+	children         []*outline
+}
+
+// desktop is the root of the tree. Its children are programs, and theirs are windows.
+func (d *Desktop) desktop() *Node {
+	return &Node{d: d, object: object{Bus: registry, Path: "/org/a11y/atspi/accessible/root"}}
+}
+
+// read returns nil for a node that is hidden or has gone. Siblings are read at once, because each call to a
+// busy program may wait for a whole frame.
+func (n *Node) read() *outline {
+	o := &outline{node: n}
+	var children []object
+	var interfaces []string
+	if n.gather(
+		query{accessible + ".GetRoleName", nil, &o.role},
+		query{accessible + ".GetState", nil, &o.states},
+		query{accessible + ".GetChildren", nil, &children},
+		query{accessible + ".GetInterfaces", nil, &interfaces},
+		property(accessible, "Name", &o.name),
+	) != nil || n.window != nil && !o.states.has(stateShowing) {
+		return nil
+	}
+	if slices.Contains(interfaces, text) && n.gather(wholeText(&o.text)) != nil {
+		return nil
+	}
+
+	if o.name == "" && slices.Contains(controls, o.role) {
+		o.name = n.labelText()
+	}
+
+	o.children = make([]*outline, len(children))
+	var readers sync.WaitGroup
+	for i, object := range children {
+		child := &Node{d: n.d, object: object, window: n.window}
+		if o.role == "application" && n.window == nil {
+			child.window = child
+		}
+		readers.Go(func() { o.children[i] = child.read() })
+	}
+	readers.Wait()
+	o.children = slices.DeleteFunc(o.children, func(child *outline) bool { return child == nil })
+	return o
+}
+
+// labelText returns the text of the widget that labels the node, if any. GTK names its menu items in no other way.
+func (n *Node) labelText() (content string) {
+	var relations []struct {
+		Kind    uint32
+		Targets []object
+	}
+	_ = n.gather(query{accessible + ".GetRelationSet", nil, &relations}) // a node that has gone has no label
+	for _, relation := range relations {
+		if relation.Kind == labelledBy && len(relation.Targets) > 0 {
+			label := Node{d: n.d, object: relation.Targets[0]}
+			_ = label.gather(wholeText(&content)) // nor has one whose label is not text
+		}
+	}
+	return content
+}
+
+// descendants yields, in document order, those below o that belong to a window, each with its depth.
+func (o *outline) descendants() iter.Seq2[*outline, int] {
+	return func(yield func(*outline, int) bool) {
+		if o != nil {
+			o.visit(0, yield)
+		}
+	}
+}
+
+func (o *outline) visit(depth int, yield func(*outline, int) bool) bool {
+	if o.node.window != nil {
+		depth++
+	}
+	for _, child := range o.children {
+		if child.node.window != nil && !yield(child, depth) || !child.visit(depth, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func (o *outline) String() string {
+	line := fmt.Sprintf("%s %q", o.role, o.name)
+	if o.text != "" && o.text != o.name {
+		line += fmt.Sprintf(" text=%.200q", o.text)
+	}
+	if !o.states.has(stateSensitive) {
+		line += " disabled"
+	}
+	if o.states.has(stateFocused) {
+		line += " focused"
+	}
+	return line
+}
+
+// Tree lists the showing nodes, one a line, with role and name.
+func (d *Desktop) Tree() string {
+	var tree strings.Builder
+	for o, depth := range d.desktop().read().descendants() {
+		fmt.Fprintf(&tree, "%s%v\n", strings.Repeat("  ", depth), o)
+	}
+	return tree.String()
+}
+
+// controls are the roles that a person operates, and that a screen reader must therefore be able to name.
+var controls = []string{
+	"button", "toggle button", "check box", "radio button", "switch", "combo box", "link", "page tab",
+	"menu item", "check menu item", "radio menu item", "text box", "password text", "slider", "spin button",
+}
+
+// Unnamed describes each showing control that has no accessible name, with its place on the desktop.
+func (d *Desktop) Unnamed() []string {
+	d.t.Helper()
+	var unnamed []string
+	for o := range d.desktop().read().descendants() {
+		if strings.TrimSpace(o.name) == "" && slices.Contains(controls, o.role) {
+			bounds, _ := o.node.bounds() // one that has just gone has no place
+			unnamed = append(unnamed, fmt.Sprintf("%s at %v", o.role, bounds))
+		}
+	}
+	return unnamed
+}
