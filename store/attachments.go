@@ -1,0 +1,105 @@
+package store
+
+import (
+	"bufio"
+	"database/sql"
+	"errors"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+)
+
+// Attachment is our own copy of a file in a Message, or a picture that a tool returned.
+type Attachment struct {
+	ID string
+	// Name is the original name, whatever it contains.
+	Name string
+	// MediaType comes from the content, not the name.
+	MediaType string
+	Size      int64
+	Path      string
+}
+
+// IsPicture reports whether the attachment is an image in a format that we can decode.
+func (a Attachment) IsPicture() bool {
+	switch a.MediaType {
+	case "image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp":
+		return true
+	}
+	return false
+}
+
+// attachmentOwner is the column that ties an attachment to what it belongs to.
+type attachmentOwner string
+
+const (
+	ownedByMessage attachmentOwner = "message"
+	ownedByEntry   attachmentOwner = "entry"
+)
+
+func (r *Reader) attachmentDir(thread string) string { return filepath.Join(r.dir, "attachments", thread) }
+
+// SaveAttachment copies content into a Thread's attachment folder. The caller then gives the result to
+// [Store.Enqueue] or [Store.SetOutput], or else to [DiscardAttachments].
+func (s *Store) SaveAttachment(thread, name string, content io.Reader) (Attachment, error) {
+	attachment := Attachment{ID: newID("att_"), Name: name}
+	// An Agent is told the path, and learns what the file is from its name.
+	attachment.Path = filepath.Join(s.attachmentDir(thread), attachment.ID+"-"+plainFileName(name))
+	if err := os.MkdirAll(s.attachmentDir(thread), 0o700); err != nil {
+		return Attachment{}, err
+	}
+	file, err := os.OpenFile(attachment.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return Attachment{}, err
+	}
+	buffered := bufio.NewReader(content)
+	head, err := buffered.Peek(512)
+	attachment.MediaType = http.DetectContentType(head)
+	if err == nil || errors.Is(err, io.EOF) {
+		attachment.Size, err = io.Copy(file, buffered)
+	}
+	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+		DiscardAttachments(attachment)
+		return Attachment{}, err
+	}
+	return attachment, nil
+}
+
+// DiscardAttachments removes the files of attachments that nothing refers to.
+func DiscardAttachments(attachments ...Attachment) {
+	for _, attachment := range attachments {
+		_ = os.Remove(attachment.Path)               // a leftover goes with its Thread
+		_ = os.Remove(filepath.Dir(attachment.Path)) // succeeds only when empty
+	}
+}
+
+// plainFileName keeps the end of a name, in characters that need no quoting.
+func plainFileName(name string) string {
+	plain := []rune(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '.' || r == '-' {
+			return r
+		}
+		return '_'
+	}, name))
+	return string(plain[max(0, len(plain)-50):])
+}
+
+func linkAttachments(tx *sql.Tx, owner attachmentOwner, id int64, attachments []Attachment) error {
+	for _, a := range attachments {
+		file := filepath.Join(filepath.Base(filepath.Dir(a.Path)), filepath.Base(a.Path)) // so that the folder can move
+		if err := exec(tx, `INSERT INTO attachments (id, `+string(owner)+`, name, media_type, size, file) VALUES (?, ?, ?, ?, ?, ?)`,
+			a.ID, id, a.Name, a.MediaType, a.Size, file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *Reader) attachments(tx *sql.Tx, owner attachmentOwner, id int64) ([]Attachment, error) {
+	return query(tx, func(a *Attachment) []any { return []any{&a.ID, &a.Name, &a.MediaType, &a.Size, &a.Path} },
+		`SELECT id, name, media_type, size, ? || '/' || file FROM attachments WHERE `+string(owner)+` = ? ORDER BY rowid`,
+		r.attachmentDir(""), id)
+}

@@ -1,0 +1,143 @@
+package store
+
+import "database/sql"
+
+// EntryKind says who or what an Entry comes from.
+type EntryKind string
+
+// The kinds of Entry.
+const (
+	UserEntry     EntryKind = "user"
+	TextEntry     EntryKind = "text"
+	ThinkingEntry EntryKind = "thinking"
+	ToolEntry     EntryKind = "tool"
+	NoticeEntry   EntryKind = "notice"
+)
+
+// EntryState says whether an Entry is complete.
+type EntryState string
+
+// The states of an Entry.
+const (
+	EntryOpen EntryState = "open"
+	EntryDone EntryState = "done"
+	// EntryFailed marks a tool call that went wrong, or a notice of a fault.
+	EntryFailed EntryState = "failed"
+	// EntryCutOff marks what was still open when its Turn failed, was stopped or was interrupted.
+	EntryCutOff EntryState = "interrupted"
+)
+
+// Offer is the next step that a notice suggests.
+type Offer string
+
+// The kinds of Offer.
+const (
+	OfferContinue Offer = "continue"
+	OfferSetUp    Offer = "set_up"
+)
+
+// Entry is one item of a transcript, without the parts that can be huge; see [Body].
+type Entry struct {
+	ID     int64
+	Thread string
+	// Turn is zero for a notice between Turns.
+	Turn           int64
+	Kind           EntryKind
+	State          EntryState
+	Created, Ended Time
+	// Text is the tool's name in a tool Entry.
+	Text string
+	// Server is the MCP server that a tool belongs to, and Subject a line on what the call is about.
+	Server, Subject string
+	Offer           Offer
+	HasDetails      bool
+	Attachments     []Attachment
+}
+
+// Body is the part of an Entry that is read on demand.
+type Body struct {
+	// Arguments is a tool call's JSON.
+	Arguments string
+	// Details is a tool's output, or the technical side of a notice.
+	Details string
+}
+
+// Notice is what Omacrew itself says in a Thread.
+type Notice struct {
+	Text, Details string
+	Fault         bool
+	Offer         Offer
+}
+
+func (n Notice) entry(thread string, turn int64) Entry {
+	entry := Entry{Thread: thread, Turn: turn, Kind: NoticeEntry, State: EntryDone, Text: n.Text, Offer: n.Offer}
+	if n.Fault {
+		entry.State = EntryFailed
+	}
+	return entry
+}
+
+// wholeText is an Entry's text including what is still streaming.
+const wholeText = `text || coalesce((SELECT group_concat(text, '' ORDER BY id) FROM chunks WHERE entry = entries.id), '')`
+
+func insertEntry(tx *sql.Tx, entry *Entry, details string) error {
+	entry.Created, entry.HasDetails = now(), details != ""
+	return tx.QueryRow(`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, text, details)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		entry.Thread, entry.Turn, entry.Kind, entry.State, entry.Offer, entry.Created, entry.Server, entry.Subject, entry.Text, details,
+	).Scan(&entry.ID)
+}
+
+func closeEntry(tx *sql.Tx, id int64, state EntryState) error {
+	if err := exec(tx, `UPDATE entries SET state = ?, ended = ?, text = `+wholeText+` WHERE id = ?`, state, now(), id); err != nil {
+		return err
+	}
+	_, err := tx.Exec(`DELETE FROM chunks WHERE entry = ?`, id)
+	return err
+}
+
+// OpenEntry begins an Entry that is still streaming, and returns its id.
+func (s *Store) OpenEntry(entry Entry) (int64, error) {
+	entry.State = EntryOpen
+	err := s.write(func(tx *sql.Tx) error { return insertEntry(tx, &entry, "") })
+	return entry.ID, err
+}
+
+// AppendText adds to the text of an open Entry, at a cost that does not depend on how much is there.
+func (s *Store) AppendText(entry int64, text string) error {
+	return s.write(func(tx *sql.Tx) error { return exec(tx, `INSERT INTO chunks (entry, text) VALUES (?, ?)`, entry, text) })
+}
+
+// SetArguments records what a tool was called with.
+func (s *Store) SetArguments(entry int64, subject, arguments string) error {
+	return s.write(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE entries SET subject = ?, arguments = ? WHERE id = ?`, subject, arguments, entry)
+	})
+}
+
+// SetOutput replaces what a tool has produced so far. Any state but [EntryOpen] closes the Entry.
+func (s *Store) SetOutput(entry int64, state EntryState, output string, pictures []Attachment) error {
+	return s.write(func(tx *sql.Tx) error {
+		if state != EntryOpen {
+			if err := closeEntry(tx, entry, state); err != nil {
+				return err
+			}
+		}
+		if err := exec(tx, `UPDATE entries SET details = ? WHERE id = ?`, output, entry); err != nil {
+			return err
+		}
+		return linkAttachments(tx, ownedByEntry, entry, pictures)
+	})
+}
+
+// CloseEntry marks an open Entry as done.
+func (s *Store) CloseEntry(entry int64) error {
+	return s.write(func(tx *sql.Tx) error { return closeEntry(tx, entry, EntryDone) })
+}
+
+// AddNotice adds a notice to a Thread and returns its id.
+func (s *Store) AddNotice(thread string, turn int64, notice Notice) (int64, error) {
+	entry := notice.entry(thread, turn)
+	err := s.write(func(tx *sql.Tx) error { return insertEntry(tx, &entry, notice.Details) })
+	return entry.ID, err
+}

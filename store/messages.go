@@ -1,0 +1,102 @@
+package store
+
+import "database/sql"
+
+// Message is input for a Thread. It is either queued or, once delivered, an Entry; never both and never neither.
+type Message struct {
+	ID     int64
+	Thread string
+	// Turn is the Turn that took the Message, and zero while it is queued.
+	Turn int64
+	// Held means that the person stopped the Thread, so the Message waits until it is released.
+	Held        bool
+	Text        string
+	Attachments []Attachment
+}
+
+const messageColumns = `id, thread, turn, held, text`
+
+func (m *Message) columns() []any { return []any{&m.ID, &m.Thread, &m.Turn, &m.Held, &m.Text} }
+
+// Enqueue queues a Message. A Thread without a creation time is created along with it.
+func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment) (Message, error) {
+	message := Message{Thread: thread.ID, Text: text, Attachments: attachments}
+	err := s.writeDurably(func(tx *sql.Tx) (err error) {
+		if thread.Created == 0 {
+			err = exec(tx, `INSERT INTO threads (id, bot, title, folder, created, updated) SELECT ?1, id, ?3, ?4, ?5, ?5 FROM bots WHERE id = ?2`,
+				thread.ID, thread.Bot, thread.Title, thread.Folder, now())
+		} else {
+			err = touchThread(tx, thread.ID)
+		}
+		if err != nil {
+			return err
+		}
+		if err := tx.QueryRow(`INSERT INTO messages (thread, text) VALUES (?, ?) RETURNING id`, thread.ID, text).Scan(&message.ID); err != nil {
+			return err
+		}
+		return linkAttachments(tx, ownedByMessage, message.ID, attachments)
+	})
+	return message, err
+}
+
+// Message finds a Message, queued or delivered. A delivered one has handed its text to an Entry.
+func (r *Reader) Message(id int64) (Message, error) {
+	return first(all(r, (*Message).columns, `SELECT `+messageColumns+` FROM messages WHERE id = ?`, id))
+}
+
+// Queue lists a Thread's queued Messages, oldest first.
+func (r *Reader) Queue(thread string) (queue []Message, err error) {
+	err = r.read(func(tx *sql.Tx) error {
+		queue, err = r.queue(tx, thread)
+		return err
+	})
+	return queue, err
+}
+
+func (r *Reader) queue(tx *sql.Tx, thread string) ([]Message, error) {
+	queue, err := query(tx, (*Message).columns, `SELECT `+messageColumns+` FROM messages WHERE thread = ? AND turn = 0 ORDER BY id`, thread)
+	for i := 0; err == nil && i < len(queue); i++ {
+		queue[i].Attachments, err = r.attachments(tx, ownedByMessage, queue[i].ID)
+	}
+	return queue, err
+}
+
+// DueThreads lists the Threads with a queued Message that is not held.
+func (r *Reader) DueThreads() ([]string, error) {
+	return all(r, single[string], `SELECT thread FROM messages INDEXED BY messages_queued WHERE turn = 0 AND NOT held GROUP BY thread ORDER BY min(id)`)
+}
+
+// HoldQueue holds or releases all of a Thread's queued Messages.
+func (s *Store) HoldQueue(thread string, held bool) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		_, err := tx.Exec(`UPDATE messages SET held = ? WHERE thread = ? AND turn = 0`, held, thread)
+		return err
+	})
+}
+
+// Deliver turns a queued Message into a user Entry of a running Turn, or of a new Turn when turn is zero.
+func (s *Store) Deliver(message, turn int64) (entry Entry, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		queued, err := first(query(tx, (*Message).columns, `SELECT `+messageColumns+` FROM messages WHERE id = ? AND turn = 0`, message))
+		if err != nil {
+			return err
+		}
+		if turn == 0 {
+			if turn, err = beginTurn(tx, queued.Thread); err != nil {
+				return err
+			}
+		}
+		entry = Entry{Thread: queued.Thread, Turn: turn, Kind: UserEntry, State: EntryDone, Text: queued.Text}
+		if err := insertEntry(tx, &entry, ""); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(`UPDATE attachments SET message = NULL, entry = ? WHERE message = ?`, entry.ID, message); err != nil {
+			return err
+		}
+		if entry.Attachments, err = s.attachments(tx, ownedByEntry, entry.ID); err != nil {
+			return err
+		}
+		return exec(tx, `UPDATE messages SET turn = ?, held = 0, text = '' WHERE id = ?`, turn, message)
+	})
+	return entry, err
+}

@@ -1,0 +1,96 @@
+-- +goose Up
+-- Times are Unix milliseconds. Long text comes last in a row, so that reading the other columns skips it.
+
+CREATE TABLE bots (
+    id           TEXT PRIMARY KEY,
+    name         TEXT NOT NULL,
+    name_key     TEXT NOT NULL UNIQUE, -- the name without differences of case or spacing
+    agent        TEXT NOT NULL,
+    model        TEXT NOT NULL,
+    created      INTEGER NOT NULL,
+    instructions TEXT NOT NULL
+) STRICT;
+
+CREATE TABLE threads (
+    id             TEXT PRIMARY KEY,
+    bot            TEXT NOT NULL REFERENCES bots ON DELETE CASCADE,
+    title          TEXT NOT NULL,
+    folder         TEXT NOT NULL,
+    native_session TEXT NOT NULL DEFAULT '',
+    created        INTEGER NOT NULL,
+    updated        INTEGER NOT NULL
+) STRICT;
+CREATE INDEX threads_of_bot ON threads (bot, updated);
+
+CREATE TABLE turns (
+    id      INTEGER PRIMARY KEY AUTOINCREMENT,
+    thread  TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
+    state   TEXT NOT NULL,
+    started INTEGER NOT NULL,
+    ended   INTEGER NOT NULL DEFAULT 0
+) STRICT;
+CREATE INDEX turns_of_thread ON turns (thread, id);
+CREATE INDEX turns_running ON turns (id) WHERE state = 'running';
+
+-- A Message is queued while turn is 0. Delivery moves its text into an Entry.
+CREATE TABLE messages (
+    id     INTEGER PRIMARY KEY AUTOINCREMENT,
+    thread TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
+    turn   INTEGER NOT NULL DEFAULT 0,
+    held   INTEGER NOT NULL DEFAULT 0,
+    text   TEXT NOT NULL
+) STRICT;
+CREATE INDEX messages_of_thread ON messages (thread, turn);
+CREATE INDEX messages_queued ON messages (id) WHERE turn = 0;
+
+CREATE TABLE entries (
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    thread    TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
+    turn      INTEGER NOT NULL,
+    kind      TEXT NOT NULL,
+    state     TEXT NOT NULL,
+    offer     TEXT NOT NULL DEFAULT '',
+    created   INTEGER NOT NULL,
+    ended     INTEGER NOT NULL DEFAULT 0,
+    server    TEXT NOT NULL DEFAULT '',
+    subject   TEXT NOT NULL DEFAULT '',
+    text      TEXT NOT NULL,
+    arguments TEXT NOT NULL DEFAULT '',
+    details   TEXT NOT NULL DEFAULT ''
+) STRICT;
+CREATE INDEX entries_of_thread ON entries (thread, id);
+CREATE INDEX entries_of_turn ON entries (turn);
+
+-- Streamed text waits here until its Entry closes, so that an append costs the same however long the Entry is.
+CREATE TABLE chunks (
+    id    INTEGER PRIMARY KEY,
+    entry INTEGER NOT NULL REFERENCES entries ON DELETE CASCADE,
+    text  TEXT NOT NULL
+) STRICT;
+CREATE INDEX chunks_of_entry ON chunks (entry);
+
+-- An attachment belongs to a queued Message or to an Entry. Its file is below the Thread's attachment folder.
+CREATE TABLE attachments (
+    id         TEXT PRIMARY KEY,
+    message    INTEGER REFERENCES messages ON DELETE CASCADE,
+    entry      INTEGER REFERENCES entries ON DELETE CASCADE,
+    name       TEXT NOT NULL,
+    media_type TEXT NOT NULL,
+    size       INTEGER NOT NULL,
+    file       TEXT NOT NULL
+) STRICT;
+CREATE INDEX attachments_of_message ON attachments (message) WHERE message IS NOT NULL;
+CREATE INDEX attachments_of_entry ON attachments (entry) WHERE entry IS NOT NULL;
+
+-- Only open Requests are kept. What became of one is a notice in its Thread.
+CREATE TABLE requests (
+    id         INTEGER PRIMARY KEY AUTOINCREMENT,
+    thread     TEXT NOT NULL REFERENCES threads ON DELETE CASCADE,
+    kind       TEXT NOT NULL,
+    created    INTEGER NOT NULL,
+    summary    TEXT NOT NULL,
+    options    TEXT NOT NULL, -- a JSON array of strings
+    suggestion TEXT NOT NULL,
+    details    TEXT NOT NULL
+) STRICT;
+CREATE INDEX requests_of_thread ON requests (thread);

@@ -1,0 +1,75 @@
+package store
+
+import (
+	"database/sql"
+	"database/sql/driver"
+	"encoding/json"
+	"fmt"
+)
+
+// RequestKind says what sort of response a Request wants.
+type RequestKind string
+
+// The kinds of Request.
+const (
+	Approval RequestKind = "approval"
+	Question RequestKind = "question"
+)
+
+// Request is something that waits for the person.
+type Request struct {
+	ID           int64
+	Thread       string
+	Bot, BotName string
+	Kind         RequestKind
+	Created      Time
+	Summary      string
+	Details      string
+	// Options are the only answers that a question allows, if there are any.
+	Options Strings
+	// Suggestion is an answer for the person to edit.
+	Suggestion string
+}
+
+func (r *Request) columns() []any {
+	return []any{&r.ID, &r.Thread, &r.Bot, &r.BotName, &r.Kind, &r.Created, &r.Summary, &r.Details, &r.Options, &r.Suggestion}
+}
+
+// Strings is a list that one column holds as JSON.
+type Strings []string
+
+// Value implements [driver.Valuer].
+func (s Strings) Value() (driver.Value, error) {
+	encoded, err := json.Marshal(s)
+	return string(encoded), err
+}
+
+// Scan implements [sql.Scanner].
+func (s *Strings) Scan(column any) error {
+	text, ok := column.(string)
+	if !ok {
+		return fmt.Errorf("a list of strings cannot be read from %T", column)
+	}
+	return json.Unmarshal([]byte(text), s)
+}
+
+// OpenRequest stores a Request and returns its id.
+func (s *Store) OpenRequest(request Request) (id int64, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		return tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion)
+			VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+			request.Thread, request.Kind, now(), request.Summary, request.Details, request.Options, request.Suggestion).Scan(&id)
+	})
+	return id, err
+}
+
+// CloseRequest removes a Request that has been answered or withdrawn.
+func (s *Store) CloseRequest(id int64) error {
+	return s.write(func(tx *sql.Tx) error { return exec(tx, `DELETE FROM requests WHERE id = ?`, id) })
+}
+
+// Requests lists the open Requests, oldest first.
+func (r *Reader) Requests() ([]Request, error) {
+	return all(r, (*Request).columns, `SELECT requests.id, thread, bot, name, kind, requests.created, summary, details, options, suggestion
+		FROM requests JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot ORDER BY requests.id`)
+}

@@ -1,0 +1,176 @@
+// Package store keeps everything that Omacrew remembers: one SQLite database and a folder of attachments.
+// All SQL lives here. Methods are safe for concurrent use, and readers never wait for the writer.
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"errors"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+)
+
+// ErrNotFound says that a row does not exist, or no longer does.
+var ErrNotFound = errors.New("not found")
+
+// Reader is the half of a [Store] that changes nothing.
+type Reader struct {
+	dir   string
+	reads *sql.DB
+}
+
+// Store is an open data folder.
+type Store struct {
+	Reader
+	writes *sql.DB // one connection, which serialises the writers
+}
+
+// Open opens the data folder, creating and migrating it as needed. It changes nothing in a database that it
+// refuses with a [*NewerError] or a [*DamagedError].
+func Open(dir string) (*Store, error) {
+	s := &Store{Reader: Reader{dir: dir}}
+	if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
+		return nil, err
+	}
+	if err := inspect(s.Path()); err != nil {
+		return nil, err
+	}
+	// SQLite gives its journals the mode of the database, but would create that one readable by all.
+	file, err := os.OpenFile(s.Path(), os.O_CREATE|os.O_RDWR, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(file.Chmod(0o600), file.Close()); err != nil {
+		return nil, err
+	}
+
+	if s.writes, err = connect(s.Path(), "_journal_mode=WAL&_synchronous=NORMAL&_foreign_keys=on&_txlock=immediate"); err != nil {
+		return nil, err
+	}
+	s.writes.SetMaxOpenConns(1)
+	if err := migrate(s.writes); err != nil {
+		s.writes.Close()
+		return nil, explain(s.Path(), err)
+	}
+	if s.reads, err = connect(s.Path(), "_query_only=on"); err != nil {
+		s.writes.Close()
+		return nil, err
+	}
+	s.reads.SetMaxOpenConns(4)
+	return s, nil
+}
+
+func connect(path, options string) (*sql.DB, error) {
+	location := url.URL{Scheme: "file", OmitHost: true, Path: path, RawQuery: options + "&_busy_timeout=5000"}
+	return sql.Open("sqlite3", location.String())
+}
+
+// Path is where the database is.
+func (r *Reader) Path() string { return filepath.Join(r.dir, "omacrew.db") }
+
+// Close closes the database. The writer goes last, so that it folds the journal into the file.
+func (s *Store) Close() error { return errors.Join(s.reads.Close(), s.writes.Close()) }
+
+// write runs one transaction. Once it has returned, the change survives the death of the app.
+func (s *Store) write(change func(*sql.Tx) error) error { return s.transact("NORMAL", change) }
+
+// writeDurably is write for what the person typed: it also survives a power cut, at the price of an fsync.
+func (s *Store) writeDurably(change func(*sql.Tx) error) error { return s.transact("FULL", change) }
+
+func (s *Store) transact(synchronous string, change func(*sql.Tx) error) (err error) {
+	defer func() { err = explain(s.Path(), err) }()
+	ctx := context.Background()
+	conn, err := s.writes.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "PRAGMA synchronous = "+synchronous); err != nil {
+		return err
+	}
+	tx, err := conn.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if err := change(tx); err != nil {
+		_ = tx.Rollback() // SQLite may have rolled back already
+		return err
+	}
+	return tx.Commit()
+}
+
+// read runs queries against one snapshot.
+func (r *Reader) read(look func(*sql.Tx) error) error {
+	tx, err := r.reads.Begin()
+	if err == nil {
+		err = look(tx)
+		_ = tx.Rollback() // nothing was written
+	}
+	return explain(r.Path(), err)
+}
+
+// exec runs one statement that must change a row.
+func exec(tx *sql.Tx, statement string, args ...any) error {
+	result, err := tx.Exec(statement, args...)
+	if err != nil {
+		return err
+	}
+	if changed, err := result.RowsAffected(); err != nil || changed > 0 {
+		return err
+	}
+	return ErrNotFound
+}
+
+// query returns one value for each row. Columns lists where the columns of a row go.
+func query[T any](tx *sql.Tx, columns func(*T) []any, statement string, args ...any) ([]T, error) {
+	rows, err := tx.Query(statement, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var values []T
+	for rows.Next() {
+		var value T
+		if err := rows.Scan(columns(&value)...); err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	return values, rows.Err()
+}
+
+// all is query in a snapshot of its own.
+func all[T any](r *Reader, columns func(*T) []any, statement string, args ...any) (values []T, err error) {
+	err = r.read(func(tx *sql.Tx) error {
+		values, err = query(tx, columns, statement, args...)
+		return err
+	})
+	return values, err
+}
+
+// first takes the results of query or all, and returns ErrNotFound when there are none.
+func first[T any](values []T, err error) (value T, _ error) {
+	switch {
+	case err != nil:
+		return value, err
+	case len(values) == 0:
+		return value, ErrNotFound
+	}
+	return values[0], nil
+}
+
+func single[T any](value *T) []any { return []any{value} }
+
+// Time is a moment in Unix milliseconds, or zero for none.
+type Time int64
+
+func now() Time { return Time(time.Now().UnixMilli()) }
+
+// Local converts t to the person's time zone.
+func (t Time) Local() time.Time { return time.UnixMilli(int64(t)) }
+
+func newID(prefix string) string { return prefix + strings.ToLower(rand.Text()[:12]) }

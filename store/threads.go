@@ -1,0 +1,50 @@
+package store
+
+import "database/sql"
+
+// Thread is one conversation with one Bot, in one folder.
+type Thread struct {
+	ID     string
+	Bot    string
+	Title  string
+	Folder string
+	// NativeSession is how the Agent finds its own record of the Thread. It is empty until there is one.
+	NativeSession    string
+	Created, Updated Time
+	// State is that of the latest Turn, and empty before the first.
+	State TurnState
+	// Waiting means that a Request is open.
+	Waiting bool
+}
+
+const threadColumns = `id, bot, title, folder, native_session, created, updated,
+	coalesce((SELECT state FROM turns WHERE thread = threads.id ORDER BY id DESC LIMIT 1), ''),
+	EXISTS (SELECT 1 FROM requests WHERE thread = threads.id)`
+
+func (t *Thread) columns() []any {
+	return []any{&t.ID, &t.Bot, &t.Title, &t.Folder, &t.NativeSession, &t.Created, &t.Updated, &t.State, &t.Waiting}
+}
+
+// NewThreadID names a Thread that [Store.Enqueue] will create, so that attachments can be saved for it first.
+func NewThreadID() string { return newID("thr_") }
+
+// Thread finds a Thread by its id.
+func (r *Reader) Thread(id string) (Thread, error) {
+	return first(all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE id = ?`, id))
+}
+
+// Threads lists a Bot's Threads, the most recently active first.
+func (r *Reader) Threads(bot string) ([]Thread, error) {
+	return all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE bot = ? ORDER BY updated DESC, rowid DESC`, bot)
+}
+
+// SetNativeSession records how to resume a Thread.
+func (s *Store) SetNativeSession(thread, nativeSession string) error {
+	return s.write(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE threads SET native_session = ? WHERE id = ?`, nativeSession, thread)
+	})
+}
+
+func touchThread(tx *sql.Tx, id string) error {
+	return exec(tx, `UPDATE threads SET updated = ? WHERE id = ?`, now(), id)
+}

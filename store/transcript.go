@@ -1,0 +1,73 @@
+package store
+
+import (
+	"database/sql"
+	"math"
+	"slices"
+)
+
+const entryColumns = `id, thread, turn, kind, state, created, ended, server, subject, offer, octet_length(details) > 0, ` + wholeText
+
+func (e *Entry) columns() []any {
+	return []any{&e.ID, &e.Thread, &e.Turn, &e.Kind, &e.State, &e.Created, &e.Ended, &e.Server, &e.Subject, &e.Offer, &e.HasDetails, &e.Text}
+}
+
+// Latest stands for the end of a Thread in [Reader.EntriesBefore].
+const Latest = math.MaxInt64
+
+func (r *Reader) entries(tx *sql.Tx, condition string, args ...any) ([]Entry, error) {
+	entries, err := query(tx, (*Entry).columns, `SELECT `+entryColumns+` FROM entries WHERE `+condition, args...)
+	for i := 0; err == nil && i < len(entries); i++ {
+		if kind := entries[i].Kind; kind == UserEntry || kind == ToolEntry {
+			entries[i].Attachments, err = r.attachments(tx, ownedByEntry, entries[i].ID)
+		}
+	}
+	return entries, err
+}
+
+func (r *Reader) findEntries(condition string, args ...any) (entries []Entry, err error) {
+	err = r.read(func(tx *sql.Tx) error {
+		entries, err = r.entries(tx, condition, args...)
+		return err
+	})
+	return entries, err
+}
+
+// Entry finds an Entry by its id.
+func (r *Reader) Entry(id int64) (Entry, error) { return first(r.findEntries(`id = ?`, id)) }
+
+// EntriesBefore returns up to limit of the Entries that come just before the one with that id, oldest first.
+func (r *Reader) EntriesBefore(thread string, before int64, limit int) ([]Entry, error) {
+	entries, err := r.findEntries(`thread = ? AND id < ? ORDER BY id DESC LIMIT ?`, thread, before, limit)
+	slices.Reverse(entries)
+	return entries, err
+}
+
+// EntriesAfter returns up to limit of the Entries that follow the one with that id, oldest first.
+func (r *Reader) EntriesAfter(thread string, after int64, limit int) ([]Entry, error) {
+	return r.findEntries(`thread = ? AND id > ? ORDER BY id LIMIT ?`, thread, after, limit)
+}
+
+// TurnEntries returns the Entries of one Turn, oldest first.
+func (r *Reader) TurnEntries(turn int64) ([]Entry, error) {
+	return r.findEntries(`turn = ? ORDER BY id`, turn)
+}
+
+// Body reads the large parts of an Entry.
+func (r *Reader) Body(entry int64) (Body, error) {
+	return first(all(r, func(b *Body) []any { return []any{&b.Arguments, &b.Details} },
+		`SELECT arguments, details FROM entries WHERE id = ?`, entry))
+}
+
+// Transcript returns all of a Thread's Entries and its queue as they stood at one moment, so that each Message
+// is in exactly one of the two.
+func (r *Reader) Transcript(thread string) (entries []Entry, queue []Message, err error) {
+	err = r.read(func(tx *sql.Tx) error {
+		if entries, err = r.entries(tx, `thread = ? ORDER BY id`, thread); err != nil {
+			return err
+		}
+		queue, err = r.queue(tx, thread)
+		return err
+	})
+	return entries, queue, err
+}

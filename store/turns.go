@@ -1,0 +1,84 @@
+package store
+
+import "database/sql"
+
+// TurnState says how a Turn is going, or how it ended.
+type TurnState string
+
+// The states of a Turn.
+const (
+	TurnRunning TurnState = "running"
+	TurnDone    TurnState = "done"
+	TurnFailed  TurnState = "failed"
+	// TurnStopped is the person's doing, and TurnInterrupted that of the app ending.
+	TurnStopped     TurnState = "stopped"
+	TurnInterrupted TurnState = "interrupted"
+)
+
+// Turn is a Bot's work from a Message until it rests.
+type Turn struct {
+	ID             int64
+	Thread         string
+	State          TurnState
+	Started, Ended Time
+}
+
+const turnColumns = `id, thread, state, started, ended`
+
+func (t *Turn) columns() []any { return []any{&t.ID, &t.Thread, &t.State, &t.Started, &t.Ended} }
+
+func beginTurn(tx *sql.Tx, thread string) (id int64, err error) {
+	err = tx.QueryRow(`INSERT INTO turns (thread, state, started) VALUES (?, 'running', ?) RETURNING id`, thread, now()).Scan(&id)
+	return id, err
+}
+
+// BeginTurn starts a Turn that no Message asked for, and returns its id.
+func (s *Store) BeginTurn(thread string) (id int64, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		id, err = beginTurn(tx, thread)
+		return err
+	})
+	return id, err
+}
+
+// Turn finds a Turn by its id.
+func (r *Reader) Turn(id int64) (Turn, error) {
+	return first(all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE id = ?`, id))
+}
+
+// RunningTurns lists the Turns that have not ended.
+func (r *Reader) RunningTurns() ([]Turn, error) {
+	return all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE state = 'running'`)
+}
+
+// EndTurn ends a Turn, with a last notice if one is given. Entries that are still open keep their text, and
+// count as cut off unless the Turn is done. It returns the ids of the Entries that it closed or added.
+func (s *Store) EndTurn(id int64, state TurnState, notice *Notice) (changed []int64, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		var thread string
+		if err := tx.QueryRow(`UPDATE turns SET state = ?, ended = ? WHERE id = ? RETURNING thread`, state, now(), id).Scan(&thread); err != nil {
+			return err
+		}
+		if changed, err = query(tx, single[int64], `SELECT id FROM entries WHERE turn = ? AND state = 'open'`, id); err != nil {
+			return err
+		}
+		closing := EntryCutOff
+		if state == TurnDone {
+			closing = EntryDone
+		}
+		for _, entry := range changed {
+			if err := closeEntry(tx, entry, closing); err != nil {
+				return err
+			}
+		}
+		if notice != nil {
+			entry := notice.entry(thread, id)
+			if err := insertEntry(tx, &entry, notice.Details); err != nil {
+				return err
+			}
+			changed = append(changed, entry.ID)
+		}
+		return touchThread(tx, thread)
+	})
+	return changed, err
+}
