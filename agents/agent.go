@@ -87,12 +87,13 @@ type Session interface {
 
 	// Prompt begins a Turn, which lasts until [TurnEnded]. No Turn may be running.
 	Prompt(Prompt)
-	// Steer offers one more Prompt to the running Turn. Exactly one [SteerResolved] follows, before TurnEnded.
-	// Only one may be on offer at a time.
+	// Steer offers one more Prompt to the running Turn. A [SteerResolved] follows, unless the Turn ends first,
+	// which means that the Prompt was not taken. Only one may be on offer at a time.
 	Steer(Prompt)
 	// Retract takes back the Prompt on offer, unless the Agent has already taken it.
 	Retract()
-	// Cancel asks the Agent to end the running Turn. An Agent may ignore it; Close always works.
+	// Cancel asks the Agent to end the running Turn, and dismisses what it has asked. An Agent may ignore it;
+	// Close always works.
 	Cancel()
 	// Reply answers the [Asked] event with that id.
 	Reply(id string, reply Reply)

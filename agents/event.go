@@ -60,6 +60,9 @@ type Notice struct {
 // SteerResolved says whether the Prompt given to [Session.Steer] is now part of the Turn.
 type SteerResolved struct{ Taken bool }
 
+// TurnBegan says that the Agent has set to work by itself, without a Prompt.
+type TurnBegan struct{}
+
 // TurnEnded says that the Agent rests.
 type TurnEnded struct {
 	// Failure is nil when the Turn finished or was cancelled.
@@ -67,7 +70,11 @@ type TurnEnded struct {
 }
 
 // Failure is an error in two parts: a plain sentence, and the technical story for those who ask.
-type Failure struct{ Summary, Details string }
+type Failure struct {
+	Summary, Details string
+	// NeedsSetUp means that trying again is useless until the person installs the Agent or gives it a model.
+	NeedsSetUp bool
+}
 
 func (f *Failure) Error() string { return f.Summary }
 
@@ -80,4 +87,5 @@ func (Asked) event()         {}
 func (Withdrawn) event()     {}
 func (Notice) event()        {}
 func (SteerResolved) event() {}
+func (TurnBegan) event()     {}
 func (TurnEnded) event()     {}

@@ -1,0 +1,125 @@
+package pi
+
+import (
+	"encoding/json"
+	"strings"
+
+	"omacrew/agents"
+	"omacrew/resources/i18n"
+)
+
+// reply is the assistant message that is streaming.
+type reply struct {
+	// block is the content index of the latest text, and streamed the bytes passed on for each index.
+	block    int
+	streamed map[int]int
+	calls    []string
+}
+
+func (s *session) messageStarted(event messageEvent) {
+	switch event.Message.Role {
+	case "user":
+		s.userSpoke()
+	case "assistant":
+		s.reply = reply{}
+		s.noteSessionFile()
+	}
+}
+
+func (s *session) messageUpdated(update messageUpdate) {
+	switch e := update.Event; e.Type {
+	case "text_delta", "thinking_delta":
+		s.streamText(e.ContentIndex, e.Delta, e.Type == "thinking_delta")
+	case "text_end", "thinking_end":
+		// Some providers deliver a block's end, or all of it, only here.
+		if streamed := s.reply.streamed[e.ContentIndex]; len(e.Content) > streamed {
+			s.streamText(e.ContentIndex, e.Content[streamed:], e.Type == "thinking_end")
+		}
+	case "toolcall_start":
+		if e.ID != "" && e.ToolName != "" {
+			s.reply.calls = append(s.reply.calls, e.ID)
+			s.emit(toolCalled(e.ID, e.ToolName, nil))
+		}
+	case "toolcall_end":
+		s.emit(toolCalled(e.ToolCall.ID, e.ToolCall.Name, e.ToolCall.Arguments))
+	}
+}
+
+func (s *session) streamText(block int, delta string, thinking bool) {
+	if s.reply.streamed == nil {
+		s.reply.streamed = map[int]int{}
+	}
+	if block != s.reply.block {
+		s.reply.block = block
+		s.emit(agents.Break{})
+	}
+	s.reply.streamed[block] += len(delta)
+	s.emit(agents.Text{Delta: delta, Thinking: thinking})
+}
+
+func (s *session) messageEnded(event messageEvent) {
+	switch message := event.Message; {
+	case message.Role == "custom" && message.Display:
+		decode(message.Content, func(c content) {
+			text, _ := c.split()
+			s.emit(agents.Notice{Text: text})
+		})
+	case message.Role != "assistant" || s.turn == nil || message.StopReason == "aborted":
+	case message.StopReason == "error":
+		// Pi may yet retry, so the Turn goes on. The text stays open, to count as cut off if it does not.
+		s.turn.failure = &agents.Failure{Summary: i18n.T("The model returned an error."), Details: message.ErrorMessage}
+		for _, id := range s.reply.calls {
+			s.emit(agents.ToolOutput{ID: id, Done: true, Failed: true})
+		}
+	default:
+		s.turn.failure = nil
+		s.emit(agents.Break{})
+		if message.StopReason == "length" {
+			s.emit(agents.Notice{Text: i18n.T("The reply reached the model’s length limit."), Warning: true})
+		}
+	}
+}
+
+// toolCalled splits Pi's name for an MCP tool, mcp__SERVER__TOOL.
+func toolCalled(id, name string, arguments json.RawMessage) agents.ToolCalled {
+	call := agents.ToolCalled{ID: id, Name: name, Arguments: arguments}
+	if parts := strings.SplitN(name, "__", 3); len(parts) == 3 && parts[0] == "mcp" {
+		call.Server, call.Name = parts[1], parts[2]
+	}
+	return call
+}
+
+func (s *session) toolStarted(tool toolExecution) {
+	s.noteSessionFile()
+	s.emit(toolCalled(tool.ToolCallID, tool.ToolName, tool.Args))
+}
+
+func (s *session) toolUpdated(tool toolExecution) {
+	text, _ := tool.PartialResult.Content.split()
+	s.emit(agents.ToolOutput{ID: tool.ToolCallID, Text: text})
+}
+
+func (s *session) toolEnded(tool toolExecution) {
+	text, pictures := tool.Result.Content.split()
+	s.emit(agents.ToolOutput{ID: tool.ToolCallID, Text: text, Pictures: pictures, Done: true, Failed: tool.IsError})
+}
+
+func (s *session) retrying(retry retryStart) {
+	s.emit(agents.Notice{
+		Text:    i18n.Sprintf("The model failed. Trying again (%d of %d).", retry.Attempt, retry.MaxAttempts),
+		Details: retry.ErrorMessage,
+	})
+}
+
+func (s *session) compacted(end compactionEnd) {
+	switch {
+	case end.ErrorMessage != "":
+		s.emit(agents.Notice{Text: i18n.T("Pi could not summarise the earlier conversation."), Details: end.ErrorMessage, Warning: true})
+	case !end.Aborted:
+		s.emit(agents.Notice{Text: i18n.T("Pi summarised the earlier conversation to make room.")})
+	}
+}
+
+func (s *session) extensionFailed(failure extensionError) {
+	s.emit(agents.Notice{Text: i18n.T("An extension of Pi failed."), Details: failure.ExtensionPath + "\n" + failure.Error, Warning: true})
+}

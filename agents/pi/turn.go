@@ -1,0 +1,174 @@
+package pi
+
+import (
+	"omacrew/agents"
+	"omacrew/resources/i18n"
+)
+
+// turn follows Pi from a prompt until it rests. Pi calls the stretch of work in between a run.
+type turn struct {
+	// unanswered means that Pi has yet to accept or refuse the prompt.
+	unanswered bool
+	// expected means that a run is coming or under way, and started that it is under way.
+	expected, started bool
+	cancelled         bool
+	failure           *agents.Failure
+	offer             *offer
+}
+
+// offer is a steering Prompt on its way through Pi's queue.
+type offer struct {
+	prompt agents.Prompt
+	stage  offerStage
+	// unwanted means that it is to be taken back as soon as that is safe.
+	unwanted bool
+}
+
+type offerStage int
+
+const (
+	offerUnsent   offerStage = iota
+	offerSent                // a clear_queue could overtake it
+	offerQueued              // it waits for the next model call
+	offerDequeued            // it left the queue, either for the model or because we cleared it
+)
+
+func (s *session) prompt(prompt agents.Prompt) {
+	if s.turn == nil {
+		s.turn = &turn{}
+	}
+	s.turn.unanswered = true
+	s.peer.Send(command{Type: "get_state"}) // an extension's command may have switched the session or the model
+	c := promptCommand("prompt", prompt)
+	c.StreamingBehavior = "followUp" // in case an extension has just started a run
+	s.peer.Send(c)
+}
+
+func (s *session) responded(r response) {
+	if r.Command == "get_state" {
+		s.sessionSaved = s.sessionSaved && s.sessionFile == r.Data.SessionFile
+		s.sessionFile, s.modelless = r.Data.SessionFile, r.Data.Model.Provider == "unknown" || r.Data.Model.Provider == ""
+		s.noteSessionFile()
+	}
+	t := s.turn
+	if t == nil {
+		return
+	}
+	switch r.Command {
+	case "prompt":
+		t.unanswered = false
+		t.expected = t.expected || r.Data.Disposition == "started"
+		if !r.Success {
+			t.failure = &agents.Failure{Summary: i18n.T("Pi could not take the Message."), Details: r.Error}
+			if s.modelless {
+				t.failure.Summary, t.failure.NeedsSetUp = i18n.T("Pi has no model to work with yet."), true
+			}
+		}
+	case "steer":
+		switch {
+		case t.offer == nil:
+		case r.Data.Disposition != "queued":
+			s.resolveOffer(r.Success) // an extension consumed it, or it is a command that cannot be queued
+		case t.offer.stage == offerSent:
+			t.offer.stage = offerQueued
+		}
+	case "clear_queue":
+		if t.offer != nil && t.offer.unwanted && t.offer.stage != offerSent {
+			s.resolveOffer(false)
+		}
+	}
+	s.advance()
+}
+
+func (s *session) runStarted() {
+	if s.turn == nil {
+		s.turn = &turn{}
+		s.emit(agents.TurnBegan{})
+	}
+	s.turn.expected, s.turn.started = true, true
+	if s.turn.cancelled {
+		s.peer.Send(command{Type: "abort"}) // the first one came before there was a run to abort
+	}
+	s.advance()
+}
+
+func (s *session) runSettled() {
+	s.noteSessionFile()
+	if s.turn != nil {
+		s.turn.expected, s.turn.started = false, false
+		s.advance()
+	}
+}
+
+// advance takes the next step with the offer, and ends the Turn once nothing is outstanding.
+func (s *session) advance() {
+	t := s.turn
+	resting := !t.unanswered && !t.expected
+	if o := t.offer; o != nil {
+		switch {
+		case o.stage == offerUnsent && (resting || o.unwanted):
+			s.resolveOffer(false)
+		case o.stage == offerUnsent && t.started:
+			o.stage = offerSent
+			s.peer.Send(promptCommand("steer", o.prompt))
+		case o.stage >= offerQueued && (resting || o.unwanted):
+			// Left in the queue, it would slip into the next Turn.
+			o.unwanted = true
+			s.peer.Send(command{Type: "clear_queue"})
+		}
+	}
+	if resting && t.offer == nil {
+		s.turn = nil
+		if t.cancelled {
+			t.failure = nil
+		}
+		s.emit(agents.TurnEnded{Failure: t.failure})
+	}
+}
+
+func (s *session) steer(prompt agents.Prompt) {
+	if s.turn != nil {
+		s.turn.offer = &offer{prompt: prompt}
+		s.advance()
+	}
+}
+
+func (s *session) retract() {
+	if s.turn != nil && s.turn.offer != nil {
+		s.turn.offer.unwanted = true
+		s.advance()
+	}
+}
+
+func (s *session) queueChanged(update queueUpdate) {
+	if s.turn == nil || s.turn.offer == nil {
+		return
+	}
+	switch o := s.turn.offer; {
+	case o.stage == offerSent && len(update.Steering) > 0:
+		o.stage = offerQueued
+	case o.stage == offerQueued && len(update.Steering) == 0:
+		o.stage = offerDequeued
+	}
+}
+
+// userSpoke handles the start of a user message, which is the offer if that has just left the queue.
+func (s *session) userSpoke() {
+	if s.turn != nil && s.turn.offer != nil && s.turn.offer.stage == offerDequeued {
+		s.resolveOffer(true)
+	}
+}
+
+func (s *session) resolveOffer(taken bool) {
+	s.turn.offer = nil
+	s.emit(agents.SteerResolved{Taken: taken})
+}
+
+func (s *session) cancel() {
+	if s.turn != nil {
+		s.turn.cancelled = true
+		s.retract()
+		s.peer.Send(command{Type: "abort"})
+	}
+	s.dismissDialogs() // an abort waits for them
+}

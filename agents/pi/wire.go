@@ -1,0 +1,133 @@
+package pi
+
+import (
+	"encoding/json"
+	"strings"
+
+	"omacrew/agents"
+)
+
+// command is a record that we send. At most one of each type is outstanding, so responses are matched by type.
+type command struct {
+	Type              string  `json:"type"`
+	Message           *string `json:"message,omitempty"`
+	Images            []block `json:"images,omitempty"`
+	StreamingBehavior string  `json:"streamingBehavior,omitempty"`
+}
+
+func promptCommand(kind string, prompt agents.Prompt) command {
+	c := command{Type: kind, Message: &prompt.Text}
+	for _, picture := range prompt.Pictures {
+		c.Images = append(c.Images, block{Type: "image", Data: picture.Data, MimeType: picture.MediaType})
+	}
+	return c
+}
+
+type dialogResponse struct {
+	Type      string  `json:"type"`
+	ID        string  `json:"id"`
+	Confirmed *bool   `json:"confirmed,omitempty"`
+	Value     *string `json:"value,omitempty"`
+	Cancelled bool    `json:"cancelled,omitempty"`
+}
+
+// block is a piece of a message's content.
+type block struct {
+	Type     string `json:"type"`
+	Text     string `json:"text,omitempty"`
+	Data     []byte `json:"data,omitempty"`
+	MimeType string `json:"mimeType,omitempty"`
+}
+
+// content is a list of blocks, which Pi abbreviates to a string when it is only text.
+type content []block
+
+func (c *content) UnmarshalJSON(encoded []byte) error {
+	if encoded[0] != '"' {
+		return json.Unmarshal(encoded, (*[]block)(c))
+	}
+	*c = content{{Type: "text"}}
+	return json.Unmarshal(encoded, &(*c)[0].Text)
+}
+
+func (c content) split() (text string, pictures []agents.Picture) {
+	var texts []string
+	for _, b := range c {
+		switch b.Type {
+		case "text":
+			texts = append(texts, b.Text)
+		case "image":
+			pictures = append(pictures, agents.Picture{MediaType: b.MimeType, Data: b.Data})
+		}
+	}
+	return strings.Join(texts, "\n"), pictures
+}
+
+type response struct {
+	Command string
+	Success bool
+	Error   string
+	Data    struct {
+		Disposition string
+		SessionFile string
+		Model       struct{ Provider string }
+	}
+}
+
+type messageEvent struct {
+	Message struct {
+		Role         string
+		StopReason   string
+		ErrorMessage string
+		Display      bool
+		// Content stays encoded, since only the rare message from an extension needs it.
+		Content json.RawMessage
+	}
+}
+
+type messageUpdate struct {
+	Event struct {
+		Type         string
+		ContentIndex int
+		Delta        string
+		Content      string
+		ID, ToolName string
+		ToolCall     struct {
+			ID, Name  string
+			Arguments json.RawMessage
+		}
+	} `json:"assistantMessageEvent"`
+}
+
+type toolExecution struct {
+	ToolCallID            string
+	ToolName              string
+	Args                  json.RawMessage
+	PartialResult, Result toolResult
+	IsError               bool
+}
+
+type toolResult struct{ Content content }
+
+type queueUpdate struct{ Steering []string }
+
+type retryStart struct {
+	Attempt, MaxAttempts int
+	ErrorMessage         string
+}
+
+type compactionEnd struct {
+	Aborted      bool
+	ErrorMessage string
+}
+
+type extensionError struct{ ExtensionPath, Error string }
+
+type dialogRequest struct {
+	ID, Method           string
+	Title, Message       string
+	Placeholder, Prefill string
+	NotifyType           string
+	Options              []string
+	Timeout              int // milliseconds
+}

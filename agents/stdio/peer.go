@@ -1,0 +1,126 @@
+// Package stdio talks to a supervised Agent process in JSON, one record a line.
+package stdio
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+	"sync"
+
+	"omacrew/agents/mailbox"
+	"omacrew/computer/process"
+)
+
+// Peer is a running process. Sending never waits for it, and it waits for us only while Records is not read.
+type Peer struct {
+	process  *process.Process
+	stdin    *os.File
+	outgoing *mailbox.Box[[]byte]
+	records  chan []byte
+	err      error
+
+	closing chan struct{}
+	close   sync.Once
+	workers sync.WaitGroup
+}
+
+// Start runs the process, with our pipes as its standard input and output.
+func Start(spec process.Spec) (*Peer, error) {
+	theirStdin, stdin, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirStdin.Close()
+	stdout, theirStdout, err := os.Pipe()
+	if err != nil {
+		stdin.Close()
+		return nil, err
+	}
+	defer theirStdout.Close()
+	spec.Stdin, spec.Stdout = theirStdin, theirStdout
+	child, err := process.Start(spec)
+	if err != nil {
+		stdin.Close()
+		stdout.Close()
+		return nil, err
+	}
+
+	p := &Peer{
+		process:  child,
+		stdin:    stdin,
+		outgoing: mailbox.New[[]byte](),
+		records:  make(chan []byte, 16),
+		closing:  make(chan struct{}),
+	}
+	p.workers.Go(func() { p.read(stdout) })
+	p.workers.Go(p.write)
+	return p, nil
+}
+
+func (p *Peer) read(stdout *os.File) {
+	defer close(p.records)
+	err := readRecords(stdout, MaxLine, func(record []byte) bool {
+		select {
+		case p.records <- record:
+			return true
+		case <-p.closing:
+			return false
+		}
+	})
+	stdout.Close()
+	p.process.Stop()
+	switch {
+	case errors.Is(err, bufio.ErrTooLong):
+		err = fmt.Errorf("the Agent sent a line of more than %d MiB", MaxLine>>20)
+	case err == nil:
+		if err = p.process.Wait(); err == nil {
+			err = errors.New("the Agent exited")
+		}
+	}
+	p.err = errors.New(strings.TrimSpace(err.Error() + "\n\n" + p.process.Output()))
+}
+
+func (p *Peer) write() {
+	for {
+		select {
+		case <-p.closing:
+			return
+		case <-p.outgoing.Ready():
+			for _, line := range p.outgoing.Take() {
+				if _, err := p.stdin.Write(line); err != nil {
+					return // the reader reports how the process ended
+				}
+			}
+		}
+	}
+}
+
+// Send queues a record, which must be a value that encoding/json can encode.
+func (p *Peer) Send(record any) {
+	line, err := json.Marshal(record)
+	if err != nil {
+		slog.Error("could not encode a record for an Agent", "error", err)
+		return
+	}
+	p.outgoing.Put(append(line, '\n'))
+}
+
+// Records closes once the process and its descendants are gone.
+func (p *Peer) Records() <-chan []byte { return p.records }
+
+// Err says how the process ended, with the end of its standard error, once Records has closed.
+func (p *Peer) Err() error { return p.err }
+
+// Close ends the process and its descendants, and waits for that.
+func (p *Peer) Close() {
+	p.close.Do(func() {
+		close(p.closing)
+		p.stdin.Close()
+		p.process.Stop()
+	})
+	p.workers.Wait()
+}
