@@ -1,0 +1,134 @@
+// Package crew is the one service behind the window, the command line and the Bots' tools. It queues Messages,
+// runs Turns and keeps Requests. It writes to the store first and announces the change afterwards.
+package crew
+
+import (
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"omacrew/agents"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// Config is what a Crew is made from.
+type Config struct {
+	Store  *store.Store
+	Agents []agents.Agent
+	// Workspace is the Shared Workspace.
+	Workspace string
+	// PauseFile exists while all Bots are paused. It is a file so that a client can tell without the app.
+	PauseFile string
+	// Env is the environment of Agent processes.
+	Env []string
+	// Tools returns the MCP servers for a process. The token proves its identity to [Crew.Caller].
+	Tools func(token string) []agents.MCPServer
+	// BotDeleted releases what other parts hold for a Bot.
+	BotDeleted func(bot string)
+
+	// IdleAfter is how long a resting Agent keeps its process, and StopGrace how long it has to obey a Stop
+	// before it is killed. Zero means five minutes and five seconds.
+	IdleAfter, StopGrace time.Duration
+}
+
+// Crew is safe for concurrent use. Its methods may wait for the disk or an Agent, so the GTK thread calls none
+// of them but Subscribe and Paused.
+type Crew struct {
+	*store.Reader
+	config  Config
+	changes announcer
+	probes  probes
+	pause   pauseSwitch
+	running sync.WaitGroup
+
+	mu      sync.Mutex
+	closed  bool
+	runners map[string]*runner // by Thread
+	callers map[string]Caller  // by token
+	leaving map[string]bool    // Bots that are being deleted
+}
+
+// Caller is the Thread that a token was issued for.
+type Caller struct{ Bot, Thread string }
+
+// Start marks what the last run of the app left unfinished, and resumes the queue.
+func Start(config Config) (*Crew, error) {
+	if config.IdleAfter == 0 {
+		config.IdleAfter = 5 * time.Minute
+	}
+	if config.StopGrace == 0 {
+		config.StopGrace = 5 * time.Second
+	}
+	c := &Crew{
+		Reader:  &config.Store.Reader,
+		config:  config,
+		runners: map[string]*runner{},
+		callers: map[string]Caller{},
+		leaving: map[string]bool{},
+	}
+	c.pause.load(config.PauseFile)
+	if err := c.markInterrupted(); err != nil {
+		return nil, err
+	}
+	return c, c.resumeQueue()
+}
+
+func (c *Crew) markInterrupted() error {
+	turns, err := c.RunningTurns()
+	for _, turn := range turns {
+		_, failure := c.config.Store.EndTurn(turn.ID, store.TurnInterrupted, interruptedNotice())
+		err = errors.Join(err, failure)
+	}
+	requests, failure := c.Requests()
+	for _, request := range requests {
+		err = errors.Join(err, c.config.Store.CloseRequest(request.ID)) // the process that asked is gone
+	}
+	return errors.Join(err, failure)
+}
+
+func interruptedNotice() *store.Notice {
+	return &store.Notice{Text: i18n.T("Omacrew closed before this Turn was finished."), Offer: store.OfferContinue}
+}
+
+func (c *Crew) resumeQueue() error {
+	due, err := c.DueThreads()
+	for _, id := range due {
+		if thread, err := c.Thread(id); err == nil {
+			c.wake(thread)
+		} else {
+			slog.Error("could not resume a Thread", "thread", id, "error", err)
+		}
+	}
+	return err
+}
+
+// Close interrupts the running Turns, and waits until every Agent process has ended.
+func (c *Crew) Close() {
+	c.mu.Lock()
+	c.closed = true
+	for _, r := range c.runners {
+		r.calls.Put(func() { r.abort(store.TurnInterrupted, interruptedNotice()) })
+	}
+	c.mu.Unlock()
+	c.running.Wait()
+}
+
+// Caller returns the Thread whose process was given that token. A token dies with its process.
+func (c *Crew) Caller(token string) (Caller, bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	caller, ok := c.callers[token]
+	return caller, ok
+}
+
+// Workspace is the Shared Workspace.
+func (c *Crew) Workspace() string { return c.config.Workspace }
+
+// Notify puts a notice of a fault into a Thread, in order with what its Agent is saying.
+func (c *Crew) Notify(threadID, summary, details string) {
+	if thread, err := c.Thread(threadID); err == nil {
+		c.post(thread, func(r *runner) { r.transcript.notice(store.Notice{Text: summary, Details: details, Fault: true}) })
+	}
+}

@@ -1,0 +1,194 @@
+package crew
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"omacrew/agents"
+	"omacrew/store"
+)
+
+// flushInterval is the longest that streamed text or tool output waits in memory, and so the most that a crash
+// can lose. It is about two frames.
+const flushInterval = 33 * time.Millisecond
+
+// recorder writes what happens in a Thread to the store, in order, and announces each write. It keeps the first
+// error for takeError, so that its callers need not check every step.
+type recorder struct {
+	crew   *Crew
+	store  *store.Store
+	thread store.Thread
+	turn   int64
+
+	open  openText
+	tools map[string]*openTool // by the Agent's id
+	timer *time.Timer          // runs while something waits to be flushed
+	err   error
+}
+
+// openText is the text or thinking Entry that is streaming. Its entry is zero until there is more than space.
+type openText struct {
+	kind    store.EntryKind
+	entry   int64
+	stored  int
+	pending []byte
+}
+
+type openTool struct {
+	entry     int64
+	arguments string
+	pending   *string
+}
+
+func newRecorder(c *Crew, thread store.Thread) recorder {
+	return recorder{crew: c, store: c.config.Store, thread: thread, tools: map[string]*openTool{}}
+}
+
+// check reports whether err is nil, and remembers it if not.
+func (r *recorder) check(err error) bool {
+	r.err = cmp.Or(r.err, err)
+	return err == nil
+}
+
+func (r *recorder) takeError() (err error) {
+	err, r.err = r.err, nil
+	return err
+}
+
+func (r *recorder) wrote(entry int64, err error) {
+	if r.check(err) {
+		r.crew.Announce(Change{Kind: EntryChanged, Bot: r.thread.Bot, Thread: r.thread.ID, Entry: entry})
+	}
+}
+
+func (r *recorder) text(text agents.Text) {
+	kind := store.TextEntry
+	if text.Thinking {
+		kind = store.ThinkingEntry
+	}
+	if kind != r.open.kind {
+		r.closeText()
+		r.open.kind = kind
+	}
+	r.open.pending = append(r.open.pending, text.Delta...)
+	switch {
+	case r.open.entry != 0:
+		r.flushSoon()
+	case len(bytes.TrimSpace(r.open.pending)) > 0:
+		id, err := r.store.OpenEntry(store.Entry{Thread: r.thread.ID, Turn: r.turn, Kind: kind, Text: string(r.open.pending)})
+		r.open = openText{kind: kind, entry: id, stored: len(r.open.pending)}
+		r.wrote(id, err)
+	}
+}
+
+func (r *recorder) closeText() {
+	r.flush()
+	if r.open.entry != 0 {
+		r.wrote(r.open.entry, r.store.CloseEntry(r.open.entry))
+	}
+	r.open = openText{}
+}
+
+func (r *recorder) toolCalled(call agents.ToolCalled) {
+	tool := r.tools[call.ID]
+	if tool == nil {
+		r.closeText()
+		id, err := r.store.OpenEntry(store.Entry{Thread: r.thread.ID, Turn: r.turn, Kind: store.ToolEntry, Text: call.Name, Server: call.Server})
+		if r.wrote(id, err); err != nil {
+			return
+		}
+		tool = &openTool{entry: id}
+		r.tools[call.ID] = tool
+	}
+	if arguments := string(call.Arguments); arguments != "" && arguments != tool.arguments {
+		tool.arguments = arguments
+		r.wrote(tool.entry, r.store.SetArguments(tool.entry, subjectOf(call.Arguments), arguments))
+	}
+}
+
+func (r *recorder) toolOutput(output agents.ToolOutput) {
+	tool := r.tools[output.ID]
+	if tool == nil {
+		return
+	}
+	if !output.Done {
+		tool.pending = &output.Text
+		r.flushSoon()
+		return
+	}
+	delete(r.tools, output.ID)
+	var pictures []store.Attachment
+	for i, picture := range output.Pictures {
+		name := fmt.Sprintf("picture-%d.%s", i+1, strings.TrimPrefix(picture.MediaType, "image/"))
+		if saved, err := r.store.SaveAttachment(r.thread.ID, name, bytes.NewReader(picture.Data)); r.check(err) {
+			pictures = append(pictures, saved)
+		}
+	}
+	state := store.EntryDone
+	if output.Failed {
+		state = store.EntryFailed
+	}
+	r.wrote(tool.entry, r.store.SetOutput(tool.entry, state, output.Text, pictures))
+}
+
+func (r *recorder) notice(notice store.Notice) {
+	r.closeText()
+	r.wrote(r.store.AddNotice(r.thread.ID, r.turn, notice))
+}
+
+// deliver moves a Message from the queue into the transcript; see [store.Store.Deliver].
+func (r *recorder) deliver(message, turn int64) (store.Entry, error) {
+	r.closeText()
+	entry, err := r.store.Deliver(message, turn)
+	if err == nil {
+		r.wrote(entry.ID, nil)
+	}
+	return entry, err
+}
+
+func (r *recorder) endTurn(state store.TurnState, notice *store.Notice) {
+	r.flush()
+	changed, err := r.store.EndTurn(r.turn, state, notice)
+	if r.check(err) {
+		for _, entry := range changed {
+			r.wrote(entry, nil)
+		}
+	}
+	r.turn, r.open = 0, openText{}
+	clear(r.tools)
+}
+
+func (r *recorder) flushSoon() {
+	if r.timer == nil {
+		r.timer = time.NewTimer(flushInterval)
+	}
+}
+
+// due delivers when flush should be called.
+func (r *recorder) due() <-chan time.Time {
+	if r.timer == nil {
+		return nil
+	}
+	return r.timer.C
+}
+
+func (r *recorder) flush() {
+	if r.timer == nil {
+		return
+	}
+	r.timer.Stop()
+	r.timer = nil
+	if text := string(r.open.pending); text != "" && r.open.entry != 0 && r.check(r.store.AppendText(r.open.entry, text)) {
+		r.crew.Announce(Change{Kind: TextAppended, Bot: r.thread.Bot, Thread: r.thread.ID, Entry: r.open.entry, Text: text, Offset: r.open.stored})
+		r.open.stored, r.open.pending = r.open.stored+len(text), r.open.pending[:0]
+	}
+	for _, tool := range r.tools {
+		if tool.pending != nil {
+			r.wrote(tool.entry, r.store.SetOutput(tool.entry, store.EntryOpen, *tool.pending, nil))
+			tool.pending = nil
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package crew
+
+import (
+	"log/slog"
+	"time"
+
+	"omacrew/agents"
+	"omacrew/agents/mailbox"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// runner works one Thread. Its goroutine owns the Agent process, the Turn and the open Requests, so all that
+// happens to a Thread happens in one order. It retires when it has no process left.
+type runner struct {
+	crew    *Crew
+	thread  store.Thread // for its ID and Bot, which never change
+	calls   *mailbox.Box[func()]
+	retired chan struct{}
+
+	transcript recorder
+	agent      *agentProcess
+	turn       *turn
+	requests   map[int64]openRequest
+	// stalled means that the store failed, so nothing more is started until somebody asks again.
+	stalled bool
+	idle    *time.Timer
+}
+
+// post runs call on the Thread's runner, unless the crew is closing.
+func (c *Crew) post(thread store.Thread, call func(*runner)) (posted bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
+		return false
+	}
+	r := c.runners[thread.ID]
+	if r == nil {
+		r = &runner{crew: c, thread: thread, calls: mailbox.New[func()](), retired: make(chan struct{}), requests: map[int64]openRequest{}}
+		r.transcript = newRecorder(c, thread)
+		c.runners[thread.ID] = r
+		c.running.Go(r.run)
+	}
+	r.calls.Put(func() { call(r) })
+	return true
+}
+
+// wake makes a Thread look at its queue.
+func (c *Crew) wake(thread store.Thread) { c.post(thread, func(*runner) {}) }
+
+// ask runs call on the Thread's runner and waits for its result.
+func (c *Crew) ask(thread store.Thread, call func(*runner) error) error {
+	result := make(chan error, 1)
+	if !c.post(thread, func(r *runner) { result <- call(r) }) {
+		return i18n.Errorf("Omacrew is closing.")
+	}
+	return <-result
+}
+
+// activeRunners lists the runners of a Bot, or of all Bots for "".
+func (c *Crew) activeRunners(bot string) (active []*runner) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, r := range c.runners {
+		if bot == "" || r.thread.Bot == bot {
+			active = append(active, r)
+		}
+	}
+	return active
+}
+
+func (r *runner) run() {
+	r.idle = time.NewTimer(r.crew.config.IdleAfter)
+	defer r.idle.Stop()
+	for {
+		var events <-chan agents.Event
+		if r.agent != nil {
+			events = r.agent.Events()
+		}
+		select {
+		case <-r.calls.Ready():
+			for _, call := range r.calls.Take() {
+				r.stalled = false
+				call()
+				r.advance()
+			}
+		case event, open := <-events:
+			if open {
+				r.handle(event)
+			} else {
+				r.agentExited()
+			}
+		case <-r.transcript.due():
+			r.transcript.flush()
+		case <-r.turn.overdue():
+			r.abort(store.TurnStopped, r.turn.stopNotice)
+			r.advance()
+		case <-r.idle.C:
+			if r.turn == nil && len(r.requests) == 0 {
+				r.closeAgent()
+			}
+		}
+		if err := r.transcript.takeError(); err != nil {
+			r.storeFailed(err)
+		}
+		if r.agent == nil && r.retire() {
+			return
+		}
+	}
+}
+
+func (r *runner) retire() bool {
+	r.crew.mu.Lock()
+	defer r.crew.mu.Unlock()
+	if r.calls.Len() > 0 {
+		return false
+	}
+	delete(r.crew.runners, r.thread.ID)
+	close(r.retired)
+	return true
+}
+
+// advance gives the Agent the next Message, if it can take one.
+func (r *runner) advance() {
+	for !r.stalled && r.mayWork() && r.turn.takesMessage() {
+		queue, err := r.crew.Queue(r.thread.ID)
+		if err != nil {
+			r.storeFailed(err)
+			return
+		}
+		next := firstDue(queue)
+		switch {
+		case next == nil:
+			return
+		case r.turn == nil:
+			r.beginTurn(*next) // which may fail at once and leave room for the one after
+		default:
+			r.steer(*next)
+		}
+	}
+}
+
+func firstDue(queue []store.Message) *store.Message {
+	for i := range queue {
+		if !queue[i].Held {
+			return &queue[i]
+		}
+	}
+	return nil
+}
+
+func (r *runner) mayWork() bool {
+	r.crew.mu.Lock()
+	defer r.crew.mu.Unlock()
+	return !r.crew.closed && !r.crew.leaving[r.thread.Bot] && !r.crew.Paused()
+}
+
+func (r *runner) handle(event agents.Event) {
+	switch event := event.(type) {
+	case agents.Text:
+		r.transcript.text(event)
+	case agents.Break:
+		r.transcript.closeText()
+	case agents.ToolCalled:
+		r.transcript.toolCalled(event)
+	case agents.ToolOutput:
+		r.transcript.toolOutput(event)
+	case agents.Notice:
+		r.transcript.notice(store.Notice{Text: event.Text, Details: event.Details, Fault: event.Warning})
+	case agents.SessionSaved:
+		r.transcript.check(r.crew.config.Store.SetNativeSession(r.thread.ID, event.NativeSession))
+	case agents.Asked:
+		r.openRequest(event)
+	case agents.Withdrawn:
+		r.withdrawRequests(func(request openRequest) bool { return request.agentID == event.ID })
+	case agents.SteerResolved:
+		r.steerResolved(event.Taken)
+		r.advance()
+	case agents.TurnBegan:
+		r.adoptTurn()
+	case agents.TurnEnded:
+		r.turnEnded(event.Failure)
+		r.advance()
+	}
+}
+
+// storeFailed ends work that could not be recorded.
+func (r *runner) storeFailed(err error) {
+	slog.Error("the store failed", "thread", r.thread.ID, "error", err)
+	r.stalled = true
+	summary := i18n.T("Omacrew could not save this Thread, so the Bot was stopped.")
+	r.abort(store.TurnFailed, &store.Notice{Text: summary, Details: err.Error(), Fault: true, Offer: store.OfferContinue})
+	_ = r.transcript.takeError() // more of the same
+	r.crew.Announce(Change{Kind: StoreFailed, Bot: r.thread.Bot, Thread: r.thread.ID, Text: summary + " " + err.Error()})
+}
+
+func (r *runner) announce(kind ChangeKind) {
+	r.crew.Announce(Change{Kind: kind, Bot: r.thread.Bot, Thread: r.thread.ID})
+}

@@ -1,0 +1,131 @@
+package crew
+
+import (
+	"time"
+
+	"omacrew/agents"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// turn is the running Turn of a runner. A nil turn is a resting Thread.
+type turn struct {
+	id    int64
+	ended chan struct{}
+	// steerable means that the Agent can take another Message, and offered is the one it is considering.
+	steerable bool
+	offered   int64
+	// deadline runs once the Turn has been told to stop.
+	deadline   *time.Timer
+	stopNotice *store.Notice
+}
+
+func (t *turn) takesMessage() bool {
+	return t == nil || t.steerable && t.offered == 0 && t.deadline == nil
+}
+
+func (t *turn) overdue() <-chan time.Time {
+	if t == nil || t.deadline == nil {
+		return nil
+	}
+	return t.deadline.C
+}
+
+func (r *runner) setTurn(id int64) {
+	r.turn = &turn{id: id, ended: make(chan struct{})}
+	r.transcript.turn = id
+	r.announce(ThreadChanged)
+}
+
+func (r *runner) beginTurn(message store.Message) {
+	entry, err := r.transcript.deliver(message.ID, 0)
+	if err != nil {
+		r.storeFailed(err)
+		return
+	}
+	r.setTurn(entry.Turn)
+
+	err = r.ensureAgent()
+	var recap string
+	if err == nil && r.agent.blank {
+		recap, err = r.crew.recap(r.thread.ID, entry.ID)
+	}
+	if err != nil {
+		r.turnEnded(asFailure(err, i18n.T("The Agent could not be started.")))
+		return
+	}
+	r.agent.blank, r.turn.steerable = false, r.agent.capabilities.Steering
+	r.agent.Prompt(promptFor(recap+entry.Text, entry.Attachments, r.agent.capabilities))
+}
+
+// adoptTurn records work that the Agent began by itself.
+func (r *runner) adoptTurn() {
+	if r.turn != nil {
+		return
+	}
+	id, err := r.crew.config.Store.BeginTurn(r.thread.ID)
+	if r.transcript.check(err) {
+		r.setTurn(id)
+		r.turn.steerable = r.agent.capabilities.Steering
+	}
+}
+
+// steer offers a Message to the running Turn. It stays in the queue until the Agent has taken it.
+func (r *runner) steer(message store.Message) {
+	r.turn.offered = message.ID
+	r.agent.Steer(promptFor(message.Text, message.Attachments, r.agent.capabilities))
+}
+
+func (r *runner) steerResolved(taken bool) {
+	if r.turn == nil || r.turn.offered == 0 {
+		return
+	}
+	offered := r.turn.offered
+	r.turn.offered = 0
+	if !taken {
+		r.turn.steerable = false // the Message starts the next Turn, and later ones must not overtake it
+		return
+	}
+	_, err := r.transcript.deliver(offered, r.turn.id)
+	r.transcript.check(err)
+	r.announce(ThreadChanged)
+}
+
+func (r *runner) turnEnded(failure *agents.Failure) {
+	switch {
+	case r.turn == nil:
+	case r.turn.deadline != nil:
+		r.endTurn(store.TurnStopped, r.turn.stopNotice)
+	case failure == nil:
+		r.endTurn(store.TurnDone, nil)
+	default:
+		notice := store.Notice{Text: failure.Summary, Details: failure.Details, Fault: true, Offer: store.OfferContinue}
+		if failure.NeedsSetUp {
+			notice.Offer = store.OfferSetUp
+			r.closeAgent() // it would not notice a sign-in
+		}
+		r.endTurn(store.TurnFailed, &notice)
+	}
+}
+
+func (r *runner) endTurn(state store.TurnState, notice *store.Notice) {
+	if state != store.TurnDone {
+		r.withdrawRequests(everyRequest)
+	}
+	r.transcript.endTurn(state, notice)
+	if r.turn.deadline != nil {
+		r.turn.deadline.Stop()
+	}
+	close(r.turn.ended)
+	r.turn = nil
+	r.idle.Reset(r.crew.config.IdleAfter)
+	r.announce(ThreadChanged)
+}
+
+// abort ends the Turn and the process without asking the Agent.
+func (r *runner) abort(state store.TurnState, notice *store.Notice) {
+	if r.turn != nil {
+		r.endTurn(state, notice)
+	}
+	r.closeAgent()
+}

@@ -1,0 +1,22 @@
+package resources
+
+import (
+	_ "embed"
+	"strings"
+	"text/template"
+)
+
+//go:embed prompts/bot.md
+var botPrompt string
+
+var botTemplate = template.Must(template.New("bot").Parse(botPrompt))
+
+// Identity is what a Bot is told about itself.
+type Identity struct{ Name, Instructions string }
+
+// Prompt is the text that is added to the Agent's system prompt.
+func (i Identity) Prompt() string {
+	var prompt strings.Builder
+	_ = botTemplate.Execute(&prompt, i) // the fields exist and a Builder cannot fail
+	return prompt.String()
+}
