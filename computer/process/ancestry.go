@@ -2,39 +2,43 @@ package process
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"strconv"
 	"strings"
+	"syscall"
 )
 
 // Owner reports whether pid runs under one of our supervisors, and the [Spec.Owner] of that tree. Neither
 // setsid nor the death of its parents moves a process out of its tree.
 func Owner(pid int) (owner string, supervised bool) {
-	for self := os.Getpid(); pid > 1; {
-		parent := parentOf(pid)
-		if parent != self {
-			pid = parent
-			continue
+	for self, at := os.Getpid(), pid; at > 1; {
+		switch parent, alive := parentOf(at); {
+		case !alive && at != pid:
+			at = pid // an ancestor has just died, so pid has a new line
+		case parent != self:
+			at = parent
+		default:
+			cmdline, _ := os.ReadFile("/proc/" + strconv.Itoa(at) + "/cmdline")
+			if args := strings.Split(string(cmdline), "\x00"); len(args) > 1 && args[0] == supervisorName {
+				return args[1], true
+			}
+			return "", false
 		}
-		cmdline, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/cmdline")
-		if args := strings.Split(string(cmdline), "\x00"); len(args) > 1 && args[0] == supervisorName {
-			return args[1], true
-		}
-		break
 	}
 	return "", false
 }
 
-// parentOf returns 0 for a process that is gone.
-func parentOf(pid int) int {
+// parentOf returns 0 for a process that is gone, or that another user hides from us.
+func parentOf(pid int) (parent int, alive bool) {
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	// The name may hold spaces and brackets. After it come the state and the parent.
 	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
 	if len(fields) < 2 {
-		return 0
+		return 0, !errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
 	}
-	parent, _ := strconv.Atoi(string(fields[1]))
-	return parent
+	parent, _ = strconv.Atoi(string(fields[1]))
+	return parent, true
 }
 
 func descendants(root int) []int {
@@ -42,7 +46,7 @@ func descendants(root int) []int {
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
 		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			parent := parentOf(pid)
+			parent, _ := parentOf(pid)
 			children[parent] = append(children[parent], pid)
 		}
 	}

@@ -1,0 +1,50 @@
+package client
+
+// Version is the release of both programs.
+const Version = "0.1.0"
+
+// The verbs. A Bot is named by its name or its id.
+const (
+	GetStatus Verb[None, Status]  = "status"
+	Doctor    Verb[None, []Check] = "doctor"
+	Quit      Verb[None, None]    = "quit"
+	Open      Verb[Target, None]  = "open"
+	Stop      Verb[Target, None]  = "stop"
+	SetPaused Verb[Switch, None]  = "pause"
+
+	ListAgents   Verb[None, []Agent]   = "agent.list"
+	InstallAgent Verb[AgentRef, Agent] = "agent.install"
+	SetEndpoint  Verb[Endpoint, Agent] = "agent.endpoint"
+
+	ListBots  Verb[None, []Bot]  = "bot.list"
+	CreateBot Verb[NewBot, Bot]  = "bot.create"
+	EditBot   Verb[BotEdit, Bot] = "bot.edit"
+	DeleteBot Verb[Target, Bot]  = "bot.delete"
+
+	Send         Verb[Outgoing, Sent]     = "send"
+	ListThreads  Verb[Target, []Thread]   = "thread.list"
+	ShowThread   Verb[Target, Transcript] = "thread.show"
+	ReleaseQueue Verb[Target, None]       = "thread.release"
+
+	ListRequests Verb[None, []Request]   = "inbox"
+	Approve      Verb[Response, Request] = "approve"
+	Reject       Verb[Response, Request] = "reject"
+	Answer       Verb[Response, Request] = "answer"
+
+	ShootScreen  Verb[Target, Picture] = "screen.shot"
+	ExecOnScreen Verb[Command, Exit]   = "screen.exec"
+	// OpenOnScreen shows a page on the Screen of the Bot that the calling process works for.
+	OpenOnScreen Verb[Page, None] = "screen.open"
+
+	// AttachMCP is followed by the MCP session itself, on the same connection.
+	AttachMCP Verb[Credential, None] = "mcp"
+)
+
+// The variables that tell an MCP relay where the app is and whom the relay serves. An Agent may strip the rest.
+const (
+	SocketVariable = "OMACREW_SOCKET"
+	TokenVariable  = "OMACREW_TOKEN"
+)
+
+// BrowserName is a link to omacrewctl beside the socket. It is the BROWSER of Agents, and calls [OpenOnScreen].
+const BrowserName = "omacrew-browser"

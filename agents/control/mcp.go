@@ -1,0 +1,29 @@
+package control
+
+import (
+	"encoding/json"
+	"log/slog"
+
+	"omacrew/agents/control/client"
+	"omacrew/agents/tools"
+	"omacrew/resources/i18n"
+)
+
+// serveMCP hands the connection to the Bots' tools. It returns an error only if it refuses to.
+func (s *Server) serveMCP(c *call, params json.RawMessage) error {
+	var credential client.Credential
+	if err := json.Unmarshal(params, &credential); err != nil {
+		return err
+	}
+	caller, ok := s.Crew.Caller(credential.Token)
+	if !ok {
+		return i18n.Errorf("Only the Agent of a running Thread can use these tools.")
+	}
+	if err := c.send(client.Reply{Result: json.RawMessage("{}")}); err != nil {
+		return err
+	}
+	if err := s.Tools.Serve(c, tools.Caller(caller), c.conn); err != nil && c.Err() == nil {
+		slog.Info("an MCP session ended", "thread", caller.Thread, "error", err)
+	}
+	return nil
+}

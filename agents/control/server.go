@@ -1,0 +1,200 @@
+// Package control serves the Unix-socket API behind omacrewctl. It translates between the wire and the crew, and
+// holds one rule of its own: what a Bot's processes may ask.
+package control
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"sync"
+	"time"
+
+	"omacrew/agents"
+	"omacrew/agents/control/client"
+	"omacrew/agents/crew"
+	"omacrew/agents/tools"
+	"omacrew/computer"
+	"omacrew/resources/i18n"
+)
+
+const (
+	// maxCall leaves room for the longest Message with every byte escaped.
+	maxCall = 8 * crew.MaxMessageSize
+	// lastReplyGrace is how long a reply may still take once the app is closing.
+	lastReplyGrace = time.Second
+)
+
+// Services is what the verbs act on.
+type Services struct {
+	Crew     *crew.Crew
+	Computer *computer.Computer
+	Tools    *tools.Server
+	// Open shows the window at a Bot or a Thread, and Quit begins to end the app.
+	Open func(bot, thread string) error
+	Quit func()
+}
+
+// Server listens on the control socket.
+type Server struct {
+	Services
+	listener *net.UnixListener
+	verbs    map[string]func(*call, json.RawMessage) (json.RawMessage, error)
+	cancel   context.CancelFunc
+	workers  sync.WaitGroup
+	// lifetime ends when the Server closes.
+	lifetime context.Context
+}
+
+// Listen serves the socket, in place of any that a killed app left. Its folder must be private.
+func Listen(socket string, services Services) (*Server, error) {
+	if err := os.RemoveAll(socket); err != nil {
+		return nil, err
+	}
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
+	if err != nil {
+		return nil, err
+	}
+	if err := os.Chmod(socket, 0o600); err != nil {
+		listener.Close()
+		return nil, err
+	}
+	s := &Server{Services: services, listener: listener, verbs: map[string]func(*call, json.RawMessage) (json.RawMessage, error){}}
+	s.lifetime, s.cancel = context.WithCancel(context.Background())
+	s.handleApp()
+	s.handleAgents()
+	s.handleBots()
+	s.handleThreads()
+	s.handleRequests()
+	s.handleScreens()
+	s.workers.Go(s.accept)
+	return s, nil
+}
+
+// Close cancels the calls in progress and waits for them.
+func (s *Server) Close() {
+	s.listener.Close()
+	s.cancel()
+	s.workers.Wait()
+}
+
+func (s *Server) accept() {
+	for {
+		conn, err := s.listener.AcceptUnix()
+		switch {
+		case errors.Is(err, net.ErrClosed):
+			return
+		case err != nil:
+			slog.Error("could not accept a control connection", "error", err)
+			time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
+		default:
+			s.workers.Go(func() { s.serve(conn) })
+		}
+	}
+}
+
+// call is one verb in progress. Its context ends when the client hangs up or the Server closes.
+type call struct {
+	context.Context
+	conn    *net.UnixConn
+	writing sync.Mutex
+}
+
+func (c *call) send(reply client.Reply) error {
+	c.writing.Lock()
+	defer c.writing.Unlock()
+	return json.NewEncoder(c.conn).Encode(reply)
+}
+
+func (s *Server) serve(conn *net.UnixConn) {
+	defer conn.Close()
+	ctx, cancel := context.WithCancel(s.lifetime)
+	defer cancel()
+	defer context.AfterFunc(s.lifetime, func() {
+		_ = conn.SetReadDeadline(time.Now())
+		_ = conn.SetWriteDeadline(time.Now().Add(lastReplyGrace))
+	})()
+	c := &call{Context: ctx, conn: conn}
+
+	request, err := readCall(conn)
+	if err == nil {
+		err = admit(conn, request.Verb)
+	}
+	if err == nil && request.Verb == string(client.AttachMCP) {
+		if err = s.serveMCP(c, request.Params); err == nil {
+			return
+		}
+	}
+	var reply client.Reply
+	if err == nil {
+		s.workers.Go(func() {
+			_, _ = io.Copy(io.Discard, conn)
+			cancel()
+		})
+		reply.Result, err = s.dispatch(c, request)
+	}
+	if err != nil {
+		reply = client.Reply{Error: describe(err)}
+	}
+	_ = c.send(reply) // the client may have gone
+}
+
+func readCall(conn net.Conn) (request client.Call, err error) {
+	lines := bufio.NewScanner(conn)
+	lines.Buffer(nil, maxCall)
+	if !lines.Scan() && errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return request, i18n.Errorf("The call is larger than %d MB.", maxCall>>20)
+	}
+	if err := json.Unmarshal(lines.Bytes(), &request); err != nil {
+		return request, i18n.Errorf("The call is not valid JSON: %w", err)
+	}
+	return request, nil
+}
+
+func (s *Server) dispatch(c *call, request client.Call) (json.RawMessage, error) {
+	verb, ok := s.verbs[request.Verb]
+	if !ok {
+		return nil, i18n.Errorf("The running Omacrew (%s) does not know “%s”. Restart it after an update.", client.Version, request.Verb)
+	}
+	return verb(c, request.Params)
+}
+
+func handle[P, R any](s *Server, verb client.Verb[P, R], perform func(*call, P) (R, error)) {
+	s.verbs[string(verb)] = func(c *call, encoded json.RawMessage) (json.RawMessage, error) {
+		var params P
+		if err := json.Unmarshal(encoded, &params); err != nil {
+			return nil, i18n.Errorf("The call is not valid JSON: %w", err)
+		}
+		result, err := perform(c, params)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(result)
+	}
+}
+
+// describe adds the details that the window would keep behind an expander.
+func describe(err error) string {
+	var failure *agents.Failure
+	var start *computer.StartError
+	switch {
+	case errors.As(err, &failure) && failure.Details != "":
+		return failure.Summary + "\n" + failure.Details
+	case errors.As(err, &start) && start.Details != "":
+		return start.Summary + "\n" + start.Details
+	}
+	return err.Error()
+}
+
+// each converts a list. The result is never nil, so that JSON shows an empty one as [].
+func each[From, To any](from []From, convert func(From) To) []To {
+	to := make([]To, len(from))
+	for i, value := range from {
+		to[i] = convert(value)
+	}
+	return to
+}

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"omacrew/agents/control/client"
+	"omacrew/resources/i18n"
+)
+
+func (c *cli) agent() *cobra.Command {
+	list := verb("list", i18n.T("List the Agents and whether they are ready"), 0, 0, func([]string) error {
+		return perform(c, client.ListAgents, client.None{}, c.printAgents)
+	})
+	install := verb("install ID", i18n.T("Install an Agent into Omacrew’s own folder"), 1, 1, func(args []string) error {
+		return perform(c, client.InstallAgent, client.AgentRef{Agent: args[0]}, c.printAgent)
+	})
+	return group("agent", i18n.T("Look at and set up Agents"), list, install, c.agentEndpoint())
+}
+
+func (c *cli) agentEndpoint() *cobra.Command {
+	var endpoint client.Endpoint
+	var keyOnInput bool
+	command := verb("endpoint ID URL|none", i18n.T("Give an Agent an OpenAI-compatible server, such as Ollama or llama.cpp"), 2, 2, func(args []string) (err error) {
+		endpoint.Agent, endpoint.URL = args[0], args[1]
+		if keyOnInput {
+			if endpoint.Key, err = c.text("-"); err != nil {
+				return err
+			}
+		}
+		if endpoint.URL == "none" {
+			endpoint = client.Endpoint{Agent: endpoint.Agent}
+		}
+		return perform(c, client.SetEndpoint, endpoint, c.printAgent)
+	})
+	command.Flags().StringVar(&endpoint.Model, "model", "", i18n.T("the model, if not the server’s first"))
+	command.Flags().BoolVar(&keyOnInput, "key-stdin", false, i18n.T("read an API key from standard input"))
+	command.Flags().BoolVar(&endpoint.TextOnly, "text-only", false, i18n.T("the model cannot see pictures"))
+	return command
+}
+
+func (c *cli) printAgent(agent client.Agent) { c.printAgents([]client.Agent{agent}) }
+
+func (c *cli) printAgents(agents []client.Agent) {
+	table(c, func(agent client.Agent) []string {
+		return []string{agent.ID, agent.Version, cmp.Or(agent.Problem, i18n.T("ready")), agent.Endpoint}
+	})(agents)
+}

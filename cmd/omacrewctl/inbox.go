@@ -1,0 +1,46 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"omacrew/agents/control/client"
+	"omacrew/resources/i18n"
+)
+
+func (c *cli) inbox() *cobra.Command {
+	return verb("inbox", i18n.T("List the Requests that wait for you"), 0, 0, func([]string) error {
+		return perform(c, client.ListRequests, client.None{}, table(c, func(r client.Request) []string {
+			return []string{r.ID, r.Kind, r.Bot, r.Summary, strings.TrimSpace(r.Details + " " + strings.Join(r.Options, " | "))}
+		}))
+	})
+}
+
+func (c *cli) approve() *cobra.Command {
+	return verb("approve [ID]", i18n.T("Approve a Request; ID is needed when several wait"), 0, 1, func(args []string) error {
+		return perform(c, client.Approve, client.Response{ID: optional(args)}, func(r client.Request) {
+			c.println(i18n.Sprintf("Approved: %s", r.Summary))
+		})
+	})
+}
+
+func (c *cli) reject() *cobra.Command {
+	return verb("reject [ID]", i18n.T("Reject an approval or dismiss a question"), 0, 1, func(args []string) error {
+		return perform(c, client.Reject, client.Response{ID: optional(args)}, func(r client.Request) {
+			c.println(i18n.Sprintf("Rejected: %s", r.Summary))
+		})
+	})
+}
+
+func (c *cli) answer() *cobra.Command {
+	return verb("answer ID TEXT", i18n.T("Answer a question"), 2, 2, func(args []string) error {
+		text, err := c.text(args[1])
+		if err != nil {
+			return err
+		}
+		return perform(c, client.Answer, client.Response{ID: args[0], Text: text}, func(r client.Request) {
+			c.println(i18n.Sprintf("Answered: %s", r.Summary))
+		})
+	})
+}

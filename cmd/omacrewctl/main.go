@@ -1,0 +1,103 @@
+// Command omacrewctl is Omacrew's command line, and the relay through which Agents reach its MCP tools.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"omacrew/agents/control/client"
+	_ "omacrew/computer/process" // this program is also the supervisor of the app's children
+	"omacrew/resources/i18n"
+)
+
+// failure is an error of a well-formed command. Any other error is one of usage.
+type failure struct {
+	error
+	status int
+}
+
+func main() {
+	c := &cli{in: os.Stdin, out: os.Stdout}
+	var command *cobra.Command
+	var err error
+	if filepath.Base(os.Args[0]) == client.BrowserName {
+		err = asFailure(openPages(os.Args[0], os.Args[1:]))
+	} else {
+		command, err = c.root().ExecuteC()
+	}
+
+	var failed failure
+	switch {
+	case err == nil:
+	case errors.As(err, &failed):
+		if failed.error != nil {
+			fmt.Fprintln(os.Stderr, "omacrewctl:", printable(failed.Error()))
+		}
+		os.Exit(failed.status)
+	default:
+		fmt.Fprintf(os.Stderr, "omacrewctl: %v\n%s\n", err, i18n.Sprintf("See “%s --help”.", command.CommandPath()))
+		os.Exit(2)
+	}
+}
+
+func asFailure(err error) error {
+	switch {
+	case err == nil || errors.As(err, new(failure)):
+		return err
+	case errors.Is(err, client.ErrHungUp):
+		err = i18n.Errorf("Omacrew ended before it answered.")
+	}
+	return failure{err, 1}
+}
+
+func (c *cli) root() *cobra.Command {
+	root := group("omacrewctl", i18n.T("Work with Omacrew’s Bots from the command line"),
+		c.status(), c.doctor(), c.quit(), c.open(), c.stop(), c.pause(),
+		c.agent(), c.bot(), c.send(), c.thread(),
+		c.inbox(), c.approve(), c.reject(), c.answer(),
+		c.screen(), c.mcp(),
+	)
+	root.Long = root.Short + ".\n\n" + i18n.T("BOT is a name or an id. TEXT may be - for standard input. A verb that needs the app starts it.")
+	root.Version, root.SilenceErrors, root.SilenceUsage = client.Version, true, true
+	root.PersistentFlags().BoolVar(&c.json, "json", false, i18n.T("print JSON"))
+	return root
+}
+
+// group is a command that only holds verbs.
+func group(name, summary string, verbs ...*cobra.Command) *cobra.Command {
+	command := &cobra.Command{Use: name, Short: summary, RunE: func(command *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return i18n.Errorf("Unknown verb “%s”.", args[0])
+		}
+		fmt.Fprintln(os.Stderr, command.UsageString())
+		return i18n.Errorf("A verb is missing.")
+	}}
+	command.AddCommand(verbs...)
+	return command
+}
+
+// verb is a command that takes between least and most arguments.
+func verb(usage, summary string, least, most int, run func(args []string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: usage, Short: summary,
+		Args: func(command *cobra.Command, args []string) error {
+			if len(args) < least || len(args) > most {
+				return i18n.Errorf("Usage: %s", command.UseLine())
+			}
+			return nil
+		},
+		RunE: func(_ *cobra.Command, args []string) error { return asFailure(run(args)) },
+	}
+}
+
+// optional is the first argument, if there is one.
+func optional(args []string) string {
+	if len(args) == 0 {
+		return ""
+	}
+	return args[0]
+}

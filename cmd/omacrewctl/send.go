@@ -1,0 +1,45 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"omacrew/agents/control/client"
+	"omacrew/resources/i18n"
+)
+
+func (c *cli) send() *cobra.Command {
+	var outgoing client.Outgoing
+	command := verb("send BOT TEXT", i18n.T("Send a Message and print its Thread, or with --wait the reply"), 2, 2, func(args []string) (err error) {
+		outgoing.Bot = args[0]
+		if outgoing.Text, err = c.text(args[1]); err != nil {
+			return err
+		}
+		for i, file := range outgoing.Files {
+			if outgoing.Files[i], err = filepath.Abs(file); err != nil {
+				return err
+			}
+		}
+		sent, err := call(client.Send, outgoing)
+		if err := show(c, sent, err, c.printSent); err != nil || sent.Outcome == nil || sent.State == "done" {
+			return err
+		}
+		return errors.New(cmp.Or(sent.Error, i18n.T("The Turn was stopped.")))
+	})
+	command.Flags().StringVar(&outgoing.Thread, "thread", "", i18n.T("continue this Thread instead of starting one"))
+	command.Flags().StringArrayVar(&outgoing.Files, "attach", nil, i18n.T("attach a file; may be repeated"))
+	command.Flags().BoolVar(&outgoing.Wait, "wait", false, i18n.T("wait until the Turn has ended"))
+	return command
+}
+
+func (c *cli) printSent(sent client.Sent) {
+	switch {
+	case sent.Outcome == nil:
+		c.println(sent.Thread)
+	case sent.Text != "":
+		c.println(sent.Text)
+	}
+}
