@@ -114,7 +114,7 @@ func (b *batch) remark(text string) {
 
 // settle waits until the Screen has taken in what was done to it, and returns a remark if it gave up.
 func (s *screen) settle(ctx context.Context, p patience) (remark string, err error) {
-	// The first wait gives input the time to set a page loading, and the second covers the drawing of that page.
+	// This gives input the time to set a page loading.
 	if _, err := s.output.Settle(ctx, betweenActions.quiet, betweenActions.quiet); err != nil {
 		return "", err
 	}

@@ -63,9 +63,6 @@ func (c *chromium) findOwner(ctx context.Context, w sway.Window, lastHolder *scr
 			_ = tab.UnmarkTitle(ctx, chosen.mark()) // fails only with Chromium
 		}
 	}
-	if chosen.owner != nil && chosen.owner.life.ended() {
-		_ = c.ClosePage(ctx, chosen.ID) // its Screen went while it opened
-	}
 	delete(c.marked, chosen.ID)
 	delete(c.requested, chosen.ID)
 	c.doubtSince = time.Time{}

@@ -93,7 +93,11 @@ func (d *desktop) route(round *routingRound) error {
 		if err != nil {
 			return err
 		}
-		if owner != nil && !owner.life.ended() {
+		switch {
+		case owner == nil:
+		case owner.life.ended():
+			d.dismiss(w.ID)
+		default:
 			d.place(w, owner)
 		}
 	}
@@ -150,16 +154,24 @@ func (r *routes) windowsOf(s *screen) (windows []sway.WindowID) {
 	return windows
 }
 
-// evict closes a Screen's windows. Any that refuses stays in the hold, so that the next Bot to get the output
-// does not see it. The caller holds arranging.
+// evict closes a Screen's windows. The caller holds arranging.
 func (d *desktop) evict(s *screen) {
 	if c := d.runningChromium(); c != nil {
 		c.closePages(d.life.ctx, s)
 	}
 	for _, id := range d.routes.windowsOf(s) {
-		d.command(id, "move container to workspace "+holdWorkspace+", kill")
-		d.routes.owners[id] = nil
+		d.dismiss(id)
 	}
+	if d.routes.lastHolder == s {
+		d.routes.lastHolder = nil
+	}
+}
+
+// dismiss closes a window. One that refuses stays in the hold, where the next Bot to get its output cannot see it.
+func (d *desktop) dismiss(window sway.WindowID) {
+	d.command(window, "move container to workspace "+holdWorkspace)
+	d.command(window, "kill")
+	d.routes.owners[window] = nil
 }
 
 // windows lists what Sway has on the Screen.

@@ -28,6 +28,9 @@ var flags = []string{
 	"--no-startup-window",
 	// The private bus has no keyring, and asking for one would raise a dialog.
 	"--password-store=basic",
+	// Chromium would keep showing the last page, and drop input, until the next has painted some content.
+	"--disable-features=PaintHolding",
+	"--allow-pre-commit-input",
 	"--no-first-run",
 	"--no-default-browser-check",
 	"--disable-search-engine-choice-screen",

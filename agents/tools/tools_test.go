@@ -1,0 +1,228 @@
+package tools_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"omacrew/agents/tools"
+	"omacrew/build-aux/testbed"
+	"omacrew/computer"
+	"omacrew/computer/computertest"
+)
+
+func TestMain(m *testing.M) { testbed.Main(m) }
+
+func newServer(t *testing.T, path string) *tools.Server {
+	dir := testbed.Dir(t)
+	c := computer.New(computer.Config{
+		RuntimeDir: filepath.Join(dir, "run"), ProfileDir: filepath.Join(dir, "profile"), Workspace: dir, Path: path,
+	})
+	t.Cleanup(c.Close)
+	return &tools.Server{Computer: c, Version: "1.2.3"}
+}
+
+// client speaks plain JSON-RPC, so that the tests see what an Agent sees on the wire.
+type client struct {
+	net.Conn
+	replies *json.Decoder
+	stop    context.CancelFunc
+	served  chan error
+}
+
+func connect(t *testing.T, server *tools.Server) *client {
+	ours, theirs := net.Pipe()
+	ctx, stop := context.WithCancel(t.Context())
+	c := &client{Conn: ours, replies: json.NewDecoder(ours), stop: stop, served: make(chan error, 1)}
+	var serving sync.WaitGroup
+	serving.Go(func() { c.served <- server.Serve(ctx, tools.Caller{Bot: "ada", Thread: "first"}, theirs) })
+	t.Cleanup(serving.Wait)
+	if err := c.SetDeadline(time.Now().Add(testbed.Patience)); err != nil {
+		t.Fatal(err)
+	}
+
+	var hello struct {
+		ServerInfo struct{ Name, Version string }
+	}
+	c.send(t, "initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
+	if c.receive(t, &hello); hello.ServerInfo.Name != "crew" || hello.ServerInfo.Version != server.Version {
+		t.Fatalf("the server is %+v", hello.ServerInfo)
+	}
+	fmt.Fprintln(c, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return c
+}
+
+func (c *client) send(t *testing.T, method, params string) {
+	t.Helper()
+	request := fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":%q,"params":%s}`, time.Now().UnixMicro(), method, params)
+	if _, err := fmt.Fprintln(c, strings.ReplaceAll(request, "\n", "")); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func (c *client) receive(t *testing.T, result any) {
+	t.Helper()
+	var reply struct{ Result, Error json.RawMessage }
+	if err := c.replies.Decode(&reply); err != nil || json.Unmarshal(reply.Result, result) != nil {
+		t.Fatalf("reply: %v %s", err, reply.Error)
+	}
+}
+
+type result struct {
+	Content []struct {
+		Type, Text, MimeType string
+		Data                 []byte
+	}
+	StructuredContent json.RawMessage
+	IsError           bool
+}
+
+func (c *client) startComputer(t *testing.T, arguments string) {
+	t.Helper()
+	c.send(t, "tools/call", `{"name":"computer","arguments":`+arguments+`}`)
+}
+
+func (c *client) useComputer(t *testing.T, arguments string) (r result) {
+	t.Helper()
+	c.startComputer(t, arguments)
+	c.receive(t, &r)
+	return r
+}
+
+// plainSchema fails to decode a list of types, and any keyword that it does not name.
+type plainSchema struct {
+	Type, Description string
+	Enum, Required    []string
+	Items             *plainSchema
+	Properties        map[string]plainSchema
+}
+
+func (s plainSchema) check(t *testing.T, path string) {
+	if !slices.Contains([]string{"object", "array", "string", "integer", "boolean"}, s.Type) || (s.Type == "array") != (s.Items != nil) {
+		t.Errorf("%s has type %q and items %v", path, s.Type, s.Items)
+	}
+	if s.Items != nil {
+		s.Items.check(t, path+"[]")
+	}
+	for name, property := range s.Properties {
+		property.check(t, path+"."+name)
+	}
+}
+
+func TestSchemasHaveOnePlainTypePerField(t *testing.T) {
+	c := connect(t, newServer(t, ""))
+	var list struct {
+		Tools []struct {
+			Name, Description         string
+			InputSchema, OutputSchema json.RawMessage
+		}
+	}
+	c.send(t, "tools/list", "{}")
+	c.receive(t, &list)
+	schemas := map[string]plainSchema{}
+	for _, tool := range list.Tools {
+		var s plainSchema
+		decoder := json.NewDecoder(strings.NewReader(string(tool.InputSchema)))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&s); err != nil || tool.Description == "" || tool.OutputSchema != nil {
+			t.Fatalf("%s: %v, with output schema %s", tool.Name, err, tool.OutputSchema)
+		}
+		s.check(t, tool.Name)
+		schemas[tool.Name] = s
+	}
+
+	var fields []string
+	for field := range reflect.TypeFor[computer.Action]().Fields() {
+		fields = append(fields, strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"))
+	}
+	slices.Sort(fields)
+	if offered := slices.Sorted(maps.Keys(schemas["computer"].Properties["actions"].Items.Properties)); !slices.Equal(offered, fields) {
+		t.Errorf("the schema offers %v, and an action has %v", offered, fields)
+	}
+}
+
+func TestBadArgumentsAreExplainedToTheModel(t *testing.T) {
+	c := connect(t, newServer(t, ""))
+	for arguments, want := range map[string]string{
+		`{}`: "1 to 50 actions",
+		`{"actions":[{"action":"screenshot"}],"bot":"bob"}`:   `unknown field "bot"`,
+		`{"actions":[{"action":"click","x":"1","y":2}]}`:      "schema",
+		`{"actions":[{"action":"click","coordinate":[1,2]}]}`: `unknown field "coordinate"`,
+		`{"actions":[{"action":"click","x":0,"y":1080}]}`:     "off the Screen",
+	} {
+		if r := c.useComputer(t, arguments); !r.IsError || len(r.Content) != 1 || !strings.Contains(r.Content[0].Text, want) {
+			t.Errorf("%s gave %+v, want an error with %q", arguments, r, want)
+		}
+	}
+}
+
+func TestMissingSwayGivesTheThreadANotice(t *testing.T) {
+	server, notices := newServer(t, ""), make(chan string, 1)
+	server.Notice = func(thread, summary, _ string) { notices <- thread + ": " + summary }
+	if r := connect(t, server).useComputer(t, `{"actions":[{"action":"screenshot"}]}`); !r.IsError || !strings.Contains(r.Content[0].Text, "sway") {
+		t.Errorf("got %+v", r)
+	}
+	if notice := testbed.Receive(t, notices, "the notice"); !strings.HasPrefix(notice, "first: ") || !strings.Contains(notice, "sway") {
+		t.Errorf("the notice is %q", notice)
+	}
+}
+
+func TestComputerTool(t *testing.T) {
+	testbed.Require(t, "sway", "dbus-daemon", "chromium")
+	server := newServer(t, os.Getenv("PATH"))
+
+	t.Run("returns text and a picture", func(t *testing.T) {
+		site := computertest.NewSite(t, map[string]string{
+			"/":     `<form method="post" action="/sent"><input name="q" style="width:100%;height:400px"></form>`,
+			"/sent": `<body style="background:#20a040">`,
+		})
+		r := connect(t, server).useComputer(t, `{"actions":[{"action":"open_url","url":"`+site.URL+`"},
+			{"action":"click","x":300,"y":300},{"action":"type","text":"hello"},{"action":"key","key":"Return"}]}`)
+		if r.IsError || r.StructuredContent != nil || len(r.Content) != 2 || r.Content[1].Type != "image" || r.Content[1].MimeType != "image/png" {
+			t.Fatalf("got %d parts, the first %q, and structured content %s", len(r.Content), r.Content[0].Text, r.StructuredContent)
+		}
+		site.Expect(t, "q=hello")
+		computertest.Decode(t, r.Content[1].Data).Expect(t, 1919, 1079, "20a040")
+		if !server.Computer.HasScreen("ada") {
+			t.Error("the Screen is not the caller's")
+		}
+	})
+
+	for name, end := range map[string]func(*client){
+		"hanging up ends a call":  func(c *client) { c.Close() },
+		"the context ends a call": func(c *client) { c.stop() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			// The batch's second page is asked for only if the call outlives its connection.
+			requests := make(chan string, 100)
+			slow := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+				requests <- r.URL.Path
+				<-t.Context().Done()
+			}))
+			t.Cleanup(slow.Close)
+			c := connect(t, server)
+			c.startComputer(t, fmt.Sprintf(`{"actions":[{"action":"open_url","url":"%[1]s/a"},{"action":"open_url","url":"%[1]s/b"}]}`, slow.URL))
+			testbed.Receive(t, requests, "the first page")
+			end(c)
+			if err := testbed.Receive(t, c.served, "Serve"); err != nil && !errors.Is(err, context.Canceled) {
+				t.Errorf("Serve: %v", err)
+			}
+			if len(requests) > 0 {
+				t.Errorf("the batch went on to %s", <-requests)
+			}
+		})
+	}
+}
