@@ -33,6 +33,7 @@ var flags = []string{
 	"--allow-pre-commit-input",
 	"--no-first-run",
 	"--no-default-browser-check",
+	"--allow-browser-signin=false",
 	"--disable-search-engine-choice-screen",
 	"--hide-crash-restore-bubble",
 }

@@ -159,25 +159,28 @@ const (
 	ShowingDialog
 )
 
-// AwaitReady waits until the page has loaded and drawn. Chromium drops input that comes before that.
+// AwaitReady waits until the page has loaded and drawn, so that input finds what it is aimed at.
 func (t *Tab) AwaitReady(ctx context.Context) (Readiness, error) {
-	state, _ := t.watch()
 	loaded := func(s tabState) bool { return s.loadingSince.IsZero() || s.dialog || s.gone }
-	if err := t.awaitState(ctx, time.Until(state.loadingSince.Add(LoadLimit)), loaded); err != nil {
-		return 0, err
-	}
-	if state, _ = t.watch(); state.loadingSince.IsZero() {
-		if err := t.evaluate(ctx, `new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(() => drawn())))`); err != nil {
+	// To draw, a page first handles the input that it has, which may set the next page loading.
+	for range 2 {
+		state, _ := t.watch()
+		if err := t.awaitState(ctx, time.Until(state.loadingSince.Add(LoadLimit)), loaded); err != nil {
 			return 0, err
 		}
+		if state, _ = t.watch(); state.loadingSince.IsZero() {
+			if err := t.evaluate(ctx, `new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(() => drawn())))`); err != nil {
+				return 0, err
+			}
+		}
+		switch state, _ = t.watch(); {
+		case state.dialog:
+			return ShowingDialog, nil
+		case loaded(state):
+			return Ready, nil
+		}
 	}
-	switch state, _ = t.watch(); {
-	case state.dialog:
-		return ShowingDialog, nil
-	case !loaded(state):
-		return StillLoading, nil
-	}
-	return Ready, nil
+	return StillLoading, nil
 }
 
 // MarkTitle puts mark before the page's title, and so before its window's. A page that is busy or moves on may
