@@ -84,8 +84,21 @@ func (r *Reader) Bot(nameOrID string) (Bot, error) {
 		`SELECT `+botColumns+` FROM bots WHERE id = ?1 OR name_key = ?2 ORDER BY id = ?1 DESC`, nameOrID, nameKey(nameOrID)))
 }
 
-// Bots lists the Bots, the most recently active first.
-func (r *Reader) Bots() ([]Bot, error) {
-	return all(r, (*Bot).columns, `SELECT `+botColumns+` FROM bots
-		ORDER BY coalesce((SELECT max(updated) FROM threads WHERE bot = bots.id), created) DESC, rowid DESC`)
+// BotSummary is a Bot with what is going on in its Threads.
+type BotSummary struct {
+	Bot
+	// Activity is running if any Turn is, and otherwise as in the latest Thread.
+	Activity
+}
+
+// BotSummaries lists the Bots, the most recently active first.
+func (r *Reader) BotSummaries() ([]BotSummary, error) {
+	return all(r, func(b *BotSummary) []any { return append(b.columns(), &b.State, &b.Waiting) }, `
+		SELECT `+botColumns+`,
+			CASE WHEN bots.id IN (SELECT bot FROM turns JOIN threads ON threads.id = thread WHERE state = 'running') THEN 'running'
+			ELSE coalesce((SELECT state FROM turns WHERE thread = latest.id ORDER BY id DESC LIMIT 1), '') END,
+			bots.id IN (SELECT bot FROM requests JOIN threads ON threads.id = thread)
+		FROM bots LEFT JOIN threads AS latest
+			ON latest.id = (SELECT id FROM threads WHERE bot = bots.id ORDER BY updated DESC, rowid DESC LIMIT 1)
+		ORDER BY coalesce(latest.updated, bots.created) DESC, bots.rowid DESC`)
 }

@@ -11,6 +11,11 @@ type Thread struct {
 	// NativeSession is how the Agent finds its own record of the Thread. It is empty until there is one.
 	NativeSession    string
 	Created, Updated Time
+	Activity
+}
+
+// Activity is what is going on in a Thread, or in any of a Bot's.
+type Activity struct {
 	// State is that of the latest Turn, and empty before the first.
 	State TurnState
 	// Waiting means that a Request is open.
@@ -34,8 +39,11 @@ func (r *Reader) Thread(id string) (Thread, error) {
 }
 
 // Threads lists a Bot's Threads, the most recently active first.
-func (r *Reader) Threads(bot string) ([]Thread, error) {
-	return all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE bot = ? ORDER BY updated DESC, rowid DESC`, bot)
+func (r *Reader) Threads(bot string) ([]Thread, error) { return r.RecentThreads(bot, -1) }
+
+// RecentThreads is the start of [Reader.Threads].
+func (r *Reader) RecentThreads(bot string, limit int) ([]Thread, error) {
+	return all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE bot = ? ORDER BY updated DESC, rowid DESC LIMIT ?`, bot, limit)
 }
 
 // SetNativeSession records how to resume a Thread.

@@ -7,8 +7,8 @@ import (
 
 func (s *Server) handleBots() {
 	handle(s, client.ListBots, func(*call, client.None) ([]client.Bot, error) {
-		bots, err := s.Crew.Bots()
-		return each(bots, wireBot), err
+		bots, err := s.Crew.BotSummaries()
+		return each(bots, func(summary store.BotSummary) client.Bot { return wireBot(summary.Bot) }), err
 	})
 	handle(s, client.CreateBot, func(_ *call, b client.NewBot) (client.Bot, error) {
 		bot, err := s.Crew.CreateBot(store.Bot{Name: b.Name, Agent: b.Agent, Model: b.Model, Instructions: b.Instructions})
