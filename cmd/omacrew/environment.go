@@ -1,0 +1,22 @@
+package main
+
+import (
+	"slices"
+	"strings"
+)
+
+// hostVariables lead a program to the person's own desktop.
+var hostVariables = []string{
+	"DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET", "SWAYSOCK", "I3SOCK", "NIRI_SOCKET",
+	"HYPRLAND_INSTANCE_SIGNATURE", "XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID", "BROWSER",
+}
+
+// agentEnvironment is the person's environment, so that an Agent has their HOME, keys and tools, except that
+// windows and pages go to the Bot Computer.
+func agentEnvironment(own []string, display, browser string) []string {
+	env := slices.DeleteFunc(slices.Clone(own), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(hostVariables, name)
+	})
+	return append(env, "WAYLAND_DISPLAY="+display, "BROWSER="+browser)
+}

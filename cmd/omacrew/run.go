@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"omacrew/agents"
+	"omacrew/agents/control"
+	"omacrew/agents/control/client"
+	"omacrew/agents/crew"
+	"omacrew/agents/pi"
+	"omacrew/agents/tools"
+	"omacrew/computer"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui"
+	"omacrew/ui/view"
+)
+
+// run is the life of the app, which holds the lock. Parts are closed in the reverse order of their start.
+func run(ctx context.Context, paths client.Paths, o options) error {
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
+	if err := startLog(paths); err != nil {
+		return err
+	}
+	relay, err := client.Sibling("omacrewctl")
+	if err != nil {
+		return i18n.Errorf("The program omacrewctl is neither beside omacrew nor on PATH. Install Omacrew again.")
+	}
+	database, err := store.Open(paths.Data)
+	if err != nil {
+		return err
+	}
+	defer database.Close()
+
+	workspace, browser := filepath.Join(paths.Data, "workspace"), filepath.Join(paths.Runtime, client.BrowserName)
+	defer clearFolder(paths.Runtime)
+	clearFolder(paths.Runtime)
+	if err := errors.Join(os.MkdirAll(workspace, 0o700), os.Symlink(relay, browser)); err != nil {
+		return err
+	}
+
+	var service *crew.Crew // no Screen can change before the control socket is up
+	screens := computer.New(computer.Config{
+		RuntimeDir: filepath.Join(paths.Runtime, "screens"),
+		ProfileDir: filepath.Join(paths.Data, "computer"),
+		Workspace:  workspace,
+		Path:       os.Getenv("PATH"),
+		Changed:    func(bot string) { service.Announce(crew.Change{Kind: crew.ScreenChanged, Bot: bot}) },
+	})
+	defer screens.Close()
+
+	env := agentEnvironment(os.Environ(), screens.Display(), browser)
+	service, err = crew.Start(crew.Config{
+		Store: database,
+		Agents: []agents.Agent{
+			&pi.Agent{DataDir: filepath.Join(paths.Data, "agents", "pi"), RuntimeDir: filepath.Join(paths.Runtime, "pi"), Env: env},
+		},
+		Workspace: workspace,
+		PauseFile: paths.PauseFile(),
+		Env:       env,
+		Tools: func(token string) []agents.MCPServer {
+			return []agents.MCPServer{{
+				Name: "crew", Command: relay, Args: []string{"mcp"},
+				Env: map[string]string{client.SocketVariable: paths.Socket(), client.TokenVariable: token},
+			}}
+		},
+		BotDeleted: screens.Release,
+	})
+	if err != nil {
+		return err
+	}
+	defer service.Close()
+
+	window := ui.New(ui.Config{
+		Services:   view.Services{Crew: service, Computer: screens},
+		Version:    client.Version,
+		Banner:     os.Getenv("OMACREW_BANNER"),
+		ScratchDir: filepath.Join(paths.Runtime, "icons"),
+		Quit:       quit,
+	})
+	services := control.Services{
+		Crew: service, Computer: screens, Open: window.Open, Quit: quit,
+		Tools: &tools.Server{Computer: screens, Version: client.Version, Notice: service.Notify},
+	}
+	if o.headless {
+		services.Open = func(string, string) error {
+			return i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
+		}
+	}
+	server, err := control.Listen(paths.Socket(), services)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	defer service.Close() // first of all, so that Turns end as interrupted before their tools go away
+
+	opened := make(chan error, 1)
+	go func() {
+		var err error
+		if o.wantsWindow() {
+			// Through the socket, as a second launch does, so that a link means the same to both.
+			if err = handOver(paths, o); err != nil {
+				quit()
+			}
+		}
+		opened <- err
+	}()
+	window.Run(ctx)
+	return <-opened
+}
+
+// clearFolder removes sockets and the like, which a killed app leaves behind.
+func clearFolder(dir string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		if err := os.RemoveAll(filepath.Join(dir, entry.Name())); err != nil {
+			slog.Warn("could not clear the runtime folder", "error", err)
+		}
+	}
+}
+
+// startLog sends slog, and with it GLib's messages, to the log file. The run before keeps its own.
+func startLog(paths client.Paths) error {
+	if err := os.MkdirAll(paths.State, 0o700); err != nil {
+		return err
+	}
+	_ = os.Rename(paths.Log(), paths.Log()+".1") // there is none the first time
+	file, err := os.OpenFile(paths.Log(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	slog.SetDefault(slog.New(slog.NewTextHandler(file, nil)))
+	return nil
+}

@@ -1,0 +1,72 @@
+package thread
+
+import (
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/view"
+)
+
+// noticeRow shows what Omacrew itself has to say, with its details on demand.
+type noticeRow struct {
+	baseRow
+	Root          *gtk.Widget
+	Icon          *gtk.Image
+	Text, Details *gtk.Label
+	Buttons       *gtk.Box
+	Toggle        *gtk.ToggleButton
+	Offer         *gtk.Button
+
+	loader *view.Loader[store.Body]
+}
+
+func (f *rowFactory) newNoticeRow() row {
+	r := &noticeRow{}
+	view.Build("entry-notice.ui", r)
+	r.widget = r.Root
+	r.loader = view.NewLoader(f.views, func() func() (store.Body, error) {
+		id := r.shown.ID
+		return func() (store.Body, error) { return f.views.Crew.Body(id) }
+	}, func(body store.Body, err error) {
+		if !view.Failed(r.Root, err) {
+			view.SetText(r.Details, clip(body.Details))
+		}
+	})
+	f.onUnfold(r.Toggle, func() {
+		r.loader.Cancel()
+		if r.Details.SetVisible(false); r.Toggle.Active() {
+			r.loader.Load()
+		}
+	})
+	return r
+}
+
+func (r *noticeRow) show(entry store.Entry) {
+	r.shown = entry
+	fault, icon := entry.State == store.EntryFailed, "dialog-information-symbolic"
+	if fault {
+		icon = "dialog-warning-symbolic"
+	}
+	view.SetClass(r.Root, "fault", fault)
+	r.Icon.SetFromIconName(icon)
+	view.SetText(r.Text, clip(entry.Text))
+	r.Toggle.SetVisible(entry.HasDetails)
+	switch entry.Offer {
+	case store.OfferContinue:
+		r.Offer.SetLabel(i18n.T("Continue"))
+		r.Offer.SetActionName("thread.continue")
+	case store.OfferSetUp:
+		r.Offer.SetLabel(i18n.T("Set Up…"))
+		r.Offer.SetActionName("win.set-up")
+	}
+}
+
+// place withdraws the offer once the Thread has moved on.
+func (r *noticeRow) place(rows []row, i int) {
+	offering := r.shown.Offer != "" && i == len(rows)-1
+	r.Offer.SetVisible(offering)
+	r.Buttons.SetVisible(offering || r.shown.HasDetails)
+}
+
+func (r *noticeRow) reset() { r.Toggle.SetActive(false) }

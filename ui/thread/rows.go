@@ -1,0 +1,64 @@
+package thread
+
+import (
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/store"
+	"omacrew/ui/view"
+)
+
+// row shows one Entry. Rows are recycled: after reset, one may be given another Entry of its kind.
+type row interface {
+	root() *gtk.Widget
+	entry() *store.Entry
+	// show shows the Entry, or a newer state of it.
+	show(store.Entry)
+	// place tells the row that it is at index i, for what depends on its neighbours.
+	place(rows []row, i int)
+	reset()
+}
+
+// streamingRow is a row whose text can grow.
+type streamingRow interface {
+	// length is how many bytes of text it has.
+	length() int
+	appendText(string)
+}
+
+// baseRow is what all rows share.
+type baseRow struct {
+	widget *gtk.Widget
+	shown  store.Entry
+}
+
+func (r *baseRow) root() *gtk.Widget   { return r.widget }
+func (r *baseRow) entry() *store.Entry { return &r.shown }
+func (*baseRow) place([]row, int)      {}
+
+type rowFactory struct {
+	views *view.Context
+	// unfolded is called when the reader opens something, which must then not scroll away.
+	unfolded func()
+	pools    map[store.EntryKind]*view.Pool[row]
+}
+
+func newRowFactory(views *view.Context, unfolded func()) *rowFactory {
+	f := &rowFactory{views: views, unfolded: unfolded}
+	f.pools = map[store.EntryKind]*view.Pool[row]{
+		store.UserEntry:     {New: f.newUserRow},
+		store.TextEntry:     {New: f.newTextRow},
+		store.ThinkingEntry: {New: f.newThinkingRow},
+		store.ToolEntry:     {New: f.newToolRow},
+		store.NoticeEntry:   {New: f.newNoticeRow},
+	}
+	return f
+}
+
+func (f *rowFactory) get(kind store.EntryKind) row { return f.pools[kind].Get() }
+
+func (f *rowFactory) put(r row) {
+	kind := r.entry().Kind
+	r.reset()
+	*r.entry() = store.Entry{}
+	f.pools[kind].Put(r)
+}

@@ -1,0 +1,102 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+
+	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents"
+	"omacrew/computer"
+)
+
+// Plain makes outside text fit for GTK, which takes valid UTF-8 without NUL.
+func Plain(text string) string {
+	return strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\x00", "\uFFFD")
+}
+
+// Escape makes outside text fit for Pango markup.
+func Escape(text string) string { return glib.MarkupEscapeText(Plain(text)) }
+
+// SetText shows text in a label, and hides the label when there is none.
+func SetText(label *gtk.Label, text string) {
+	if text = Plain(text); label.Text() != text { // setting it again would drop a selection
+		label.SetText(text)
+	}
+	label.SetVisible(text != "")
+}
+
+// BufferText is all the text of a text view.
+func BufferText(textView *gtk.TextView) string {
+	start, end := textView.Buffer().Bounds()
+	return textView.Buffer().Text(start, end, true)
+}
+
+// SetClass adds or removes a style class.
+func SetClass(widget gtk.Widgetter, class string, on bool) {
+	if on {
+		gtk.BaseWidget(widget).AddCSSClass(class)
+	} else {
+		gtk.BaseWidget(widget).RemoveCSSClass(class)
+	}
+}
+
+// SetName sets what a screen reader calls a widget.
+func SetName(widget gtk.Widgetter, name string) {
+	gtk.BaseWidget(widget).UpdateProperty([]gtk.AccessibleProperty{gtk.AccessiblePropertyLabel}, []coreglib.Value{*coreglib.NewValue(Plain(name))})
+}
+
+// Action adds an action without a parameter.
+func Action(to gio.ActionMapper, name string, activate func()) *gio.SimpleAction {
+	action := gio.NewSimpleAction(name, nil)
+	action.ConnectActivate(func(*glib.Variant) { activate() })
+	to.AddAction(action)
+	return action
+}
+
+// TextAction adds an action with a string parameter.
+func TextAction(to gio.ActionMapper, name string, activate func(string)) {
+	action := gio.NewSimpleAction(name, glib.NewVariantType("s"))
+	action.ConnectActivate(func(parameter *glib.Variant) { activate(parameter.String()) })
+	to.AddAction(action)
+}
+
+// Toast shows plain text in the window of a widget.
+func Toast(widget gtk.Widgetter, text string) {
+	gtk.BaseWidget(widget).ActivateAction("win.toast", glib.NewVariantString(Plain(text)))
+}
+
+// Failed shows an error, if there is one, in the window of a widget.
+func Failed(widget gtk.Widgetter, err error) bool {
+	if err != nil {
+		slog.Info("showed an error", "error", err)
+		summary, _ := Explain(err)
+		Toast(widget, summary)
+	}
+	return err != nil
+}
+
+// Do runs work in a goroutine, and shows its error in the window of a widget.
+func (c *Context) Do(widget gtk.Widgetter, work func() error) {
+	Async(c, func(context.Context) (struct{}, error) { return struct{}{}, work() }, func(_ struct{}, err error) { Failed(widget, err) })
+}
+
+// Explain splits an error into a plain sentence and the technical details, if it has any.
+func Explain(err error) (summary, details string) {
+	var failure *agents.Failure
+	var start *computer.StartError
+	switch {
+	case err == nil:
+		return "", ""
+	case errors.As(err, &failure):
+		return failure.Summary, failure.Details
+	case errors.As(err, &start):
+		return start.Summary, start.Details
+	}
+	return err.Error(), ""
+}
