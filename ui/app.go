@@ -92,7 +92,9 @@ func startGTK() error {
 }
 
 // newApplication is not unique on the session bus: the lock on the data folder decides that, for each OMACREW_HOME.
-func newApplication() adw.Application { return adw.NewApplication(data.AppID, gio.ApplicationNonUnique) }
+func newApplication() adw.Application {
+	return adw.NewApplication(data.AppID, gio.ApplicationNonUnique)
+}
 
 func (a *App) runWindow(ctx context.Context, first openRequest) {
 	if err := unpackIcons(a.config.ScratchDir); err != nil {

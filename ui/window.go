@@ -70,12 +70,22 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 			w.probeAgents()
 		}
 	})
+	// The split view moves the focus when it folds, and a tiling compositor resizes windows while one types.
+	w.Split.ConnectCollapsedChanged(func() {
+		views.Post(func() {
+			if !adw.HasDialog(w.Window) {
+				w.thread.Focus()
+			}
+		})
+	})
 	w.agents.Load()
 	w.probeAgents()
 	return w
 }
 
-func (w *window) probeAgents() { w.views.Go(func(ctx context.Context) { w.views.Crew.ProbeAgents(ctx) }) }
+func (w *window) probeAgents() {
+	w.views.Go(func(ctx context.Context) { w.views.Crew.ProbeAgents(ctx) })
+}
 
 func (w *window) anyAgentReady() bool {
 	return slices.ContainsFunc(w.known, func(agent crew.AgentInfo) bool { return agent.Readiness == agents.Ready })

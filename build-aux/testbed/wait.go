@@ -2,6 +2,7 @@ package testbed
 
 import (
 	"errors"
+	"os"
 	"testing"
 	"time"
 
@@ -9,7 +10,13 @@ import (
 )
 
 // Patience is how long a test waits for an event before it fails. It only bounds a hang: no test measures speed.
-const Patience = 90 * time.Second
+// OMACREW_TEST_PATIENCE, such as "15s", shortens it while working on a test.
+var Patience = func() time.Duration {
+	if patience, err := time.ParseDuration(os.Getenv("OMACREW_TEST_PATIENCE")); err == nil {
+		return patience
+	}
+	return 90 * time.Second
+}()
 
 // Receive waits for the next value of c, or for it to close. What names the event for the failure message.
 func Receive[T any](t testing.TB, c <-chan T, what string) T {

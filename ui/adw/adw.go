@@ -33,6 +33,9 @@ func withString(text string, use func(*C.char)) {
 	use(converted)
 }
 
+// Init starts GTK and libadwaita in a program without an [Application].
+func Init() { C.adw_init() }
+
 // Application is an AdwApplication.
 type Application struct{ *gtk.Application }
 
@@ -43,6 +46,12 @@ func NewApplication(id string, flags gio.ApplicationFlags) (app Application) {
 		app.Application = coreglib.AssumeOwnership(unsafe.Pointer(created)).Cast().(*gtk.Application)
 	})
 	return app
+}
+
+// HasDialog reports whether an AdwApplicationWindow shows a dialog.
+func HasDialog(window *gtk.ApplicationWindow) bool {
+	defer runtime.KeepAlive(window)
+	return C.adw_application_window_get_visible_dialog((*C.AdwApplicationWindow)(native(window))) != nil
 }
 
 // Dialog is an AdwDialog.

@@ -59,6 +59,9 @@ type OverlaySplitView struct{ *gtk.Widget }
 // Collapsed reports whether the sidebar lies over the content.
 func (v OverlaySplitView) Collapsed() bool { return v.ObjectProperty("collapsed").(bool) }
 
+// ConnectCollapsedChanged calls f when the view folds or unfolds.
+func (v OverlaySplitView) ConnectCollapsedChanged(f func()) { v.NotifyProperty("collapsed", f) }
+
 // SetShowSidebar shows or hides the sidebar.
 func (v OverlaySplitView) SetShowSidebar(show bool) { v.SetObjectProperty("show-sidebar", show) }
 

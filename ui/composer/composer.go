@@ -4,7 +4,6 @@ package composer
 import (
 	"strings"
 
-	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
@@ -49,20 +48,7 @@ func New(views *view.Context, sent func(thread string)) *Composer {
 	c.Root.Prepend(c.queue.Root)
 	c.Send.ConnectClicked(c.send)
 	c.Text.Buffer().ConnectChanged(c.update)
-
-	keys := gtk.NewEventControllerKey()
-	keys.SetPropagationPhase(gtk.PhaseCapture)
-	keys.ConnectKeyPressed(func(key, _ uint, modifiers gdk.ModifierType) bool {
-		if key != gdk.KEY_Return && key != gdk.KEY_KP_Enter && key != gdk.KEY_ISO_Enter || modifiers.Has(gdk.ShiftMask) {
-			return false
-		}
-		// An input method may want the key, to finish a composition.
-		if !c.Text.IMContextFilterKeypress(keys.CurrentEvent()) {
-			c.send()
-		}
-		return true
-	})
-	c.Text.AddController(keys)
+	onEnter(c.Text, c.send)
 	c.update()
 	return c
 }

@@ -62,7 +62,7 @@ func (p *Pane) Show(bot, name string) {
 	p.name = name
 	title := i18n.Sprintf("%s’s Screen", name)
 	view.SetText(p.Caption, title)
-	p.Picture.SetAlternativeText(view.Plain(title))
+	view.SetName(p.Picture, title)
 	if bot != p.bot {
 		p.bot = bot
 		p.connect()
@@ -162,7 +162,7 @@ func (p *Pane) showIdle() {
 }
 
 func (p *Pane) showMissing(packages []string) {
-	p.showStatus("system-software-install-symbolic", i18n.T("Screens Are Not Set Up"),
+	p.showStatus("video-display-symbolic", i18n.T("Screens Are Not Set Up"),
 		i18n.Sprintf("Install “%s” with your package manager. Chat works without it.", strings.Join(packages, "”, “")), true)
 }
 

@@ -21,7 +21,7 @@ type botDialog struct {
 	Name         adw.EntryRow
 	Agent        adw.ComboRow
 	Instructions *gtk.TextView
-	Problem      *gtk.Label
+	Problem      adw.Banner
 	Save         *gtk.Button
 }
 
@@ -31,14 +31,14 @@ func newBotDialog(views *view.Context, prepare func(*botDialog) (save func() (st
 	view.Build("bot-dialog.ui", d)
 	d.Name.ConnectChanged(func() {
 		d.Save.SetSensitive(strings.TrimSpace(d.Name.Text()) != "")
-		d.Problem.SetVisible(false)
+		d.Problem.SetRevealed(false)
 	})
 	d.Save.ConnectClicked(func() {
 		d.Save.SetSensitive(false)
 		view.Write(views, prepare(d), func(bot store.Bot, err error) {
 			if err != nil {
 				d.Save.SetSensitive(true)
-				view.SetText(d.Problem, err.Error())
+				showProblem(d.Problem, err)
 				return
 			}
 			d.Dialog.Close()
@@ -80,4 +80,10 @@ func EditBot(views *view.Context, parent gtk.Widgetter, bot store.Bot) {
 	d.Name.SetText(view.Plain(bot.Name))
 	d.Instructions.Buffer().SetText(view.Plain(bot.Instructions))
 	d.Dialog.Present(parent)
+}
+
+// showProblem puts an error at the top of a dialog, where it shows however far the form is scrolled.
+func showProblem(banner adw.Banner, err error) {
+	banner.SetTitle(view.Plain(err.Error()))
+	banner.SetRevealed(true)
 }

@@ -16,7 +16,7 @@ type endpointDialog struct {
 	Dialog          adw.Dialog
 	URL, Model, Key adw.EntryRow
 	Pictures        adw.SwitchRow
-	Problem         *gtk.Label
+	Problem         adw.Banner
 	Connect, Remove *gtk.Button
 }
 
@@ -34,12 +34,12 @@ func editEndpoint(views *view.Context, parent gtk.Widgetter, agent crew.AgentInf
 	set := func(endpoint agents.Endpoint) {
 		cancel()
 		d.Connect.SetSensitive(false)
-		d.Problem.SetVisible(false)
+		d.Problem.SetRevealed(false)
 		cancel = view.Async(views, func(ctx context.Context) (struct{}, error) {
 			return struct{}{}, views.Crew.SetEndpoint(ctx, agent.ID, endpoint)
 		}, func(_ struct{}, err error) {
 			if d.Connect.SetSensitive(true); err != nil {
-				view.SetText(d.Problem, err.Error())
+				showProblem(d.Problem, err)
 				return
 			}
 			d.Dialog.Close()

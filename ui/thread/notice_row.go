@@ -44,12 +44,8 @@ func (f *rowFactory) newNoticeRow() row {
 
 func (r *noticeRow) show(entry store.Entry) {
 	r.shown = entry
-	fault, icon := entry.State == store.EntryFailed, "dialog-information-symbolic"
-	if fault {
-		icon = "dialog-warning-symbolic"
-	}
-	view.SetClass(r.Root, "fault", fault)
-	r.Icon.SetFromIconName(icon)
+	view.SetClass(r.Root, "fault", entry.State == store.EntryFailed)
+	r.Icon.SetVisible(entry.State == store.EntryFailed)
 	view.SetText(r.Text, clip(entry.Text))
 	r.Toggle.SetVisible(entry.HasDetails)
 	switch entry.Offer {

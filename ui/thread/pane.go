@@ -26,6 +26,7 @@ type Pane struct {
 	Title                    adw.WindowTitle
 	ScreenButton             *gtk.ToggleButton
 	PauseBanner, AgentBanner adw.Banner
+	Paned                    *gtk.Paned
 	Content                  *gtk.Stack
 	Blank                    adw.StatusPage
 	TranscriptBin, ScreenBin adw.Bin
@@ -73,6 +74,8 @@ func NewPane(views *view.Context, window gtk.Widgetter, shown func(bot, thread s
 	p.ScreenBin.SetChild(p.screen.Root)
 	p.ComposerBin.SetChild(p.composer.Root)
 
+	shareSpace(views, p.Paned)
+
 	p.loader = view.NewLoader(views, p.prepare, p.update)
 	p.ScreenButton.ConnectClicked(func() { p.screenHidden[p.bot] = !p.ScreenButton.Active() })
 	gtk.BaseWidget(window).InsertActionGroup("thread", p.actions())
@@ -100,8 +103,11 @@ func (p *Pane) Show(bot, thread string) {
 		p.loader.Load()
 		p.shown(bot, thread)
 	}
-	p.composer.Text.GrabFocus()
+	p.Focus()
 }
+
+// Focus puts the cursor into the composer.
+func (p *Pane) Focus() { p.composer.Text.GrabFocus() }
 
 func (p *Pane) changed(change crew.Change) {
 	p.transcript.changed(change)

@@ -45,6 +45,8 @@ exec echo "$WAYLAND_DISPLAY" >&3
 const gtkSettings = `[Settings]
 gtk-enable-animations=false
 gtk-cursor-blink=false
+gtk-font-name=Cantarell 11
+gtk-decoration-layout=:close
 `
 
 // Desktop has one output. A lone window fills it, and several share it side by side, the newest on the right.

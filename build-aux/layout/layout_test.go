@@ -1,0 +1,120 @@
+// Package layout checks the rules for imports that docs/architecture.md gives.
+package layout
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// layers runs from top to bottom. A package belongs to the longest entry that is a prefix of its path. It may
+// import packages of lower layers, and its own subpackages within its layer.
+var layers = [][]string{
+	{"cmd", "agents/agenttest/tour", "agents/agenttest/apptest"},
+	{"ui"},
+	{"ui/sidebar", "ui/thread"},
+	{"ui/composer", "ui/screen", "ui/inbox", "ui/settings"},
+	{"ui/uitest"},
+	{"ui/view"},
+	{"ui/adw", "ui/markdown", "ui/theme", "ui/avatar", "ui/dictation", "ui/launcher"},
+	{"agents/control"},
+	{"agents/tools"},
+	{"agents/crew"},
+	{"agents/agenttest"},
+	{"agents/pi"},
+	{"agents/stdio"},
+	{"agents"},
+	{"computer"},
+	{"computer/computertest"},
+	{"computer/sway", "computer/wayland", "computer/browser"},
+	{"computer/process", "vnc", "store", "agents/control/client"},
+	{"resources", "data", "build-aux"},
+}
+
+// testOnly holds scripted behaviour and test rigs, which the product must not link.
+var testOnly = []string{"agents/agenttest", "ui/uitest", "computer/computertest", "build-aux"}
+
+func within(pkg, root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") }
+
+func withinAny(pkg string, roots ...string) bool {
+	return slices.ContainsFunc(roots, func(root string) bool { return within(pkg, root) })
+}
+
+func layerOf(pkg string) int {
+	layer, longest := -1, 0
+	for i, roots := range layers {
+		for _, root := range roots {
+			if within(pkg, root) && len(root) > longest {
+				layer, longest = i, len(root)
+			}
+		}
+	}
+	return layer
+}
+
+// graph maps each of our packages to a list field of `go list`, with our module's name taken off.
+func graph(t *testing.T, field string) map[string][]string {
+	t.Helper()
+	out, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .`+field+` " "}}`, "omacrew/...").Output()
+	if err != nil {
+		t.Fatalf("go list: %v", err)
+	}
+	packages := map[string][]string{}
+	for line := range strings.Lines(strings.ReplaceAll(string(out), "omacrew/", "./")) {
+		paths := strings.Fields(line)
+		packages[strings.TrimPrefix(paths[0], "./")] = paths[1:]
+	}
+	return packages
+}
+
+func ours(paths []string) (packages []string) {
+	for _, path := range paths {
+		if pkg, ok := strings.CutPrefix(path, "./"); ok {
+			packages = append(packages, pkg)
+		}
+	}
+	return packages
+}
+
+func TestImportsRunDownward(t *testing.T) {
+	for pkg, imports := range graph(t, "Imports") {
+		if layerOf(pkg) < 0 {
+			t.Errorf("%s has no place in the layout", pkg)
+		}
+		for _, imported := range ours(imports) {
+			if from, to := layerOf(pkg), layerOf(imported); to < from || to == from && !within(imported, pkg) {
+				t.Errorf("%s imports %s, which is not below it", pkg, imported)
+			}
+		}
+	}
+}
+
+func TestOnlyTheWindowImportsGTK(t *testing.T) {
+	for pkg, dependencies := range graph(t, "Deps") {
+		gtk := slices.ContainsFunc(dependencies, func(path string) bool { return strings.Contains(path, "gotk4") })
+		if gtk && !withinAny(pkg, "ui", "cmd/omacrew") {
+			t.Errorf("%s depends on gotk4", pkg)
+		}
+	}
+}
+
+func TestProgramsLinkOnlyWhatTheyShould(t *testing.T) {
+	dependencies := graph(t, "Deps")
+	if len(dependencies["cmd/omacrew"]) == 0 || len(dependencies["cmd/omacrewctl"]) == 0 {
+		t.Fatal("go list did not find both programs")
+	}
+	for _, pkg := range ours(dependencies["cmd/omacrew"]) {
+		if withinAny(pkg, testOnly...) {
+			t.Errorf("omacrew links %s, which is for tests", pkg)
+		}
+	}
+	for _, pkg := range ours(dependencies["cmd/omacrewctl"]) {
+		if !withinAny(pkg, "agents/control/client", "computer/process", "resources/i18n") {
+			t.Errorf("omacrewctl links %s", pkg)
+		}
+	}
+	if linked := ours(dependencies["agents/control/client"]); len(linked) > 0 {
+		t.Errorf("the client imports %v", linked)
+	}
+}

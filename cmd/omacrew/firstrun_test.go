@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bufio"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"omacrew/agents/agenttest"
+	"omacrew/build-aux/testbed"
+)
+
+func TestFirstRunLeadsFromNothingToAReply(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	bin := pathWithout(t, "pi", "sway")
+	opened := filepath.Join(testbed.Dir(t), "terminal")
+	if err := syscall.Mkfifo(opened, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	_ = os.Remove(filepath.Join(bin, "xdg-terminal-exec"))
+	writeFile(t, filepath.Join(bin, "xdg-terminal-exec"), "#!/bin/sh\necho \"$*\" >"+opened+"\n")
+	r.env = append(r.env, "PATH="+bin, "npm_config_userconfig="+filepath.Join(os.Getenv("OMACREW_TOOLCHAIN"), "agents", "offline.npmrc"))
+	r.start()
+
+	r.FindText("Pi is not installed")
+	r.inspect("no-agent")
+	r.Find("button", "Install").Press()
+	r.FindText("Pi has no model yet")
+	r.inspect("no-model")
+
+	r.Find("button", "Sign In…").Press()
+	command := make(chan string, 1)
+	go func() {
+		if pipe, err := os.Open(opened); err == nil {
+			defer pipe.Close()
+			line, _ := bufio.NewReader(pipe).ReadString('\n')
+			command <- line
+		}
+	}()
+	if got := testbed.Receive(t, command, "a terminal"); !strings.HasPrefix(got, r.paths.Data) || !strings.Contains(got, "/pi ") {
+		t.Errorf("the terminal runs %q, not our copy of Pi", got)
+	}
+
+	r.Find("button", "Connect…").Press()
+	r.fill("Address", "127.0.0.1:9")
+	r.Key("Return")
+	r.FindText("Nothing answers at http://127.0.0.1:9/v1")
+	r.inspect("endpoint")
+	r.fill("Address", r.model.URL())
+	r.Key("Return")
+
+	r.AwaitGone("text box", "Address")
+	r.Find("button", "Create a Bot").Press()
+	r.fill("Name", "Ada")
+	r.Key("Return")
+	r.AwaitGone("text box", "Name")
+	r.model.When("look", agenttest.Answer{agenttest.Call("computer", `{"actions": [{"action": "screenshot"}]}`)},
+		agenttest.Answer{agenttest.Say("I have no Screen, but I can talk.")})
+	r.send("Have a look")
+	r.awaitRest("but I can talk")
+	r.Find("toggle button", "Screen").Press()
+	r.FindText("Install “sway” with your package manager")
+	r.inspect("no-sway")
+}
+
+func TestADamagedDatabaseIsExplainedInAWindow(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	database := filepath.Join(r.paths.Data, "omacrew.db")
+	writeFile(t, database, "not a database")
+	r.start()
+	r.FindText(database + " is damaged")
+	r.inspect("damaged")
+	r.Find("button", "Close").Press()
+	if err := r.app.Wait(); r.app.ProcessState.ExitCode() != 1 {
+		t.Errorf("the app ended with %v", err)
+	}
+	r.app = nil
+	if content, _ := os.ReadFile(database); string(content) != "not a database" {
+		t.Errorf("the database now holds %.30q", content)
+	}
+}

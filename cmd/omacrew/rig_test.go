@@ -1,0 +1,227 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"omacrew/agents/agenttest"
+	"omacrew/agents/control/client"
+	"omacrew/build-aux/testbed"
+	"omacrew/ui/uitest"
+)
+
+func TestMain(m *testing.M) { testbed.Main(m) }
+
+const wideWidth, wideHeight = 1440, 860
+
+// rig is the built app on a desktop of its own, with a scripted model for it.
+type rig struct {
+	*uitest.Desktop
+	t     *testing.T
+	model *agenttest.Model
+	paths client.Paths
+	// env is added to the desktop's environment when the app starts.
+	env    []string
+	app    *exec.Cmd
+	output bytes.Buffer
+}
+
+func newRig(t *testing.T) *rig {
+	t.Helper()
+	testbed.Require(t, "pi")
+	testbed.Build(t, "cmd/omacrewctl")
+	home := testbed.Dir(t)
+	r := &rig{
+		Desktop: uitest.NewDesktop(t, wideWidth, wideHeight),
+		t:       t,
+		model:   agenttest.NewModel(),
+		paths:   client.Paths{Data: filepath.Join(home, "data"), State: filepath.Join(home, "state"), Runtime: filepath.Join(home, "run")},
+		env:     []string{"OMACREW_HOME=" + home, "PI_OFFLINE=1"},
+	}
+	if os.Getenv("OMACREW_TEST_DARK") != "" {
+		r.env = append(r.env, "ADW_DEBUG_COLOR_SCHEME=prefer-dark")
+	}
+	t.Cleanup(r.model.Close)
+	t.Cleanup(r.quit)
+	return r
+}
+
+// startWithBot starts the app with a working Pi and a Bot named Ada, and waits for its composer.
+func startWithBot(t *testing.T) *rig {
+	t.Helper()
+	r := newRig(t)
+	r.start()
+	r.addBot("Ada")
+	return r
+}
+
+func (r *rig) addBot(name string) client.Bot {
+	r.t.Helper()
+	call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()})
+	bot := call(r, client.CreateBot, client.NewBot{Name: name, Agent: "pi"})
+	r.Find("list item", name)
+	r.Find("text box", "Message")
+	return bot
+}
+
+func (r *rig) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Env = slices.Concat(r.Env(), r.env)
+	return cmd
+}
+
+// start runs the app and waits for its window.
+func (r *rig) start() {
+	r.t.Helper()
+	r.run(testbed.Build(r.t, "cmd/omacrew"))
+}
+
+func (r *rig) run(program string, args ...string) {
+	r.t.Helper()
+	r.app = r.command(program, args...)
+	r.app.Stdout, r.app.Stderr = &r.output, &r.output
+	if err := r.app.Start(); err != nil {
+		r.t.Fatal(err)
+	}
+	r.Find("window", "Omacrew")
+}
+
+// quit ends the app, and fails the test if it ends badly or GTK has complained.
+func (r *rig) quit() {
+	r.t.Helper()
+	if r.app == nil {
+		return
+	}
+	log, _ := os.ReadFile(r.paths.Log())
+	_ = r.app.Process.Signal(syscall.SIGTERM)
+	testbed.AwaitExit(r.t, r.app.Process.Pid, "the app")
+	if err := r.app.Wait(); err != nil {
+		r.t.Errorf("the app ended with %v:\n%s", err, &r.output)
+	}
+	r.app = nil
+	if final, err := os.ReadFile(r.paths.Log()); err == nil {
+		log = final
+	}
+	for line := range strings.Lines(string(log)) {
+		if strings.Contains(line, "level=ERROR") || strings.Contains(line, "level=WARN") && strings.Contains(line, "glib_domain") {
+			r.t.Errorf("the app logged: %s", line)
+		}
+	}
+	r.AwaitGone("window", "Omacrew")
+}
+
+func call[P, R any](r *rig, verb client.Verb[P, R], params P) R {
+	r.t.Helper()
+	conn, err := client.Dial(r.paths.Socket())
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	defer conn.Close()
+	result, err := verb.Call(conn, params)
+	if err != nil {
+		r.t.Fatalf("%s: %v", verb, err)
+	}
+	return result
+}
+
+// fill clicks a text box and types into it.
+func (r *rig) fill(name, text string) {
+	r.t.Helper()
+	box := r.Find("text box", name)
+	r.Await(name+" to have the focus", func() bool {
+		if box.Focused() {
+			return true
+		}
+		box.Click() // again, if it was still moving into place
+		return false
+	})
+	r.Key("ctrl+a")
+	r.Type(text)
+}
+
+// send types a Message into the composer and presses Enter.
+func (r *rig) send(text string) {
+	r.t.Helper()
+	r.fill("Message", text)
+	r.Key("Return")
+}
+
+// awaitRest waits until the Bot has said something and its Turn is over.
+func (r *rig) awaitRest(said string) {
+	r.t.Helper()
+	r.FindText(said)
+	r.AwaitGone("button", "Stop")
+}
+
+// latestThread reads the Bot's latest Thread as the command line would.
+func (r *rig) latestThread(bot string) client.Transcript {
+	r.t.Helper()
+	threads := call(r, client.ListThreads, client.Target{Bot: bot})
+	if len(threads) == 0 {
+		r.t.Fatalf("%s has no Thread", bot)
+	}
+	return call(r, client.ShowThread, client.Target{Thread: threads[0].ID})
+}
+
+// inspect checks that every control has a name. With OMACREW_TEST_PICTURES set, it also saves the view wide and
+// narrow, for a person to look at.
+func (r *rig) inspect(name string) {
+	r.t.Helper()
+	if unnamed := r.Unnamed(); len(unnamed) > 0 {
+		r.t.Errorf("%s has controls without a name: %q", name, unnamed)
+	}
+	if os.Getenv("OMACREW_TEST_PICTURES") == "" {
+		return
+	}
+	r.Scroll(wideWidth-1, wideHeight-1, 0) // takes the pointer out of the picture
+	r.Save(name + "-wide")
+	r.resize(360, 720)
+	r.Save(name + "-narrow")
+	r.resize(wideWidth, wideHeight)
+}
+
+func (r *rig) resize(width, height int) {
+	r.t.Helper()
+	r.Resize(width, height)
+	r.Await("the window to follow", func() bool { return r.Find("window", "Omacrew").Bounds().Dx() == width })
+}
+
+// pathWithout returns a PATH that has every program of ours but the named ones.
+func pathWithout(t *testing.T, programs ...string) (dir string) {
+	t.Helper()
+	dir = testbed.Dir(t)
+	for _, source := range filepath.SplitList(os.Getenv("PATH")) {
+		entries, _ := os.ReadDir(source)
+		for _, entry := range entries {
+			if !slices.Contains(programs, entry.Name()) {
+				_ = os.Symlink(filepath.Join(source, entry.Name()), filepath.Join(dir, entry.Name())) // the first one wins
+			}
+		}
+	}
+	return dir
+}
+
+func (r *rig) homeFile(name, content string) {
+	r.t.Helper()
+	for _, variable := range r.Env() {
+		if home, ok := strings.CutPrefix(variable, "HOME="); ok {
+			writeFile(r.t, filepath.Join(home, name), content)
+		}
+	}
+}
+
+func writeFile(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o700); err != nil {
+		t.Fatal(err)
+	}
+}
