@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,9 +61,12 @@ func (e Endpoint) Resolve(ctx context.Context) (resolved Endpoint, err error) {
 	return e, i18n.Errorf("The server at %s has no model “%s”. It has: %s", e.URL, e.Model, strings.Join(models[:min(len(models), 20)], ", "))
 }
 
-// baseURL accepts an address as people copy it: without a scheme, without /v1, or with the whole chat path.
+// ollamaPaths belong to Ollama's own API, which its documentation shows first. OpenAI's is beside it, at /v1.
+var ollamaPaths = []string{"/api/chat", "/api/generate", "/api/tags"}
+
+// baseURL accepts an address as people copy it: in quotes, without a scheme, without /v1, or with a call's path.
 func baseURL(typed string) (string, error) {
-	address := strings.TrimSpace(typed)
+	address := strings.Trim(strings.TrimSpace(typed), `"'`)
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
@@ -71,7 +75,8 @@ func baseURL(typed string) (string, error) {
 		return "", i18n.Errorf("“%s” is not a web address like http://localhost:11434/v1.", typed)
 	}
 	parsed.Path = strings.TrimSuffix(strings.TrimRight(parsed.Path, "/"), "/chat/completions")
-	if parsed.Path == "" {
+	parsed.Path, parsed.Fragment = strings.TrimSuffix(parsed.Path, "/models"), ""
+	if parsed.Path == "" || slices.Contains(ollamaPaths, parsed.Path) {
 		parsed.Path = "/v1"
 	}
 	return parsed.String(), nil
