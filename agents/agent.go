@@ -85,6 +85,8 @@ type Session interface {
 	// Err says why the process ended, once Events has closed.
 	Err() error
 
+	// Stale reports whether the resting process should be replaced, because its Native Session is gone.
+	Stale() bool
 	// Prompt begins a Turn, which lasts until [TurnEnded]. No Turn may be running.
 	Prompt(Prompt)
 	// Steer offers one more Prompt to the running Turn. A [SteerResolved] follows, unless the Turn ends first,

@@ -8,6 +8,9 @@ type Event interface{ event() }
 // SessionSaved says that the Agent has a Native Session which a later process can resume.
 type SessionSaved struct{ NativeSession string }
 
+// PromptTaken says that the Prompt which began the Turn has reached the Agent.
+type PromptTaken struct{}
+
 // Text is the next piece of the Bot's words or thoughts.
 type Text struct {
 	Delta    string
@@ -79,6 +82,7 @@ type Failure struct {
 func (f *Failure) Error() string { return f.Summary }
 
 func (SessionSaved) event()  {}
+func (PromptTaken) event()   {}
 func (Text) event()          {}
 func (Break) event()         {}
 func (ToolCalled) event()    {}

@@ -40,7 +40,9 @@ const (
 	ownedByEntry   attachmentOwner = "entry"
 )
 
-func (r *Reader) attachmentDir(thread string) string { return filepath.Join(r.dir, "attachments", thread) }
+func (r *Reader) attachmentDir(thread string) string {
+	return filepath.Join(r.dir, "attachments", thread)
+}
 
 // SaveAttachment copies content into a Thread's attachment folder. The caller then gives the result to
 // [Store.Enqueue] or [Store.SetOutput], or else to [DiscardAttachments].

@@ -120,7 +120,8 @@ func formatVersion(db *sql.DB, path string) (version int64, err error) {
 	if ours == 0 {
 		return 0, &DamagedError{Path: path, Cause: i18n.Errorf("it holds another program's tables")}
 	}
-	return version, db.QueryRow(`SELECT coalesce(max(version_id), 0) FROM migrations`).Scan(&version)
+	err = db.QueryRow(`SELECT coalesce(max(version_id), 0) FROM migrations`).Scan(&version)
+	return version, err
 }
 
 func fileSize(path string) int64 {

@@ -75,13 +75,15 @@ func (s *Store) HoldQueue(thread string, held bool) error {
 }
 
 // Deliver turns a queued Message into a user Entry of a running Turn, or of a new Turn when turn is zero.
+// The Entry of a new Turn is untold until [Store.MarkTold].
 func (s *Store) Deliver(message, turn int64) (entry Entry, err error) {
 	err = s.write(func(tx *sql.Tx) error {
 		queued, err := first(query(tx, (*Message).columns, `SELECT `+messageColumns+` FROM messages WHERE id = ? AND turn = 0`, message))
 		if err != nil {
 			return err
 		}
-		if turn == 0 {
+		begins := turn == 0
+		if begins {
 			if turn, err = beginTurn(tx, queued.Thread); err != nil {
 				return err
 			}
@@ -89,6 +91,11 @@ func (s *Store) Deliver(message, turn int64) (entry Entry, err error) {
 		entry = Entry{Thread: queued.Thread, Turn: turn, Kind: UserEntry, State: EntryDone, Text: queued.Text}
 		if err := insertEntry(tx, &entry, ""); err != nil {
 			return err
+		}
+		if begins {
+			if _, err := tx.Exec(`UPDATE threads SET untold = ? WHERE id = ? AND untold = 0`, entry.ID, entry.Thread); err != nil {
+				return err
+			}
 		}
 		if _, err := tx.Exec(`UPDATE attachments SET message = NULL, entry = ? WHERE message = ?`, entry.ID, message); err != nil {
 			return err

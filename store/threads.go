@@ -9,7 +9,9 @@ type Thread struct {
 	Title  string
 	Folder string
 	// NativeSession is how the Agent finds its own record of the Thread. It is empty until there is one.
-	NativeSession    string
+	NativeSession string
+	// Untold is the id from which the Agent has no record of the Entries, or zero if it has them all.
+	Untold           int64
 	Created, Updated Time
 	Activity
 }
@@ -22,12 +24,12 @@ type Activity struct {
 	Waiting bool
 }
 
-const threadColumns = `id, bot, title, folder, native_session, created, updated,
+const threadColumns = `id, bot, title, folder, native_session, untold, created, updated,
 	coalesce((SELECT state FROM turns WHERE thread = threads.id ORDER BY id DESC LIMIT 1), ''),
 	EXISTS (SELECT 1 FROM requests WHERE thread = threads.id)`
 
 func (t *Thread) columns() []any {
-	return []any{&t.ID, &t.Bot, &t.Title, &t.Folder, &t.NativeSession, &t.Created, &t.Updated, &t.State, &t.Waiting}
+	return []any{&t.ID, &t.Bot, &t.Title, &t.Folder, &t.NativeSession, &t.Untold, &t.Created, &t.Updated, &t.State, &t.Waiting}
 }
 
 // NewThreadID names a Thread that [Store.Enqueue] will create, so that attachments can be saved for it first.
@@ -51,6 +53,18 @@ func (s *Store) SetNativeSession(thread, nativeSession string) error {
 	return s.write(func(tx *sql.Tx) error {
 		return exec(tx, `UPDATE threads SET native_session = ? WHERE id = ?`, nativeSession, thread)
 	})
+}
+
+// ForgetNativeSession records that the Agent knows nothing of a Thread.
+func (s *Store) ForgetNativeSession(thread string) error {
+	return s.write(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE threads SET native_session = '', untold = 1 WHERE id = ?`, thread)
+	})
+}
+
+// MarkTold records that the Agent has caught up with a Thread.
+func (s *Store) MarkTold(thread string) error {
+	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET untold = 0 WHERE id = ?`, thread) })
 }
 
 func touchThread(tx *sql.Tx, id string) error {

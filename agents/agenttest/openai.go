@@ -13,6 +13,7 @@ import (
 const toolPicturesIntro = "Attached image(s) from tool result"
 
 type chatRequest struct {
+	Model    string
 	Tools    []struct{ Function struct{ Name string } }
 	Messages []struct {
 		Role    string
@@ -26,6 +27,7 @@ type chatPart struct {
 }
 
 func (c chatRequest) neutral() (request Request) {
+	request.Model = c.Model
 	for _, tool := range c.Tools {
 		request.Tools = append(request.Tools, tool.Function.Name)
 	}

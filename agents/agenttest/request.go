@@ -3,6 +3,7 @@ package agenttest
 // Request is a call to the model, in terms that do not depend on the API.
 type Request struct {
 	Key      string
+	Model    string
 	System   string
 	Tools    []string
 	Messages []Message

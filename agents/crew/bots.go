@@ -72,7 +72,7 @@ func (c *Crew) botWritten(bot store.Bot, err error) error {
 func tidyBot(bot *store.Bot) error {
 	bot.Name, bot.Model, bot.Instructions = oneLine(bot.Name), strings.TrimSpace(bot.Model), tidyText(bot.Instructions)
 	switch {
-	case bot.Name == "":
+	case !strings.ContainsFunc(bot.Name, isVisible):
 		return i18n.Errorf("A Bot needs a name.")
 	case utf8.RuneCountInString(bot.Name) > maxNameLength:
 		return i18n.Errorf("A Bot’s name can have at most %d characters.", maxNameLength)

@@ -17,8 +17,6 @@ type agentProcess struct {
 	capabilities agents.Capabilities
 	settings     launchSettings
 	token        string
-	// blank means that it began without a Native Session and has not been prompted yet.
-	blank bool
 }
 
 // launchSettings is what a process cannot change. A Turn with other settings needs a new process.
@@ -43,7 +41,7 @@ func (r *runner) ensureAgent() error {
 		folder:       thread.Folder,
 		setUps:       r.crew.probes.setUps.Load(),
 	}
-	if r.agent != nil && r.agent.settings == settings {
+	if r.agent != nil && r.agent.settings == settings && !r.agent.Stale() {
 		return nil
 	}
 	r.closeAgent()
@@ -61,7 +59,6 @@ func (r *runner) ensureAgent() error {
 			Text:    i18n.Sprintf("%s no longer has its record of this Thread. It starts afresh with a recap.", agent.Name()),
 			Details: thread.NativeSession,
 		})
-		r.transcript.check(r.crew.config.Store.SetNativeSession(thread.ID, ""))
 		err = r.startAgent(agent, settings, "")
 	}
 	return err
@@ -79,6 +76,11 @@ func (c *Crew) ensureFolder(folder string) error {
 }
 
 func (r *runner) startAgent(agent agents.Agent, settings launchSettings, nativeSession string) error {
+	if nativeSession == "" {
+		if err := r.crew.config.Store.ForgetNativeSession(r.thread.ID); err != nil {
+			return err
+		}
+	}
 	token := rand.Text()
 	r.crew.mu.Lock()
 	r.crew.callers[token] = Caller{Bot: r.thread.Bot, Thread: r.thread.ID}
@@ -97,7 +99,7 @@ func (r *runner) startAgent(agent agents.Agent, settings launchSettings, nativeS
 		r.crew.revoke(token)
 		return err
 	}
-	r.agent = &agentProcess{Session: session, capabilities: agent.Capabilities(), settings: settings, token: token, blank: nativeSession == ""}
+	r.agent = &agentProcess{Session: session, capabilities: agent.Capabilities(), settings: settings, token: token}
 	return nil
 }
 

@@ -3,6 +3,7 @@ package crew
 import (
 	"fmt"
 	"log/slog"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,17 +42,26 @@ func promptFor(text string, attachments []store.Attachment, capabilities agents.
 	return prompt
 }
 
-// recap retells the end of a Thread for an Agent that has no record of it. It is empty if the Bot never spoke.
-func (c *Crew) recap(thread string, before int64) (string, error) {
-	entries, err := c.EntriesBefore(thread, before, recapEntries)
-	if err != nil || !slices.ContainsFunc(entries, func(e store.Entry) bool { return e.Kind != store.UserEntry && e.Kind != store.NoticeEntry }) {
+// agentCommand matches a Message such as "/review", which an Agent recognises only with nothing before it.
+var agentCommand = regexp.MustCompile(`^/[\w:-]+(\s|$)`)
+
+// recap retells what the Agent has no record of: a Message that never reached it, or the end of the Thread
+// when its Native Session is gone.
+func (c *Crew) recap(threadID string, before int64) (string, error) {
+	thread, err := c.Thread(threadID)
+	if err != nil || thread.Untold == before {
 		return "", err
 	}
+	entries, err := c.EntriesBefore(threadID, before, recapEntries)
+	if err != nil {
+		return "", err
+	}
+	entries = slices.DeleteFunc(entries, func(entry store.Entry) bool { return entry.ID < thread.Untold })
 	var told string
 	for _, entry := range slices.Backward(entries) {
 		switch entry.Kind {
 		case store.UserEntry:
-			told = "Person: " + entry.Text + "\n\n" + told
+			told = "Person: " + promptFor(entry.Text, entry.Attachments, agents.Capabilities{}).Text + "\n\n" + told
 		case store.TextEntry:
 			told = "You: " + entry.Text + "\n\n" + told
 		case store.ToolEntry:
@@ -63,5 +73,8 @@ func (c *Crew) recap(thread string, before int64) (string, error) {
 			break
 		}
 	}
-	return "Your own record of this conversation is gone. This is how it went so far:\n\n<recap>\n" + told + "</recap>\n\n", nil
+	if told == "" {
+		return "", nil
+	}
+	return "You have no record of this part of the conversation:\n\n<recap>\n" + told + "</recap>\n\n", nil
 }

@@ -169,6 +169,8 @@ func (r *runner) handle(event agents.Event) {
 		r.transcript.notice(store.Notice{Text: event.Text, Details: event.Details, Fault: event.Warning})
 	case agents.SessionSaved:
 		r.transcript.check(r.crew.config.Store.SetNativeSession(r.thread.ID, event.NativeSession))
+	case agents.PromptTaken:
+		r.promptTaken()
 	case agents.Asked:
 		r.openRequest(event)
 	case agents.Withdrawn:

@@ -36,3 +36,5 @@ func excerpt(text string, length int) string {
 	}
 	return cut + "…"
 }
+
+func isVisible(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }

@@ -12,6 +12,8 @@ import (
 type turn struct {
 	id    int64
 	ended chan struct{}
+	// owesRecap means that the Agent still lacks earlier Entries after this Turn's Prompt.
+	owesRecap bool
 	// steerable means that the Agent can take another Message, and offered is the one it is considering.
 	steerable bool
 	offered   int64
@@ -47,15 +49,24 @@ func (r *runner) beginTurn(message store.Message) {
 
 	err = r.ensureAgent()
 	var recap string
-	if err == nil && r.agent.blank {
+	if err == nil {
 		recap, err = r.crew.recap(r.thread.ID, entry.ID)
 	}
 	if err != nil {
 		r.turnEnded(asFailure(err, i18n.T("The Agent could not be started.")))
 		return
 	}
-	r.agent.blank, r.turn.steerable = false, r.agent.capabilities.Steering
+	if recap != "" && agentCommand.MatchString(entry.Text) {
+		recap, r.turn.owesRecap = "", true
+	}
+	r.turn.steerable = r.agent.capabilities.Steering
 	r.agent.Prompt(promptFor(recap+entry.Text, entry.Attachments, r.agent.capabilities))
+}
+
+func (r *runner) promptTaken() {
+	if r.turn != nil && !r.turn.owesRecap {
+		r.transcript.check(r.crew.config.Store.MarkTold(r.thread.ID))
+	}
 }
 
 // adoptTurn records work that the Agent began by itself.

@@ -1,18 +1,36 @@
 package pi
 
 import (
+	"encoding/json"
+	"log/slog"
+	"path/filepath"
 	"time"
+
+	"github.com/google/renameio/v2"
 
 	"omacrew/agents"
 )
 
+// relayKey marks the status lines in which dialogs.js passes on a dialog that Pi itself cannot carry.
+const relayKey = "omacrew-dialog"
+
 // dialog is a question from one of Pi's extensions that waits for a response.
 type dialog struct {
 	confirm bool
+	// relayed means that dialogs.js waits for the response, in a file named after the dialog.
+	relayed bool
 	expiry  *time.Timer
 }
 
 func (s *session) dialogRequested(request dialogRequest) {
+	if request.StatusKey == relayKey {
+		decode([]byte(request.StatusText), func(relayed dialogRequest) { s.openDialog(relayed, true) })
+		return
+	}
+	s.openDialog(request, false)
+}
+
+func (s *session) openDialog(request dialogRequest, relayed bool) {
 	asked := agents.Asked{ID: request.ID, Summary: request.Title}
 	switch request.Method {
 	case "confirm":
@@ -26,23 +44,32 @@ func (s *session) dialogRequested(request dialogRequest) {
 	case "notify":
 		s.emit(agents.Notice{Text: request.Message, Warning: request.NotifyType == "warning" || request.NotifyType == "error"})
 		return
+	case "withdraw":
+		s.withdrawDialog(request.ID)
+		return
 	default:
 		return // the rest decorate Pi's terminal and wait for nothing
 	}
 
-	d := dialog{confirm: asked.Approval}
+	d := dialog{confirm: asked.Approval, relayed: relayed}
 	if request.Timeout > 0 {
 		// Pi moves on by itself, without a word.
-		d.expiry = time.AfterFunc(time.Duration(request.Timeout)*time.Millisecond, func() {
-			s.calls.Put(func() {
-				if _, open := s.closeDialog(request.ID); open {
-					s.emit(agents.Withdrawn{ID: request.ID})
-				}
-			})
+		d.expiry = time.AfterFunc(time.Duration(request.Timeout*float64(time.Millisecond)), func() {
+			s.calls.Put(func() { s.withdrawDialog(request.ID) })
 		})
 	}
 	s.dialogs[request.ID] = d
+	if s.turn != nil && s.turn.cancelled {
+		s.answerDialog(request.ID, agents.Reply{}) // the abort would wait for it
+		return
+	}
 	s.emit(asked)
+}
+
+func (s *session) withdrawDialog(id string) {
+	if _, open := s.closeDialog(id); open {
+		s.emit(agents.Withdrawn{ID: id})
+	}
 }
 
 func (s *session) closeDialog(id string) (d dialog, open bool) {
@@ -56,7 +83,8 @@ func (s *session) closeDialog(id string) (d dialog, open bool) {
 
 func (s *session) answerDialog(id string, reply agents.Reply) {
 	response := dialogResponse{Type: "extension_ui_response", ID: id}
-	switch d, open := s.closeDialog(id); {
+	d, open := s.closeDialog(id)
+	switch {
 	case !open:
 		return
 	case d.confirm:
@@ -66,7 +94,14 @@ func (s *session) answerDialog(id string, reply agents.Reply) {
 	default:
 		response.Cancelled = true
 	}
-	s.peer.Send(response)
+	if !d.relayed {
+		s.peer.Send(response)
+		return
+	}
+	encoded, _ := json.Marshal(response) // it holds only strings and booleans
+	if err := renameio.WriteFile(filepath.Join(s.launchDir, filepath.Base(id)), encoded, 0o600); err != nil {
+		slog.Error("could not answer a dialog of Pi", "error", err)
+	}
 }
 
 func (s *session) dismissDialogs() {

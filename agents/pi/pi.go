@@ -6,7 +6,6 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,8 +26,12 @@ const oldestVersion = "1.1.0"
 
 const probeTimeout = 30 * time.Second
 
-//go:embed extension.js
-var extension []byte
+var (
+	//go:embed extension.js
+	launchExtension []byte
+	//go:embed dialogs.js
+	dialogsExtension []byte
+)
 
 // Agent is the driver.
 type Agent struct {
@@ -124,11 +127,13 @@ func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 	}
 	args := []string{a.program(), "--mode", "rpc"}
 	if launch.NativeSession != "" {
-		// Pi would start an empty session at that path without a word.
-		if info, err := os.Stat(launch.NativeSession); errors.Is(err, fs.ErrNotExist) || err == nil && info.Size() == 0 {
+		if isLost(launch.NativeSession) {
 			return nil, agents.ErrSessionLost
 		}
 		args = append(args, "--session", launch.NativeSession)
+	}
+	if len(launch.Folder) > maxFolderInName {
+		args = append(args, "--session-dir", filepath.Join(a.DataDir, "sessions"))
 	}
 	switch {
 	case launch.Model != "":
@@ -146,7 +151,7 @@ func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 		return nil, err
 	}
 	peer, err := stdio.Start(process.Spec{
-		Args:  append(args, "-e", filepath.Join(dir, "omacrew.js")),
+		Args:  append(args, "-e", filepath.Join(dir, "dialogs.js"), "-e", filepath.Join(dir, "omacrew.js")),
 		Env:   append(slices.Clip(launch.Env), "OMACREW_PI_LAUNCH="+filepath.Join(dir, "launch.json")),
 		Dir:   launch.Folder,
 		Owner: launch.Bot,
@@ -175,6 +180,7 @@ func (a *Agent) writeLaunchDir(file launchFile) (string, error) {
 	}
 	return dir, errors.Join(
 		os.WriteFile(filepath.Join(dir, "launch.json"), encoded, 0o600),
-		os.WriteFile(filepath.Join(dir, "omacrew.js"), extension, 0o600),
+		os.WriteFile(filepath.Join(dir, "omacrew.js"), launchExtension, 0o600),
+		os.WriteFile(filepath.Join(dir, "dialogs.js"), dialogsExtension, 0o600),
 	)
 }

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"omacrew/agents"
 	"omacrew/agents/mailbox"
@@ -22,12 +23,14 @@ type session struct {
 	close     sync.Once
 	done      chan struct{}
 
-	sessionFile  string
-	sessionSaved bool
-	modelless    bool
-	turn         *turn
-	reply        reply
-	dialogs      map[string]dialog
+	// savedFile is sessionFile once Pi has written it. It alone is also read by the caller's goroutine.
+	savedFile atomic.Pointer[string]
+
+	sessionFile string
+	modelless   bool
+	turn        *turn
+	reply       reply
+	dialogs     map[string]dialog
 }
 
 func startSession(peer *stdio.Peer, launchDir string) *session {
@@ -138,15 +141,4 @@ func decode[T any](record []byte, handle func(T)) {
 		return
 	}
 	handle(value)
-}
-
-// noteSessionFile announces the Native Session once Pi has written it, which it does not do at the start.
-func (s *session) noteSessionFile() {
-	if s.sessionSaved || s.sessionFile == "" {
-		return
-	}
-	if _, err := os.Stat(s.sessionFile); err == nil {
-		s.sessionSaved = true
-		s.emit(agents.SessionSaved{NativeSession: s.sessionFile})
-	}
 }

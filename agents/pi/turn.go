@@ -46,7 +46,6 @@ func (s *session) prompt(prompt agents.Prompt) {
 
 func (s *session) responded(r response) {
 	if r.Command == "get_state" {
-		s.sessionSaved = s.sessionSaved && s.sessionFile == r.Data.SessionFile
 		s.sessionFile, s.modelless = r.Data.SessionFile, r.Data.Model.Provider == "unknown" || r.Data.Model.Provider == ""
 		s.noteSessionFile()
 	}
@@ -58,7 +57,9 @@ func (s *session) responded(r response) {
 	case "prompt":
 		t.unanswered = false
 		t.expected = t.expected || r.Data.Disposition == "started"
-		if !r.Success {
+		if r.Success {
+			s.emit(agents.PromptTaken{})
+		} else {
 			t.failure = &agents.Failure{Summary: i18n.T("Pi could not take the Message."), Details: r.Error}
 			if s.modelless {
 				t.failure.Summary, t.failure.NeedsSetUp = i18n.T("Pi has no model to work with yet."), true

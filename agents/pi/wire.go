@@ -124,10 +124,11 @@ type compactionEnd struct {
 type extensionError struct{ ExtensionPath, Error string }
 
 type dialogRequest struct {
-	ID, Method           string
-	Title, Message       string
-	Placeholder, Prefill string
-	NotifyType           string
-	Options              []string
-	Timeout              int // milliseconds
+	ID, Method            string
+	Title, Message        string
+	Placeholder, Prefill  string
+	NotifyType            string
+	Options               []string
+	Timeout               float64 // milliseconds
+	StatusKey, StatusText string
 }

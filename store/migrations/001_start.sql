@@ -17,6 +17,7 @@ CREATE TABLE threads (
     title          TEXT NOT NULL,
     folder         TEXT NOT NULL,
     native_session TEXT NOT NULL DEFAULT '',
+    untold         INTEGER NOT NULL DEFAULT 0, -- the Entry from which the Agent has no record, or 0
     created        INTEGER NOT NULL,
     updated        INTEGER NOT NULL
 ) STRICT;
