@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -87,6 +88,9 @@ func verb(usage, summary string, least, most int, run func(args []string) error)
 		Args: func(command *cobra.Command, args []string) error {
 			if len(args) < least || len(args) > most {
 				return i18n.Errorf("Usage: %s", command.UseLine())
+			}
+			if len(args) > 0 && strings.TrimSpace(args[0]) == "" { // or it would count as left out, which can mean "all"
+				return i18n.Errorf("The first argument is empty. Usage: %s", command.UseLine())
 			}
 			return nil
 		},

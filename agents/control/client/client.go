@@ -73,7 +73,8 @@ func (v Verb[P, R]) Call(conn *Conn, params P) (result R, err error) {
 		case reply.Error != "":
 			err = errors.New(reply.Error)
 		case reply.Result != nil:
-			return result, json.Unmarshal(reply.Result, &result)
+			err = json.Unmarshal(reply.Result, &result)
+			return result, err
 		case reply.Stdout != nil:
 			_, err = conn.Stdout.Write(reply.Stdout)
 		default:

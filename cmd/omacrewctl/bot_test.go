@@ -1,0 +1,37 @@
+package main_test
+
+import (
+	"testing"
+
+	"omacrew/agents/agenttest/apptest"
+)
+
+func TestCreateEditAndDeleteABot(t *testing.T) {
+	r := newRig(t)
+	r.Start("--headless")
+	created := apptest.Decode[bot](t, r.Pipe("Be brief.\r\nBe kind.\r\n",
+		"bot", "create", "R&D <b>", "--agent", "pi", "--instructions", "-", "--model", "m", "--json").Stdout)
+	if created.ID == "" || created != (bot{created.ID, "R&D <b>", "Be brief.\nBe kind.", "m"}) {
+		t.Fatalf("created %+v", created)
+	}
+	r.expectFailure(r.Run("bot", "create", "r&d <B>", "--agent", "pi"), 1, "already a Bot")
+	r.expectFailure(r.Run("bot", "create", "Eve", "--agent", "tau"), 1, "no Agent “tau”")
+	r.expectContains(r.Must("bot", "list"), created.ID, "R&D <b>")
+	if printed := r.Must("thread", "list", created.ID, "--json"); printed != "[]\n" {
+		t.Errorf("the Threads are %q", printed)
+	}
+
+	r.Must("bot", "edit", "R&D <b>", "--name", "Ada", "--model", "")
+	if bots := apptest.JSON[[]bot](r.App, "bot", "list"); len(bots) != 1 || bots[0] != (bot{created.ID, "Ada", created.Instructions, ""}) {
+		t.Errorf("the Bots are %+v", bots)
+	}
+
+	r.Must("bot", "delete", "ada", "--yes")
+	for _, args := range [][]string{
+		{"bot", "delete", "Ada", "--yes"}, {"send", "Ada", "Hello"}, {"stop", "Ada"}, {"thread", "list", "Ada"},
+		{"screen", "shot", "Ada", "shot.png"}, {"screen", "exec", "Ada", "--", "true"},
+	} {
+		r.expectFailure(r.Run(args...), 1, "no Bot named “Ada”")
+	}
+	r.expectFailure(r.Run("thread", "show", "thr_x"), 1, "no Thread")
+}

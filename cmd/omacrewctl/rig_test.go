@@ -1,0 +1,115 @@
+package main_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"omacrew/agents/agenttest"
+	"omacrew/agents/agenttest/apptest"
+	"omacrew/build-aux/testbed"
+)
+
+func TestMain(m *testing.M) { testbed.Main(m) }
+
+// These spell out the JSON that scripts depend on, so that a renamed field in the client's types fails a test.
+type (
+	status struct {
+		Running, Paused *bool
+		Pid             int
+	}
+	bot     struct{ ID, Name, Instructions, Model string }
+	sent    struct{ Thread, State, Text, Error string }
+	request struct{ ID, Kind, Summary string }
+	entry   struct{ Kind, Text, State, Output, Details string }
+	thread  struct {
+		ID, Title, State string
+		Entries          []entry
+		Queued           []struct{ Text string }
+	}
+)
+
+type rig struct {
+	*apptest.App
+	t *testing.T
+}
+
+// newRig makes the test parallel.
+func newRig(t *testing.T) rig {
+	t.Parallel()
+	return rig{apptest.New(t), t}
+}
+
+// withAda starts the app with a Bot named Ada on the scripted model.
+func (r rig) withAda() rig {
+	r.t.Helper()
+	r.Start("--headless")
+	r.AddBot("Ada")
+	return r
+}
+
+func (r rig) status() (running, paused bool) {
+	r.t.Helper()
+	s := apptest.JSON[status](r.App, "status")
+	return *s.Running, *s.Paused
+}
+
+func (r rig) send(args ...string) sent {
+	r.t.Helper()
+	return apptest.JSON[sent](r.App, append([]string{"send"}, args...)...)
+}
+
+func (r rig) show(id string) thread {
+	r.t.Helper()
+	return apptest.JSON[thread](r.App, "thread", "show", id)
+}
+
+// lines gives a line for each Entry, with its state unless that is done, and then for each queued Message.
+func (r rig) lines(id string) (lines []string) {
+	r.t.Helper()
+	shown := r.show(id)
+	for _, e := range shown.Entries {
+		lines = append(lines, strings.TrimSuffix(e.Kind+" ("+e.State+")", " (done)")+": "+e.Text)
+	}
+	for _, message := range shown.Queued {
+		lines = append(lines, "queued: "+message.Text)
+	}
+	return lines
+}
+
+func (r rig) awaitLine(id, line string) {
+	r.t.Helper()
+	r.Await(line, func() bool { return slices.Contains(r.lines(id), line) })
+}
+
+func (r rig) expectLines(id string, want ...string) {
+	r.t.Helper()
+	if got := r.lines(id); !slices.Equal(got, want) {
+		r.t.Fatalf("the Thread is\n%q, want\n%q", got, want)
+	}
+}
+
+func (r rig) expectContains(text string, parts ...string) {
+	r.t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			r.t.Errorf("%q is not in %q", part, text)
+		}
+	}
+}
+
+func (r rig) expectFailure(result apptest.Result, status int, parts ...string) {
+	r.t.Helper()
+	if result.Status != status {
+		r.t.Errorf("got %+v, want status %d", result, status)
+	}
+	r.expectContains(result.Stderr, parts...)
+}
+
+// useTool has Ada call a tool in a Thread, or in a new one for "". It returns what the model was shown of it.
+func (r rig) useTool(id, tool, arguments string) (result agenttest.Message, thread string) {
+	r.t.Helper()
+	r.Model.When("Use the tool", agenttest.Answer{agenttest.Call(tool, arguments)}, agenttest.Answer{agenttest.Say("Used.")})
+	thread = r.send("Ada", "Use the tool", "--wait", "--thread", id).Thread
+	return r.Model.Last().LastMessage(), thread
+}

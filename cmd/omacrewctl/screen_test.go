@@ -1,0 +1,104 @@
+package main_test
+
+import (
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"omacrew/agents/agenttest/apptest"
+	"omacrew/computer/computertest"
+)
+
+const greenPage = `<body style="background: #00aa22"><script>report("loaded")</script>`
+
+func (r rig) shoot(bot string) computertest.Picture {
+	r.t.Helper()
+	r.Must("screen", "shot", bot, "shot.png")
+	data, err := os.ReadFile(filepath.Join(r.Home, "shot.png"))
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	return computertest.Decode(r.t, data)
+}
+
+func TestScreenExecAndShot(t *testing.T) {
+	r := newRig(t)
+	r.Must("bot", "create", "Ada", "--agent", "pi")
+	run := func(script string) apptest.Result { return r.Run("screen", "exec", "Ada", "--", "sh", "-c", script) }
+	if got := run(`echo out; echo err >&2; test -S "$XDG_RUNTIME_DIR/${WAYLAND_DISPLAY##*/}" && exit 7`); got != (apptest.Result{Status: 7, Stdout: "out\n", Stderr: "err\n"}) {
+		t.Errorf("got %+v", got)
+	}
+	if got := run(`sleep 1000 & head -c 3000000 /dev/zero`); got.Status != 0 || len(got.Stdout) != 3_000_000 {
+		t.Errorf("got status %d and %d bytes", got.Status, len(got.Stdout))
+	}
+	r.expectFailure(run(`kill -9 $$`), 137)
+	r.expectFailure(r.Run("screen", "exec", "Ada", "--", "no-such-program"), 1, "no-such-program")
+	r.WriteFile("greet", "#!/bin/sh\necho \"$@\"")
+	if got := r.Must("--json", "screen", "exec", "Ada", "--", "./greet", "--json"); got != `{"status":0,"stdout":"--json\n","stderr":""}`+"\n" {
+		t.Errorf("got %q", got)
+	}
+
+	run(`foot sh -c "printf '\033]11;#aa2200\007'; cat" &`)
+	r.Await("the terminal", func() bool { return r.shoot("Ada").Colour(960, 540) == "aa2200" })
+	if size := r.shoot("Ada").Bounds().Size(); size != image.Pt(1920, 1080) {
+		t.Errorf("the picture is %v", size)
+	}
+	r.expectFailure(r.Run("screen", "shot", "Ada", "absent/shot.png"), 1, "absent/shot.png")
+}
+
+// The home is longer than a socket's path may be.
+func TestTheComputerToolShowsTheModelItsScreenFromAVeryLongHome(t *testing.T) {
+	r := newRig(t)
+	r.Env = append(r.Env, "OMACREW_HOME="+filepath.Join(r.Home, strings.Repeat("it’s a long $name?#%20/", 12)))
+	r.withAda()
+	site := computertest.NewSite(t, map[string]string{"/": greenPage})
+	result, id := r.useTool("", "computer", `{"actions":[{"action":"open_url","url":"`+site.URL+`"}]}`)
+	if len(result.Pictures) != 1 {
+		t.Fatalf("the model got %q and %d pictures", result.Text, len(result.Pictures))
+	}
+	computertest.Decode(t, result.Pictures[0]).Expect(t, 960, 540, "00aa22")
+	r.expectLines(id, "user: Use the tool", "tool: computer", "text: Used.")
+	r.expectContains(r.Must("thread", "show", id), "picture-1.png")
+}
+
+func TestAnAgentKeepsThePersonsEnvironmentButNotTheirDesktop(t *testing.T) {
+	r := newRig(t)
+	r.Env = append(r.Env, "SSH_AUTH_SOCK=kept",
+		"DISPLAY=the-host", "WAYLAND_DISPLAY=the-host", "SWAYSOCK=the-host", "HYPRLAND_INSTANCE_SIGNATURE=the-host", "BROWSER=the-host")
+	r.withAda()
+	site := computertest.NewSite(t, map[string]string{"/": greenPage})
+	result, _ := r.useTool("", "bash", `{"command":"env; $BROWSER `+site.URL+`; test -S $WAYLAND_DISPLAY && echo a socket"}`)
+	r.expectContains(result.Text, "SSH_AUTH_SOCK=kept", "HOME="+r.Home+"\n", "a socket")
+	if strings.Contains(result.Text, "the-host") || strings.Contains(result.Text, "OMACREW_TOKEN") {
+		t.Errorf("the Agent's shell has\n%s", result.Text)
+	}
+	site.Expect(t, "loaded")
+	r.shoot("Ada").Expect(t, 960, 540, "00aa22")
+}
+
+func TestASwayThatFailsToStartLeavesANotice(t *testing.T) {
+	r := newRig(t)
+	standIn := r.WriteFile("bin/sway", "#!/bin/sh\necho no renderer >&2; exit 1")
+	r.Env = append(r.Env, "PATH="+filepath.Dir(standIn)+":"+os.Getenv("PATH"))
+	r.withAda()
+	const screenshot = `{"actions":[{"action":"screenshot"}]}`
+	result, id := r.useTool("", "computer", screenshot)
+	r.expectContains(result.Text, "Sway failed to start")
+	entries := r.show(id).Entries
+	if !slices.ContainsFunc(entries, func(e entry) bool {
+		return e.Kind == "notice" && e.Text == "Sway failed to start on the Bot Computer." && strings.Contains(e.Details, "no renderer")
+	}) {
+		t.Errorf("the Thread is %+v", entries)
+	}
+	r.expectFailure(r.Run("screen", "shot", "Ada", "shot.png"), 1, "Sway failed to start", "no renderer")
+
+	if err := os.Remove(standIn); err != nil {
+		t.Fatal(err)
+	}
+	if result, _ = r.useTool(id, "computer", screenshot); len(result.Pictures) != 1 {
+		t.Errorf("the model got %q and no picture", result.Text)
+	}
+}
