@@ -50,11 +50,8 @@ type Server struct {
 	lifetime context.Context
 }
 
-// Listen serves the socket, in place of any that a killed app left. Its folder must be private.
-func Listen(socket string, services Services) (*Server, error) {
-	if err := os.RemoveAll(socket); err != nil {
-		return nil, err
-	}
+// Listen creates the socket, whose folder must be private. Clients that connect then wait for [Serve].
+func Listen(socket string) (*net.UnixListener, error) {
 	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: socket})
 	if err != nil {
 		return nil, err
@@ -63,6 +60,11 @@ func Listen(socket string, services Services) (*Server, error) {
 		listener.Close()
 		return nil, err
 	}
+	return listener, nil
+}
+
+// Serve answers calls until the Server is closed, which closes the listener too.
+func Serve(listener *net.UnixListener, services Services) *Server {
 	s := &Server{Services: services, listener: listener, verbs: map[string]func(*call, json.RawMessage) (json.RawMessage, error){}}
 	s.lifetime, s.cancel = context.WithCancel(context.Background())
 	s.handleApp()
@@ -72,7 +74,7 @@ func Listen(socket string, services Services) (*Server, error) {
 	s.handleRequests()
 	s.handleScreens()
 	s.workers.Go(s.accept)
-	return s, nil
+	return s
 }
 
 // Close cancels the calls in progress and waits for them.

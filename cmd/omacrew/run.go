@@ -44,7 +44,13 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		return err
 	}
 
-	var service *crew.Crew // no Screen can change before the control socket is up
+	listener, err := control.Listen(paths.Socket()) // before the queue resumes, since Agents will connect
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+
+	var service *crew.Crew // no Screen can change before the control socket is served
 	screens := computer.New(computer.Config{
 		RuntimeDir: filepath.Join(paths.Runtime, "screens"),
 		ProfileDir: filepath.Join(paths.Data, "computer"),
@@ -92,11 +98,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 			return i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
 		}
 	}
-	server, err := control.Listen(paths.Socket(), services)
-	if err != nil {
-		return err
-	}
-	defer server.Close()
+	defer control.Serve(listener, services).Close()
 	defer service.Close() // first of all, so that Turns end as interrupted before their tools go away
 
 	opened := make(chan error, 1)

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,8 +67,7 @@ func tour(program string) error {
 
 	if err := begin(ctx, model); err != nil && ctx.Err() == nil {
 		stop()
-		<-ended
-		return err
+		return cmp.Or(err, <-ended)
 	}
 	fmt.Println(i18n.Sprintf("The tour is running with OMACREW_HOME=%s. End it with Ctrl+Q in the window or Ctrl+C here.", home))
 	if err := <-ended; !errors.Is(err, context.Canceled) {
