@@ -56,6 +56,8 @@ func (r *row) showBot(bot store.BotSummary) {
 	r.fill("bot-row", bot.Name, "", bot.Activity)
 }
 
-func (r *row) showThread(thread store.Thread) { r.fill("thread-row", thread.Title, "", thread.Activity) }
+func (r *row) showThread(thread store.Thread) {
+	r.fill("thread-row", thread.Title, "", thread.Activity)
+}
 
 func (r *row) showMore() { r.fill("more-row", i18n.T("Earlier Threads"), "", store.Activity{}) }
