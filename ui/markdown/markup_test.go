@@ -1,0 +1,132 @@
+package markdown
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"omacrew/build-aux/testbed"
+	"omacrew/computer/computertest"
+)
+
+func TestMain(m *testing.M) {
+	computertest.FixSeed()
+	testbed.Main(m)
+}
+
+// visibleText returns what a label would show, or why it would refuse the markup.
+func visibleText(markup string) (string, error) {
+	var text strings.Builder
+	var open []string
+	for decoder := xml.NewDecoder(strings.NewReader("<markup>" + markup + "</markup>")); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return text.String(), nil
+		} else if err != nil {
+			return "", err
+		}
+		switch token := token.(type) {
+		case xml.CharData:
+			text.Write(token)
+		case xml.EndElement:
+			open = open[:len(open)-1]
+		case xml.StartElement:
+			name := token.Name.Local
+			if slices.Contains(open, name) || !slices.Contains([]string{"markup", "a", "b", "i", "s", "span"}, name) {
+				return "", fmt.Errorf("<%s> within %v", name, open)
+			}
+			if open = append(open, name); name == "a" {
+				if tooltip, err := visibleText(token.Attr[1].Value); err != nil || tooltip != token.Attr[0].Value {
+					return "", fmt.Errorf("the title of %v is not the markup of its destination", token.Attr)
+				}
+			}
+		default:
+			return "", fmt.Errorf("unexpected %T", token)
+		}
+	}
+}
+
+func checkBlocks(blocks []Block) error {
+	for _, block := range blocks {
+		for _, markup := range append(slices.Concat(block.Rows...), block.Markup) {
+			if _, err := visibleText(markup); err != nil {
+				return fmt.Errorf("%w in %q", err, markup)
+			}
+		}
+		if shown, _ := visibleText(block.Markup); block.Kind == Code && shown != printable(strings.TrimSuffix(block.Source, "\n")) {
+			return fmt.Errorf("code %q shows as %q", block.Source, shown)
+		}
+		if slices.ContainsFunc(block.Rows, func(row []string) bool { return len(row) != len(block.Align) }) {
+			return fmt.Errorf("rows %q do not all have %d cells", block.Rows, len(block.Align))
+		}
+	}
+	return nil
+}
+
+func link(href, label string) string {
+	return `<a href="` + href + `" title="` + href + `">` + label + "</a>"
+}
+
+func TestInlineMarkup(t *testing.T) {
+	for text, want := range map[string]string{
+		"**a *b* ~~c~~** __d **e**__":       "<b>a <i>b</i> <s>c</s></b> <b>d e</b>",
+		"one\ntwo  \r\nthree\\\rfour":       "one\ntwo\nthree\nfour",
+		"`a<b &amp;\nc`":                    codeSpanTag + "a&lt;b &amp;amp; c</span>",
+		"R&D <b>x</b>":                      "R&amp;D &lt;b&gt;x&lt;/b&gt;",
+		"<div>\n*a*\n</div>":                "&lt;div&gt;\n<i>a</i>\n&lt;/div&gt;",
+		`&copy; &#65; \&lt; \* &bogus;`:     "© A &amp;lt; * &amp;bogus;",
+		"\ufeffa\x00\x1b\xff&#1;&#xD800;b":  "a\ufffd\ufffd\ufffd\ufffd\ufffdb",
+		`[a](http://x/?a&b "shown never")`:  `<a href="http://x/?a&amp;b" title="http://x/?a&amp;amp;b">a</a>`,
+		"![a cat](cat.png) ![](dog.png)":    link("cat.png", "a cat") + " " + link("dog.png", "dog.png"),
+		"[![alt](a.png) <http://b>](c)":     link("c", "alt http://b"),
+		"[nowhere]()":                       "nowhere",
+		"www.example.org or me@example.org": link("http://www.example.org", "www.example.org") + " or " + link("mailto:me@example.org", "me@example.org"),
+		"[a][B]\n\n[b]: /1\n[b]: /2":        link("/1", "a"),
+	} {
+		if got := Parse(text, Style{}); len(got) != 1 || got[0].Markup != want {
+			t.Errorf("%q gave %+v, want %q", text, got, want)
+		}
+	}
+}
+
+func TestCodeColoursSuitTheStyle(t *testing.T) {
+	for style, want := range map[Style]string{
+		{}:           `<span foreground="#813d9c">if</span> a &lt; b`,
+		{Dark: true}: `<span foreground="#dc8add">if</span> a &lt; b`,
+	} {
+		if got := Parse("```go\nif a < b\n```", style)[0].Markup; got != want {
+			t.Errorf("%+v: got %s, want %s", style, got, want)
+		}
+	}
+}
+
+func TestDiff(t *testing.T) {
+	const first = "@@ -1,2 +1,2 @@\n a <b>\n--- removed comment\n+++ added counter\n"
+	const second = "@@ -1 +1 @@\n-x\n+y\n\\ No newline at end of file"
+	unified := "diff --git a/q b/q\nindex 1..2 100644\n--- a/q\n+++ b/q\n" + first + "--- a/r\n+++ b/r\n" + second + "\n"
+	markup := Diff(strings.ReplaceAll(unified, "\n", "\r\n"), Style{})
+	if shown, err := visibleText(markup); err != nil || shown != first+second {
+		t.Errorf("shows %q, %v", shown, err)
+	}
+	for _, want := range []string{`"#b3172a" background_alpha="10%">--- removed`, `"#17703f" background_alpha="10%">+y<`, "\n a &lt;b&gt;\n"} {
+		if !strings.Contains(markup, want) {
+			t.Errorf("no %s in %s", want, markup)
+		}
+	}
+}
+
+func TestOpensWithoutAsking(t *testing.T) {
+	for uri, want := range map[string]bool{
+		"http://a": true, "HTTPS://a": true, "MailTo:a@b": true,
+		"file:///etc/passwd": false, "javascript:http://a": false, "httpx://a": false, "httpſ://a": false,
+		"view-source:http://a": false, "http": false, "//a": false, "": false,
+	} {
+		if OpensWithoutAsking(uri) != want {
+			t.Errorf("%q: want %t", uri, want)
+		}
+	}
+}
