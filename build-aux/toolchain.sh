@@ -4,6 +4,7 @@
 # compiles gotk4 again. They are set here and nowhere else.
 # shellcheck shell=bash
 
+# shellcheck disable=SC2034 # the scripts that source this use it
 checkout=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Outside the checkout, so that a fresh clone reuses the toolchain and the build cache.
@@ -22,7 +23,7 @@ distribution() (
 
 # use_toolchain exports the variables for whatever set-up has installed so far.
 use_toolchain() {
-  local dir gtk=$toolchain/gtk
+  local dir flag gtk=$toolchain/gtk
   export OMACREW_TOOLCHAIN=$toolchain
   # The GTK prefix also holds its own dbus-daemon, python and more, which must not hide the system's.
   case ":$PATH:" in *":$gtk/bin:"*) ;; *) PATH=$PATH:$gtk/bin ;; esac
@@ -35,7 +36,12 @@ use_toolchain() {
   if command -v clang-19 >/dev/null; then CC=clang-19; fi
   export CGO_ENABLED=1
   export CGO_CFLAGS="-O2 -g0 -w -fno-spell-checking"
-  case " ${GOFLAGS:-} " in *" -tags=sqlite_fts5 "*) ;; *) export GOFLAGS="${GOFLAGS:+$GOFLAGS }-tags=sqlite_fts5" ;; esac
+  # Stamping the commit would fail the build in a checkout of another user's, where git refuses to run.
+  for flag in -tags=sqlite_fts5 -buildvcs=false; do
+    case " ${GOFLAGS:-} " in *" $flag "*) ;; *) export GOFLAGS="${GOFLAGS:+$GOFLAGS }$flag" ;; esac
+  done
+  # A GOROOT left by a version manager would give our Go the library of the older one that it replaces.
+  if [ -x "$toolchain/go/bin/go" ]; then unset GOROOT; fi
 
   if [ -d "$gtk/conda-meta" ]; then
     export PKG_CONFIG=$gtk/bin/pkg-config
