@@ -3,6 +3,7 @@ package computer_test
 import (
 	"errors"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -187,6 +188,23 @@ func TestBotsDoNotStray(t *testing.T) {
 func allowPopups(t *testing.T, config computer.Config) {
 	writeFile(t, filepath.Join(config.ProfileDir, "browser", "Default", "Preferences"),
 		`{"profile": {"default_content_setting_values": {"popups": 1}}}`)
+}
+
+// The second run has the first one's profile and another Shared Workspace, as after a move of the data folder.
+func TestDownloadsGoToTheSharedWorkspace(t *testing.T) {
+	site := computertest.NewSite(t, map[string]string{
+		"/": `<a download="menu.txt" href="data:text/plain,soup" style="display:block;height:500px"></a>`,
+	})
+	profile := testbed.Dir(t)
+	for range 2 {
+		r := newRig(t, func(c *computer.Config) { c.ProfileDir = profile })
+		r.act(t, "ada", openURL(site.URL), click(500, 300))
+		r.awaitLook(t, "ada", func(computertest.Picture, string) bool {
+			content, _ := os.ReadFile(filepath.Join(r.config.Workspace, "menu.txt"))
+			return string(content) == "soup"
+		})
+		r.Close()
+	}
 }
 
 func TestLoginsOutliveTheComputer(t *testing.T) {

@@ -43,7 +43,8 @@ type Config struct {
 	// Profile is the user data folder. Nothing else may be using it.
 	Profile string
 	Env     []string
-	Dir     string
+	// Dir is the working folder, and where downloads go.
+	Dir string
 }
 
 // Browser is a running Chromium. It is safe for concurrent use.
@@ -59,7 +60,7 @@ type Browser struct {
 
 // Start runs Chromium with no window. The error for a Chromium that fails includes its output.
 func Start(ctx context.Context, config Config) (*Browser, error) {
-	if err := prepareProfile(config.Profile); err != nil {
+	if err := prepareProfile(config.Profile, config.Dir); err != nil {
 		return nil, err
 	}
 	theirCommands, commands, err := os.Pipe()

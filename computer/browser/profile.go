@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
@@ -16,18 +17,35 @@ const firstPreferences = `{
 	"translate": {"enabled": false}
 }`
 
-func prepareProfile(profile string) error {
-	preferences := filepath.Join(profile, "Default", "Preferences")
-	if err := os.MkdirAll(filepath.Dir(preferences), 0o700); err != nil {
+func prepareProfile(profile, downloads string) error {
+	file := filepath.Join(profile, "Default", "Preferences")
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 		return err
 	}
 	// Chromium refuses a profile with a lock left by a killed run, if the machine's name has changed since.
 	if err := os.Remove(filepath.Join(profile, "SingletonLock")); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	_, err := os.Stat(preferences)
-	if errors.Is(err, fs.ErrNotExist) {
-		return renameio.WriteFile(preferences, []byte(firstPreferences), 0o600)
+	text, err := os.ReadFile(file)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
 	}
-	return err
+	var preferences map[string]any
+	if json.Unmarshal(text, &preferences) != nil || preferences == nil { // Chromium too would discard a damaged file
+		if err := json.Unmarshal([]byte(firstPreferences), &preferences); err != nil {
+			return err
+		}
+	}
+	// These are set at every start, since the data folder may have moved.
+	for _, name := range []string{"download", "savefile"} {
+		group, ok := preferences[name].(map[string]any)
+		if !ok {
+			group = map[string]any{}
+		}
+		group["default_directory"], preferences[name] = downloads, group
+	}
+	if text, err = json.Marshal(preferences); err != nil {
+		return err
+	}
+	return renameio.WriteFile(file, text, 0o600)
 }
