@@ -32,6 +32,9 @@ func main() {
 }
 
 func tour(program string) error {
+	if os.Getenv("WAYLAND_DISPLAY") == "" && os.Getenv("DISPLAY") == "" {
+		return i18n.Errorf("There is no display to show the window on. Start the tour from a terminal on a desktop.")
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	home, err := os.MkdirTemp("", "omacrew-tour-")
@@ -53,6 +56,7 @@ func tour(program string) error {
 	app.Stdout, app.Stderr = os.Stdout, os.Stderr
 	app.Env = append(os.Environ(),
 		"PI_CODING_AGENT_DIR="+filepath.Join(home, "pi"), "PI_OFFLINE=1", // none of the person's own Pi
+		"TMPDIR="+home, // where Pi and Node keep caches
 		"OMACREW_BANNER="+i18n.T("This is a tour. The model is scripted; Pi and the browser are real."))
 	app.Cancel = func() error { return app.Process.Signal(syscall.SIGTERM) }
 	app.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}
@@ -65,11 +69,13 @@ func tour(program string) error {
 		stop()
 	}()
 
-	if err := begin(ctx, model); err != nil && ctx.Err() == nil {
+	switch err := begin(ctx, model); {
+	case err == nil:
+		fmt.Println(i18n.Sprintf("The tour is running with OMACREW_HOME=%s. End it with Ctrl+Q in the window or Ctrl+C here.", home))
+	case ctx.Err() == nil:
 		stop()
 		return cmp.Or(err, <-ended)
 	}
-	fmt.Println(i18n.Sprintf("The tour is running with OMACREW_HOME=%s. End it with Ctrl+Q in the window or Ctrl+C here.", home))
 	if err := <-ended; !errors.Is(err, context.Canceled) {
 		return err
 	}
