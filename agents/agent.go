@@ -19,6 +19,15 @@ type Agent interface {
 	Start(launch Launch) (Session, error)
 }
 
+// CommandLister is an Agent that has commands or Skills, which a Message runs by beginning with "/NAME".
+type CommandLister interface {
+	// Commands lists those that apply in a folder. It may run the program, and calls no model.
+	Commands(ctx context.Context, folder string) ([]Command, error)
+}
+
+// Command is a command or a Skill of an Agent.
+type Command struct{ Name, Description string }
+
 // ErrSessionLost says that the Agent no longer has the Native Session it was asked to resume.
 var ErrSessionLost = errors.New("the Native Session is gone")
 

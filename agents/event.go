@@ -36,6 +36,27 @@ type ToolOutput struct {
 	Pictures []Picture
 	// Done marks the last output of the call, and Failed that the call went wrong.
 	Done, Failed bool
+
+	// File is the path, absolute or within the Thread's folder, of a file that the call wrote. Diff is the
+	// change as a unified diff.
+	File, Diff string
+	// Plan is the whole of the Bot's plan, if the call changed or read that.
+	Plan []Step
+}
+
+// Step is one item of a plan.
+type Step struct {
+	Text string
+	Done bool
+}
+
+// Usage is what the Native Session has used so far.
+type Usage struct {
+	InputTokens, OutputTokens int64
+	// ContextTokens is how much of the model's ContextWindow is in use. Either is zero when unknown.
+	ContextTokens, ContextWindow int64
+	// Cost is in US dollars.
+	Cost float64
 }
 
 // Asked is an approval or a question that holds the Agent up until [Session.Reply] or [Withdrawn].
@@ -87,6 +108,7 @@ func (Text) event()          {}
 func (Break) event()         {}
 func (ToolCalled) event()    {}
 func (ToolOutput) event()    {}
+func (Usage) event()         {}
 func (Asked) event()         {}
 func (Withdrawn) event()     {}
 func (Notice) event()        {}

@@ -36,21 +36,22 @@ func (a Attachment) IsPicture() bool {
 type attachmentOwner string
 
 const (
+	ownedByDraft   attachmentOwner = "draft"
 	ownedByMessage attachmentOwner = "message"
 	ownedByEntry   attachmentOwner = "entry"
 )
 
-func (r *Reader) attachmentDir(thread string) string {
-	return filepath.Join(r.dir, "attachments", thread)
+func (r *Reader) attachmentDir(bot string) string {
+	return filepath.Join(r.dir, "attachments", bot)
 }
 
-// SaveAttachment copies content into a Thread's attachment folder. The caller then gives the result to
-// [Store.Enqueue] or [Store.SetOutput], or else to [DiscardAttachments].
-func (s *Store) SaveAttachment(thread, name string, content io.Reader) (Attachment, error) {
+// SaveAttachment copies content into a Bot's attachment folder. The caller then gives the result to
+// [Store.Enqueue], [Store.AddToDraft] or [Store.SetOutput], or else to [DiscardAttachments].
+func (s *Store) SaveAttachment(bot, name string, content io.Reader) (Attachment, error) {
 	attachment := Attachment{ID: newID("att_"), Name: name}
 	// An Agent is told the path, and learns what the file is from its name.
-	attachment.Path = filepath.Join(s.attachmentDir(thread), attachment.ID+"-"+plainFileName(name))
-	if err := os.MkdirAll(s.attachmentDir(thread), 0o700); err != nil {
+	attachment.Path = filepath.Join(s.attachmentDir(bot), attachment.ID+"-"+plainFileName(name))
+	if err := os.MkdirAll(s.attachmentDir(bot), 0o700); err != nil {
 		return Attachment{}, err
 	}
 	file, err := os.OpenFile(attachment.Path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -73,9 +74,24 @@ func (s *Store) SaveAttachment(thread, name string, content io.Reader) (Attachme
 // DiscardAttachments removes the files of attachments that nothing refers to.
 func DiscardAttachments(attachments ...Attachment) {
 	for _, attachment := range attachments {
-		_ = os.Remove(attachment.Path)               // a leftover goes with its Thread
-		_ = os.Remove(filepath.Dir(attachment.Path)) // succeeds only when empty
+		_ = os.Remove(attachment.Path) // a leftover goes with its Bot
 	}
+}
+
+// deleteWithAttachments runs a deletion, and then removes the files of the attachments that it took along. Both
+// the statement and the condition that finds those refer to the id as ?1.
+func (s *Store) deleteWithAttachments(statement, condition string, id any) error {
+	var files []string
+	err := s.writeDurably(func(tx *sql.Tx) (err error) {
+		if files, err = query(tx, single[string], `SELECT file FROM attachments WHERE `+condition, id); err != nil {
+			return err
+		}
+		return exec(tx, statement, id)
+	})
+	for i := 0; err == nil && i < len(files); i++ {
+		DiscardAttachments(Attachment{Path: filepath.Join(s.attachmentDir(""), files[i])})
+	}
+	return err
 }
 
 // plainFileName keeps the end of a name, in characters that need no quoting.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"os"
@@ -21,13 +22,26 @@ type Bot struct {
 	Agent        string
 	Model        string
 	Instructions string
-	Created      Time
+	// Folder is where its new Threads work. Empty means the Shared Workspace.
+	Folder string
+	// Avatar is the seed that its avatar is drawn from, or the name of its picture if it has one. A picture
+	// stays for as long as Avatar does, and a new Bot with the same Avatar gets a copy.
+	Avatar     string
+	HasPicture bool
+	Pinned     bool
+	// HideThinking and HideTools affect what the window shows, not what is kept.
+	HideThinking, HideTools bool
+	Created                 Time
 }
 
-const botColumns = `bots.id, name, agent, model, instructions, bots.created`
+const botColumns = `bots.id, name, agent, model, instructions, bots.folder, avatar, picture IS NOT NULL,
+	pinned, hide_thinking, hide_tools, bots.created`
 
 func (b *Bot) columns() []any {
-	return []any{&b.ID, &b.Name, &b.Agent, &b.Model, &b.Instructions, &b.Created}
+	return []any{
+		&b.ID, &b.Name, &b.Agent, &b.Model, &b.Instructions, &b.Folder, &b.Avatar, &b.HasPicture,
+		&b.Pinned, &b.HideThinking, &b.HideTools, &b.Created,
+	}
 }
 
 func nameKey(name string) string {
@@ -45,37 +59,47 @@ func nameConflict(err error) error {
 // CreateBot stores a Bot and returns it with its id.
 func (s *Store) CreateBot(bot Bot) (Bot, error) {
 	bot.ID, bot.Created = newID("bot_"), now()
+	bot.Avatar = cmp.Or(bot.Avatar, NewAvatar())
 	return bot, s.writeDurably(func(tx *sql.Tx) error {
 		return nameConflict(exec(tx,
-			`INSERT INTO bots (id, name, name_key, agent, model, instructions, created) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-			bot.ID, bot.Name, nameKey(bot.Name), bot.Agent, bot.Model, bot.Instructions, bot.Created))
+			`INSERT INTO bots (avatar, id, name, name_key, agent, model, instructions, folder, pinned, hide_thinking, hide_tools, created, picture)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1))`,
+			bot.Avatar, bot.ID, bot.Name, nameKey(bot.Name), bot.Agent, bot.Model, bot.Instructions, bot.Folder,
+			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created))
 	})
 }
 
 // UpdateBot stores what can change about a Bot, which excludes its Agent.
 func (s *Store) UpdateBot(bot Bot) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		return nameConflict(exec(tx, `UPDATE bots SET name = ?, name_key = ?, model = ?, instructions = ? WHERE id = ?`,
-			bot.Name, nameKey(bot.Name), bot.Model, bot.Instructions, bot.ID))
+		return nameConflict(exec(tx, `UPDATE bots SET picture = iif(avatar = ?1, picture, NULL), avatar = ?1, name = ?, name_key = ?,
+			model = ?, instructions = ?, folder = ?, pinned = ?, hide_thinking = ?, hide_tools = ? WHERE id = ?`,
+			bot.Avatar, bot.Name, nameKey(bot.Name), bot.Model, bot.Instructions, bot.Folder,
+			bot.Pinned, bot.HideThinking, bot.HideTools, bot.ID))
 	})
+}
+
+// NewAvatar returns a fresh seed.
+func NewAvatar() string { return newID("") }
+
+// SetPicture gives a Bot a PNG in place of its drawn avatar.
+func (s *Store) SetPicture(bot string, png []byte) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE bots SET avatar = ?, picture = ? WHERE id = ?`, NewAvatar(), png, bot)
+	})
+}
+
+// Picture returns the PNG that goes by that [Bot.Avatar].
+func (r *Reader) Picture(avatar string) ([]byte, error) {
+	return first(all(r, single[[]byte], `SELECT picture FROM bots WHERE avatar = ? AND picture IS NOT NULL`, avatar))
 }
 
 // DeleteBot removes a Bot with its Threads and their attachments.
 func (s *Store) DeleteBot(id string) error {
-	var threads []string
-	err := s.writeDurably(func(tx *sql.Tx) (err error) {
-		if threads, err = query(tx, single[string], `SELECT id FROM threads WHERE bot = ?`, id); err != nil {
-			return err
-		}
-		return exec(tx, `DELETE FROM bots WHERE id = ?`, id)
-	})
-	if err != nil {
+	if err := s.writeDurably(func(tx *sql.Tx) error { return exec(tx, `DELETE FROM bots WHERE id = ?`, id) }); err != nil {
 		return err
 	}
-	for _, thread := range threads {
-		err = errors.Join(err, os.RemoveAll(s.attachmentDir(thread)))
-	}
-	return err
+	return os.RemoveAll(s.attachmentDir(id))
 }
 
 // Bot finds a Bot by its id, or else by its name in any case and spacing.
@@ -89,16 +113,23 @@ type BotSummary struct {
 	Bot
 	// Activity is running if any Turn is, and otherwise as in the latest Thread.
 	Activity
+	// LastLine and Updated are those of the latest Thread, or else empty and the Bot's creation.
+	LastLine string
+	Updated  Time
 }
 
-// BotSummaries lists the Bots, the most recently active first.
+// BotSummaries lists the Bots: the pinned ones, then the rest, each with the most recently active first.
 func (r *Reader) BotSummaries() ([]BotSummary, error) {
-	return all(r, func(b *BotSummary) []any { return append(b.columns(), &b.State, &b.Waiting) }, `
+	return all(r, func(b *BotSummary) []any {
+		return append(b.columns(), &b.State, &b.Waiting, &b.Unread, &b.LastLine, &b.Updated)
+	}, `
 		SELECT `+botColumns+`,
 			CASE WHEN bots.id IN (SELECT bot FROM turns JOIN threads ON threads.id = thread WHERE state = 'running') THEN 'running'
 			ELSE coalesce((SELECT state FROM turns WHERE thread = latest.id ORDER BY id DESC LIMIT 1), '') END,
-			bots.id IN (SELECT bot FROM requests JOIN threads ON threads.id = thread)
+			bots.id IN (SELECT bot FROM requests JOIN threads ON threads.id = thread),
+			EXISTS (SELECT 1 FROM threads INDEXED BY threads_unread WHERE bot = bots.id AND unread),
+			coalesce(latest.last_line, ''), coalesce(latest.updated, bots.created)
 		FROM bots LEFT JOIN threads AS latest
 			ON latest.id = (SELECT id FROM threads WHERE bot = bots.id ORDER BY updated DESC, rowid DESC LIMIT 1)
-		ORDER BY coalesce(latest.updated, bots.created) DESC, bots.rowid DESC`)
+		ORDER BY pinned DESC, coalesce(latest.updated, bots.created) DESC, bots.rowid DESC`)
 }

@@ -52,6 +52,29 @@ type Entry struct {
 	Offer           Offer
 	HasDetails      bool
 	Attachments     []Attachment
+	Effect
+}
+
+// Effect is what a tool call has changed, as far as its Agent tells.
+type Effect struct {
+	// File is the absolute path of a file that it wrote, with that many lines added and removed.
+	File           string
+	Added, Removed int
+	// Plan is the Bot's plan after the call.
+	Plan List[Step]
+}
+
+// Step is one item of a plan.
+type Step struct {
+	Text string `json:"text"`
+	Done bool   `json:"done"`
+}
+
+// Output is what a tool call has produced.
+type Output struct {
+	Text, Diff string
+	Pictures   []Attachment
+	Effect
 }
 
 // Body is the part of an Entry that is read on demand.
@@ -60,6 +83,8 @@ type Body struct {
 	Arguments string
 	// Details is a tool's output, or the technical side of a notice.
 	Details string
+	// Diff is a unified diff of the file that a tool wrote.
+	Diff string
 }
 
 // Notice is what Omacrew itself says in a Thread.
@@ -89,11 +114,27 @@ func insertEntry(tx *sql.Tx, entry *Entry, details string) error {
 }
 
 func closeEntry(tx *sql.Tx, id int64, state EntryState) error {
-	if err := exec(tx, `UPDATE entries SET state = ?, ended = ?, text = `+wholeText+` WHERE id = ?`, state, now(), id); err != nil {
+	entry := Entry{ID: id}
+	if err := tx.QueryRow(`UPDATE entries SET state = ?, ended = ?, text = `+wholeText+` WHERE id = ? RETURNING thread, kind, subject, text`,
+		state, now(), id).Scan(&entry.Thread, &entry.Kind, &entry.Subject, &entry.Text); err != nil {
 		return err
 	}
-	_, err := tx.Exec(`DELETE FROM chunks WHERE entry = ?`, id)
-	return err
+	if _, err := tx.Exec(`DELETE FROM chunks WHERE entry = ?`, id); err != nil {
+		return err
+	}
+	return publish(tx, entry)
+}
+
+// publish makes a finished Entry searchable, and what was said in it the last line of its Thread.
+func publish(tx *sql.Tx, entry Entry) error {
+	if entry.Kind == UserEntry || entry.Kind == TextEntry {
+		if line := lastLine(searchable(entry)); line != "" {
+			if err := exec(tx, `UPDATE threads SET last_line = ? WHERE id = ?`, line, entry.Thread); err != nil {
+				return err
+			}
+		}
+	}
+	return indexEntry(tx, entry)
 }
 
 // OpenEntry begins an Entry that is still streaming, and returns its id.
@@ -116,17 +157,18 @@ func (s *Store) SetArguments(entry int64, subject, arguments string) error {
 }
 
 // SetOutput replaces what a tool has produced so far. Any state but [EntryOpen] closes the Entry.
-func (s *Store) SetOutput(entry int64, state EntryState, output string, pictures []Attachment) error {
+func (s *Store) SetOutput(entry int64, state EntryState, output Output) error {
 	return s.write(func(tx *sql.Tx) error {
 		if state != EntryOpen {
 			if err := closeEntry(tx, entry, state); err != nil {
 				return err
 			}
 		}
-		if err := exec(tx, `UPDATE entries SET details = ? WHERE id = ?`, output, entry); err != nil {
+		if err := exec(tx, `UPDATE entries SET details = ?, diff = ?, file = ?, added = ?, removed = ?, plan = ? WHERE id = ?`,
+			output.Text, output.Diff, output.File, output.Added, output.Removed, output.Plan, entry); err != nil {
 			return err
 		}
-		return linkAttachments(tx, ownedByEntry, entry, pictures)
+		return linkAttachments(tx, ownedByEntry, entry, output.Pictures)
 	})
 }
 

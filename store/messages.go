@@ -18,25 +18,46 @@ const messageColumns = `id, thread, turn, held, text`
 
 func (m *Message) columns() []any { return []any{&m.ID, &m.Thread, &m.Turn, &m.Held, &m.Text} }
 
-// Enqueue queues a Message. A Thread without a creation time is created along with it.
-func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment) (Message, error) {
-	message := Message{Thread: thread.ID, Text: text, Attachments: attachments}
+// Enqueue queues a Message. A Thread without an id is created along with it. With fromDraft, the Message also takes
+// the attachments of the draft there, and replaces it.
+func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment, fromDraft bool) (Message, error) {
+	message := Message{Thread: thread.ID, Text: text}
 	err := s.writeDurably(func(tx *sql.Tx) (err error) {
-		if thread.Created == 0 {
-			err = exec(tx, `INSERT INTO threads (id, bot, title, folder, created, updated) SELECT ?1, id, ?3, ?4, ?5, ?5 FROM bots WHERE id = ?2`,
-				thread.ID, thread.Bot, thread.Title, thread.Folder, now())
+		if thread.ID == "" {
+			message.Thread, err = createThread(tx, thread)
 		} else {
 			err = touchThread(tx, thread.ID)
 		}
 		if err != nil {
 			return err
 		}
-		if err := tx.QueryRow(`INSERT INTO messages (thread, text) VALUES (?, ?) RETURNING id`, thread.ID, text).Scan(&message.ID); err != nil {
+		if err := tx.QueryRow(`INSERT INTO messages (thread, text) VALUES (?, ?) RETURNING id`, message.Thread, text).Scan(&message.ID); err != nil {
 			return err
 		}
-		return linkAttachments(tx, ownedByMessage, message.ID, attachments)
+		if fromDraft {
+			if err := spendDraft(tx, Place{Bot: thread.Bot, Thread: thread.ID}, message.ID); err != nil {
+				return err
+			}
+		}
+		if err := linkAttachments(tx, ownedByMessage, message.ID, attachments); err != nil {
+			return err
+		}
+		message.Attachments, err = s.attachments(tx, ownedByMessage, message.ID)
+		return err
 	})
 	return message, err
+}
+
+// EditMessage replaces the text of a Message that is still queued.
+func (s *Store) EditMessage(id int64, text string) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE messages SET text = ? WHERE id = ? AND turn = 0`, text, id)
+	})
+}
+
+// RemoveMessage takes a Message out of the queue.
+func (s *Store) RemoveMessage(id int64) error {
+	return s.deleteWithAttachments(`DELETE FROM messages WHERE id = ?1 AND turn = 0`, `message = ?1`, id)
 }
 
 // Message finds a Message, queued or delivered. A delivered one has handed its text to an Entry.
@@ -101,6 +122,9 @@ func (s *Store) Deliver(message, turn int64) (entry Entry, err error) {
 			return err
 		}
 		if entry.Attachments, err = s.attachments(tx, ownedByEntry, entry.ID); err != nil {
+			return err
+		}
+		if err := publish(tx, entry); err != nil {
 			return err
 		}
 		return exec(tx, `UPDATE messages SET turn = ?, held = 0, text = '' WHERE id = ?`, turn, message)

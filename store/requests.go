@@ -1,11 +1,6 @@
 package store
 
-import (
-	"database/sql"
-	"database/sql/driver"
-	"encoding/json"
-	"fmt"
-)
+import "database/sql"
 
 // RequestKind says what sort of response a Request wants.
 type RequestKind string
@@ -26,31 +21,13 @@ type Request struct {
 	Summary      string
 	Details      string
 	// Options are the only answers that a question allows, if there are any.
-	Options Strings
+	Options List[string]
 	// Suggestion is an answer for the person to edit.
 	Suggestion string
 }
 
 func (r *Request) columns() []any {
 	return []any{&r.ID, &r.Thread, &r.Bot, &r.BotName, &r.Kind, &r.Created, &r.Summary, &r.Details, &r.Options, &r.Suggestion}
-}
-
-// Strings is a list that one column holds as JSON.
-type Strings []string
-
-// Value implements [driver.Valuer].
-func (s Strings) Value() (driver.Value, error) {
-	encoded, err := json.Marshal(s)
-	return string(encoded), err
-}
-
-// Scan implements [sql.Scanner].
-func (s *Strings) Scan(column any) error {
-	text, ok := column.(string)
-	if !ok {
-		return fmt.Errorf("a list of strings cannot be read from %T", column)
-	}
-	return json.Unmarshal([]byte(text), s)
 }
 
 // OpenRequest stores a Request and returns its id.

@@ -41,12 +41,12 @@ func open(t testing.TB, dir string) *Store {
 // startTurn creates a Bot and a Thread, and delivers its first Message.
 func startTurn(s *Store, botName, text string, attachments ...string) Entry {
 	bot := must(s.CreateBot(Bot{Name: botName, Agent: "pi"}))
-	thread := Thread{ID: NewThreadID(), Bot: bot.ID, Title: text, Folder: "/"}
+	thread := Thread{Bot: bot.ID, Title: text, Folder: "/"}
 	var saved []Attachment
 	for _, name := range attachments {
-		saved = append(saved, must(s.SaveAttachment(thread.ID, name, strings.NewReader("content of "+name))))
+		saved = append(saved, must(s.SaveAttachment(bot.ID, name, strings.NewReader("content of "+name))))
 	}
-	return must(s.Deliver(must(s.Enqueue(thread, text, saved)).ID, 0))
+	return must(s.Deliver(must(s.Enqueue(thread, text, saved, false)).ID, 0))
 }
 
 func TestEverythingIsPrivateAndInWALMode(t *testing.T) {
@@ -91,7 +91,7 @@ func TestAMessageIsDeliveredOnceWithItsAttachments(t *testing.T) {
 	s := open(t, t.TempDir())
 	const awkward = "../a <b>&\n\"c\".txt"
 	user := startTurn(s, "Ada", "first\x00'); --", awkward)
-	second := must(s.Enqueue(must(s.Thread(user.Thread)), "second", nil))
+	second := must(s.Enqueue(must(s.Thread(user.Thread)), "second", nil, false))
 
 	entries, queue, err := s.Transcript(user.Thread)
 	succeed(t, err)

@@ -14,6 +14,16 @@ type Thread struct {
 	Untold           int64
 	Created, Updated Time
 	Activity
+	Usage Usage
+}
+
+// Usage is what a Thread's Native Session has used, as its Agent reports it.
+type Usage struct {
+	InputTokens, OutputTokens int64
+	// ContextTokens is how much of the model's ContextWindow is in use. Either is zero when unknown.
+	ContextTokens, ContextWindow int64
+	// Cost is in US dollars.
+	Cost float64
 }
 
 // Activity is what is going on in a Thread, or in any of a Bot's.
@@ -22,18 +32,31 @@ type Activity struct {
 	State TurnState
 	// Waiting means that a Request is open.
 	Waiting bool
+	// Unread means that a Turn has ended since the person last read to the end.
+	Unread bool
 }
 
 const threadColumns = `id, bot, title, folder, native_session, untold, created, updated,
+	unread, input_tokens, output_tokens, context_tokens, context_window, cost,
 	coalesce((SELECT state FROM turns WHERE thread = threads.id ORDER BY id DESC LIMIT 1), ''),
 	EXISTS (SELECT 1 FROM requests WHERE thread = threads.id)`
 
 func (t *Thread) columns() []any {
-	return []any{&t.ID, &t.Bot, &t.Title, &t.Folder, &t.NativeSession, &t.Untold, &t.Created, &t.Updated, &t.State, &t.Waiting}
+	return []any{
+		&t.ID, &t.Bot, &t.Title, &t.Folder, &t.NativeSession, &t.Untold, &t.Created, &t.Updated,
+		&t.Unread, &t.Usage.InputTokens, &t.Usage.OutputTokens, &t.Usage.ContextTokens, &t.Usage.ContextWindow, &t.Usage.Cost,
+		&t.State, &t.Waiting,
+	}
 }
 
-// NewThreadID names a Thread that [Store.Enqueue] will create, so that attachments can be saved for it first.
-func NewThreadID() string { return newID("thr_") }
+func createThread(tx *sql.Tx, thread Thread) (id string, err error) {
+	id = newID("thr_")
+	if err := exec(tx, `INSERT INTO threads (id, bot, title, folder, created, updated) SELECT ?1, id, ?3, ?4, ?5, ?5 FROM bots WHERE id = ?2`,
+		id, thread.Bot, thread.Title, thread.Folder, now()); err != nil {
+		return "", err
+	}
+	return id, indexTitle(tx, id, thread.Title)
+}
 
 // Thread finds a Thread by its id.
 func (r *Reader) Thread(id string) (Thread, error) {
@@ -65,6 +88,50 @@ func (s *Store) ForgetNativeSession(thread string) error {
 // MarkTold records that the Agent has caught up with a Thread.
 func (s *Store) MarkTold(thread string) error {
 	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET untold = 0 WHERE id = ?`, thread) })
+}
+
+// RenameThread changes a Thread's title.
+func (s *Store) RenameThread(id, title string) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		if err := exec(tx, `UPDATE threads SET title = ? WHERE id = ?`, title, id); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(`DELETE FROM title_words WHERE thread = ?`, id); err != nil {
+			return err
+		}
+		return indexTitle(tx, id, title)
+	})
+}
+
+// MoveThread changes a Thread's folder. Its Native Session belongs to the old one, and is let go.
+func (s *Store) MoveThread(id, folder string) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE threads SET folder = ?, native_session = '', untold = 1 WHERE id = ?`, folder, id)
+	})
+}
+
+// DeleteThread removes a Thread with its Entries, queue, draft and attachments.
+func (s *Store) DeleteThread(id string) error {
+	return s.deleteWithAttachments(`DELETE FROM threads WHERE id = ?1`, `entry IN (SELECT id FROM entries WHERE thread = ?1)
+		OR message IN (SELECT id FROM messages WHERE thread = ?1) OR draft IN (SELECT id FROM drafts WHERE key = ?1)`, id)
+}
+
+// MarkRead clears a Thread's unread mark.
+func (s *Store) MarkRead(id string) error {
+	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET unread = 0 WHERE id = ?`, id) })
+}
+
+// SetUsage records what a Thread has used.
+func (s *Store) SetUsage(id string, u Usage) error {
+	return s.write(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE threads SET input_tokens = ?, output_tokens = ?, context_tokens = ?, context_window = ?, cost = ? WHERE id = ?`,
+			u.InputTokens, u.OutputTokens, u.ContextTokens, u.ContextWindow, u.Cost, id)
+	})
+}
+
+// RecentFolders lists the folders that Threads work in, the most recently used first.
+func (r *Reader) RecentFolders(limit int) ([]string, error) {
+	return all(r, single[string], `SELECT folder FROM threads GROUP BY folder ORDER BY max(updated) DESC LIMIT ?`, limit)
 }
 
 func touchThread(tx *sql.Tx, id string) error {

@@ -6,10 +6,14 @@ import (
 	"slices"
 )
 
-const entryColumns = `id, thread, turn, kind, state, created, ended, server, subject, offer, octet_length(details) > 0, ` + wholeText
+const entryColumns = `id, thread, turn, kind, state, created, ended, server, subject, offer,
+	file, added, removed, plan, octet_length(details) > 0, ` + wholeText
 
 func (e *Entry) columns() []any {
-	return []any{&e.ID, &e.Thread, &e.Turn, &e.Kind, &e.State, &e.Created, &e.Ended, &e.Server, &e.Subject, &e.Offer, &e.HasDetails, &e.Text}
+	return []any{
+		&e.ID, &e.Thread, &e.Turn, &e.Kind, &e.State, &e.Created, &e.Ended, &e.Server, &e.Subject, &e.Offer,
+		&e.File, &e.Added, &e.Removed, &e.Plan, &e.HasDetails, &e.Text,
+	}
 }
 
 // Latest stands for the end of a Thread in [Reader.EntriesBefore].
@@ -53,10 +57,15 @@ func (r *Reader) TurnEntries(turn int64) ([]Entry, error) {
 	return r.findEntries(`turn = ? ORDER BY id`, turn)
 }
 
+// WrittenFiles lists the files that a Thread's tool calls have written, the latest first.
+func (r *Reader) WrittenFiles(thread string, limit int) ([]string, error) {
+	return all(r, single[string], `SELECT file FROM entries WHERE thread = ? AND file != '' GROUP BY file ORDER BY max(id) DESC LIMIT ?`, thread, limit)
+}
+
 // Body reads the large parts of an Entry.
 func (r *Reader) Body(entry int64) (Body, error) {
-	return first(all(r, func(b *Body) []any { return []any{&b.Arguments, &b.Details} },
-		`SELECT arguments, details FROM entries WHERE id = ?`, entry))
+	return first(all(r, func(b *Body) []any { return []any{&b.Arguments, &b.Details, &b.Diff} },
+		`SELECT arguments, details, diff FROM entries WHERE id = ?`, entry))
 }
 
 // Transcript returns all of a Thread's Entries and its queue as they stood at one moment, so that each Message

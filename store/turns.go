@@ -46,6 +46,11 @@ func (r *Reader) Turn(id int64) (Turn, error) {
 	return first(all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE id = ?`, id))
 }
 
+// Turns lists a Thread's Turns, oldest first.
+func (r *Reader) Turns(thread string) ([]Turn, error) {
+	return all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE thread = ? ORDER BY id`, thread)
+}
+
 // RunningTurns lists the Turns that have not ended.
 func (r *Reader) RunningTurns() ([]Turn, error) {
 	return all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE state = 'running'`)
@@ -78,7 +83,8 @@ func (s *Store) EndTurn(id int64, state TurnState, notice *Notice) (changed []in
 			}
 			changed = append(changed, entry.ID)
 		}
-		return touchThread(tx, thread)
+		// The person knows of a Turn that they have stopped.
+		return exec(tx, `UPDATE threads SET updated = ?, unread = unread OR ? WHERE id = ?`, now(), state != TurnStopped, thread)
 	})
 	return changed, err
 }

@@ -1,7 +1,11 @@
 package control
 
 import (
+	"cmp"
+
+	"omacrew/agents"
 	"omacrew/agents/control/client"
+	"omacrew/agents/crew"
 	"omacrew/store"
 )
 
@@ -11,21 +15,52 @@ func (s *Server) handleBots() {
 		return each(bots, func(summary store.BotSummary) client.Bot { return wireBot(summary.Bot) }), err
 	})
 	handle(s, client.CreateBot, func(_ *call, b client.NewBot) (client.Bot, error) {
-		bot, err := s.Crew.CreateBot(store.Bot{Name: b.Name, Agent: b.Agent, Model: b.Model, Instructions: b.Instructions})
+		bot, err := s.Crew.CreateBot(store.Bot{Name: b.Name, Agent: b.Agent, Model: b.Model, Instructions: b.Instructions, Folder: b.Folder})
 		return wireBot(bot), err
 	})
 	handle(s, client.EditBot, func(_ *call, edit client.BotEdit) (client.Bot, error) {
-		bot, err := s.Crew.EditBot(edit.Bot, func(bot *store.Bot) {
-			assign(&bot.Name, edit.Name)
-			assign(&bot.Model, edit.Model)
-			assign(&bot.Instructions, edit.Instructions)
+		bot, err := s.editBot(edit)
+		return wireBot(bot), err
+	})
+	handle(s, client.DuplicateBot, func(_ *call, duplicate client.BotCopy) (client.Bot, error) {
+		bot, err := s.Crew.DuplicateBot(duplicate.Bot, func(bot *store.Bot) {
+			bot.Name, bot.Agent = duplicate.Name, cmp.Or(duplicate.Agent, bot.Agent)
 		})
 		return wireBot(bot), err
+	})
+	handle(s, client.ListCommands, func(c *call, target client.Target) ([]client.AgentCommand, error) {
+		commands, err := s.Crew.Commands(c, target.Bot, "")
+		return each(commands, func(command agents.Command) client.AgentCommand { return client.AgentCommand(command) }), err
 	})
 	handle(s, client.DeleteBot, func(_ *call, target client.Target) (client.Bot, error) {
 		bot, err := s.Crew.DeleteBot(target.Bot)
 		return wireBot(bot), err
 	})
+}
+
+func (s *Server) editBot(edit client.BotEdit) (bot store.Bot, err error) {
+	var picture []byte
+	if edit.Picture != "" {
+		if picture, err = crew.ReadAvatar(edit.Picture); err != nil {
+			return bot, err
+		}
+	}
+	bot, err = s.Crew.EditBot(edit.Bot, func(bot *store.Bot) {
+		assign(&bot.Name, edit.Name)
+		assign(&bot.Model, edit.Model)
+		assign(&bot.Instructions, edit.Instructions)
+		assign(&bot.Folder, edit.Folder)
+		assign(&bot.Pinned, edit.Pinned)
+		assign(&bot.HideThinking, edit.HideThinking)
+		assign(&bot.HideTools, edit.HideTools)
+		if edit.Shuffle {
+			bot.Avatar = store.NewAvatar()
+		}
+	})
+	if err != nil || picture == nil {
+		return bot, err
+	}
+	return s.Crew.SetAvatar(bot.ID, picture)
 }
 
 func assign[T any](field, value *T) {
@@ -35,5 +70,9 @@ func assign[T any](field, value *T) {
 }
 
 func wireBot(bot store.Bot) client.Bot {
-	return client.Bot{ID: bot.ID, NewBot: client.NewBot{Name: bot.Name, Agent: bot.Agent, Model: bot.Model, Instructions: bot.Instructions}}
+	return client.Bot{
+		ID:     bot.ID,
+		NewBot: client.NewBot{Name: bot.Name, Agent: bot.Agent, Model: bot.Model, Instructions: bot.Instructions, Folder: bot.Folder},
+		Pinned: bot.Pinned, HideThinking: bot.HideThinking, HideTools: bot.HideTools, Avatar: bot.Avatar, HasPicture: bot.HasPicture,
+	}
 }

@@ -71,6 +71,8 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleAgents()
 	s.handleBots()
 	s.handleThreads()
+	s.handleMessages()
+	s.handleSettings()
 	s.handleRequests()
 	s.handleScreens()
 	s.workers.Go(s.accept)

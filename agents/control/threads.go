@@ -10,7 +10,6 @@ import (
 )
 
 func (s *Server) handleThreads() {
-	handle(s, client.Send, s.send)
 	handle(s, client.ShowThread, s.showThread)
 	handle(s, client.ListThreads, func(_ *call, target client.Target) ([]client.Thread, error) {
 		bot, err := s.Crew.FindBot(target.Bot)
@@ -20,23 +19,44 @@ func (s *Server) handleThreads() {
 		threads, err := s.Crew.Threads(bot.ID)
 		return each(threads, wireThread), err
 	})
-	handle(s, client.ReleaseQueue, func(_ *call, target client.Target) (client.None, error) {
-		return client.None{}, s.Crew.ReleaseQueue(target.Thread)
+	handle(s, client.RenameThread, s.editThread(s.Crew.RenameThread))
+	handle(s, client.MoveThread, s.editThread(s.Crew.MoveThread))
+	handle(s, client.MarkRead, func(_ *call, target client.Target) (client.None, error) {
+		return client.None{}, s.Crew.MarkRead(target.Thread)
+	})
+	handle(s, client.DeleteThread, func(_ *call, target client.Target) (client.None, error) {
+		return client.None{}, s.Crew.DeleteThread(target.Thread)
+	})
+	handle(s, client.ExportThread, func(_ *call, target client.Target) (client.Export, error) {
+		markdown, err := s.Crew.Export(target.Thread)
+		return client.Export{Markdown: markdown}, err
+	})
+	handle(s, client.ListFiles, func(c *call, target client.Target) ([]client.File, error) {
+		files, err := s.Crew.Files(c, target.Thread)
+		return each(files, func(file crew.File) client.File { return client.File(file) }), err
+	})
+	handle(s, client.Search, func(_ *call, query client.Query) ([]client.Hit, error) {
+		hits, err := s.Crew.Search(query.Text, max(query.Limit, 1))
+		return each(hits, wireHit), err
 	})
 }
 
-func (s *Server) send(c *call, outgoing client.Outgoing) (client.Sent, error) {
-	message, err := s.Crew.Send(crew.Outgoing{Bot: outgoing.Bot, Thread: outgoing.Thread, Text: outgoing.Text, Files: outgoing.Files})
-	sent := client.Sent{Thread: message.Thread, Message: wireID(message.ID)}
-	if err != nil || !outgoing.Wait {
-		return sent, err
+func (s *Server) editThread(change func(id, value string) error) func(*call, client.ThreadEdit) (client.Thread, error) {
+	return func(_ *call, edit client.ThreadEdit) (client.Thread, error) {
+		if err := change(edit.Thread, edit.Value); err != nil {
+			return client.Thread{}, err
+		}
+		thread, err := s.Crew.FindThread(edit.Thread)
+		return wireThread(thread), err
 	}
-	outcome, err := s.Crew.Wait(c, message)
-	if err != nil && s.lifetime.Err() != nil {
-		outcome, err = crew.Outcome{State: store.TurnStopped}, nil // it is safe in the queue or the transcript
+}
+
+func wireHit(h store.Hit) client.Hit {
+	hit := client.Hit{Thread: h.Thread, Title: h.Title, Bot: h.BotName, BotID: h.Bot, Snippet: h.Snippet.String(), Time: h.Time.Local()}
+	if h.Entry != 0 {
+		hit.Entry = wireID(h.Entry)
 	}
-	sent.Outcome = &client.Outcome{State: string(outcome.State), Text: outcome.Text, Error: outcome.Fault}
-	return sent, err
+	return hit
 }
 
 func (s *Server) showThread(_ *call, target client.Target) (client.Transcript, error) {
@@ -51,7 +71,7 @@ func (s *Server) showThread(_ *call, target client.Target) (client.Transcript, e
 		switch entry := &transcript.Entries[i]; {
 		case entries[i].Kind == store.ToolEntry:
 			body, err = s.Crew.Body(entries[i].ID)
-			entry.Arguments, entry.Output = json.RawMessage(body.Arguments), body.Details
+			entry.Arguments, entry.Output, entry.Diff = json.RawMessage(body.Arguments), body.Details, body.Diff
 		case entries[i].HasDetails:
 			body, err = s.Crew.Body(entries[i].ID)
 			entry.Details = body.Details
@@ -66,7 +86,7 @@ func wireID(id int64) string { return strconv.FormatInt(id, 10) }
 func wireThread(t store.Thread) client.Thread {
 	return client.Thread{
 		ID: t.ID, Bot: t.Bot, Title: t.Title, Folder: t.Folder, State: string(t.State),
-		NativeSession: t.NativeSession, Updated: t.Updated.Local(),
+		NativeSession: t.NativeSession, Updated: t.Updated.Local(), Unread: t.Unread, Usage: client.Usage(t.Usage),
 	}
 }
 
@@ -74,6 +94,7 @@ func wireEntry(e store.Entry) client.Entry {
 	return client.Entry{
 		ID: wireID(e.ID), Kind: string(e.Kind), State: string(e.State), Text: e.Text, Subject: e.Subject,
 		Attachments: each(e.Attachments, wireAttachment), Time: e.Created.Local(),
+		File: e.File, Plan: each(e.Plan, func(step store.Step) client.Step { return client.Step(step) }),
 	}
 }
 

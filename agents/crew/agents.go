@@ -1,6 +1,7 @@
 package crew
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"sync"
@@ -80,6 +81,19 @@ func (c *Crew) probe(ctx context.Context, agent agents.Agent) {
 func (c *Crew) setUpChanged(ctx context.Context, agent agents.Agent) {
 	c.probes.setUps.Add(1)
 	c.probe(ctx, agent)
+}
+
+// Commands lists the commands and Skills that a Bot's Agent has in a folder.
+func (c *Crew) Commands(ctx context.Context, nameOrID, folder string) ([]agents.Command, error) {
+	bot, err := c.FindBot(nameOrID)
+	if err != nil {
+		return nil, err
+	}
+	agent, err := c.agent(bot.Agent)
+	if lister, ok := agent.(agents.CommandLister); ok {
+		return lister.Commands(ctx, cmp.Or(folder, c.DefaultFolder(bot)))
+	}
+	return nil, err
 }
 
 // InstallAgent installs an Agent into Omacrew's own folder.

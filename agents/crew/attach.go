@@ -18,12 +18,12 @@ const MaxAttachmentSize = 100_000_000
 const maxAttachments = 100
 
 // attach makes our own copy of each file, or of none.
-func (c *Crew) attach(thread string, paths []string) (attachments []store.Attachment, err error) {
+func (c *Crew) attach(bot string, paths []string) (attachments []store.Attachment, err error) {
 	if len(paths) > maxAttachments {
-		return nil, i18n.Errorf("A Message can have at most %d attachments.", maxAttachments)
+		return nil, tooMany()
 	}
 	for _, path := range paths {
-		attachment, err := c.copyIn(thread, path)
+		attachment, err := c.copyIn(bot, path)
 		if err != nil {
 			store.DiscardAttachments(attachments...)
 			return nil, err
@@ -33,38 +33,52 @@ func (c *Crew) attach(thread string, paths []string) (attachments []store.Attach
 	return attachments, nil
 }
 
-func (c *Crew) copyIn(thread, path string) (store.Attachment, error) {
+func (c *Crew) copyIn(bot, path string) (store.Attachment, error) {
 	name := filepath.Base(path)
-	unreadable := func(err error) (store.Attachment, error) {
-		if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
-			err = pathError.Err
-		}
-		return store.Attachment{}, i18n.Errorf("“%s” could not be attached: %w", name, err)
+	if !filepath.IsAbs(path) {
+		return store.Attachment{}, i18n.Errorf("“%s” is not a file on this computer. Save it first.", path)
 	}
-	tooLarge := i18n.Errorf("“%s” is larger than %d MB, which is the most that can be attached.", name, MaxAttachmentSize/1_000_000)
-
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe would wait for a writer
 	if err != nil {
-		return unreadable(err)
+		return store.Attachment{}, unreadable(name, err)
 	}
 	defer file.Close()
 	switch info, err := file.Stat(); {
 	case err != nil:
-		return unreadable(err)
+		return store.Attachment{}, unreadable(name, err)
 	case info.IsDir():
 		return store.Attachment{}, i18n.Errorf("“%s” is a folder. Attach the files in it, or give the Bot its path.", name)
 	case !info.Mode().IsRegular():
 		return store.Attachment{}, i18n.Errorf("“%s” is not an ordinary file.", name)
 	case info.Size() > MaxAttachmentSize:
-		return store.Attachment{}, tooLarge
+		return store.Attachment{}, tooLarge(name)
 	}
-	attachment, err := c.config.Store.SaveAttachment(thread, name, io.LimitReader(file, MaxAttachmentSize+1))
+	return c.keep(bot, name, file)
+}
+
+func (c *Crew) keep(bot, name string, content io.Reader) (store.Attachment, error) {
+	attachment, err := c.config.Store.SaveAttachment(bot, name, io.LimitReader(content, MaxAttachmentSize+1))
 	if err != nil {
-		return unreadable(err)
+		return store.Attachment{}, unreadable(name, err)
 	}
-	if attachment.Size > MaxAttachmentSize { // it grew meanwhile
+	if attachment.Size > MaxAttachmentSize {
 		store.DiscardAttachments(attachment)
-		return store.Attachment{}, tooLarge
+		return store.Attachment{}, tooLarge(name)
 	}
 	return attachment, nil
+}
+
+func unreadable(name string, err error) error {
+	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
+		err = pathError.Err
+	}
+	return i18n.Errorf("“%s” could not be attached: %w", name, err)
+}
+
+func tooLarge(name string) error {
+	return i18n.Errorf("“%s” is larger than %d MB, which is the most that can be attached.", name, MaxAttachmentSize/1_000_000)
+}
+
+func tooMany() error {
+	return i18n.Errorf("A Message can have at most %d attachments.", maxAttachments)
 }

@@ -2,11 +2,13 @@ package crew
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"unicode/utf8"
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
+	"omacrew/store/picture"
 )
 
 const (
@@ -23,15 +25,6 @@ func (c *Crew) FindBot(nameOrID string) (store.Bot, error) {
 	return bot, err
 }
 
-// FindThread finds a Thread by its id.
-func (c *Crew) FindThread(id string) (store.Thread, error) {
-	thread, err := c.Thread(strings.ToLower(strings.TrimSpace(id)))
-	if errors.Is(err, store.ErrNotFound) {
-		err = i18n.Errorf("There is no Thread “%s”.", id)
-	}
-	return thread, err
-}
-
 // CreateBot creates a Bot. Its Agent need not be ready yet.
 func (c *Crew) CreateBot(bot store.Bot) (store.Bot, error) {
 	agent, err := c.agent(bot.Agent)
@@ -39,7 +32,7 @@ func (c *Crew) CreateBot(bot store.Bot) (store.Bot, error) {
 		return bot, err
 	}
 	bot.Agent = agent.ID()
-	if err := tidyBot(&bot); err != nil {
+	if err := c.tidyBot(&bot, ""); err != nil {
 		return bot, err
 	}
 	bot, err = c.config.Store.CreateBot(bot)
@@ -48,15 +41,61 @@ func (c *Crew) CreateBot(bot store.Bot) (store.Bot, error) {
 
 // EditBot applies edit to a Bot and stores the result. New Instructions apply from each Thread's next Turn.
 func (c *Crew) EditBot(nameOrID string, edit func(*store.Bot)) (store.Bot, error) {
+	c.editing.Lock()
+	defer c.editing.Unlock()
 	bot, err := c.FindBot(nameOrID)
 	if err != nil {
 		return bot, err
 	}
+	before := bot
 	edit(&bot)
-	if err := tidyBot(&bot); err != nil {
+	if err := c.tidyBot(&bot, before.Folder); err != nil {
 		return bot, err
 	}
+	bot.HasPicture = before.HasPicture && bot.Avatar == before.Avatar
 	return bot, c.botWritten(bot, c.config.Store.UpdateBot(bot))
+}
+
+// DuplicateBot creates a Bot like another, without its Threads. Edit gives it a name, and may change the rest,
+// its Agent included.
+func (c *Crew) DuplicateBot(nameOrID string, edit func(*store.Bot)) (store.Bot, error) {
+	original, err := c.FindBot(nameOrID)
+	if err != nil {
+		return original, err
+	}
+	bot := original
+	bot.Pinned = false
+	edit(&bot)
+	if !strings.EqualFold(bot.Agent, original.Agent) && bot.Model == original.Model {
+		bot.Model = "" // each Agent has names of its own for models
+	}
+	return c.CreateBot(bot)
+}
+
+// avatarSide is enough for the largest avatar on a HiDPI display.
+const avatarSide = 256
+
+// ReadAvatar makes an image file into a picture for [Crew.SetAvatar].
+func ReadAvatar(path string) ([]byte, error) {
+	png, err := picture.Square(path, avatarSide)
+	if err != nil {
+		return nil, i18n.Errorf("“%s” cannot be an avatar. %w", filepath.Base(path), err)
+	}
+	return png, nil
+}
+
+// SetAvatar gives a Bot a picture in place of its drawn avatar.
+func (c *Crew) SetAvatar(nameOrID string, png []byte) (store.Bot, error) {
+	c.editing.Lock()
+	defer c.editing.Unlock()
+	bot, err := c.FindBot(nameOrID)
+	if err == nil {
+		err = c.botWritten(bot, c.config.Store.SetPicture(bot.ID, png))
+	}
+	if err != nil {
+		return bot, err
+	}
+	return c.Bot(bot.ID)
 }
 
 func (c *Crew) botWritten(bot store.Bot, err error) error {
@@ -69,7 +108,16 @@ func (c *Crew) botWritten(bot store.Bot, err error) error {
 	return err
 }
 
-func tidyBot(bot *store.Bot) error {
+// tidyBot checks the folder only if it is not the one that the Bot had, which may be on a disk that is away.
+func (c *Crew) tidyBot(bot *store.Bot, oldFolder string) (err error) {
+	if bot.Folder != oldFolder && bot.Folder != "" {
+		if bot.Folder, err = ResolveFolder(bot.Folder); err != nil {
+			return err
+		}
+	}
+	if bot.Folder == c.config.Workspace {
+		bot.Folder = ""
+	}
 	bot.Name, bot.Model, bot.Instructions = oneLine(bot.Name), strings.TrimSpace(bot.Model), tidyText(bot.Instructions)
 	switch {
 	case !strings.ContainsFunc(bot.Name, isVisible):
@@ -92,8 +140,7 @@ func (c *Crew) DeleteBot(nameOrID string) (store.Bot, error) {
 	c.setLeaving(bot.ID, true)
 	defer c.setLeaving(bot.ID, false)
 	for _, r := range c.activeRunners(bot.ID) {
-		c.post(r.thread, func(r *runner) { r.abort(store.TurnStopped, nil) })
-		<-r.retired
+		c.dismiss(r.thread)
 	}
 	if err := c.config.Store.DeleteBot(bot.ID); err != nil {
 		return bot, err
@@ -103,10 +150,18 @@ func (c *Crew) DeleteBot(nameOrID string) (store.Bot, error) {
 	return bot, nil
 }
 
-func (c *Crew) setLeaving(bot string, leaving bool) {
+// dismiss ends a Thread's Turn and process at once, and waits for that.
+func (c *Crew) dismiss(thread store.Thread) {
+	_ = c.ask(thread, func(r *runner) error { // which fails only when the crew is closing, and doing the same
+		r.abort(store.TurnStopped, nil)
+		return nil
+	})
+}
+
+func (c *Crew) setLeaving(id string, leaving bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.leaving[bot] = leaving; !leaving {
-		delete(c.leaving, bot)
+	if c.leaving[id] = leaving; !leaving {
+		delete(c.leaving, id)
 	}
 }

@@ -42,12 +42,13 @@ type Crew struct {
 	probes  probes
 	pause   pauseSwitch
 	running sync.WaitGroup
+	editing sync.Mutex // makes reading, changing and writing a Bot or the Settings one step
 
 	mu      sync.Mutex
 	closed  bool
 	runners map[string]*runner // by Thread
 	callers map[string]Caller  // by token
-	leaving map[string]bool    // Bots that are being deleted
+	leaving map[string]bool    // Bots and Threads that are being deleted
 }
 
 // Caller is the Thread that a token was issued for.

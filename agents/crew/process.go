@@ -70,7 +70,7 @@ func (c *Crew) ensureFolder(folder string) error {
 		return os.MkdirAll(folder, 0o700)
 	}
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
-		return &agents.Failure{Summary: i18n.Sprintf("The folder %s is not there.", folder)}
+		return &agents.Failure{Summary: i18n.Sprintf("The folder %s is not there. Choose another for this Thread.", folder)}
 	}
 	return nil
 }
@@ -99,6 +99,7 @@ func (r *runner) startAgent(agent agents.Agent, settings launchSettings, nativeS
 		r.crew.revoke(token)
 		return err
 	}
+	r.transcript.folder = settings.folder
 	r.agent = &agentProcess{Session: session, capabilities: agent.Capabilities(), settings: settings, token: token}
 	return nil
 }

@@ -22,6 +22,8 @@ type recorder struct {
 	store  *store.Store
 	thread store.Thread
 	turn   int64
+	// folder is where the Agent is working.
+	folder string
 
 	open  openText
 	tools map[string]*openTool // by the Agent's id
@@ -88,6 +90,7 @@ func (r *recorder) closeText() {
 	r.flush()
 	if r.open.entry != 0 {
 		r.wrote(r.open.entry, r.store.CloseEntry(r.open.entry))
+		r.crew.Announce(Change{Kind: ThreadChanged, Bot: r.thread.Bot, Thread: r.thread.ID}) // its last line
 	}
 	r.open = openText{}
 }
@@ -120,18 +123,18 @@ func (r *recorder) toolOutput(output agents.ToolOutput) {
 		return
 	}
 	delete(r.tools, output.ID)
-	var pictures []store.Attachment
+	result := store.Output{Text: output.Text, Diff: output.Diff, Effect: effectOf(output, r.folder)}
 	for i, picture := range output.Pictures {
 		name := fmt.Sprintf("picture-%d.%s", i+1, strings.TrimPrefix(picture.MediaType, "image/"))
-		if saved, err := r.store.SaveAttachment(r.thread.ID, name, bytes.NewReader(picture.Data)); r.check(err) {
-			pictures = append(pictures, saved)
+		if saved, err := r.store.SaveAttachment(r.thread.Bot, name, bytes.NewReader(picture.Data)); r.check(err) {
+			result.Pictures = append(result.Pictures, saved)
 		}
 	}
 	state := store.EntryDone
 	if output.Failed {
 		state = store.EntryFailed
 	}
-	r.wrote(tool.entry, r.store.SetOutput(tool.entry, state, output.Text, pictures))
+	r.wrote(tool.entry, r.store.SetOutput(tool.entry, state, result))
 }
 
 func (r *recorder) notice(notice store.Notice) {
@@ -187,7 +190,7 @@ func (r *recorder) flush() {
 	}
 	for _, tool := range r.tools {
 		if tool.pending != nil {
-			r.wrote(tool.entry, r.store.SetOutput(tool.entry, store.EntryOpen, *tool.pending, nil))
+			r.wrote(tool.entry, r.store.SetOutput(tool.entry, store.EntryOpen, store.Output{Text: *tool.pending}))
 			tool.pending = nil
 		}
 	}

@@ -13,10 +13,9 @@ import (
 // runner works one Thread. Its goroutine owns the Agent process, the Turn and the open Requests, so all that
 // happens to a Thread happens in one order. It retires when it has no process left.
 type runner struct {
-	crew    *Crew
-	thread  store.Thread // for its ID and Bot, which never change
-	calls   *mailbox.Box[func()]
-	retired chan struct{}
+	crew   *Crew
+	thread store.Thread // for its ID and Bot, which never change
+	calls  *mailbox.Box[func()]
 
 	transcript recorder
 	agent      *agentProcess
@@ -36,7 +35,7 @@ func (c *Crew) post(thread store.Thread, call func(*runner)) (posted bool) {
 	}
 	r := c.runners[thread.ID]
 	if r == nil {
-		r = &runner{crew: c, thread: thread, calls: mailbox.New[func()](), retired: make(chan struct{}), requests: map[int64]openRequest{}}
+		r = &runner{crew: c, thread: thread, calls: mailbox.New[func()](), requests: map[int64]openRequest{}}
 		r.transcript = newRecorder(c, thread)
 		c.runners[thread.ID] = r
 		c.running.Go(r.run)
@@ -116,7 +115,6 @@ func (r *runner) retire() bool {
 		return false
 	}
 	delete(r.crew.runners, r.thread.ID)
-	close(r.retired)
 	return true
 }
 
@@ -152,7 +150,7 @@ func firstDue(queue []store.Message) *store.Message {
 func (r *runner) mayWork() bool {
 	r.crew.mu.Lock()
 	defer r.crew.mu.Unlock()
-	return !r.crew.closed && !r.crew.leaving[r.thread.Bot] && !r.crew.Paused()
+	return !r.crew.closed && !r.crew.leaving[r.thread.Bot] && !r.crew.leaving[r.thread.ID] && !r.crew.Paused()
 }
 
 func (r *runner) handle(event agents.Event) {
@@ -171,6 +169,9 @@ func (r *runner) handle(event agents.Event) {
 		r.transcript.check(r.crew.config.Store.SetNativeSession(r.thread.ID, event.NativeSession))
 	case agents.PromptTaken:
 		r.promptTaken()
+	case agents.Usage:
+		r.transcript.check(r.crew.config.Store.SetUsage(r.thread.ID, store.Usage(event)))
+		r.announce(ThreadChanged)
 	case agents.Asked:
 		r.openRequest(event)
 	case agents.Withdrawn:

@@ -2,9 +2,7 @@ package crew
 
 import (
 	"errors"
-	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"omacrew/resources/i18n"
@@ -81,49 +79,4 @@ func (r *runner) stop(notice store.Notice) (ended <-chan struct{}) {
 		r.agent.Cancel()
 	}
 	return r.turn.ended
-}
-
-// ReleaseQueue sends the Messages that a Stop held back.
-func (c *Crew) ReleaseQueue(threadID string) error {
-	thread, err := c.FindThread(threadID)
-	if err != nil {
-		return err
-	}
-	return c.ask(thread, func(r *runner) error {
-		defer r.announce(ThreadChanged)
-		return c.config.Store.HoldQueue(thread.ID, false)
-	})
-}
-
-type pauseSwitch struct {
-	turning sync.Mutex
-	on      atomic.Bool
-}
-
-func (p *pauseSwitch) load(file string) {
-	_, err := os.Stat(file)
-	p.on.Store(err == nil)
-}
-
-// Paused reports whether all Bots are paused. It never waits.
-func (c *Crew) Paused() bool { return c.pause.on.Load() }
-
-// SetPaused stops every Turn and starts none, even after a restart, until it is switched off. Messages queue.
-func (c *Crew) SetPaused(paused bool) error {
-	c.pause.turning.Lock()
-	defer c.pause.turning.Unlock()
-	if !paused {
-		if err := os.RemoveAll(c.config.PauseFile); err != nil {
-			return err
-		}
-		c.pause.on.Store(false)
-		c.Announce(Change{Kind: PauseChanged})
-		return c.resumeQueue()
-	}
-	c.pause.on.Store(true) // even if the disk is full
-	c.Announce(Change{Kind: PauseChanged})
-	threads, err := c.busyThreads("")
-	return errors.Join(err,
-		os.WriteFile(c.config.PauseFile, nil, 0o600),
-		c.stop(threads, false, store.Notice{Text: i18n.T("Paused."), Offer: store.OfferContinue}))
 }

@@ -17,6 +17,8 @@ type turn struct {
 	// steerable means that the Agent can take another Message, and offered is the one it is considering.
 	steerable bool
 	offered   int64
+	// amendments wait to learn whether the offered Message can still be changed.
+	amendments []func()
 	// deadline runs once the Turn has been told to stop.
 	deadline   *time.Timer
 	stopNotice *store.Notice
@@ -92,14 +94,22 @@ func (r *runner) steerResolved(taken bool) {
 		return
 	}
 	offered := r.turn.offered
-	r.turn.offered = 0
-	if !taken {
+	switch {
+	case taken:
+		_, err := r.transcript.deliver(offered, r.turn.id)
+		r.transcript.check(err)
+		r.announce(ThreadChanged)
+	case len(r.turn.amendments) == 0:
 		r.turn.steerable = false // the Message starts the next Turn, and later ones must not overtake it
-		return
 	}
-	_, err := r.transcript.deliver(offered, r.turn.id)
-	r.transcript.check(err)
-	r.announce(ThreadChanged)
+	r.turn.closeOffer()
+}
+
+func (t *turn) closeOffer() {
+	for _, amend := range t.amendments {
+		amend()
+	}
+	t.offered, t.amendments = 0, nil
 }
 
 func (r *runner) turnEnded(failure *agents.Failure) {
@@ -127,6 +137,7 @@ func (r *runner) endTurn(state store.TurnState, notice *store.Notice) {
 	if r.turn.deadline != nil {
 		r.turn.deadline.Stop()
 	}
+	r.turn.closeOffer()
 	close(r.turn.ended)
 	r.turn = nil
 	r.idle.Reset(r.crew.config.IdleAfter)

@@ -42,9 +42,10 @@ type Agent struct {
 }
 
 var (
-	_ agents.Agent        = (*Agent)(nil)
-	_ agents.Installer    = (*Agent)(nil)
-	_ agents.EndpointUser = (*Agent)(nil)
+	_ agents.Agent         = (*Agent)(nil)
+	_ agents.Installer     = (*Agent)(nil)
+	_ agents.EndpointUser  = (*Agent)(nil)
+	_ agents.CommandLister = (*Agent)(nil)
 )
 
 // ID implements [agents.Agent].

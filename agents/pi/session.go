@@ -31,6 +31,8 @@ type session struct {
 	turn        *turn
 	reply       reply
 	dialogs     map[string]dialog
+	// arguments holds those of the running tool calls, which Pi does not repeat with the result.
+	arguments map[string]json.RawMessage
 }
 
 func startSession(peer *stdio.Peer, launchDir string) *session {
@@ -42,6 +44,7 @@ func startSession(peer *stdio.Peer, launchDir string) *session {
 		closing:   make(chan struct{}),
 		done:      make(chan struct{}),
 		dialogs:   map[string]dialog{},
+		arguments: map[string]json.RawMessage{},
 	}
 	go s.run()
 	return s
@@ -108,6 +111,8 @@ func (s *session) handle(record []byte) {
 			s.runStarted()
 		case "agent_settled":
 			s.runSettled()
+		case "turn_end": // Pi's word for one model call with its tools
+			s.peer.Send(command{Type: "get_session_stats"})
 		case "queue_update":
 			decode(record, s.queueChanged)
 		case "message_start":

@@ -91,6 +91,7 @@ func toolCalled(id, name string, arguments json.RawMessage) agents.ToolCalled {
 
 func (s *session) toolStarted(tool toolExecution) {
 	s.noteSessionFile()
+	s.arguments[tool.ToolCallID] = tool.Args
 	s.emit(toolCalled(tool.ToolCallID, tool.ToolName, tool.Args))
 }
 
@@ -101,7 +102,20 @@ func (s *session) toolUpdated(tool toolExecution) {
 
 func (s *session) toolEnded(tool toolExecution) {
 	text, pictures := tool.Result.Content.split()
-	s.emit(agents.ToolOutput{ID: tool.ToolCallID, Text: text, Pictures: pictures, Done: true, Failed: tool.IsError})
+	output := agents.ToolOutput{ID: tool.ToolCallID, Text: text, Pictures: pictures, Done: true, Failed: tool.IsError}
+	if !tool.IsError {
+		addEffect(&output, tool.ToolName, s.arguments[tool.ToolCallID], tool.Result.Details)
+	}
+	delete(s.arguments, tool.ToolCallID)
+	s.emit(output)
+}
+
+func usage(stats response) agents.Usage {
+	tokens, context := stats.Data.Tokens, stats.Data.ContextUsage
+	return agents.Usage{
+		InputTokens: tokens.Input + tokens.CacheRead + tokens.CacheWrite, OutputTokens: tokens.Output,
+		ContextTokens: int64(context.Tokens), ContextWindow: int64(context.ContextWindow), Cost: stats.Data.Cost,
+	}
 }
 
 func (s *session) retrying(retry retryStart) {

@@ -49,6 +49,9 @@ func (s *session) responded(r response) {
 		s.sessionFile, s.modelless = r.Data.SessionFile, r.Data.Model.Provider == "unknown" || r.Data.Model.Provider == ""
 		s.noteSessionFile()
 	}
+	if r.Command == "get_session_stats" && r.Success {
+		s.emit(usage(r))
+	}
 	t := s.turn
 	if t == nil {
 		return

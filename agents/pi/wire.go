@@ -71,6 +71,11 @@ type response struct {
 		Disposition string
 		SessionFile string
 		Model       struct{ Provider string }
+		Commands    []agents.Command
+
+		Tokens       struct{ Input, Output, CacheRead, CacheWrite int64 }
+		Cost         float64
+		ContextUsage struct{ Tokens, ContextWindow float64 }
 	}
 }
 
@@ -107,7 +112,11 @@ type toolExecution struct {
 	IsError               bool
 }
 
-type toolResult struct{ Content content }
+type toolResult struct {
+	Content content
+	// Details has a shape of each tool's own.
+	Details json.RawMessage
+}
 
 type queueUpdate struct{ Steering []string }
 

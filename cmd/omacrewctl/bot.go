@@ -13,42 +13,75 @@ func (c *cli) bot() *cobra.Command {
 			return []string{bot.ID, bot.Name, bot.Agent, bot.Model}
 		}))
 	})
-	return group("bot", i18n.T("Create, change and delete Bots"), list, c.botCreate(), c.botEdit(), c.botDelete())
+	commands := verb("commands BOT", i18n.T("List the commands and Skills that a Message can begin with"), 1, 1, func(args []string) error {
+		return perform(c, client.ListCommands, client.Target{Bot: args[0]}, table(c, func(command client.AgentCommand) []string {
+			return []string{"/" + command.Name, command.Description}
+		}))
+	})
+	return group("bot", i18n.T("Create, change and delete Bots"), list, commands, c.botCreate(), c.botEdit(), c.botDuplicate(), c.botDelete())
 }
 
 func (c *cli) botCreate() *cobra.Command {
 	var bot client.NewBot
 	command := verb("create NAME --agent ID", i18n.T("Create a Bot and print its id"), 1, 1, func(args []string) (err error) {
-		bot.Name = args[0]
+		bot.Name, bot.Folder = args[0], absolute(bot.Folder)
 		if bot.Instructions, err = c.text(bot.Instructions); err != nil {
 			return err
 		}
 		return perform(c, client.CreateBot, bot, func(bot client.Bot) { c.println(bot.ID) })
 	})
 	command.Flags().StringVar(&bot.Agent, "agent", "", i18n.T("the Agent that runs the Bot, for life"))
-	command.Flags().StringVar(&bot.Instructions, "instructions", "", i18n.T("what the Bot is for and how it should work"))
-	command.Flags().StringVar(&bot.Model, "model", "", i18n.T("the model, if not the Agent’s default"))
+	botFlags(command, &bot)
 	cobra.CheckErr(command.MarkFlagRequired("agent"))
 	return command
 }
 
 func (c *cli) botEdit() *cobra.Command {
 	var command *cobra.Command
-	var name, instructions, model string
+	var to client.Bot
+	var picture string
+	var shuffle bool
 	command = verb("edit BOT", i18n.T("Change a Bot, from its next Turn"), 1, 1, func(args []string) (err error) {
-		if instructions, err = c.text(instructions); err != nil {
+		if to.Instructions, err = c.text(to.Instructions); err != nil {
 			return err
 		}
 		return perform(c, client.EditBot, client.BotEdit{
 			Bot:          args[0],
-			Name:         ifGiven(command, "name", &name),
-			Instructions: ifGiven(command, "instructions", &instructions),
-			Model:        ifGiven(command, "model", &model),
+			Name:         ifGiven(command, "name", &to.Name),
+			Instructions: ifGiven(command, "instructions", &to.Instructions),
+			Model:        ifGiven(command, "model", &to.Model),
+			Folder:       ifGiven(command, "folder", new(absolute(to.Folder))),
+			Pinned:       ifGiven(command, "pin", &to.Pinned),
+			HideThinking: ifGiven(command, "hide-thinking", &to.HideThinking),
+			HideTools:    ifGiven(command, "hide-tools", &to.HideTools),
+			Picture:      absolute(picture),
+			Shuffle:      shuffle,
 		}, nil)
 	})
-	command.Flags().StringVar(&name, "name", "", i18n.T("a new name"))
-	command.Flags().StringVar(&instructions, "instructions", "", i18n.T("what the Bot is for and how it should work"))
-	command.Flags().StringVar(&model, "model", "", i18n.T("the model, if not the Agent’s default"))
+	botFlags(command, &to.NewBot)
+	flags := command.Flags()
+	flags.StringVar(&to.Name, "name", "", i18n.T("a new name"))
+	flags.StringVar(&picture, "avatar", "", i18n.T("an image file for its avatar"))
+	flags.BoolVar(&shuffle, "shuffle", false, i18n.T("draw a new avatar"))
+	flags.BoolVar(&to.Pinned, "pin", false, i18n.T("keep it at the top of the sidebar; =false undoes this"))
+	flags.BoolVar(&to.HideThinking, "hide-thinking", false, i18n.T("hide its thinking in the window; =false undoes this"))
+	flags.BoolVar(&to.HideTools, "hide-tools", false, i18n.T("hide its tool calls in the window; =false undoes this"))
+	command.MarkFlagsMutuallyExclusive("avatar", "shuffle")
+	return command
+}
+
+func botFlags(command *cobra.Command, bot *client.NewBot) {
+	command.Flags().StringVar(&bot.Instructions, "instructions", "", i18n.T("what the Bot is for and how it should work"))
+	command.Flags().StringVar(&bot.Model, "model", "", i18n.T("the model, if not the Agent’s default"))
+	command.Flags().StringVar(&bot.Folder, "folder", "", i18n.T("where its new Threads work, if not in the Shared Workspace"))
+}
+
+func (c *cli) botDuplicate() *cobra.Command {
+	var agent string
+	command := verb("duplicate BOT NAME", i18n.T("Create a Bot like another, without its Threads, and print its id"), 2, 2, func(args []string) error {
+		return perform(c, client.DuplicateBot, client.BotCopy{Bot: args[0], Name: args[1], Agent: agent}, func(bot client.Bot) { c.println(bot.ID) })
+	})
+	command.Flags().StringVar(&agent, "agent", "", i18n.T("the Agent that runs the Bot, for life"))
 	return command
 }
 

@@ -25,7 +25,7 @@ func main() {
 	c := &cli{in: os.Stdin, out: os.Stdout}
 	var command *cobra.Command
 	var err error
-	if filepath.Base(os.Args[0]) == client.BrowserName {
+	if filepath.Base(os.Args[0]) == client.OpenerName {
 		err = asFailure(openPages(os.Args[0], os.Args[1:]))
 	} else {
 		command, err = c.root().ExecuteC()
@@ -58,7 +58,7 @@ func asFailure(err error) error {
 func (c *cli) root() *cobra.Command {
 	root := group("omacrewctl", i18n.T("Work with Omacrew’s Bots from the command line"),
 		c.status(), c.doctor(), c.quit(), c.open(), c.stop(), c.pause(),
-		c.agent(), c.bot(), c.send(), c.thread(),
+		c.agent(), c.bot(), c.send(), c.thread(), c.queue(), c.search(), c.folders(), c.settings(),
 		c.inbox(), c.approve(), c.reject(), c.answer(),
 		c.screen(), c.mcp(),
 	)

@@ -2,7 +2,9 @@ package main
 
 import (
 	"math"
+	"net/url"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 
@@ -56,10 +58,17 @@ func (c *cli) execOnScreen(args []string) error {
 	return failure{status: exit.Status}
 }
 
-// openPages is the program in its role as an Agent's BROWSER, started through a link beside the socket.
-func openPages(link string, urls []string) error {
-	for _, url := range urls {
-		if _, err := callAt(filepath.Join(filepath.Dir(link), client.SocketName), client.OpenOnScreen, client.Page{URL: url}); err != nil {
+// openPages is the program in its role as [client.OpenerName].
+func openPages(name string, pages []string) error {
+	link, err := exec.LookPath(name)
+	if err != nil {
+		return err
+	}
+	for _, page := range pages {
+		if _, err := os.Stat(page); err == nil {
+			page = (&url.URL{Scheme: "file", Path: absolute(page)}).String()
+		}
+		if _, err := callAt(filepath.Join(filepath.Dir(link), "..", client.SocketName), client.OpenOnScreen, client.Page{URL: page}); err != nil {
 			return err
 		}
 	}

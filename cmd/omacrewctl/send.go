@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -19,10 +18,9 @@ func (c *cli) send() *cobra.Command {
 			return err
 		}
 		for i, file := range outgoing.Files {
-			if outgoing.Files[i], err = filepath.Abs(file); err != nil {
-				return err
-			}
+			outgoing.Files[i] = absolute(file)
 		}
+		outgoing.Folder = absolute(outgoing.Folder)
 		sent, err := call(client.Send, outgoing)
 		if err := show(c, sent, err, c.printSent); err != nil || sent.Outcome == nil || sent.State == "done" {
 			return err
@@ -31,6 +29,7 @@ func (c *cli) send() *cobra.Command {
 	})
 	command.Flags().StringVar(&outgoing.Thread, "thread", "", i18n.T("continue this Thread instead of starting one"))
 	command.Flags().StringArrayVar(&outgoing.Files, "attach", nil, i18n.T("attach a file; may be repeated"))
+	command.Flags().StringVar(&outgoing.Folder, "folder", "", i18n.T("where the new Thread works, if not in the Bot’s folder"))
 	command.Flags().BoolVar(&outgoing.Wait, "wait", false, i18n.T("wait until the Turn has ended"))
 	return command
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strings"
 	"text/tabwriter"
 	"unicode"
@@ -41,6 +42,14 @@ func (c *cli) text(argument string) (string, error) {
 		return "", i18n.Errorf("The text is not UTF-8. Convert it with iconv, or attach it as a file.")
 	}
 	return argument, nil
+}
+
+// absolute makes a path mean the same to the app, which runs in another folder and expands ~ itself.
+func absolute(path string) string {
+	if full, err := filepath.Abs(path); err == nil && path != "" && path != "~" && !strings.HasPrefix(path, "~/") {
+		return full
+	}
+	return path
 }
 
 // show prints a verb's result as JSON, or else as plain prints it.

@@ -24,7 +24,45 @@ func (c *cli) thread() *cobra.Command {
 	release := verb("release ID", i18n.T("Send the Messages that a Stop held back"), 1, 1, func(args []string) error {
 		return perform(c, client.ReleaseQueue, client.Target{Thread: args[0]}, nil)
 	})
-	return group("thread", i18n.T("Read and control Threads"), list, display, stop, release)
+	rename := verb("rename ID TITLE", i18n.T("Change a Thread’s title"), 2, 2, func(args []string) error {
+		return perform(c, client.RenameThread, client.ThreadEdit{Thread: args[0], Value: args[1]}, nil)
+	})
+	move := verb("move ID FOLDER", i18n.T("Let a Thread work in another folder, from a recap"), 2, 2, func(args []string) error {
+		return perform(c, client.MoveThread, client.ThreadEdit{Thread: args[0], Value: absolute(args[1])}, nil)
+	})
+	read := verb("read ID", i18n.T("Clear a Thread’s unread mark"), 1, 1, func(args []string) error {
+		return perform(c, client.MarkRead, client.Target{Thread: args[0]}, nil)
+	})
+	export := verb("export ID", i18n.T("Print a Thread as Markdown"), 1, 1, func(args []string) error {
+		return perform(c, client.ExportThread, client.Target{Thread: args[0]}, func(export client.Export) {
+			c.println(strings.TrimSuffix(export.Markdown, "\n"))
+		})
+	})
+	files := verb("files ID", i18n.T("List the files that the Bot wrote or downloaded"), 1, 1, func(args []string) error {
+		return perform(c, client.ListFiles, client.Target{Thread: args[0]}, func(files []client.File) {
+			for _, file := range files {
+				c.println(file.Path)
+			}
+		})
+	})
+	remove := confirmed(verb("delete ID --yes", i18n.T("Stop a Thread and delete it"), 1, 1, func(args []string) error {
+		return perform(c, client.DeleteThread, client.Target{Thread: args[0]}, nil)
+	}))
+	return group("thread", i18n.T("Read and control Threads"), list, display, stop, release, rename, move, read, export, files, remove)
+}
+
+func (c *cli) queue() *cobra.Command {
+	edit := verb("edit ID TEXT", i18n.T("Replace the text of a queued Message"), 2, 2, func(args []string) error {
+		text, err := c.text(args[1])
+		if err != nil {
+			return err
+		}
+		return perform(c, client.EditMessage, client.MessageEdit{ID: args[0], Text: text}, nil)
+	})
+	remove := verb("remove ID", i18n.T("Take a Message out of the queue"), 1, 1, func(args []string) error {
+		return perform(c, client.RemoveMessage, client.MessageEdit{ID: args[0]}, nil)
+	})
+	return group("queue", i18n.T("Change Messages that “thread show” lists as queued"), edit, remove)
 }
 
 func (c *cli) printTranscript(transcript client.Transcript) {

@@ -48,6 +48,26 @@ func Fit(path string, width, height int) (*image.NRGBA, error) {
 	return imaging.Fit(whole, width, height, imaging.CatmullRom), nil
 }
 
+// Square crops an image to its middle square, shrinks that to side pixels, and returns it as PNG.
+func Square(path string, side int) ([]byte, error) {
+	whole, err := decode(path)
+	if err != nil {
+		return nil, err
+	}
+	var encoded bytes.Buffer
+	err = imaging.Encode(&encoded, imaging.Fill(whole, side, side, imaging.Center, imaging.CatmullRom), imaging.PNG)
+	return encoded.Bytes(), err
+}
+
+// DecodeSquare decodes the result of [Square] at another size.
+func DecodeSquare(png []byte, side int) (*image.NRGBA, error) {
+	whole, err := imaging.Decode(bytes.NewReader(png))
+	if err != nil {
+		return nil, err
+	}
+	return imaging.Resize(whole, side, side, imaging.CatmullRom), nil
+}
+
 // maxEncoded is the largest file that is passed on as it is. Providers refuse a picture of 5 MB in base64.
 const maxEncoded = 3_500_000
 

@@ -73,12 +73,27 @@ type NewBot struct {
 	Agent        string `json:"agent"`
 	Model        string `json:"model"`
 	Instructions string `json:"instructions"`
+	// Folder is empty for the Shared Workspace.
+	Folder string `json:"folder"`
 }
 
 // Bot describes a Bot.
 type Bot struct {
 	ID string `json:"id"`
 	NewBot
+	Pinned       bool `json:"pinned"`
+	HideThinking bool `json:"hide_thinking"`
+	HideTools    bool `json:"hide_tools"`
+	// Avatar is the seed of its avatar, unless it has a picture.
+	Avatar     string `json:"avatar"`
+	HasPicture bool   `json:"has_picture"`
+}
+
+// BotCopy names a duplicate of a Bot. An empty Agent keeps the original's.
+type BotCopy struct {
+	Bot   string `json:"bot"`
+	Name  string `json:"name"`
+	Agent string `json:"agent,omitempty"`
 }
 
 // BotEdit changes the fields that are not nil.
@@ -87,6 +102,13 @@ type BotEdit struct {
 	Name         *string `json:"name,omitempty"`
 	Model        *string `json:"model,omitempty"`
 	Instructions *string `json:"instructions,omitempty"`
+	Folder       *string `json:"folder,omitempty"`
+	Pinned       *bool   `json:"pinned,omitempty"`
+	HideThinking *bool   `json:"hide_thinking,omitempty"`
+	HideTools    *bool   `json:"hide_tools,omitempty"`
+	// Picture is the absolute path of an image for its avatar, and Shuffle draws a new one instead.
+	Picture string `json:"picture,omitempty"`
+	Shuffle bool   `json:"shuffle,omitempty"`
 }
 
 // Outgoing is a Message to send.
@@ -95,7 +117,9 @@ type Outgoing struct {
 	Text string `json:"text"`
 	// Files are absolute paths.
 	Files []string `json:"files,omitempty"`
-	Wait  bool     `json:"wait,omitempty"`
+	// Folder is an absolute path for a new Thread to work in.
+	Folder string `json:"folder,omitempty"`
+	Wait   bool   `json:"wait,omitempty"`
 }
 
 // Sent says where a Message went, and how its Turn ended if the sender waited.
@@ -122,6 +146,88 @@ type Thread struct {
 	State         string    `json:"state"`
 	NativeSession string    `json:"native_session,omitempty"`
 	Updated       time.Time `json:"updated"`
+	Unread        bool      `json:"unread"`
+	Usage         Usage     `json:"usage"`
+}
+
+// Usage is what a Thread has used. Cost is in US dollars.
+type Usage struct {
+	InputTokens   int64   `json:"input_tokens"`
+	OutputTokens  int64   `json:"output_tokens"`
+	ContextTokens int64   `json:"context_tokens"`
+	ContextWindow int64   `json:"context_window"`
+	Cost          float64 `json:"cost"`
+}
+
+// ThreadEdit gives a Thread a title or a folder.
+type ThreadEdit struct {
+	Thread string `json:"thread"`
+	Value  string `json:"value"`
+}
+
+// Export is a Thread written out.
+type Export struct {
+	Markdown string `json:"markdown"`
+}
+
+// File is a file that a Bot has made or changed.
+type File struct {
+	Path     string    `json:"path"`
+	Size     int64     `json:"size"`
+	Modified time.Time `json:"modified"`
+}
+
+// Folder is one that a Thread might work in. Its kind is workspace, recent or repository.
+type Folder struct {
+	Path string `json:"path"`
+	Kind string `json:"kind"`
+}
+
+// MessageEdit names a queued Message, with its new text if it is to be edited.
+type MessageEdit struct {
+	ID   string `json:"id"`
+	Text string `json:"text,omitempty"`
+}
+
+// Query is a search.
+type Query struct {
+	Text  string `json:"text"`
+	Limit int    `json:"limit"`
+}
+
+// Hit is a search result. One in a Thread's title has no Entry.
+type Hit struct {
+	Thread  string    `json:"thread"`
+	Title   string    `json:"title"`
+	Bot     string    `json:"bot"`
+	BotID   string    `json:"bot_id"`
+	Entry   string    `json:"entry,omitempty"`
+	Snippet string    `json:"snippet"`
+	Time    time.Time `json:"time"`
+}
+
+// AgentCommand is a command or a Skill, which a Message runs by beginning with "/NAME".
+type AgentCommand struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+}
+
+// Settings holds the app's settings.
+type Settings struct {
+	ProjectRoots  []string `json:"project_roots"`
+	SendDictation bool     `json:"send_dictation"`
+}
+
+// SettingsEdit changes the fields that are not nil.
+type SettingsEdit struct {
+	ProjectRoots  *[]string `json:"project_roots,omitempty"`
+	SendDictation *bool     `json:"send_dictation,omitempty"`
+}
+
+// Step is one item of a plan.
+type Step struct {
+	Text string `json:"text"`
+	Done bool   `json:"done"`
 }
 
 // Transcript is a whole Thread. A Message is either among its Entries or queued.
@@ -142,6 +248,9 @@ type Entry struct {
 	Arguments   json.RawMessage `json:"arguments,omitempty"`
 	Output      string          `json:"output,omitempty"`
 	Details     string          `json:"details,omitempty"`
+	File        string          `json:"file,omitempty"`
+	Diff        string          `json:"diff,omitempty"`
+	Plan        []Step          `json:"plan,omitempty"`
 	Attachments []Attachment    `json:"attachments,omitempty"`
 	Time        time.Time       `json:"time"`
 }

@@ -16,15 +16,28 @@ const (
 	InstallAgent Verb[AgentRef, Agent] = "agent.install"
 	SetEndpoint  Verb[Endpoint, Agent] = "agent.endpoint"
 
-	ListBots  Verb[None, []Bot]  = "bot.list"
-	CreateBot Verb[NewBot, Bot]  = "bot.create"
-	EditBot   Verb[BotEdit, Bot] = "bot.edit"
-	DeleteBot Verb[Target, Bot]  = "bot.delete"
+	ListBots     Verb[None, []Bot]  = "bot.list"
+	CreateBot    Verb[NewBot, Bot]  = "bot.create"
+	EditBot      Verb[BotEdit, Bot] = "bot.edit"
+	DuplicateBot Verb[BotCopy, Bot] = "bot.duplicate"
+	DeleteBot    Verb[Target, Bot]  = "bot.delete"
 
-	Send         Verb[Outgoing, Sent]     = "send"
-	ListThreads  Verb[Target, []Thread]   = "thread.list"
-	ShowThread   Verb[Target, Transcript] = "thread.show"
-	ReleaseQueue Verb[Target, None]       = "thread.release"
+	Send          Verb[Outgoing, Sent]         = "send"
+	ListThreads   Verb[Target, []Thread]       = "thread.list"
+	ShowThread    Verb[Target, Transcript]     = "thread.show"
+	ReleaseQueue  Verb[Target, None]           = "thread.release"
+	RenameThread  Verb[ThreadEdit, Thread]     = "thread.rename"
+	MoveThread    Verb[ThreadEdit, Thread]     = "thread.move"
+	MarkRead      Verb[Target, None]           = "thread.read"
+	DeleteThread  Verb[Target, None]           = "thread.delete"
+	ExportThread  Verb[Target, Export]         = "thread.export"
+	ListFiles     Verb[Target, []File]         = "thread.files"
+	EditMessage   Verb[MessageEdit, None]      = "queue.edit"
+	RemoveMessage Verb[MessageEdit, None]      = "queue.remove"
+	Search        Verb[Query, []Hit]           = "search"
+	ListCommands  Verb[Target, []AgentCommand] = "bot.commands"
+	ListFolders   Verb[None, []Folder]         = "folders"
+	EditSettings  Verb[SettingsEdit, Settings] = "settings"
 
 	ListRequests Verb[None, []Request]   = "inbox"
 	Approve      Verb[Response, Request] = "approve"
@@ -46,5 +59,6 @@ const (
 	TokenVariable  = "OMACREW_TOKEN"
 )
 
-// BrowserName is a link to omacrewctl beside the socket. It is the BROWSER of Agents, and calls [OpenOnScreen].
-const BrowserName = "omacrew-browser"
+// OpenerName is a link to omacrewctl, in a folder beside the socket, that calls [OpenOnScreen]. Agents have it as
+// their BROWSER and first on their PATH, since the real one would reach the person's own browser.
+const OpenerName = "xdg-open"

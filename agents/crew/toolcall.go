@@ -3,8 +3,12 @@ package crew
 import (
 	"cmp"
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
+
+	"omacrew/agents"
+	"omacrew/store"
 )
 
 const subjectLength = 160
@@ -23,4 +27,17 @@ func subjectOf(arguments json.RawMessage) string {
 	}
 	batch := strings.Join(slices.Compact(actions), ", ")
 	return excerpt(cmp.Or(known.Command, known.Pattern, known.Query, known.URL, known.Path, known.FilePath, known.Description, batch), subjectLength)
+}
+
+// effectOf sums up what a tool call has changed in a folder.
+func effectOf(output agents.ToolOutput, folder string) (effect store.Effect) {
+	if effect.File = output.File; effect.File != "" && !filepath.IsAbs(effect.File) {
+		effect.File = filepath.Join(folder, effect.File)
+	}
+	_, hunks, _ := strings.Cut("\n"+output.Diff, "\n@@") // the file's names before that look like changed lines
+	effect.Added, effect.Removed = strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
+	for _, step := range output.Plan {
+		effect.Plan = append(effect.Plan, store.Step(step))
+	}
+	return effect
 }

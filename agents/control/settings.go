@@ -1,0 +1,27 @@
+package control
+
+import (
+	"omacrew/agents/control/client"
+	"omacrew/store"
+)
+
+func (s *Server) handleSettings() {
+	handle(s, client.EditSettings, func(_ *call, edit client.SettingsEdit) (client.Settings, error) {
+		settings, err := s.Crew.EditSettings(func(settings *store.Settings) {
+			assign(&settings.ProjectRoots, edit.ProjectRoots)
+			assign(&settings.SendDictation, edit.SendDictation)
+		})
+		return client.Settings(settings), err
+	})
+	handle(s, client.ListFolders, func(c *call, _ client.None) ([]client.Folder, error) {
+		found, err := s.Crew.Folders(c)
+		folders := []client.Folder{{Path: s.Crew.Workspace(), Kind: "workspace"}}
+		for _, path := range found.Recent {
+			folders = append(folders, client.Folder{Path: path, Kind: "recent"})
+		}
+		for _, path := range found.Repositories {
+			folders = append(folders, client.Folder{Path: path, Kind: "repository"})
+		}
+		return folders, err
+	})
+}

@@ -1,0 +1,106 @@
+package crew
+
+import (
+	"fmt"
+	"strings"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// Export writes out all that a Thread holds as Markdown, whatever the window hides.
+func (c *Crew) Export(threadID string) (string, error) {
+	thread, err := c.FindThread(threadID)
+	if err != nil {
+		return "", err
+	}
+	bot, err := c.Bot(thread.Bot)
+	if err != nil {
+		return "", err
+	}
+	entries, queue, err := c.Transcript(thread.ID)
+	if err != nil {
+		return "", err
+	}
+
+	var doc document
+	doc.block("# " + literal(thread.Title))
+	var speaker string
+	for _, entry := range entries {
+		name := literal(bot.Name)
+		if entry.Kind == store.UserEntry {
+			name = i18n.T("You")
+		}
+		if name != speaker || entry.Kind == store.UserEntry {
+			doc.block("## " + name + " · " + entry.Created.Local().Format("2006-01-02 15:04"))
+			speaker = name
+		}
+		body, err := c.Body(entry.ID)
+		if err != nil {
+			return "", err
+		}
+		doc.entry(entry, body)
+	}
+	for _, message := range queue {
+		doc.block("## " + i18n.T("Queued"))
+		doc.entry(store.Entry{Kind: store.UserEntry, Text: message.Text, Attachments: message.Attachments}, store.Body{})
+	}
+	return strings.TrimSuffix(doc.String(), "\n"), nil
+}
+
+type document struct{ strings.Builder }
+
+func (d *document) block(text string) {
+	if text = strings.TrimRight(text, "\n"); text != "" {
+		d.WriteString(text + "\n\n")
+	}
+}
+
+// code uses a fence that is longer than any in the text.
+func (d *document) code(language, text string) {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	if text != "" {
+		d.block(fence + language + "\n" + strings.TrimRight(text, "\n") + "\n" + fence)
+	}
+}
+
+func (d *document) quote(text string) {
+	d.block("> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> "))
+}
+
+func (d *document) entry(entry store.Entry, body store.Body) {
+	switch entry.Kind {
+	case store.UserEntry, store.TextEntry:
+		if entry.State == store.EntryDone || !strings.Contains(entry.Text, "```") {
+			d.block(entry.Text)
+		} else {
+			d.quote(entry.Text) // which closes a fence that was left open
+		}
+	case store.ThinkingEntry:
+		d.quote("*" + i18n.T("Thinking") + "*\n\n" + entry.Text)
+	case store.NoticeEntry:
+		d.quote(literal(entry.Text))
+	case store.ToolEntry:
+		d.block(strings.TrimSpace("**" + literal(entry.Text) + "** " + literal(entry.Subject)))
+		d.code("json", body.Arguments)
+		d.code("diff", body.Diff)
+	}
+	d.code("", body.Details)
+
+	var list strings.Builder
+	for _, step := range entry.Plan {
+		fmt.Fprintf(&list, "- [%s] %s\n", map[bool]string{true: "x", false: " "}[step.Done], literal(step.Text))
+	}
+	for _, attachment := range entry.Attachments {
+		fmt.Fprintf(&list, "- [%s](<%s>)\n", literal(attachment.Name), attachment.Path)
+	}
+	d.block(list.String())
+}
+
+var markdownEscapes = strings.NewReplacer(`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "&", `\&`, "#", `\#`, "~", `\~`)
+
+// literal keeps a name or a title from being read as Markdown.
+func literal(text string) string { return markdownEscapes.Replace(oneLine(text)) }

@@ -1,0 +1,42 @@
+package pi
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"omacrew/agents"
+	"omacrew/agents/stdio"
+	"omacrew/computer/process"
+)
+
+// Commands implements [agents.CommandLister]. It asks a Pi of its own, so that a new Thread has them too.
+func (a *Agent) Commands(ctx context.Context, folder string) ([]agents.Command, error) {
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	peer, err := stdio.Start(process.Spec{
+		Args: []string{a.program(), "--mode", "rpc", "--no-session", "--offline", "--no-mcp"}, Env: a.Env, Dir: folder,
+	})
+	if err != nil {
+		return nil, err
+	}
+	defer peer.Close()
+	peer.Send(command{Type: "get_commands"})
+	for {
+		select {
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		case record, open := <-peer.Records():
+			var answer response
+			switch {
+			case !open:
+				return nil, peer.Err()
+			case json.Unmarshal(record, &answer) != nil || answer.Command != "get_commands":
+			case !answer.Success:
+				return nil, errors.New(answer.Error)
+			default:
+				return answer.Data.Commands, nil
+			}
+		}
+	}
+}

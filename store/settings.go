@@ -1,0 +1,35 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+)
+
+// Settings is what the person can set for the whole app.
+type Settings struct {
+	// ProjectRoots are searched for git repositories. Each may begin with ~.
+	ProjectRoots []string `json:"project_roots"`
+	// SendDictation sends a draft as soon as dictation has landed in it.
+	SendDictation bool `json:"send_dictation"`
+}
+
+// Settings returns the settings, with defaults for any that have not been stored.
+func (r *Reader) Settings() (Settings, error) {
+	settings := Settings{ProjectRoots: []string{"~/Work", "~/Projects"}}
+	stored, err := all(r, single[[]byte], `SELECT value FROM settings`)
+	if len(stored) > 0 {
+		err = json.Unmarshal(stored[0], &settings)
+	}
+	return settings, err
+}
+
+// SetSettings stores the settings.
+func (s *Store) SetSettings(settings Settings) error {
+	encoded, err := json.Marshal(settings)
+	if err != nil {
+		return err
+	}
+	return s.writeDurably(func(tx *sql.Tx) error {
+		return exec(tx, `REPLACE INTO settings (id, value) VALUES (1, ?)`, string(encoded))
+	})
+}
