@@ -3,19 +3,15 @@ package ui
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"log/slog"
 	"os"
+	"sync"
 
 	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
-	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/data"
-	"omacrew/resources"
 	"omacrew/resources/i18n"
 	"omacrew/ui/adw"
 	"omacrew/ui/view"
@@ -27,8 +23,6 @@ type Config struct {
 	Version string
 	// Banner, if set, is shown across the window for as long as it is open.
 	Banner string
-	// ScratchDir is an empty place for files that GTK can only load from disk.
-	ScratchDir string
 	// Quit begins to end the app.
 	Quit func()
 }
@@ -64,32 +58,28 @@ func (a *App) Open(bot, thread string) error {
 // Run serves Open until ctx ends. It must be called on the main goroutine.
 func (a *App) Run(ctx context.Context) {
 	defer close(a.ended)
-	var unavailable error // GTK gets only one try at a display
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case first := <-a.requests:
-			if unavailable == nil {
-				unavailable = startGTK()
-			}
-			if first.result <- unavailable; unavailable == nil {
+			if startGTK() {
+				first.result <- nil
 				a.runWindow(ctx, first)
 				return
 			}
+			first.result <- i18n.Errorf("Omacrew was started without a display, so it has no window. Start it from the desktop, or use --headless.")
 		}
 	}
 }
 
-func startGTK() error {
+// startGTK reports whether there is a display. GTK gets one try: asked again, it would claim success.
+var startGTK = sync.OnceValue(func() bool {
 	glib.SetPrgname(data.AppID)
 	glib.SetApplicationName("Omacrew")
 	coreglib.InitI18n(i18n.Domain, i18n.LocaleDir())
-	if !gtk.InitCheck() {
-		return i18n.Errorf("Omacrew was started without a display. Run “omacrewctl quit” and start it from the desktop, or use --headless.")
-	}
-	return nil
-}
+	return gtk.InitCheck()
+})
 
 // newApplication is not unique on the session bus: the lock on the data folder decides that, for each OMACREW_HOME.
 func newApplication() adw.Application {
@@ -97,16 +87,14 @@ func newApplication() adw.Application {
 }
 
 func (a *App) runWindow(ctx context.Context, first openRequest) {
-	if err := unpackIcons(a.config.ScratchDir); err != nil {
-		slog.Warn("could not unpack the icons", "error", err)
-	}
+	look := readLook(a.config.ScratchDir)
 	views := view.NewContext(a.config.Services)
 	defer views.Close()
 
 	app := newApplication()
 	app.ConnectActivate(func() {
 		app.Hold() // closing the window leaves the Bots working
-		loadStyle(a.config.ScratchDir)
+		look.apply(views)
 		w := newWindow(views, app, a.config)
 		w.open(first.bot, first.thread)
 		views.Go(func(closing context.Context) {
@@ -127,25 +115,10 @@ func (a *App) runWindow(ctx context.Context, first openRequest) {
 	app.Run(os.Args[:1])
 }
 
-func unpackIcons(dir string) error {
-	icons, err := fs.Sub(data.Icons, "icons")
-	return errors.Join(err, os.CopyFS(dir, icons))
-}
-
-func loadStyle(iconDir string) {
-	display := gdk.DisplayGetDefault()
-	gtk.IconThemeGetForDisplay(display).AddSearchPath(iconDir)
-	gtk.WindowSetDefaultIconName(data.AppID)
-	sheet, _ := resources.UI.ReadFile("ui/style.css") // it is compiled in
-	style := gtk.NewCSSProvider()
-	style.LoadFromString(string(sheet))
-	gtk.StyleContextAddProviderForDisplay(display, style, gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
-}
-
 // ShowFailure tells the person why the app cannot start, if there is a display, and returns once they have closed
 // the window or ctx has ended. It must be called on the main goroutine.
 func ShowFailure(ctx context.Context, failure error) {
-	if startGTK() != nil {
+	if !startGTK() {
 		return
 	}
 	app := newApplication()

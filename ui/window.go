@@ -4,15 +4,13 @@ import (
 	"context"
 	"slices"
 
-	"github.com/diamondburned/gotk4/pkg/gio/v2"
-	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
-	"omacrew/agents"
 	"omacrew/agents/crew"
 	"omacrew/store"
 	"omacrew/ui/adw"
-	"omacrew/ui/settings"
+	"omacrew/ui/files"
+	"omacrew/ui/search"
 	"omacrew/ui/sidebar"
 	"omacrew/ui/thread"
 	"omacrew/ui/view"
@@ -30,46 +28,53 @@ type window struct {
 	SidebarButton         *gtk.ToggleButton
 	FirstBotButton        *gtk.Button
 
-	views   *view.Context
-	sidebar *sidebar.Sidebar
-	thread  *thread.Pane
-	pause   *gio.SimpleAction
-	agents  *view.Loader[[]crew.AgentInfo]
-	known   []crew.AgentInfo
-	// finding cancels the search for the Thread that is about to be shown.
+	views    *view.Context
+	app      adw.Application
+	sidebar  *sidebar.Sidebar
+	thread   *thread.Pane
+	search   *search.Dialog
+	detached []*threadWindow
+	// finding cancels the search for the Thread that is about to be shown, and is nil without one.
 	finding context.CancelFunc
 }
 
 func newWindow(views *view.Context, app adw.Application, config Config) *window {
-	w := &window{views: views, finding: func() {}}
+	w := &window{views: views, app: app}
 	view.Build("window.ui", w)
 	app.AddWindow(&w.Window.Window)
 	w.AppBanner.SetTitle(view.Plain(config.Banner))
 	w.AppBanner.SetRevealed(config.Banner != "")
 
-	w.sidebar = sidebar.New(views, w.choose, w.botsLoaded)
+	w.sidebar = sidebar.New(views, sidebar.Events{
+		Chosen: w.choose, Loaded: w.botsLoaded, Detach: w.detach, Created: w.botCreated,
+		Dropped: func(bot, id string, incoming files.Incoming) {
+			if bot == w.thread.Bot() && id == "" {
+				w.thread.Attach(incoming)
+				return
+			}
+			w.show(bot, id, func(pane *thread.Pane) { pane.Attach(incoming) })
+		},
+	})
 	w.SidebarBin.SetChild(w.sidebar.Root)
-	w.thread = thread.NewPane(views, w.Window, w.sidebar.Select)
+	w.thread = thread.NewPane(views, w.Window, thread.Events{
+		Shown: w.sidebar.Select, Detach: w.detach, Created: w.botCreated,
+		Gone: func() {
+			if w.thread.Thread() != "" { // a deleted Bot is noticed through the sidebar
+				w.showExactly(w.thread.Bot(), "")
+			}
+		},
+	})
 	w.thread.PackStart(w.SidebarButton)
 	w.ThreadBin.SetChild(w.thread.Root)
-	setUp := settings.NewAgentSetUp(views)
-	w.SetUpBin.SetChild(setUp.Root)
+	w.addActions(config)
+	w.watchAgents()
 
-	w.addActions(app, config)
-	w.agents = view.NewLoader(views, func() func() ([]crew.AgentInfo, error) {
-		return func() ([]crew.AgentInfo, error) { return views.Crew.Agents(), nil }
-	}, func(known []crew.AgentInfo, _ error) {
-		w.known = known
-		setUp.Show(known)
-		w.updateWelcome()
-	})
-	views.Watch(w.changed)
-	// The person may have been away installing an Agent or signing in.
-	w.Window.NotifyProperty("is-active", func() {
-		if w.Window.IsActive() && len(w.known) > 0 && w.known[0].Readiness != "" && !w.anyAgentReady() {
-			w.probeAgents()
+	views.Watch(func(change crew.Change) {
+		if change.Kind == crew.StoreFailed {
+			view.Toast(w.Window, change.Text)
 		}
 	})
+	w.Window.NotifyProperty("is-active", w.sidebar.Refresh) // "Yesterday" takes no timer this way
 	// The split view moves the focus when it folds, and a tiling compositor resizes windows while one types.
 	w.Split.ConnectCollapsedChanged(func() {
 		views.Post(func() {
@@ -78,61 +83,32 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 			}
 		})
 	})
-	w.agents.Load()
-	w.probeAgents()
 	return w
 }
 
-func (w *window) probeAgents() {
-	w.views.Go(func(ctx context.Context) { w.views.Crew.ProbeAgents(ctx) })
-}
-
-func (w *window) anyAgentReady() bool {
-	return slices.ContainsFunc(w.known, func(agent crew.AgentInfo) bool { return agent.Readiness == agents.Ready })
-}
-
-func (w *window) changed(change crew.Change) {
-	switch change.Kind {
-	case crew.AgentsChanged, crew.PauseChanged, crew.Lagged:
-		w.agents.Load()
-		w.pause.SetState(glib.NewVariantBoolean(w.views.Crew.Paused()))
-	case crew.StoreFailed:
-		view.Toast(w.Window, change.Text)
-	default:
-	}
-}
-
-func (w *window) updateWelcome() {
-	page := "set-up"
-	switch {
-	case w.anyAgentReady():
-		page = "ready"
-	case slices.ContainsFunc(w.known, func(agent crew.AgentInfo) bool { return agent.Readiness == "" }):
-		page = "looking"
-	}
-	w.Welcome.SetVisibleChildName(page)
-	if page == "ready" && w.FirstBotButton.Mapped() && w.Window.Focus() == nil {
-		w.FirstBotButton.GrabFocus()
-	}
-}
-
 // botsLoaded keeps the window on a Bot that exists.
-func (w *window) botsLoaded(bots []store.Bot) {
+func (w *window) botsLoaded(bots []store.BotSummary) {
 	showing := w.thread.Bot()
 	switch {
 	case len(bots) == 0:
 		w.thread.Show("", "")
 		w.Pages.SetVisibleChildName("welcome")
-	case !slices.ContainsFunc(bots, func(bot store.Bot) bool { return bot.ID == showing }):
-		w.show(bots[0].ID, "")
+	case w.finding == nil && !slices.ContainsFunc(bots, func(bot store.BotSummary) bool { return bot.ID == showing }):
+		latest := slices.MaxFunc(bots, func(a, b store.BotSummary) int { return int(a.Updated - b.Updated) })
+		w.show(latest.ID, "", nil)
 	}
 }
 
-func (w *window) open(bot, thread string) {
-	if bot != "" {
-		w.show(bot, thread)
-	}
+func (w *window) botCreated(bot store.Bot) {
+	w.showExactly(bot.ID, "")
 	w.Window.Present()
+}
+
+func (w *window) open(bot, thread string) {
+	w.Window.Present()
+	if bot != "" {
+		w.show(bot, thread, nil)
+	}
 }
 
 // choose handles a click in the sidebar. A Bot's row leaves an overlaid sidebar open, for its Threads.
@@ -140,71 +116,62 @@ func (w *window) choose(bot, thread string) {
 	if w.Split.Collapsed() && (thread != "" || bot == w.thread.Bot()) {
 		w.Split.SetShowSidebar(false)
 	}
-	w.show(bot, thread)
+	w.show(bot, thread, nil)
 }
 
-// show shows a Thread, or the Bot's latest for "".
-func (w *window) show(bot, thread string) {
-	w.finding()
-	if thread != "" {
-		w.showExactly(bot, thread)
+// show shows a Thread, or the Bot's latest for "". Then, if not nil, is called with the pane that has it.
+func (w *window) show(bot, id string, then func(*thread.Pane)) {
+	finish := func(id string) {
+		if pane := w.showExactly(bot, id); then != nil {
+			then(pane)
+		}
+	}
+	if w.stopFinding(); id != "" {
+		finish(id)
 		return
 	}
-	w.finding = view.Async(w.views, func(context.Context) ([]store.Thread, error) { return w.views.Crew.RecentThreads(bot, 1) },
+	limit := len(w.detached) + 1
+	w.finding = view.Async(w.views, func(context.Context) ([]store.Thread, error) { return w.views.Crew.RecentThreads(bot, limit) },
 		func(threads []store.Thread, err error) {
-			if !view.Failed(w.Window, err) && len(threads) > 0 {
-				thread = threads[0].ID
-			}
-			w.showExactly(bot, thread)
+			view.Failed(w.Window, err)
+			threads = slices.DeleteFunc(threads, func(t store.Thread) bool { return w.windowOf(t.ID) != nil })
+			finish(append(threads, store.Thread{})[0].ID)
 		})
 }
 
-// showExactly shows a Thread, or a new one for "".
-func (w *window) showExactly(bot, thread string) {
-	w.finding()
-	w.Pages.SetVisibleChildName("crew")
-	w.thread.Show(bot, thread)
+func (w *window) stopFinding() {
+	if w.finding != nil {
+		w.finding()
+		w.finding = nil
+	}
 }
 
-func (w *window) addActions(app adw.Application, config Config) {
-	view.TextAction(w.Window, "toast", w.Toasts.AddToast)
-	view.Action(w.Window, "new-bot", func() {
-		settings.NewBot(w.views, w.Window, w.known, func(bot store.Bot) { w.showExactly(bot.ID, "") })
-	})
-	view.Action(w.Window, "new-thread", func() {
-		if bot := w.thread.Bot(); bot != "" {
-			w.showExactly(bot, "")
-		}
-	})
-	view.Action(w.Window, "set-up", func() {
-		settings.ShowAgents(w.views, w.Window)
-		w.probeAgents()
-	})
-	view.Action(w.Window, "toggle-sidebar", func() { w.SidebarButton.SetActive(!w.SidebarButton.Active()) })
-	view.Action(w.Window, "about", func() {
-		var widgets struct{ Dialog adw.Dialog }
-		view.Build("about.ui", &widgets)
-		widgets.Dialog.SetObjectProperty("version", config.Version)
-		widgets.Dialog.Present(w.Window)
-	})
-	view.Action(app, "quit", config.Quit)
-
-	w.pause = gio.NewSimpleActionStateful("pause", nil, glib.NewVariantBoolean(w.views.Crew.Paused()))
-	w.pause.ConnectChangeState(func(state *glib.Variant) {
-		paused := state.Boolean()
-		w.views.Do(w.Window, func() error { return w.views.Crew.SetPaused(paused) })
-	})
-	app.AddAction(w.pause)
-
-	for action, key := range map[string]string{
-		"win.new-bot":          "<Control><Shift>n",
-		"win.new-thread":       "<Control>n",
-		"win.toggle-sidebar":   "F9",
-		"thread.toggle-screen": "<Control><Shift>s",
-		"thread.stop":          "<Control>period",
-		"window.close":         "<Control>w",
-		"app.quit":             "<Control>q",
-	} {
-		app.SetAccelsForAction(action, []string{key})
+// showExactly shows a Thread, or a new one for "", and returns the pane that has it.
+func (w *window) showExactly(bot, id string) *thread.Pane {
+	w.stopFinding()
+	if own := w.windowOf(id); own != nil {
+		w.sidebar.Refresh() // its selection has moved to a Thread that is not here
+		own.Window.Present()
+		return own.pane
 	}
+	w.Pages.SetVisibleChildName("crew")
+	w.thread.Show(bot, id)
+	return w.thread
+}
+
+func (w *window) showSearch() {
+	if w.search == nil {
+		w.search = search.New(w.views, func(hit store.Hit) {
+			if w.Split.Collapsed() {
+				w.Split.SetShowSidebar(false)
+			}
+			w.show(hit.Bot, hit.Thread, func(pane *thread.Pane) {
+				if hit.Entry != 0 {
+					pane.Reveal(hit.Entry)
+				}
+			})
+		})
+	}
+	w.Window.Present()
+	w.search.Present(w.Window)
 }

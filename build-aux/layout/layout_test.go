@@ -13,9 +13,9 @@ import (
 var layers = [][]string{
 	{"cmd", "agents/agenttest/tour", "agents/agenttest/apptest"},
 	{"ui"},
-	{"ui/sidebar", "ui/thread"},
+	{"ui/sidebar", "ui/thread", "ui/search"},
 	{"ui/composer", "ui/screen", "ui/inbox", "ui/settings"},
-	{"ui/uitest"},
+	{"ui/files", "ui/prose", "ui/uitest"},
 	{"ui/view"},
 	{"ui/adw", "ui/markdown", "ui/theme", "ui/avatar", "ui/dictation", "ui/launcher"},
 	{"agents/control"},
@@ -33,7 +33,7 @@ var layers = [][]string{
 }
 
 // testOnly holds scripted behaviour and test rigs, which the product must not link.
-var testOnly = []string{"agents/agenttest", "ui/uitest", "computer/computertest", "build-aux"}
+var testOnly = []string{"agents/agenttest", "ui/uitest", "ui/markdown/markdowntest", "computer/computertest", "build-aux"}
 
 func within(pkg, root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") }
 

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -13,10 +15,10 @@ var hostVariables = []string{
 
 // agentEnvironment is the person's environment, so that an Agent has their HOME, keys and tools, except that
 // windows and pages go to the Bot Computer.
-func agentEnvironment(own []string, display, browser string) []string {
-	env := slices.DeleteFunc(slices.Clone(own), func(variable string) bool {
+func agentEnvironment(display, opener string) []string {
+	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains(hostVariables, name)
+		return name == "PATH" || slices.Contains(hostVariables, name)
 	})
-	return append(env, "WAYLAND_DISPLAY="+display, "BROWSER="+browser)
+	return append(env, "WAYLAND_DISPLAY="+display, "BROWSER="+opener, "PATH="+filepath.Dir(opener)+":"+os.Getenv("PATH"))
 }

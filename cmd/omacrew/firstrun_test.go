@@ -3,6 +3,7 @@ package main
 import (
 	"bufio"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -81,5 +82,15 @@ func TestADamagedDatabaseIsExplainedInAWindow(t *testing.T) {
 	r.app = nil
 	if content, _ := os.ReadFile(database); string(content) != "not a database" {
 		t.Errorf("the database now holds %.30q", content)
+	}
+}
+
+func TestWithoutADisplayTheAppSaysSoAndEnds(t *testing.T) {
+	t.Parallel()
+	testbed.Build(t, "cmd/omacrewctl")
+	app := exec.Command(testbed.Build(t, "cmd/omacrew"))
+	app.Env = []string{"OMACREW_HOME=" + testbed.Dir(t)}
+	if output, _ := app.CombinedOutput(); app.ProcessState.ExitCode() != 1 || !strings.Contains(string(output), "without a display") {
+		t.Errorf("the app ended with %v:\n%s", app.ProcessState, output)
 	}
 }

@@ -37,10 +37,10 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	}
 	defer database.Close()
 
-	workspace, browser := filepath.Join(paths.Data, "workspace"), filepath.Join(paths.Runtime, client.BrowserName)
+	workspace, opener := filepath.Join(paths.Data, "workspace"), filepath.Join(paths.Runtime, "bin", client.OpenerName)
 	defer clearFolder(paths.Runtime)
 	clearFolder(paths.Runtime)
-	if err := errors.Join(os.MkdirAll(workspace, 0o700), os.Symlink(relay, browser)); err != nil {
+	if err := errors.Join(os.MkdirAll(workspace, 0o700), os.Mkdir(filepath.Dir(opener), 0o700), os.Symlink(relay, opener)); err != nil {
 		return err
 	}
 
@@ -60,7 +60,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	})
 	defer screens.Close()
 
-	env := agentEnvironment(os.Environ(), screens.Display(), browser)
+	env := agentEnvironment(screens.Display(), opener)
 	service, err = crew.Start(crew.Config{
 		Store: database,
 		Agents: []agents.Agent{
@@ -83,11 +83,10 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	defer service.Close()
 
 	window := ui.New(ui.Config{
-		Services:   view.Services{Crew: service, Computer: screens},
-		Version:    client.Version,
-		Banner:     os.Getenv("OMACREW_BANNER"),
-		ScratchDir: filepath.Join(paths.Runtime, "icons"),
-		Quit:       quit,
+		Services: view.Services{Crew: service, Computer: screens, ScratchDir: paths.Runtime},
+		Version:  client.Version,
+		Banner:   os.Getenv("OMACREW_BANNER"),
+		Quit:     quit,
 	})
 	services := control.Services{
 		Crew: service, Computer: screens, Open: window.Open, Quit: quit,

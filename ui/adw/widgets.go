@@ -1,6 +1,16 @@
 package adw
 
-import "github.com/diamondburned/gotk4/pkg/gtk/v4"
+// #include <adwaita.h>
+import "C"
+
+import (
+	"runtime"
+	"unsafe"
+
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+	"github.com/diamondburned/gotk4/pkg/pango"
+)
 
 // ActionRow is an AdwActionRow. Declare it with use-markup off.
 type ActionRow struct{ *gtk.Widget }
@@ -32,11 +42,21 @@ func (r SwitchRow) Active() bool { return r.ObjectProperty("active").(bool) }
 // SetActive turns the switch on or off.
 func (r SwitchRow) SetActive(active bool) { r.SetObjectProperty("active", active) }
 
+// ConnectToggled calls f when the switch has been turned.
+func (r SwitchRow) ConnectToggled(f func()) { r.NotifyProperty("active", f) }
+
 // Avatar is an AdwAvatar.
 type Avatar struct{ *gtk.Widget }
 
-// SetText sets the name that the initials and the colour come from.
-func (a Avatar) SetText(text string) { a.SetObjectProperty("text", text) }
+// Size is the diameter in pixels.
+func (a Avatar) Size() int { return a.ObjectProperty("size").(int) }
+
+// SetCustomImage sets the picture.
+func (a Avatar) SetCustomImage(picture *gdk.MemoryTexture) {
+	C.adw_avatar_set_custom_image((*C.AdwAvatar)(native(a)), (*C.GdkPaintable)(native(picture)))
+	runtime.KeepAlive(a)
+	runtime.KeepAlive(picture)
+}
 
 // Banner is an AdwBanner. Declare it with use-markup off.
 type Banner struct{ *gtk.Widget }
@@ -85,3 +105,82 @@ func (t WindowTitle) SetTitle(title string) { t.SetObjectProperty("title", title
 
 // SetSubtitle sets the subtitle, as plain text.
 func (t WindowTitle) SetSubtitle(subtitle string) { t.SetObjectProperty("subtitle", subtitle) }
+
+// ToastOverlay is an AdwToastOverlay.
+type ToastOverlay struct{ *gtk.Widget }
+
+// AddToast shows a toast with that plain text.
+func (o ToastOverlay) AddToast(text string) {
+	// The stock title is one line, which would cut an error short.
+	label := gtk.NewLabel(text)
+	label.SetWrap(true)
+	label.SetWrapMode(pango.WrapWordChar)
+	label.SetMaxWidthChars(60)
+	label.SetMarginTop(6)
+	label.SetMarginBottom(6)
+	toast := C.adw_toast_new((*C.char)(unsafe.Pointer(new(byte))))
+	C.adw_toast_set_custom_title(toast, (*C.GtkWidget)(native(label)))
+	C.adw_toast_set_timeout(toast, C.guint(min(5+len(text)/25, 20)))
+	C.adw_toast_overlay_dismiss_all((*C.AdwToastOverlay)(native(o)))
+	C.adw_toast_overlay_add_toast((*C.AdwToastOverlay)(native(o)), toast)
+	runtime.KeepAlive(label)
+	runtime.KeepAlive(o)
+}
+
+// ComboRow is an AdwComboRow.
+type ComboRow struct{ *gtk.Widget }
+
+// SetModel sets the choices.
+func (r ComboRow) SetModel(choices *gtk.StringList) {
+	C.adw_combo_row_set_model((*C.AdwComboRow)(native(r)), (*C.GListModel)(native(choices)))
+	runtime.KeepAlive(r)
+	runtime.KeepAlive(choices)
+}
+
+// Selected is the position of the choice.
+func (r ComboRow) Selected() uint {
+	defer runtime.KeepAlive(r)
+	return uint(C.adw_combo_row_get_selected((*C.AdwComboRow)(native(r))))
+}
+
+// SetSelected makes a choice by its position.
+func (r ComboRow) SetSelected(position uint) {
+	C.adw_combo_row_set_selected((*C.AdwComboRow)(native(r)), C.guint(position))
+	runtime.KeepAlive(r)
+}
+
+// ConnectSelected calls f when the choice has changed.
+func (r ComboRow) ConnectSelected(f func()) { r.NotifyProperty("selected", f) }
+
+// SetSubtitle sets the subtitle. The row must have use-markup off.
+func (r ComboRow) SetSubtitle(subtitle string) { r.SetObjectProperty("subtitle", subtitle) }
+
+// WrapBox is an AdwWrapBox.
+type WrapBox struct{ *gtk.Widget }
+
+// InsertChildAfter adds a child after sibling, or first if that is nil.
+func (b WrapBox) InsertChildAfter(child, sibling gtk.Widgetter) {
+	var after unsafe.Pointer
+	if sibling != nil {
+		after = native(sibling)
+	}
+	C.adw_wrap_box_insert_child_after((*C.AdwWrapBox)(native(b)), (*C.GtkWidget)(native(child)), (*C.GtkWidget)(after))
+	runtime.KeepAlive(b)
+	runtime.KeepAlive(child)
+}
+
+// Remove removes a child.
+func (b WrapBox) Remove(child gtk.Widgetter) {
+	C.adw_wrap_box_remove((*C.AdwWrapBox)(native(b)), (*C.GtkWidget)(native(child)))
+	runtime.KeepAlive(b)
+	runtime.KeepAlive(child)
+}
+
+// Clamp is an AdwClamp.
+type Clamp struct{ *gtk.Widget }
+
+// SetMaximumSize limits the child to that many pixels, with no easing towards it.
+func (c Clamp) SetMaximumSize(size int) {
+	c.SetObjectProperty("maximum-size", size)
+	c.SetObjectProperty("tightening-threshold", size)
+}

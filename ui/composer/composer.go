@@ -4,116 +4,158 @@ package composer
 import (
 	"strings"
 
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
 	"omacrew/resources/i18n"
 	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/files"
 	"omacrew/ui/view"
 )
 
 // Composer is the pane.
 type Composer struct {
-	Root        *gtk.Box
-	Text        *gtk.TextView
-	Placeholder *gtk.Label
-	Send, Stop  *gtk.Button
+	Root                *gtk.Box
+	Text                *gtk.TextView
+	Placeholder         *gtk.Label
+	AttachmentsArea     *gtk.Widget
+	AttachmentsBin      adw.Bin
+	Send, Stop, Dictate *gtk.Button
+	DictationBar        *gtk.Widget
+	DictationState      *gtk.Label
 
-	views   *view.Context
-	queue   *queue
-	sent    func(thread string)
-	at      *draft
-	drafts  map[place]*draft
-	working bool
+	views       *view.Context
+	events      Events
+	queue       *queue
+	commands    *commands
+	attachments *files.Strip
+	dictation   *dictation
+
+	at *place
+	// stored is the draft as last read, for its folder and attachments. Its text lives in the buffer.
+	stored store.Draft
+	// filling marks changes to the buffer that are not the person's, and loading that the draft has yet to arrive.
+	filling, loading bool
+	working          bool
 }
 
-// place is a Thread, or the Bot's next Thread while thread is empty.
-type place struct{ bot, thread string }
-
-// draft is what has been written for a place. Its thread is filled in by the first Message, so that those sent
-// right behind that one follow it into the new Thread.
-type draft struct {
-	place
-	text string
-	// created is that Thread as the writing goroutine knows it, ahead of the main thread.
-	created string
+// Events is what a Composer tells its owner.
+type Events struct {
+	// Sent is called when a Message has been queued in the Thread that is shown, which may be new.
+	Sent func(thread string)
+	// FolderChanged is called when [Composer.Folder] may have changed.
+	FolderChanged func()
+	// Page asks to scroll the transcript up (-1) or down (1).
+	Page func(direction int)
 }
 
-// New returns a Composer. Sent is called when a Message has been queued in the Thread that is shown, which may
-// have been created by that.
-func New(views *view.Context, sent func(thread string)) *Composer {
-	c := &Composer{views: views, sent: sent, at: &draft{}, drafts: map[place]*draft{}}
+// New returns a Composer, and adds its actions to a group.
+func New(views *view.Context, actions gio.ActionMapper, events Events) *Composer {
+	c := &Composer{views: views, events: events, at: &place{}}
 	view.Build("composer.ui", c)
-	c.queue = newQueue(views)
+	c.queue = newQueue(views, func(text string) { c.insert(c.at, text, false) })
+	c.commands = newCommands(views, c.Text)
+	c.attachments = files.NewStrip(views, 56, c.detach)
+	c.AttachmentsBin.SetChild(c.attachments.Root)
+	c.Root.Prepend(c.commands.Root)
 	c.Root.Prepend(c.queue.Root)
+
 	c.Send.ConnectClicked(c.send)
-	c.Text.Buffer().ConnectChanged(c.update)
-	onEnter(c.Text, c.send)
+	c.Text.Buffer().ConnectChanged(c.edited)
+	onKey(c.Text, c.handlesKey, c.keyPressed)
+	files.AcceptPaste(c.Text, c.Attach)
+	view.Action(actions, "attach", func() {
+		to := c.at
+		files.ChooseFiles(c.Root, i18n.T("Attach Files"), func(paths []string) { c.attach(to, files.Incoming{Paths: paths}) })
+	})
+	c.offerDictation(actions)
 	c.update()
 	return c
 }
 
-// Show turns to a Thread, or to the Bot's next one for "".
-func (c *Composer) Show(bot, thread string) {
-	to := place{bot, thread}
-	if c.at.place == to {
-		return
-	}
-	if c.at.text = view.BufferText(c.Text); c.at.text != "" {
-		c.drafts[c.at.place] = c.at
-	}
-	if c.at = c.drafts[to]; c.at == nil {
-		c.at = &draft{place: to, created: thread}
-	}
-	delete(c.drafts, to)
-	c.Text.Buffer().SetText(c.at.text)
-}
-
-// Update shows the state of the Thread.
-func (c *Composer) Update(bot store.Bot, thread store.Thread, queued []store.Message) {
+// Update shows the state of the Thread, which works in that folder.
+func (c *Composer) Update(bot store.Bot, thread store.Thread, folder string, queued []store.Message) {
 	c.working = thread.State == store.TurnRunning
-	view.SetText(c.Placeholder, i18n.Sprintf("Message %s", bot.Name))
+	c.Placeholder.SetText(view.Plain(i18n.Sprintf("Message %s", bot.Name)))
 	c.queue.show(thread.ID, queued)
+	c.commands.setSource(bot.ID, folder)
 	c.update()
 }
 
 func (c *Composer) update() {
-	empty := c.Text.Buffer().CharCount() == 0
-	c.Placeholder.SetVisible(empty)
+	noText := c.Text.Buffer().CharCount() == 0
+	empty := noText && len(c.stored.Attachments) == 0
+	c.Placeholder.SetVisible(noText)
 	c.Send.SetSensitive(!empty)
 	c.Send.SetVisible(!empty || !c.working)
 	c.Stop.SetVisible(c.working)
+	c.attachments.Show(c.stored.Attachments)
+	c.AttachmentsArea.SetVisible(len(c.stored.Attachments) > 0)
 }
 
+func (c *Composer) edited() {
+	c.update()
+	c.commands.update(!c.filling)
+	if !c.filling && !c.loading {
+		c.save()
+	}
+}
+
+func isEnter(key uint) bool {
+	return key == gdk.KEY_Return || key == gdk.KEY_KP_Enter || key == gdk.KEY_ISO_Enter
+}
+
+func (c *Composer) handlesKey(key uint) bool {
+	return isEnter(key) || key == gdk.KEY_Page_Up || key == gdk.KEY_Page_Down || c.commands.handlesKey(key) ||
+		key == gdk.KEY_Escape && c.dictation != nil
+}
+
+func (c *Composer) keyPressed(key uint) {
+	switch {
+	case key == gdk.KEY_Escape && c.dictation != nil:
+		c.cancelDictation()
+	case c.commands.handlesKey(key):
+		c.commands.keyPressed(key)
+	case key == gdk.KEY_Page_Up:
+		c.events.Page(-1)
+	case key == gdk.KEY_Page_Down:
+		c.events.Page(1)
+	default:
+		c.send()
+	}
+}
+
+// send empties the composer at once. If the Message is refused, its text comes back.
 func (c *Composer) send() {
 	text, from := view.BufferText(c.Text), c.at
-	if strings.TrimSpace(text) == "" || from.bot == "" {
+	if strings.TrimSpace(text) == "" && len(c.stored.Attachments) == 0 || from.shown.Bot == "" || c.loading {
 		return
 	}
-	c.Text.Buffer().SetText("")
+	c.fill("", 0)
+	c.stored.Attachments = nil
+	c.update()
+	c.sendDraft(from, text)
+}
+
+func (c *Composer) sendDraft(from *place, text string) {
 	view.Write(c.views, func() (store.Message, error) {
-		message, err := c.views.Crew.Send(crew.Outgoing{Bot: from.bot, Thread: from.created, Text: text})
+		message, err := c.views.Crew.Send(crew.Outgoing{Bot: from.written.Bot, Thread: from.written.Thread, Text: text, FromDraft: true})
 		if err == nil {
-			from.created = message.Thread
+			from.written.Thread = message.Thread
 		}
 		return message, err
 	}, func(message store.Message, err error) {
-		switch {
-		case view.Failed(c.Root, err):
-			c.restore(from, text)
-		case c.at == from:
-			from.thread = message.Thread
-			c.sent(message.Thread)
+		switch failed := view.Failed(c.Root, err); {
+		case c.at != from: // a refused Message is still that Thread's draft
+		case failed:
+			c.Text.Buffer().Insert(c.Text.Buffer().StartIter(), text)
+			c.change(from, func(store.Place) error { return nil })
+		default:
+			from.shown.Thread = message.Thread
+			c.events.Sent(message.Thread)
 		}
 	})
-}
-
-// restore puts the text of a Message that was not sent back into its draft.
-func (c *Composer) restore(to *draft, text string) {
-	if to.place == c.at.place {
-		c.Text.Buffer().Insert(c.Text.Buffer().StartIter(), text)
-		return
-	}
-	to.text = text + to.text
-	c.drafts[to.place] = to
 }

@@ -1,6 +1,7 @@
 package composer
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -23,18 +24,27 @@ type queue struct {
 }
 
 type queuedRow struct {
-	Root *gtk.Box
-	Text *gtk.Label
+	Root         *gtk.Box
+	Text         *gtk.Label
+	Edit, Remove *gtk.Button
+
+	message store.Message
 }
 
 func (r *queuedRow) Widget() gtk.Widgetter { return r.Root }
 
-func newQueue(views *view.Context) *queue {
+// newQueue returns an empty list. Rescue gets an edited text whose Message was taken in the meantime.
+func newQueue(views *view.Context, rescue func(text string)) *queue {
 	q := &queue{}
 	view.Build("queue.ui", q)
 	q.rows = view.NewBoxList[int64](q.Rows, func() *queuedRow {
 		r := &queuedRow{}
 		view.Build("queued-message.ui", r)
+		r.Edit.ConnectClicked(func() { q.edit(views, r.message, rescue) })
+		r.Remove.ConnectClicked(func() {
+			id := r.message.ID
+			views.Do(q.Root, func() error { return views.Crew.RemoveMessage(id) })
+		})
 		return r
 	})
 	q.Release.ConnectClicked(func() {
@@ -44,11 +54,36 @@ func newQueue(views *view.Context) *queue {
 	return q
 }
 
+func (q *queue) edit(views *view.Context, message store.Message, rescue func(string)) {
+	var editor struct {
+		Root *gtk.Widget
+		Text *gtk.TextView
+	}
+	view.Build("message-editor.ui", &editor)
+	editor.Text.Buffer().SetText(view.Plain(message.Text))
+	view.Ask(q.Root, view.Question{Heading: i18n.T("Edit Queued Message"), Accept: i18n.T("_Save"), Extra: editor.Root}, func() {
+		text := view.BufferText(editor.Text)
+		view.Async(views, func(context.Context) (struct{}, error) { return struct{}{}, views.Crew.EditMessage(message.ID, text) },
+			func(_ struct{}, err error) {
+				if view.Failed(q.Root, err) {
+					rescue(text)
+				}
+			})
+	})
+}
+
 func (q *queue) show(thread string, messages []store.Message) {
 	q.thread = thread
 	for i, row := range q.rows.Set(view.Keys(messages, func(m store.Message) int64 { return m.ID })) {
-		text := messages[i].Text
-		view.SetText(row.Text, strings.Join(strings.Fields(text[:min(len(text), 500)]), " "))
+		row.message = messages[i]
+		words := strings.Fields(row.message.Text[:min(len(row.message.Text), 500)])
+		for _, attachment := range row.message.Attachments {
+			words = append(words, "["+attachment.Name+"]")
+		}
+		line := strings.Join(words, " ")
+		view.SetText(row.Text, line)
+		view.SetName(row.Edit, i18n.Sprintf("Edit %s", line))
+		view.SetName(row.Remove, i18n.Sprintf("Remove %s", line))
 	}
 	held := slices.ContainsFunc(messages, func(m store.Message) bool { return m.Held })
 	heading := i18n.Plural("%d Message queued", "%d Messages queued", len(messages))

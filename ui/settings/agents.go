@@ -56,16 +56,21 @@ func ShowAgents(views *view.Context, parent gtk.Widgetter) {
 	view.Build("agents-dialog.ui", &widgets)
 	setUp := NewAgentSetUp(views)
 	widgets.Bin.SetChild(setUp.Root)
+	widgets.Dialog.ConnectClosed(WatchAgents(views, setUp.Show))
+	widgets.Dialog.Present(parent)
+}
+
+// WatchAgents calls show with the Agents, now and whenever they change, until the returned function is called.
+func WatchAgents(views *view.Context, show func([]crew.AgentInfo)) (stop func()) {
 	loader := view.NewLoader(views, func() func() ([]crew.AgentInfo, error) {
 		return func() ([]crew.AgentInfo, error) { return views.Crew.Agents(), nil }
-	}, func(known []crew.AgentInfo, _ error) { setUp.Show(known) })
-	widgets.Dialog.ConnectClosed(views.Watch(func(change crew.Change) {
+	}, func(known []crew.AgentInfo, _ error) { show(known) })
+	loader.Load()
+	return views.Watch(func(change crew.Change) {
 		if change.Kind == crew.AgentsChanged || change.Kind == crew.Lagged {
 			loader.Load()
 		}
-	}))
-	loader.Load()
-	widgets.Dialog.Present(parent)
+	})
 }
 
 type agentGroup struct {

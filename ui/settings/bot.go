@@ -1,84 +1,165 @@
-// Package settings holds the dialogs in which the person sets up Bots and Agents.
+// Package settings holds the dialogs and actions with which the person sets up Bots, Threads, Agents and the app.
 package settings
 
 import (
+	"context"
 	"slices"
 	"strings"
 
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents"
 	"omacrew/agents/crew"
 	"omacrew/resources/i18n"
 	"omacrew/store"
+	"omacrew/store/picture"
 	"omacrew/ui/adw"
+	"omacrew/ui/files"
 	"omacrew/ui/view"
 )
 
-// botDialog creates or edits a Bot.
+// botDialog creates, duplicates or edits a Bot.
 type botDialog struct {
-	Dialog       adw.Dialog
-	Name         adw.EntryRow
-	Agent        adw.ComboRow
-	Instructions *gtk.TextView
-	Problem      adw.Banner
-	Save         *gtk.Button
+	Dialog                              adw.Dialog
+	Problem                             adw.Banner
+	Avatar                              adw.Avatar
+	Name                                adw.EntryRow
+	Agent                               adw.ComboRow
+	Folder                              adw.ActionRow
+	Roles                               adw.WrapBox
+	Instructions                        *gtk.TextView
+	Shuffle, Upload, ChangeFolder, Save *gtk.Button
+
+	views  *view.Context
+	avatar *view.Avatar
+	// bot holds what no widget does, and picture an avatar that has yet to be stored.
+	bot     store.Bot
+	picture []byte
 }
 
-// newBotDialog returns a dialog that calls save off the main thread, and closes if that succeeds.
-func newBotDialog(views *view.Context, prepare func(*botDialog) (save func() (store.Bot, error)), saved func(store.Bot)) *botDialog {
-	d := &botDialog{}
+// storeBot stores a Bot that apply has filled in from the dialog. It runs off the main thread.
+type storeBot func(apply func(*store.Bot)) (store.Bot, error)
+
+func newBotDialog(views *view.Context, bot store.Bot, save storeBot, saved func(store.Bot)) *botDialog {
+	d := &botDialog{views: views, bot: bot}
 	view.Build("bot-dialog.ui", d)
+	d.avatar = view.NewAvatar(views, d.Avatar)
+	d.avatar.Show(bot)
+	d.setFolder(views.Crew.DefaultFolder(bot))
 	d.Name.ConnectChanged(func() {
 		d.Save.SetSensitive(strings.TrimSpace(d.Name.Text()) != "")
 		d.Problem.SetRevealed(false)
 	})
-	d.Save.ConnectClicked(func() {
-		d.Save.SetSensitive(false)
-		view.Write(views, prepare(d), func(bot store.Bot, err error) {
-			if err != nil {
-				d.Save.SetSensitive(true)
-				showProblem(d.Problem, err)
-				return
-			}
-			d.Dialog.Close()
-			saved(bot)
-		})
+	d.Name.SetText(view.Plain(bot.Name))
+	d.Instructions.Buffer().SetText(view.Plain(bot.Instructions))
+
+	d.Shuffle.ConnectClicked(func() {
+		d.bot.Avatar, d.bot.HasPicture, d.picture = store.NewAvatar(), false, nil
+		d.avatar.Show(d.bot)
 	})
+	d.Upload.ConnectClicked(func() { files.ChoosePicture(d.Upload, i18n.T("Choose a Picture"), d.upload) })
+	d.ChangeFolder.ConnectClicked(func() { ChooseFolder(views, d.Dialog, d.setFolder) })
+	d.Save.ConnectClicked(func() { d.save(save, saved) })
 	return d
 }
 
-// NewBot asks for a new Bot, and calls created once it exists.
-func NewBot(views *view.Context, parent gtk.Widgetter, known []crew.AgentInfo, created func(store.Bot)) {
-	if len(known) == 0 {
-		return // they are read within moments of the window opening
+func (d *botDialog) setFolder(folder string) {
+	d.bot.Folder = folder
+	if folder == d.views.Crew.Workspace() {
+		d.Folder.SetSubtitle(FolderName(d.views, folder))
+	} else {
+		d.Folder.SetSubtitle(view.Plain(view.ShortPath(folder)))
 	}
-	d := newBotDialog(views, func(d *botDialog) func() (store.Bot, error) {
-		bot := store.Bot{Name: d.Name.Text(), Agent: known[d.Agent.Selected()].ID, Instructions: view.BufferText(d.Instructions)}
-		return func() (store.Bot, error) { return views.Crew.CreateBot(bot) }
-	}, created)
-
-	d.Agent.SetModel(gtk.NewStringList(view.Keys(known, func(agent crew.AgentInfo) string { return agent.Name })))
-	describe := func() { d.Agent.SetSubtitle(Missing(known[d.Agent.Selected()])) }
-	d.Agent.SetSelected(uint(max(0, slices.IndexFunc(known, func(agent crew.AgentInfo) bool { return agent.Readiness == agents.Ready }))))
-	d.Agent.NotifyProperty("selected", describe)
-	describe()
-	d.Dialog.Present(parent)
 }
 
-// EditBot lets the person change a Bot.
-func EditBot(views *view.Context, parent gtk.Widgetter, bot store.Bot) {
-	d := newBotDialog(views, func(d *botDialog) func() (store.Bot, error) {
-		name, instructions := d.Name.Text(), view.BufferText(d.Instructions)
-		return func() (store.Bot, error) {
-			return views.Crew.EditBot(bot.ID, func(bot *store.Bot) { bot.Name, bot.Instructions = name, instructions })
+func (d *botDialog) upload(path string) {
+	type upload struct {
+		png     []byte
+		preview *gdk.MemoryTexture
+	}
+	side := 2 * d.Avatar.Size()
+	view.Async(d.views, func(context.Context) (upload, error) {
+		png, err := crew.ReadAvatar(path)
+		if err != nil {
+			return upload{}, err
 		}
-	}, func(store.Bot) {})
+		preview, err := picture.DecodeSquare(png, side)
+		if err != nil {
+			return upload{}, err
+		}
+		return upload{png, view.Texture(preview)}, nil
+	}, func(read upload, err error) {
+		if err != nil {
+			showProblem(d.Problem, err)
+			return
+		}
+		d.picture = read.png
+		d.avatar.ShowTexture(read.preview)
+	})
+}
+
+func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
+	form, png := d.bot, d.picture
+	form.Name, form.Instructions = d.Name.Text(), view.BufferText(d.Instructions)
+	d.Save.SetSensitive(false)
+	view.Write(d.views, func() (store.Bot, error) {
+		bot, err := save(func(bot *store.Bot) {
+			bot.Name, bot.Agent, bot.Instructions, bot.Folder, bot.Avatar = form.Name, form.Agent, form.Instructions, form.Folder, form.Avatar
+		})
+		if err != nil || png == nil {
+			return bot, err
+		}
+		return d.views.Crew.SetAvatar(bot.ID, png)
+	}, func(bot store.Bot, err error) {
+		if d.Save.SetSensitive(true); err != nil {
+			showProblem(d.Problem, err)
+			return
+		}
+		d.Dialog.Close()
+		saved(bot)
+	})
+}
+
+// presentWithAgents shows the dialog with a choice of Agent, starting at the Bot's own or else one that is ready.
+func (d *botDialog) presentWithAgents(parent gtk.Widgetter) {
+	view.Async(d.views, func(context.Context) ([]crew.AgentInfo, error) { return d.views.Crew.Agents(), nil }, func(known []crew.AgentInfo, _ error) {
+		d.Agent.SetModel(gtk.NewStringList(view.Keys(known, func(agent crew.AgentInfo) string { return agent.Name })))
+		d.Agent.SetSelected(uint(max(0, slices.IndexFunc(known, func(agent crew.AgentInfo) bool {
+			return agent.ID == d.bot.Agent || d.bot.Agent == "" && agent.Readiness == agents.Ready
+		}))))
+		choose := func() {
+			d.bot.Agent = known[d.Agent.Selected()].ID
+			d.Agent.SetSubtitle(Missing(known[d.Agent.Selected()]))
+		}
+		d.Agent.ConnectSelected(choose)
+		choose()
+		d.Dialog.Present(parent)
+	})
+}
+
+// NewBot asks for a new Bot, and calls created once it exists.
+func NewBot(views *view.Context, parent gtk.Widgetter, created func(store.Bot)) {
+	d := newBotDialog(views, store.Bot{Avatar: store.NewAvatar()}, func(apply func(*store.Bot)) (bot store.Bot, _ error) {
+		apply(&bot)
+		return views.Crew.CreateBot(bot)
+	}, created)
+	d.offerRoles()
+	d.presentWithAgents(parent)
+}
+
+func duplicateBot(views *view.Context, parent gtk.Widgetter, bot store.Bot, created func(store.Bot)) {
+	bot.Name = i18n.Sprintf("%s (Copy)", bot.Name)
+	d := newBotDialog(views, bot, func(apply func(*store.Bot)) (store.Bot, error) { return views.Crew.DuplicateBot(bot.ID, apply) }, created)
+	d.Dialog.SetTitle(i18n.T("Duplicate Bot"))
+	d.presentWithAgents(parent)
+}
+
+func editBot(views *view.Context, parent gtk.Widgetter, bot store.Bot) {
+	d := newBotDialog(views, bot, func(apply func(*store.Bot)) (store.Bot, error) { return views.Crew.EditBot(bot.ID, apply) }, func(store.Bot) {})
 	d.Dialog.SetTitle(i18n.T("Edit Bot"))
 	d.Save.SetLabel(i18n.T("_Save"))
 	d.Agent.SetVisible(false) // a Bot has one Agent for life
-	d.Name.SetText(view.Plain(bot.Name))
-	d.Instructions.Buffer().SetText(view.Plain(bot.Instructions))
 	d.Dialog.Present(parent)
 }
 

@@ -1,6 +1,8 @@
 package sidebar
 
 import (
+	"cmp"
+
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/resources/i18n"
@@ -11,29 +13,56 @@ import (
 
 // row shows a Bot, a Thread, or the way to more Threads.
 type row struct {
-	Root        *gtk.ListBoxRow
-	Avatar      adw.Avatar
-	Title, Line *gtk.Label
-	State       *gtk.Image
+	Root             *gtk.ListBoxRow
+	Avatar           adw.Avatar
+	Upper, Unread    *gtk.Widget
+	Name, Time, Line *gtk.Label
+	Pin, State       *gtk.Image
 
-	place place
+	avatar *view.Avatar
+	item   item
+	time   string
 }
 
-func newRow() *row {
-	r := &row{}
-	view.Build("sidebar-row.ui", r)
-	return r
+// item is what a row stands for. One without a Thread is a Bot's own row, unless it leads to more Threads.
+type item struct {
+	bot    store.BotSummary
+	thread store.Thread
+	more   bool
 }
+
+func (i item) place() place { return place{i.bot.ID, i.thread.ID, i.more} }
 
 func (r *row) Widget() gtk.Widgetter { return r.Root }
 
-func (r *row) fill(class, title, line string, activity store.Activity) {
+func (r *row) show(to item) {
+	time := view.When(to.bot.Updated)
+	if to == r.item && time == r.time {
+		return
+	}
+	r.item, r.time = to, time
+	class, name, line, activity := "thread-row", to.thread.Title, to.thread.Title, to.thread.Activity
+	switch {
+	case to.more:
+		class, name, line = "more-row", i18n.T("Earlier Threads"), i18n.T("Earlier Threads")
+	case to.thread.ID == "":
+		class, name, line, activity = "bot-row", to.bot.Name, cmp.Or(to.bot.LastLine, i18n.T("No Threads yet")), to.bot.Activity
+		r.avatar.Show(to.bot.Bot)
+		view.SetText(r.Name, name)
+		r.Time.SetText(time)
+		r.Pin.SetVisible(to.bot.Pinned)
+	}
 	r.Root.SetCSSClasses([]string{"activatable", class})
-	r.Avatar.SetVisible(class == "bot-row")
-	view.SetText(r.Title, title)
+	view.SetClass(r.Root, "unread", activity.Unread)
+	view.SetName(r.Root, name)
 	view.SetText(r.Line, line)
-	view.SetName(r.Root, title)
+	r.Avatar.SetVisible(class == "bot-row")
+	r.Upper.SetVisible(class == "bot-row")
+	r.Unread.SetVisible(activity.Unread)
+	r.showState(activity)
+}
 
+func (r *row) showState(activity store.Activity) {
 	var icon, style, words string
 	switch {
 	case activity.Waiting:
@@ -50,14 +79,3 @@ func (r *row) fill(class, title, line string, activity store.Activity) {
 		view.SetName(r.State, words)
 	}
 }
-
-func (r *row) showBot(bot store.BotSummary) {
-	r.Avatar.SetText(view.Plain(bot.Name))
-	r.fill("bot-row", bot.Name, "", bot.Activity)
-}
-
-func (r *row) showThread(thread store.Thread) {
-	r.fill("thread-row", thread.Title, "", thread.Activity)
-}
-
-func (r *row) showMore() { r.fill("more-row", i18n.T("Earlier Threads"), "", store.Activity{}) }

@@ -2,26 +2,46 @@
 package sidebar
 
 import (
+	"slices"
+
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
 	"omacrew/store"
+	"omacrew/ui/files"
+	"omacrew/ui/settings"
 	"omacrew/ui/view"
 )
 
-// threadsAtOnce is how many Threads are listed at first, and how many each "Earlier Threads" adds.
-const threadsAtOnce = 8
+// threadsAtFirst is how many Threads are listed, and threadsMore how many each "Earlier Threads" adds.
+const threadsAtFirst, threadsMore = 6, 30
 
 // Sidebar is the pane.
 type Sidebar struct {
-	Root *gtk.Widget
-	List *gtk.ListBox
+	Root, MenuParent *gtk.Widget
+	List             *gtk.ListBox
+	Menu             *gtk.PopoverMenu
 
 	views  *view.Context
+	events Events
+	manage *settings.Actions
 	rows   *view.List[place, *row]
 	loader *view.Loader[listing]
+	bots   []store.BotSummary
 	chosen place
 	limit  int
+}
+
+// Events is what a Sidebar tells its window. An empty thread stands for a Bot's own row.
+type Events struct {
+	Chosen  func(bot, thread string)
+	Dropped func(bot, thread string, incoming files.Incoming)
+	// Loaded is called whenever the Bots have been read.
+	Loaded func([]store.BotSummary)
+	// Detach and Created are those of [settings.Actions].
+	Detach  func(store.Thread)
+	Created func(store.Bot)
 }
 
 // place is what a row leads to: a Bot, one of its Threads, or more of them.
@@ -35,46 +55,86 @@ type listing struct {
 	threads []store.Thread
 }
 
-// New returns a Sidebar. Choose is called for a click on a Thread, or with "" for one on a Bot. Loaded is called
-// whenever the Bots have been read.
-func New(views *view.Context, choose func(bot, thread string), loaded func([]store.Bot)) *Sidebar {
-	s := &Sidebar{views: views, limit: threadsAtOnce}
+// New returns a Sidebar, which fills itself.
+func New(views *view.Context, events Events) *Sidebar {
+	s := &Sidebar{views: views, events: events, limit: threadsAtFirst}
 	view.Build("sidebar.ui", s)
-	s.rows = view.NewRowList[place](s.List, newRow)
-	s.loader = view.NewLoader(views, s.prepare, func(l listing, err error) {
-		if !view.Failed(s.Root, err) {
-			s.show(l)
-			loaded(view.Keys(l.bots, func(summary store.BotSummary) store.Bot { return summary.Bot }))
-		}
-	})
+	s.manage = settings.NewActions(views, s.Root, events.Detach, events.Created)
+	s.Root.InsertActionGroup("manage", s.manage.Group)
+	s.rows = view.NewRowList[place](s.List, s.newRow)
+	s.loader = view.NewLoader(views, s.prepare, s.show)
 	s.List.ConnectRowActivated(func(activated *gtk.ListBoxRow) {
-		to := s.rows.Rows()[activated.Index()].place
-		if to.more {
-			s.limit += 5 * threadsAtOnce
-			s.loader.Load()
-			return
+		if to := s.rows.Rows()[activated.Index()].item.place(); to.more {
+			s.limit += threadsMore
+			s.Refresh()
+		} else {
+			events.Chosen(to.bot, to.thread)
 		}
-		choose(to.bot, to.thread)
 	})
 	views.Watch(func(change crew.Change) {
 		switch change.Kind {
 		case crew.BotChanged, crew.ThreadChanged, crew.RequestsChanged, crew.Lagged:
-			s.loader.Load()
+			s.Refresh()
 		default:
 		}
 	})
-	s.loader.Load()
+	s.Refresh()
 	return s
 }
+
+func (s *Sidebar) newRow() *row {
+	r := &row{}
+	view.Build("sidebar-row.ui", r)
+	r.avatar = view.NewAvatar(s.views, r.Avatar)
+	files.AcceptDrops(r.Root, func(incoming files.Incoming) { s.events.Dropped(r.item.bot.ID, r.item.thread.ID, incoming) })
+
+	click := gtk.NewGestureClick()
+	click.SetButton(gdk.BUTTON_SECONDARY)
+	click.ConnectPressed(func(_ int, x, y float64) { s.showMenu(r, x, y) })
+	r.Root.AddController(click)
+	keys := gtk.NewEventControllerKey()
+	keys.ConnectKeyPressed(func(key, _ uint, modifiers gdk.ModifierType) bool {
+		wanted := key == gdk.KEY_Menu || key == gdk.KEY_F10 && modifiers.Has(gdk.ShiftMask)
+		if wanted {
+			s.showMenu(r, float64(r.Root.Width())/2, float64(r.Root.Height())/2)
+		}
+		return wanted
+	})
+	r.Root.AddController(keys)
+	return r
+}
+
+func (s *Sidebar) showMenu(r *row, x, y float64) {
+	bounds, ok := r.Root.ComputeBounds(s.MenuParent)
+	if !ok || r.item.more {
+		return
+	}
+	s.manage.SetTarget(r.item.bot.Bot, r.item.thread)
+	s.Menu.SetMenuModel(settings.Menu(r.item.thread.ID != "", r.item.thread.ID == ""))
+	s.Menu.SetPointingTo(new(gdk.NewRectangle(int(float64(bounds.X())+x), int(float64(bounds.Y())+y), 1, 1)))
+	s.Menu.Popup()
+}
+
+// Refresh reads the list again, which also brings its times up to date.
+func (s *Sidebar) Refresh() { s.loader.Load() }
 
 // Select marks the Thread that is shown, or the Bot for a Thread that has not begun.
 func (s *Sidebar) Select(bot, thread string) {
 	if bot != s.chosen.bot {
-		s.limit = threadsAtOnce
+		s.limit = threadsAtFirst
 	}
 	s.chosen = place{bot: bot, thread: thread}
 	s.loader.Cancel()
-	s.loader.Load()
+	s.Refresh()
+}
+
+// Neighbour returns the Bot that many rows from the chosen one, going round at the ends.
+func (s *Sidebar) Neighbour(step int) (bot string) {
+	if len(s.bots) == 0 {
+		return ""
+	}
+	at := slices.IndexFunc(s.bots, func(bot store.BotSummary) bool { return bot.ID == s.chosen.bot })
+	return s.bots[(max(at, 0)+step+len(s.bots))%len(s.bots)].ID
 }
 
 func (s *Sidebar) prepare() func() (listing, error) {
@@ -87,33 +147,33 @@ func (s *Sidebar) prepare() func() (listing, error) {
 	}
 }
 
-func (s *Sidebar) show(l listing) {
-	var places []place
-	var fills []func(*row)
-	add := func(p place, fill func(*row)) { places, fills = append(places, p), append(fills, fill) }
+func (s *Sidebar) show(l listing, err error) {
+	if view.Failed(s.Root, err) {
+		return
+	}
+	var items []item
 	for _, bot := range l.bots {
-		add(place{bot: bot.ID}, func(r *row) { r.showBot(bot) })
-		if bot.ID != s.chosen.bot {
+		if items = append(items, item{bot: bot}); bot.ID != s.chosen.bot {
 			continue
 		}
-		for i, thread := range l.threads {
-			if i == s.limit {
-				add(place{bot: bot.ID, more: true}, (*row).showMore)
-				break
-			}
-			add(place{bot: bot.ID, thread: thread.ID}, func(r *row) { r.showThread(thread) })
+		for _, thread := range l.threads[:min(len(l.threads), s.limit)] {
+			items = append(items, item{bot: bot, thread: thread})
+		}
+		if len(l.threads) > s.limit {
+			items = append(items, item{bot: bot, more: true})
 		}
 	}
 
 	var selected *gtk.ListBoxRow
-	for i, r := range s.rows.Set(places) {
-		r.place = places[i]
-		fills[i](r)
-		if r.place == s.chosen || selected == nil && r.place == (place{bot: s.chosen.bot}) {
+	for i, r := range s.rows.Set(view.Keys(items, item.place)) {
+		r.show(items[i])
+		if at := items[i].place(); at == s.chosen || selected == nil && at == (place{bot: s.chosen.bot}) {
 			selected = r.Root
 		}
 	}
-	if selected != nil && !selected.IsSelected() {
+	if selected != nil && !selected.Eq(s.List.SelectedRow()) {
 		s.List.SelectRow(selected)
 	}
+	s.bots = l.bots
+	s.events.Loaded(l.bots)
 }

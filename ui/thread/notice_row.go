@@ -58,9 +58,9 @@ func (r *noticeRow) show(entry store.Entry) {
 	}
 }
 
-// place withdraws the offer once the Thread has moved on.
-func (r *noticeRow) place(rows []row, i int) {
-	offering := r.shown.Offer != "" && i == len(rows)-1
+// setLast withdraws the offer once the Thread has moved on.
+func (r *noticeRow) setLast(last bool) {
+	offering := r.shown.Offer != "" && last
 	r.Offer.SetVisible(offering)
 	r.Buttons.SetVisible(offering || r.shown.HasDetails)
 }

@@ -2,6 +2,7 @@
 package thread
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -13,6 +14,7 @@ import (
 	"omacrew/store"
 	"omacrew/ui/adw"
 	"omacrew/ui/composer"
+	"omacrew/ui/files"
 	"omacrew/ui/inbox"
 	"omacrew/ui/screen"
 	"omacrew/ui/settings"
@@ -28,7 +30,10 @@ type Pane struct {
 	PauseBanner, AgentBanner adw.Banner
 	Paned                    *gtk.Paned
 	Content                  *gtk.Stack
-	Blank                    adw.StatusPage
+	MenuButton               *gtk.MenuButton
+	BlankAvatar              adw.Avatar
+	BlankTitle               *gtk.Label
+	StatusBin                adw.Bin
 	TranscriptBin, ScreenBin adw.Bin
 	RequestsBin, ComposerBin adw.Bin
 
@@ -37,9 +42,13 @@ type Pane struct {
 	requests   *inbox.Cards
 	composer   *composer.Composer
 	screen     *screen.Pane
+	status     *statusLine
+	manage     *settings.Actions
+	avatar     *view.Avatar
+	window     *gtk.ApplicationWindow
 	loader     *view.Loader[state]
 	stop       *gio.SimpleAction
-	shown      func(bot, thread string)
+	events     Events
 
 	// bot and thread are the ids that are shown, and state what was last read of them.
 	bot, thread string
@@ -57,37 +66,81 @@ type state struct {
 	agent    crew.AgentInfo
 }
 
-// NewPane returns a Pane whose actions go into the group "thread" of a window. Shown is called whenever the Pane
-// has turned to another Thread.
-func NewPane(views *view.Context, window gtk.Widgetter, shown func(bot, thread string)) *Pane {
-	p := &Pane{views: views, shown: shown, screenHidden: map[string]bool{}}
+// Events is what a Pane tells its window.
+type Events struct {
+	// Shown is called when the Pane has turned to another Thread, and Gone when that one has been deleted.
+	Shown func(bot, thread string)
+	Gone  func()
+	// Detach and Created are those of [settings.Actions].
+	Detach  func(store.Thread)
+	Created func(store.Bot)
+}
+
+// NewPane returns a Pane whose actions go into the groups "thread" and "manage" of a window.
+func NewPane(views *view.Context, window *gtk.ApplicationWindow, events Events) *Pane {
+	p := &Pane{views: views, window: window, events: events, screenHidden: map[string]bool{}}
 	view.Build("thread.ui", p)
-	p.transcript = newTranscript(views)
+	p.loader = view.NewLoader(views, p.prepare, p.update)
+	actions := p.actions()
+	p.avatar = view.NewAvatar(views, p.BlankAvatar)
+	p.transcript = newTranscript(views, p.markRead)
 	p.requests = inbox.NewCards(views)
 	p.screen = screen.New(views)
-	p.composer = composer.New(views, func(thread string) {
-		p.Show(p.bot, thread)
-		p.transcript.showEnd()
+	p.status = newStatusLine(views, actions, p.move)
+	p.composer = composer.New(views, actions, composer.Events{
+		Sent: func(thread string) {
+			p.Show(p.bot, thread)
+			p.transcript.showEnd()
+		},
+		FolderChanged: p.loader.Load,
+		Page:          p.transcript.scroller.page,
 	})
+	p.manage = settings.NewActions(views, window, events.Detach, events.Created)
+	p.MenuButton.SetMenuModel(settings.Menu(true, true))
 	p.TranscriptBin.SetChild(p.transcript.Root)
 	p.RequestsBin.SetChild(p.requests.Root)
 	p.ScreenBin.SetChild(p.screen.Root)
 	p.ComposerBin.SetChild(p.composer.Root)
-
+	p.StatusBin.SetChild(p.status.Root)
 	shareSpace(views, p.Paned)
+	files.AcceptDrops(p.Root, p.Attach)
 
-	p.loader = view.NewLoader(views, p.prepare, p.update)
 	p.ScreenButton.ConnectClicked(func() { p.screenHidden[p.bot] = !p.ScreenButton.Active() })
-	gtk.BaseWidget(window).InsertActionGroup("thread", p.actions())
+	window.InsertActionGroup("thread", actions)
+	window.InsertActionGroup("manage", p.manage.Group)
+	window.NotifyProperty("is-active", func() {
+		if window.IsActive() {
+			p.markRead()
+			p.status.lookUpBranch() // the person may have been at a terminal
+		}
+	})
 	views.Watch(p.changed)
 	return p
 }
 
 // PackStart puts a widget of the window's at the start of the header bar.
-func (p *Pane) PackStart(widget gtk.Widgetter) { p.Start.Prepend(widget) }
+func (p *Pane) PackStart(widget gtk.Widgetter) {
+	p.Start.Prepend(widget)
+	p.Start.SetVisible(true)
+}
 
 // Bot is the id of the Bot that is shown.
 func (p *Pane) Bot() string { return p.bot }
+
+// Thread is the id of the Thread that is shown, and empty for one that has not begun.
+func (p *Pane) Thread() string { return p.thread }
+
+// Dictating reports whether words are on their way into a draft.
+func (p *Pane) Dictating() bool { return p.composer.Dictating() }
+
+// Attach adds files to the draft.
+func (p *Pane) Attach(incoming files.Incoming) {
+	p.composer.Attach(incoming)
+	p.Focus()
+}
+
+// Reveal scrolls to an Entry of the Thread that is shown, and marks it.
+func (p *Pane) Reveal(entry int64) { p.transcript.show(p.thread, entry) }
 
 // Show turns to a Thread, or to a new one with the Bot for "".
 func (p *Pane) Show(bot, thread string) {
@@ -96,12 +149,13 @@ func (p *Pane) Show(bot, thread string) {
 			p.ScreenButton.SetActive(p.views.Computer.HasScreen(bot) && !p.screenHidden[bot])
 		}
 		p.bot, p.thread = bot, thread
+		p.state.thread = store.Thread{}
 		p.requests.Show(nil)
 		p.composer.Show(bot, thread)
-		p.transcript.show(thread)
+		p.transcript.show(thread, 0)
 		p.loader.Cancel()
 		p.loader.Load()
-		p.shown(bot, thread)
+		p.events.Shown(bot, thread)
 	}
 	p.Focus()
 }
@@ -150,14 +204,21 @@ func (p *Pane) prepare() func() (state, error) {
 }
 
 func (p *Pane) update(s state, err error) {
-	if errors.Is(err, store.ErrNotFound) || view.Failed(p.Root, err) {
-		return // the window turns away from a deleted Bot
+	if errors.Is(err, store.ErrNotFound) {
+		if p.bot != "" {
+			p.events.Gone()
+		}
+		return
+	}
+	if view.Failed(p.Root, err) {
+		return
 	}
 	p.state = s
 	p.Title.SetTitle(view.Plain(s.bot.Name))
 	p.Title.SetSubtitle(view.Plain(s.thread.Title))
-	p.Blank.SetTitle(view.Plain(i18n.Sprintf("New Thread with %s", s.bot.Name)))
 	if p.thread == "" {
+		p.avatar.Show(s.bot)
+		view.SetText(p.BlankTitle, i18n.Sprintf("New Thread with %s", s.bot.Name))
 		p.Content.SetVisibleChildName("blank")
 	} else {
 		p.Content.SetVisibleChildName("transcript")
@@ -169,10 +230,31 @@ func (p *Pane) update(s state, err error) {
 		p.AgentBanner.SetTitle(missing)
 	}
 	p.stop.SetEnabled(s.thread.State == store.TurnRunning)
-	p.transcript.setActivity(s.thread.Activity)
+	p.manage.SetTarget(s.bot, s.thread)
+	p.transcript.update(s.bot, s.thread.Activity)
 	p.requests.Show(s.requests)
-	p.composer.Update(s.bot, s.thread, s.queue)
+	folder := cmp.Or(s.thread.Folder, p.composer.Folder(), p.views.Crew.DefaultFolder(s.bot))
+	p.composer.Update(s.bot, s.thread, folder, s.queue)
+	p.status.show(s.thread, folder)
 	p.screen.Show(s.bot.ID, s.bot.Name)
+	p.markRead()
+}
+
+// markRead clears the unread mark once the person can see the end.
+func (p *Pane) markRead() {
+	if thread := p.state.thread; thread.Unread && p.window.IsActive() && p.transcript.readToEnd() {
+		p.state.thread.Unread = false
+		view.Write(p.views, func() (struct{}, error) { return struct{}{}, p.views.Crew.MarkRead(thread.ID) }, func(struct{}, error) {})
+	}
+}
+
+func (p *Pane) move(folder string) {
+	if thread := p.thread; thread == "" {
+		p.composer.SetFolder(folder)
+	} else {
+		p.views.Do(p.Root, func() error { return p.views.Crew.MoveThread(thread, folder) })
+	}
+	p.Focus()
 }
 
 func (p *Pane) actions() *gio.SimpleActionGroup {
@@ -186,6 +268,6 @@ func (p *Pane) actions() *gio.SimpleActionGroup {
 	p.stop = view.Action(group, "stop", onThread(p.views.Crew.StopThread))
 	view.Action(group, "continue", onThread(p.views.Crew.Continue))
 	view.Action(group, "toggle-screen", func() { p.ScreenButton.Activate() })
-	view.Action(group, "edit-bot", func() { settings.EditBot(p.views, p.Root, p.state.bot) })
+	view.Action(group, "focus", p.Focus)
 	return group
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/store"
+	"omacrew/ui/prose"
 	"omacrew/ui/view"
 )
 
@@ -13,8 +14,10 @@ type row interface {
 	entry() *store.Entry
 	// show shows the Entry, or a newer state of it.
 	show(store.Entry)
-	// place tells the row that it is at index i, for what depends on its neighbours.
-	place(rows []row, i int)
+	// reveal unfolds the row for a reader who has searched for something in it.
+	reveal()
+	// restyle follows a change between light and dark.
+	restyle()
 	reset()
 }
 
@@ -33,17 +36,21 @@ type baseRow struct {
 
 func (r *baseRow) root() *gtk.Widget   { return r.widget }
 func (r *baseRow) entry() *store.Entry { return &r.shown }
-func (*baseRow) place([]row, int)      {}
+func (*baseRow) reveal()               {}
+func (*baseRow) restyle()              {}
 
 type rowFactory struct {
 	views *view.Context
+	prose *prose.Factory
 	// unfolded is called when the reader opens something, which must then not scroll away.
 	unfolded func()
-	pools    map[store.EntryKind]*view.Pool[row]
+	// regroup is called when the reader opens or closes a run of tool calls.
+	regroup func()
+	pools   map[store.EntryKind]*view.Pool[row]
 }
 
-func newRowFactory(views *view.Context, unfolded func()) *rowFactory {
-	f := &rowFactory{views: views, unfolded: unfolded}
+func newRowFactory(views *view.Context, unfolded, regroup func()) *rowFactory {
+	f := &rowFactory{views: views, prose: prose.NewFactory(views), unfolded: unfolded, regroup: regroup}
 	f.pools = map[store.EntryKind]*view.Pool[row]{
 		store.UserEntry:     {New: f.newUserRow},
 		store.TextEntry:     {New: f.newTextRow},
@@ -59,6 +66,17 @@ func (f *rowFactory) get(kind store.EntryKind) row { return f.pools[kind].Get() 
 func (f *rowFactory) put(r row) {
 	kind := r.entry().Kind
 	r.reset()
+	r.root().RemoveCSSClass("found")
 	*r.entry() = store.Entry{}
 	f.pools[kind].Put(r)
+}
+
+// onUnfold calls toggled whenever a fold opens or closes.
+func (f *rowFactory) onUnfold(toggle *gtk.ToggleButton, toggled func()) {
+	toggle.ConnectToggled(func() {
+		if toggle.Active() {
+			f.unfolded()
+		}
+		toggled()
+	})
 }

@@ -13,10 +13,11 @@ const endSlack = 48
 type scroller struct {
 	column     *gtk.Box
 	adjustment *gtk.Adjustment
-	// moved is called when the position or the following may have changed.
-	moved func()
+	// moved is called after the reader has scrolled, and after each layout.
+	moved func(byReader bool)
 
-	following bool
+	// following can be true only while hasEnd is: while the column ends where its content does.
+	following, hasEnd bool
 	// anchor is a child whose top is to be at offset from the top of the view after the next layout.
 	anchor *gtk.Widget
 	offset float64
@@ -25,9 +26,10 @@ type scroller struct {
 	ours bool
 }
 
-func newScroller(scrolled *gtk.ScrolledWindow, column *gtk.Box, moved func()) *scroller {
+func newScroller(scrolled *gtk.ScrolledWindow, column *gtk.Box, moved func(byReader bool)) *scroller {
 	s := &scroller{column: column, adjustment: scrolled.VAdjustment(), moved: moved, following: true}
 	s.adjustment.ConnectValueChanged(s.scrolled)
+	scrolled.ConnectEdgeOvershot(func(gtk.PositionType) { moved(true) })
 
 	// A position set during allocation is lost, and one set from an idle callback is a frame late. The end of the
 	// layout phase is the moment in between: GTK lays out again before it paints.
@@ -56,9 +58,9 @@ func (s *scroller) scrolled() {
 	if value < before {
 		s.following = s.following && s.below() < 1 // content that shrinks pulls the view up with it
 	} else if s.below() < endSlack {
-		s.following = true
+		s.following = s.hasEnd
 	}
-	s.moved()
+	s.moved(true)
 }
 
 func (s *scroller) laidOut() {
@@ -71,8 +73,8 @@ func (s *scroller) laidOut() {
 		}
 	}
 	s.anchor = nil
-	s.following = s.following || s.below() < 1
-	s.moved()
+	s.following = s.following || s.hasEnd && s.below() < 1
+	s.moved(false)
 }
 
 func (s *scroller) scrollTo(value float64) {
@@ -91,8 +93,20 @@ func (s *scroller) top(child *gtk.Widget) (y float64, ok bool) {
 
 // follow goes to the end and stays there.
 func (s *scroller) follow() {
-	s.following, s.anchor = true, nil
+	s.following, s.hasEnd, s.anchor = true, true, nil
 	s.column.QueueResize()
+}
+
+// jumpTo brings a child near the top of the view at the next layout.
+func (s *scroller) jumpTo(child *gtk.Widget) {
+	s.following, s.anchor, s.offset = false, child, s.adjustment.PageSize()/5
+	s.column.QueueResize()
+}
+
+// page scrolls up (-1) or down (1) as if the reader had.
+func (s *scroller) page(direction int) {
+	s.adjustment.SetValue(s.adjustment.Value() + float64(direction)*s.adjustment.PageIncrement())
+	s.moved(true)
 }
 
 // hold keeps a child where it is on the screen through the next layout, whatever comes or goes above it.

@@ -29,7 +29,7 @@ func (f *rowFactory) newThinkingRow() row {
 }
 
 func (r *thinkingRow) show(entry store.Entry) {
-	r.shown = entry
+	r.shown, r.shown.Text = entry, ""
 	heading := i18n.T("Thinking…")
 	if entry.State != store.EntryOpen {
 		heading = i18n.Sprintf("Thought for %s", duration(entry))
@@ -50,17 +50,9 @@ func (r *thinkingRow) appendText(text string) {
 	view.SetText(r.Text, visible)
 }
 
+func (r *thinkingRow) reveal() { r.Toggle.SetActive(true) }
+
 func (r *thinkingRow) reset() {
 	r.text.Reset()
 	r.Toggle.SetActive(false)
-}
-
-// onUnfold calls toggled whenever the reader opens or closes a fold.
-func (f *rowFactory) onUnfold(toggle *gtk.ToggleButton, toggled func()) {
-	toggle.ConnectToggled(func() {
-		if toggle.Active() {
-			f.unfolded()
-		}
-		toggled()
-	})
 }

@@ -3,55 +3,61 @@ package thread
 import (
 	"bytes"
 	"encoding/json"
+	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
+	"omacrew/ui/files"
+	"omacrew/ui/markdown"
+	"omacrew/ui/prose"
 	"omacrew/ui/view"
 )
 
-// toolRow is a card for a tool call. Its arguments and output are read only while it is open.
+// toolRow is a card for a tool call. Its arguments, output and pictures are read only while it is open.
 type toolRow struct {
 	baseRow
 	Root                *gtk.Widget
-	Toggle              *gtk.ToggleButton
+	Group, Toggle       *gtk.ToggleButton
+	GroupLabel          *gtk.Label
 	Icon                *gtk.Image
 	Name, Subject, Time *gtk.Label
-	Body                *gtk.Box
-	Arguments, Output   *gtk.Label
+	Added, Removed      *gtk.Label
+	Call                *gtk.Box
 
+	factory *rowFactory
+	// plan and body are made when they are first needed.
+	plan        *checklist
+	body        *toolBody
+	currentPlan bool
+	placed      groupPlace
+}
+
+// groupPlace is where a call stands in a run of them.
+type groupPlace struct {
+	first, last, folded bool
+	// foldable is how many calls of the run can be folded away.
+	foldable int
+}
+
+type toolBody struct {
+	Root                    *gtk.Box
+	Diff, Arguments, Output *gtk.Label
+
+	files  *files.Strip
 	loader *view.Loader[store.Body]
 }
 
 func (f *rowFactory) newToolRow() row {
-	r := &toolRow{}
+	r := &toolRow{factory: f}
 	view.Build("entry-tool.ui", r)
 	r.widget = r.Root
-	r.loader = view.NewLoader(f.views, func() func() (store.Body, error) {
-		id := r.shown.ID
-		return func() (store.Body, error) {
-			body, err := f.views.Crew.Body(id)
-			return store.Body{Arguments: clip(indent(body.Arguments)), Details: clip(strings.TrimRight(body.Details, "\n"))}, err
-		}
-	}, func(body store.Body, err error) {
-		if !view.Failed(r.Root, err) {
-			view.SetText(r.Arguments, body.Arguments)
-			view.SetText(r.Output, body.Details)
-			r.Body.SetVisible(true)
-		}
-	})
-	f.onUnfold(r.Toggle, r.loadBody)
+	f.onUnfold(r.Toggle, r.updateFolds)
+	f.onUnfold(r.Group, f.regroup)
 	return r
-}
-
-func indent(arguments string) string {
-	var indented bytes.Buffer
-	if json.Indent(&indented, []byte(arguments), "", "  ") != nil {
-		return arguments
-	}
-	return indented.String()
 }
 
 func (r *toolRow) show(entry store.Entry) {
@@ -71,25 +77,114 @@ func (r *toolRow) show(entry store.Entry) {
 	view.SetText(r.Name, entry.Text)
 	r.Subject.SetText(view.Plain(entry.Subject))
 	view.SetText(r.Time, status)
+	view.SetText(r.Added, signed("+", entry.Added))
+	view.SetText(r.Removed, signed("−", entry.Removed))
 	view.SetName(r.Toggle, strings.TrimSpace(entry.Text+" "+entry.Subject))
-	r.loadBody()
+	r.updateFolds()
 }
 
-func (r *toolRow) loadBody() {
-	if r.Toggle.Active() {
-		r.loader.Load()
+func signed(sign string, lines int) string {
+	if lines == 0 {
+		return ""
+	}
+	return sign + strconv.Itoa(lines)
+}
+
+func (r *toolRow) place(at groupPlace) {
+	if at == r.placed {
 		return
 	}
-	r.loader.Cancel()
-	r.Body.SetVisible(false)
-	view.SetText(r.Arguments, "")
-	view.SetText(r.Output, "")
+	r.placed = at
+	view.SetClass(r.Root, "first", at.first)
+	view.SetClass(r.Root, "last", at.last)
+	r.Call.SetVisible(!at.folded)
+	if r.Group.SetVisible(at.first && at.foldable > 0); at.first {
+		label := i18n.Plural("%d more tool call", "%d more tool calls", at.foldable)
+		r.GroupLabel.SetText(label)
+		view.SetName(r.Group, label)
+	}
 }
 
-// place joins neighbouring calls into one card.
-func (r *toolRow) place(rows []row, i int) {
-	view.SetClass(r.Root, "first", i == 0 || rows[i-1].entry().Kind != store.ToolEntry)
-	view.SetClass(r.Root, "last", i == len(rows)-1 || rows[i+1].entry().Kind != store.ToolEntry)
+func (r *toolRow) setCurrentPlan(current bool) {
+	if current != r.currentPlan {
+		r.currentPlan = current
+		r.updateFolds()
+	}
 }
 
-func (r *toolRow) reset() { r.Toggle.SetActive(false) }
+func (r *toolRow) updateFolds() {
+	open := r.Toggle.Active()
+	var steps []store.Step
+	if open || r.currentPlan {
+		steps = r.shown.Plan
+	}
+	if r.plan == nil && len(steps) > 0 {
+		r.plan = newChecklist()
+		r.Call.InsertChildAfter(r.plan.root, r.Toggle)
+	}
+	if r.plan != nil {
+		r.plan.show(steps)
+	}
+
+	switch {
+	case open && r.body == nil:
+		r.buildBody()
+		fallthrough
+	case open:
+		r.body.loader.Load()
+	case r.body != nil:
+		r.body.loader.Cancel()
+		r.body.show(store.Body{}, nil)
+		r.body.Root.SetVisible(false)
+	}
+}
+
+func (r *toolRow) buildBody() {
+	views := r.factory.views
+	r.body = &toolBody{files: files.NewStrip(views, 220, nil)}
+	view.Build("entry-tool-body.ui", r.body)
+	r.body.Root.Append(r.body.files.Root)
+	r.Call.Append(r.body.Root)
+	r.body.loader = view.NewLoader(views, func() func() (store.Body, error) {
+		id, style := r.shown.ID, prose.Style()
+		return func() (store.Body, error) {
+			body, err := views.Crew.Body(id)
+			if body.Diff != "" { // which says all that the arguments do
+				return store.Body{Diff: markdown.Diff(clip(body.Diff), style)}, err
+			}
+			return store.Body{Arguments: clip(indent(body.Arguments)), Details: clip(strings.TrimRight(body.Details, "\n"))}, err
+		}
+	}, func(body store.Body, err error) {
+		attachments := r.shown.Attachments
+		if file := r.shown.File; file != "" {
+			attachments = []store.Attachment{{Name: filepath.Base(file), Path: file}}
+		}
+		r.body.show(body, attachments)
+		r.body.Root.SetVisible(!view.Failed(r.Root, err))
+	})
+}
+
+// show takes a Body whose Diff is markup.
+func (b *toolBody) show(body store.Body, attachments []store.Attachment) {
+	b.Diff.SetMarkup(body.Diff)
+	b.Diff.SetVisible(body.Diff != "")
+	view.SetText(b.Arguments, body.Arguments)
+	view.SetText(b.Output, body.Details)
+	b.files.Show(attachments)
+}
+
+func indent(arguments string) string {
+	var indented bytes.Buffer
+	if json.Indent(&indented, []byte(arguments), "", "  ") != nil {
+		return arguments
+	}
+	return indented.String()
+}
+
+func (r *toolRow) restyle() { r.updateFolds() }
+
+func (r *toolRow) reset() {
+	r.Toggle.SetActive(false)
+	r.Group.SetActive(false)
+	r.setCurrentPlan(false)
+}

@@ -2,102 +2,121 @@ package thread
 
 import (
 	"cmp"
-	"errors"
-	"maps"
 	"slices"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
 	"omacrew/store"
+	"omacrew/ui/adw"
 	"omacrew/ui/view"
-)
-
-const (
-	// pageSize is how many Entries are read at a time, and about how many are kept while the end is followed.
-	pageSize = 40
-	// loadAhead is how near, in pixels, the reader gets to the first row before earlier ones are read.
-	loadAhead = 600
 )
 
 // transcript shows a stretch of a Thread's Entries, and keeps it in step with the store.
 type transcript struct {
-	Root     *gtk.Widget
-	Scrolled *gtk.ScrolledWindow
-	Column   *gtk.Box
-	Working  *gtk.Box
-	ToEnd    *gtk.Button
+	Root                  *gtk.Widget
+	Scrolled              *gtk.ScrolledWindow
+	Viewport              *gtk.Viewport
+	Column, Working       *gtk.Box
+	Spinner               *gtk.Spinner
+	Earlier, Later, ToEnd *gtk.Button
 
 	views    *view.Context
 	scroller *scroller
 	factory  *rowFactory
 	loader   *view.Loader[page]
+	// reachedEnd is called while the reader is at the end.
+	reachedEnd func()
 
-	thread string
-	rows   []row // by the id of their Entry
-	// atStart means that no Entry comes before the rows.
-	atStart bool
-	// wanted is what the next read must fetch.
-	wanted need
+	thread  string
+	display display
+	waiting bool
+	rows    []row // by the id of their Entry
+	// atStart and atEnd mean that no Entry comes before or after the rows.
+	atStart, atEnd bool
+	// wanted is what the next read must fetch, and paging means that a page is on its way.
+	wanted    need
+	paging    bool
+	arranging bool
 }
 
-// need describes a read.
-type need struct {
-	// afresh replaces all rows with the last page.
-	afresh  bool
-	earlier bool
-	changed map[int64]bool
-}
-
-type page struct {
-	need
-	entries []store.Entry
-	atStart bool
-}
-
-func newTranscript(views *view.Context) *transcript {
-	t := &transcript{views: views}
+func newTranscript(views *view.Context, reachedEnd func()) *transcript {
+	t := &transcript{views: views, reachedEnd: reachedEnd}
 	view.Build("transcript.ui", t)
 	t.scroller = newScroller(t.Scrolled, t.Column, t.scrolled)
-	t.factory = newRowFactory(views, func() { t.scroller.following = false })
+	t.factory = newRowFactory(views, func() { t.scroller.following = false }, t.arrangeSoon)
 	t.loader = view.NewLoader(views, t.prepare, t.apply)
+	t.Earlier.ConnectClicked(func() {
+		t.scroller.following = false
+		t.turnPage(earlier)
+	})
+	t.Later.ConnectClicked(func() { t.turnPage(later) })
 	t.ToEnd.ConnectClicked(t.showEnd)
+	adw.StyleManagerGetDefault().ConnectDarkChanged(func() {
+		for _, r := range t.rows {
+			r.restyle()
+		}
+	})
+
+	// The view follows the keyboard's focus, but must not jump when a click begins a selection in a long text.
+	click := gtk.NewGestureClick()
+	click.SetButton(0)
+	click.SetPropagationPhase(gtk.PhaseCapture)
+	click.ConnectPressed(func(int, float64, float64) {
+		t.Viewport.SetScrollToFocus(false)
+		views.Post(func() { t.Viewport.SetScrollToFocus(true) })
+	})
+	t.Scrolled.AddController(click)
 	return t
 }
 
-// show turns to a Thread, or to nothing for "".
-func (t *transcript) show(thread string) {
-	t.thread = thread
-	t.removeRows(0, len(t.rows))
-	t.Working.SetVisible(false)
-	t.reload()
+// show turns to the end of a Thread, or to an Entry of it. The Thread "" has no Entries.
+func (t *transcript) show(thread string, entry int64) {
+	if thread != t.thread {
+		t.removeRows(0, len(t.rows))
+		t.thread, t.display.working, t.atStart, t.atEnd = thread, false, true, true
+		t.arrange()
+	}
+	t.display.found = entry
+	t.reload(entry)
 }
 
-func (t *transcript) reload() {
-	t.loader.Cancel()
-	if t.wanted = (need{afresh: true}); t.thread != "" {
-		t.loader.Load()
+func (t *transcript) showEnd() {
+	if t.atEnd {
+		t.scroller.follow()
+	} else {
+		t.reload(0)
 	}
 }
 
-func (t *transcript) showEnd() { t.scroller.follow() }
+// update follows the Bot's switches and the Thread's Turn.
+func (t *transcript) update(bot store.Bot, activity store.Activity) {
+	d := t.display
+	d.hideThinking, d.hideTools, d.working = bot.HideThinking, bot.HideTools, activity.State == store.TurnRunning
+	if d != t.display || activity.Waiting != t.waiting {
+		t.display, t.waiting = d, activity.Waiting
+		t.arrange()
+	}
+}
 
-func (t *transcript) setActivity(activity store.Activity) {
-	t.Working.SetVisible(activity.State == store.TurnRunning && !activity.Waiting)
+// readToEnd reports whether the last Entry is there and in view.
+func (t *transcript) readToEnd() bool {
+	return len(t.rows) > 0 && t.scroller.following && !t.paging && t.Root.Mapped()
 }
 
 func (t *transcript) changed(change crew.Change) {
 	switch {
+	case change.Kind == crew.Lagged && t.scroller.following:
+		t.reload(0)
 	case change.Kind == crew.Lagged:
-		t.reload()
+		for _, r := range t.rows {
+			t.reread(r.entry().ID)
+		}
+		t.atEnd, t.scroller.hasEnd = false, false // until the next page says so
 	case change.Thread != t.thread:
 	case change.Kind == crew.TextAppended && t.appendText(change):
 	case change.Kind == crew.TextAppended || change.Kind == crew.EntryChanged:
-		if t.wanted.changed == nil {
-			t.wanted.changed = map[int64]bool{}
-		}
-		t.wanted.changed[change.Entry] = true
-		t.loader.Load()
+		t.reread(change.Entry)
 	}
 }
 
@@ -118,65 +137,10 @@ func (t *transcript) find(entry int64) (int, bool) {
 	return slices.BinarySearchFunc(t.rows, entry, func(r row, id int64) int { return cmp.Compare(r.entry().ID, id) })
 }
 
-func (t *transcript) scrolled() {
-	t.ToEnd.SetVisible(!t.scroller.following)
-	if len(t.rows) > 0 && !t.atStart && !t.wanted.earlier && t.scroller.above() < loadAhead {
-		t.wanted.earlier = true
-		t.loader.Load()
-	}
-}
-
-func (t *transcript) prepare() func() (page, error) {
-	service, thread, p := t.views.Crew, t.thread, page{need: t.wanted}
-	t.wanted = need{earlier: p.earlier} // until they have been laid out, or scrolling would ask twice
-	first := int64(store.Latest)
-	if len(t.rows) > 0 && !p.afresh {
-		first = t.rows[0].entry().ID
-	}
-	return func() (_ page, err error) {
-		if p.afresh || p.earlier {
-			p.entries, err = service.EntriesBefore(thread, first, pageSize)
-			p.atStart = len(p.entries) < pageSize
-		}
-		for _, id := range slices.Sorted(maps.Keys(p.changed)) {
-			if !p.afresh && (id >= first || first == store.Latest) {
-				entry, failure := service.Entry(id)
-				p.entries, err = append(p.entries, entry), cmp.Or(err, failure)
-			}
-		}
-		return p, err
-	}
-}
-
-func (t *transcript) apply(p page, err error) {
-	if errors.Is(err, store.ErrNotFound) || view.Failed(t.Root, err) {
-		return
-	}
-	switch {
-	case p.afresh:
-		t.removeRows(0, len(t.rows))
-		t.atStart = p.atStart
-		t.scroller.follow()
-	case p.earlier:
-		t.atStart, t.wanted.earlier = p.atStart, false
-		t.scroller.hold(t.rows[0].root())
-	}
-	for _, entry := range p.entries {
-		t.put(entry)
-	}
-	if excess := len(t.rows) - pageSize; excess >= pageSize && t.scroller.following && !p.earlier {
-		t.removeRows(0, excess)
-		t.atStart = false
-	}
-	for i, r := range t.rows {
-		r.place(t.rows, i)
-	}
-}
-
 func (t *transcript) put(entry store.Entry) {
 	i, found := t.find(entry.ID)
 	if !found {
-		var after gtk.Widgetter
+		after := &t.Earlier.Widget
 		if i > 0 {
 			after = t.rows[i-1].root()
 		}
@@ -192,4 +156,21 @@ func (t *transcript) removeRows(from, to int) {
 		t.factory.put(r)
 	}
 	t.rows = slices.Delete(t.rows, from, to)
+}
+
+// arrangeSoon is for callers that may be in the middle of changing the rows.
+func (t *transcript) arrangeSoon() {
+	if !t.arranging {
+		t.arranging = true
+		t.views.Post(t.arrange)
+	}
+}
+
+func (t *transcript) arrange() {
+	t.arranging = false
+	arrange(t.rows, t.display, t.atEnd)
+	t.Earlier.SetVisible(!t.atStart)
+	t.Later.SetVisible(!t.atEnd)
+	t.Working.SetVisible(t.atEnd && t.display.working && !t.waiting)
+	t.Spinner.SetVisible(view.MayAnimate())
 }

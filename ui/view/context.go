@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 
 	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 
 	"omacrew/agents/crew"
 	"omacrew/agents/mailbox"
@@ -21,6 +22,8 @@ import (
 type Services struct {
 	Crew     *crew.Crew
 	Computer *computer.Computer
+	// ScratchDir is a private folder that is emptied when the app ends.
+	ScratchDir string
 }
 
 // Context is the services with the means to use them without waiting. It owns the goroutines of all views.
@@ -34,11 +37,13 @@ type Context struct {
 	scheduled atomic.Bool
 	writes    *mailbox.Box[func()]
 	listeners []*func(crew.Change)
+	avatars   map[avatarKey]*gdk.MemoryTexture
 }
 
 // NewContext starts following the crew's changes.
 func NewContext(services Services) *Context {
 	c := &Context{Services: services, toMain: mailbox.New[func()](), writes: mailbox.New[func()]()}
+	c.avatars = map[avatarKey]*gdk.MemoryTexture{}
 	c.lifetime, c.cancel = context.WithCancel(context.Background())
 	changes := c.Crew.Subscribe()
 	c.workers.Go(func() { c.follow(changes) })

@@ -19,8 +19,14 @@ type List[K comparable, R Row] struct {
 	rows   []R
 }
 
+// Box is a GtkBox or an AdwWrapBox.
+type Box interface {
+	InsertChildAfter(child, sibling gtk.Widgetter)
+	Remove(child gtk.Widgetter)
+}
+
 // NewBoxList returns a List that fills a box.
-func NewBoxList[K comparable, R Row](box *gtk.Box, newRow func() R) *List[K, R] {
+func NewBoxList[K comparable, R Row](box Box, newRow func() R) *List[K, R] {
 	return &List[K, R]{
 		pool:   Pool[R]{New: newRow},
 		insert: func(row, after gtk.Widgetter, _ int) { box.InsertChildAfter(row, after) },

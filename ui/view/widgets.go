@@ -59,6 +59,23 @@ func Action(to gio.ActionMapper, name string, activate func()) *gio.SimpleAction
 	return action
 }
 
+// Switch adds an action that is on or off. Turning it calls turn, and its state is for the caller to set.
+func Switch(to gio.ActionMapper, name string, turn func(on bool)) *gio.SimpleAction {
+	action := gio.NewSimpleActionStateful(name, nil, glib.NewVariantBoolean(false))
+	action.ConnectChangeState(func(state *glib.Variant) { turn(state.Boolean()) })
+	to.AddAction(action)
+	return action
+}
+
+// Window is the window that holds a widget, or nil.
+func Window(widget gtk.Widgetter) *gtk.Window {
+	root := gtk.BaseWidget(widget).Root()
+	if root == nil {
+		return nil
+	}
+	return root.CastType(gtk.GTypeWindow).(*gtk.Window)
+}
+
 // TextAction adds an action with a string parameter.
 func TextAction(to gio.ActionMapper, name string, activate func(string)) {
 	action := gio.NewSimpleAction(name, glib.NewVariantType("s"))
@@ -99,4 +116,11 @@ func Explain(err error) (summary, details string) {
 		return start.Summary, start.Details
 	}
 	return err.Error(), ""
+}
+
+// MayAnimate reports whether the person has left motion on.
+func MayAnimate() bool {
+	settings := gtk.SettingsGetDefault()
+	return settings.ObjectProperty("gtk-enable-animations") == true &&
+		settings.ObjectProperty("gtk-interface-reduced-motion") == gtk.ReducedMotionNoPreference
 }

@@ -16,16 +16,17 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 )
 
-// onEnter calls enter for the Enter key without Shift, unless an input method wants it to finish a composition.
-func onEnter(text *gtk.TextView, enter func()) {
+// onKey takes the wanted keys, pressed without Shift or Alt, away from a text view.
+// An input method still sees them first, since it may need one to finish a composition.
+func onKey(text *gtk.TextView, wanted func(key uint) bool, pressed func(key uint)) {
 	keys := gtk.NewEventControllerKey()
 	keys.SetPropagationPhase(gtk.PhaseCapture)
 	keys.ConnectKeyPressed(func(key, _ uint, modifiers gdk.ModifierType) bool {
-		if key != gdk.KEY_Return && key != gdk.KEY_KP_Enter && key != gdk.KEY_ISO_Enter || modifiers.Has(gdk.ShiftMask) {
+		if modifiers&(gdk.ShiftMask|gdk.AltMask) != 0 || !wanted(key) {
 			return false
 		}
 		if C.input_method_takes_key(C.guintptr(coreglib.BaseObject(text).Native()), C.guintptr(keys.Native())) == C.FALSE {
-			enter()
+			pressed(key)
 		}
 		return true
 	})

@@ -1,0 +1,88 @@
+package ui
+
+import (
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/crew"
+	"omacrew/ui/adw"
+	"omacrew/ui/settings"
+	"omacrew/ui/view"
+)
+
+// accelerators are listed for the person in shortcuts.ui.
+var accelerators = map[string]string{
+	"app.quit":             "<Control>q",
+	"manage.edit-bot":      "<Control>e",
+	"manage.rename":        "F2",
+	"thread.attach":        "<Control>o",
+	"thread.choose-folder": "<Control><Shift>o",
+	"thread.dictate":       "<Control>d",
+	"thread.focus":         "<Control>l",
+	"thread.stop":          "<Control>period",
+	"thread.toggle-screen": "<Control><Shift>s",
+	"win.new-bot":          "<Control><Shift>n",
+	"win.new-thread":       "<Control>n",
+	"win.next-bot":         "<Alt>Down",
+	"win.preferences":      "<Control>comma",
+	"win.previous-bot":     "<Alt>Up",
+	"win.search":           "<Control>k",
+	"win.shortcuts":        "<Control>question",
+	"win.toggle-sidebar":   "F9",
+	"window.close":         "<Control>w",
+}
+
+func (w *window) addActions(config Config) {
+	w.addSharedActions(w.Window, w.Toasts)
+	view.Action(w.Window, "new-bot", func() { settings.NewBot(w.views, w.Window, w.botCreated) })
+	view.Action(w.Window, "new-thread", func() {
+		if bot := w.thread.Bot(); bot != "" {
+			w.showExactly(bot, "")
+		}
+	})
+	for name, step := range map[string]int{"previous-bot": -1, "next-bot": 1} {
+		view.Action(w.Window, name, func() {
+			if bot := w.sidebar.Neighbour(step); bot != "" {
+				w.show(bot, "", nil)
+			}
+		})
+	}
+	view.Action(w.Window, "toggle-sidebar", func() { w.SidebarButton.SetActive(!w.SidebarButton.Active()) })
+	view.Action(w.Window, "about", func() {
+		var widgets struct{ Dialog adw.AboutDialog }
+		view.Build("about.ui", &widgets)
+		widgets.Dialog.SetVersion(config.Version)
+		adw.Dialog(widgets.Dialog).Present(w.Window)
+	})
+	view.Action(w.app, "quit", config.Quit)
+
+	service := w.views.Crew
+	pause := view.Switch(w.app, "pause", func(on bool) { w.views.Do(w.Window, func() error { return service.SetPaused(on) }) })
+	showPause := func() { pause.SetState(glib.NewVariantBoolean(service.Paused())) }
+	w.views.Watch(func(change crew.Change) {
+		if change.Kind == crew.PauseChanged || change.Kind == crew.Lagged {
+			showPause()
+		}
+	})
+	showPause()
+
+	for action, key := range accelerators {
+		w.app.SetAccelsForAction(action, []string{key})
+	}
+}
+
+// addSharedActions adds those that a Thread's own window has too.
+func (w *window) addSharedActions(to *gtk.ApplicationWindow, toasts adw.ToastOverlay) {
+	view.TextAction(to, "toast", toasts.AddToast)
+	view.Action(to, "search", w.showSearch)
+	view.Action(to, "preferences", func() { settings.ShowPreferences(w.views, to) })
+	view.Action(to, "set-up", func() {
+		settings.ShowAgents(w.views, to)
+		w.probeAgents()
+	})
+	view.Action(to, "shortcuts", func() {
+		var widgets struct{ Dialog adw.Dialog }
+		view.Build("shortcuts.ui", &widgets)
+		widgets.Dialog.Present(to)
+	})
+}

@@ -1,0 +1,91 @@
+package adw
+
+// #include <adwaita.h>
+import "C"
+
+import (
+	"runtime"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+)
+
+// HasDialog reports whether an AdwApplicationWindow shows a dialog.
+func HasDialog(window *gtk.ApplicationWindow) bool {
+	defer runtime.KeepAlive(window)
+	return C.adw_application_window_get_visible_dialog((*C.AdwApplicationWindow)(native(window))) != nil
+}
+
+// Dialog is an AdwDialog.
+type Dialog struct{ *gtk.Widget }
+
+// Present shows the dialog over the window of parent.
+func (d Dialog) Present(parent gtk.Widgetter) {
+	C.adw_dialog_present((*C.AdwDialog)(native(d)), (*C.GtkWidget)(native(parent)))
+	runtime.KeepAlive(d)
+	runtime.KeepAlive(parent)
+}
+
+// Close closes the dialog.
+func (d Dialog) Close() {
+	C.adw_dialog_close((*C.AdwDialog)(native(d)))
+	runtime.KeepAlive(d)
+}
+
+// SetTitle sets the title, as plain text.
+func (d Dialog) SetTitle(title string) { d.SetObjectProperty("title", title) }
+
+// ConnectClosed calls f when the dialog has closed.
+func (d Dialog) ConnectClosed(f func()) { d.Connect("closed", f) }
+
+// AlertDialog is an AdwAlertDialog.
+type AlertDialog struct{ *gtk.Widget }
+
+// Present shows the dialog over the window of parent.
+func (d AlertDialog) Present(parent gtk.Widgetter) { Dialog(d).Present(parent) }
+
+// SetHeading sets the heading, as plain text.
+func (d AlertDialog) SetHeading(heading string) { d.SetObjectProperty("heading", heading) }
+
+// SetBody sets the body, as plain text.
+func (d AlertDialog) SetBody(body string) { d.SetObjectProperty("body", body) }
+
+// SetExtraChild puts a widget below the body.
+func (d AlertDialog) SetExtraChild(child gtk.Widgetter) { d.SetObjectProperty("extra-child", child) }
+
+// SetDefaultResponse chooses the response that Enter gives.
+func (d AlertDialog) SetDefaultResponse(response string) {
+	d.SetObjectProperty("default-response", response)
+}
+
+// SetResponseLabel sets the text of a response's button.
+func (d AlertDialog) SetResponseLabel(response, label string) {
+	withString(response, func(response *C.char) {
+		withString(label, func(label *C.char) {
+			C.adw_alert_dialog_set_response_label((*C.AdwAlertDialog)(native(d)), response, label)
+		})
+	})
+	runtime.KeepAlive(d)
+}
+
+// ResponseAppearance is an AdwResponseAppearance.
+type ResponseAppearance C.AdwResponseAppearance
+
+// ResponseDestructive marks a response that cannot be undone.
+const ResponseDestructive ResponseAppearance = C.ADW_RESPONSE_DESTRUCTIVE
+
+// SetResponseAppearance sets the style of a response's button.
+func (d AlertDialog) SetResponseAppearance(response string, appearance ResponseAppearance) {
+	withString(response, func(response *C.char) {
+		C.adw_alert_dialog_set_response_appearance((*C.AdwAlertDialog)(native(d)), response, C.AdwResponseAppearance(appearance))
+	})
+	runtime.KeepAlive(d)
+}
+
+// ConnectResponse calls f with the id of the response that closed the dialog.
+func (d AlertDialog) ConnectResponse(f func(response string)) { d.Connect("response", f) }
+
+// AboutDialog is an AdwAboutDialog.
+type AboutDialog struct{ *gtk.Widget }
+
+// SetVersion sets the version that is shown.
+func (d AboutDialog) SetVersion(version string) { d.SetObjectProperty("version", version) }

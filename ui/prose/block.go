@@ -1,0 +1,120 @@
+package prose
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/resources/i18n"
+	"omacrew/ui/markdown"
+	"omacrew/ui/view"
+)
+
+const (
+	// indentWidth is the room for a list's marker, in pixels. Deeper nesting than maxDepth would leave none for text.
+	indentWidth = 24
+	maxDepth    = 6
+)
+
+// block is the widgets of one [markdown.Block]: a gutter for quotes and lists, and content of one kind.
+type block struct {
+	Root   *gtk.Box
+	Marker *gtk.Label
+
+	kind  markdown.Kind
+	fill  func(markdown.Block)
+	owner *View
+	index int
+
+	shown     markdown.Block
+	classes   []string
+	continued bool
+}
+
+func newBlock(kind markdown.Kind, content gtk.Widgetter, fill func(markdown.Block)) *block {
+	b := &block{kind: kind, fill: fill}
+	view.Build("block.ui", b)
+	b.Root.Append(content)
+	return b
+}
+
+func (b *block) show(to markdown.Block, first bool) {
+	classes := []string{"block"}
+	for class, on := range map[string]bool{
+		"first": first, "tight": to.Tight, "quoted": to.Quote > 0, "continues": to.Continues, "continued": b.continued,
+		"h" + strconv.Itoa(to.Heading): to.Heading > 0,
+	} {
+		if on {
+			classes = append(classes, class)
+		}
+	}
+	if slices.Sort(classes); !slices.Equal(classes, b.classes) {
+		b.classes = classes
+		b.Root.SetCSSClasses(classes)
+	}
+	if to.Equal(b.shown) {
+		return
+	}
+	if to.Marker != b.shown.Marker || to.Indent != b.shown.Indent || to.Quote != b.shown.Quote {
+		b.Marker.SetText(to.Marker)
+		b.Marker.SetVisible(to.Indent > 0)
+		b.Marker.SetSizeRequest(indentWidth*min(to.Indent, maxDepth), -1)
+		b.Root.SetMarginStart(indentWidth / 2 * min(max(to.Quote-1, 0), maxDepth))
+	}
+	b.fill(to)
+	b.shown = to
+}
+
+// setContinued says whether the next block is a further piece of this one.
+func (b *block) setContinued(continued bool) {
+	if continued != b.continued {
+		b.continued, b.classes = continued, nil
+		view.SetClass(b.Root, "continued", continued)
+	}
+}
+
+func (b *block) clear() {
+	b.show(markdown.Block{Kind: b.kind}, false)
+	b.owner = nil
+}
+
+func (f *Factory) newLabel() *gtk.Label {
+	var widgets struct{ Label *gtk.Label }
+	view.Build("block-text.ui", &widgets)
+	widgets.Label.ConnectActivateLink(func(uri string) bool {
+		f.openLink(widgets.Label, uri)
+		return true
+	})
+	return widgets.Label
+}
+
+func (f *Factory) newProse() *block {
+	label := f.newLabel()
+	return newBlock(markdown.Prose, label, func(to markdown.Block) { label.SetMarkup(to.Markup) })
+}
+
+func (*Factory) newRule() *block {
+	rule := gtk.NewSeparator(gtk.OrientationHorizontal)
+	rule.SetHExpand(true)
+	rule.SetVAlign(gtk.AlignCenter)
+	return newBlock(markdown.Rule, rule, func(markdown.Block) {})
+}
+
+func (*Factory) newCode() (b *block) {
+	var code struct {
+		Root, Header   *gtk.Widget
+		Language, Text *gtk.Label
+		Copy           *gtk.Button
+	}
+	view.Build("block-code.ui", &code)
+	code.Copy.ConnectClicked(func() {
+		code.Copy.Clipboard().SetText(view.Plain(b.owner.code(b.index)))
+		view.Toast(code.Copy, i18n.T("Code copied"))
+	})
+	return newBlock(markdown.Code, code.Root, func(to markdown.Block) {
+		code.Header.SetVisible(!to.Continues)
+		view.SetText(code.Language, to.Language)
+		code.Text.SetMarkup(to.Markup)
+	})
+}

@@ -1,0 +1,130 @@
+// Package prose shows Markdown as it streams in.
+package prose
+
+import (
+	"strings"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/ui/adw"
+	"omacrew/ui/markdown"
+	"omacrew/ui/view"
+)
+
+// groupSize is how many blocks share a box. GTK visits every child of a box whose last child has changed, so one
+// box for all would make each token of a long reply dearer than the one before.
+const groupSize = 32
+
+// Factory makes Views, and keeps the widgets that they recycle.
+type Factory struct {
+	views  *view.Context
+	pools  map[markdown.Kind]*view.Pool[*block]
+	groups view.Pool[*gtk.Box]
+}
+
+// NewFactory returns a Factory with nothing to recycle yet.
+func NewFactory(views *view.Context) *Factory {
+	f := &Factory{views: views}
+	f.groups.New = func() *gtk.Box { return gtk.NewBox(gtk.OrientationVertical, 0) }
+	f.pools = map[markdown.Kind]*view.Pool[*block]{
+		markdown.Prose: {New: f.newProse},
+		markdown.Code:  {New: f.newCode},
+		markdown.Table: {New: f.newTable},
+		markdown.Rule:  {New: f.newRule},
+	}
+	return f
+}
+
+// Style is the one that suits the app's current colours.
+func Style() markdown.Style { return markdown.Style{Dark: adw.StyleManagerGetDefault().Dark()} }
+
+// View shows one text.
+type View struct {
+	Root *gtk.Box
+
+	factory *Factory
+	stream  *markdown.Stream
+	blocks  []*block
+	groups  []*gtk.Box
+}
+
+// NewView returns an empty View.
+func (f *Factory) NewView() *View {
+	return &View{Root: gtk.NewBox(gtk.OrientationVertical, 0), factory: f}
+}
+
+// Len is how many bytes have been appended.
+func (v *View) Len() int {
+	if v.stream == nil {
+		return 0
+	}
+	return v.stream.Len()
+}
+
+// Append shows more text. It touches only the blocks that change.
+func (v *View) Append(text string) {
+	if v.stream == nil {
+		v.stream = markdown.NewStream(Style())
+	}
+	v.stream.Append(text)
+	blocks, changedFrom := v.stream.Blocks()
+	v.truncate(len(blocks))
+	for i := min(changedFrom, len(v.blocks)); i < len(blocks); i++ {
+		if i < len(v.blocks) && v.blocks[i].kind != blocks[i].Kind {
+			v.truncate(i)
+		}
+		if i == len(v.blocks) {
+			v.push(v.factory.pools[blocks[i].Kind].Get())
+		}
+		v.blocks[i].show(blocks[i], i == 0)
+		if i > 0 {
+			v.blocks[i-1].setContinued(blocks[i].Continues)
+		}
+	}
+	if len(blocks) > 0 {
+		v.blocks[len(blocks)-1].setContinued(false)
+	}
+}
+
+// Clear empties the View and gives its widgets back.
+func (v *View) Clear() {
+	v.stream = nil
+	v.truncate(0)
+}
+
+func (v *View) push(b *block) {
+	if len(v.blocks)%groupSize == 0 {
+		v.groups = append(v.groups, v.factory.groups.Get())
+		v.Root.Append(v.groups[len(v.groups)-1])
+	}
+	b.owner, b.index = v, len(v.blocks)
+	v.groups[len(v.groups)-1].Append(b.Root)
+	v.blocks = append(v.blocks, b)
+}
+
+func (v *View) truncate(length int) {
+	for len(v.blocks) > length {
+		last, group := v.blocks[len(v.blocks)-1], v.groups[len(v.groups)-1]
+		v.blocks = v.blocks[:len(v.blocks)-1]
+		group.Remove(last.Root)
+		last.clear()
+		v.factory.pools[last.kind].Put(last)
+		if len(v.blocks)%groupSize == 0 {
+			v.groups = v.groups[:len(v.groups)-1]
+			v.Root.Remove(group)
+			v.factory.groups.Put(group)
+		}
+	}
+}
+
+// code is the whole of the code block that begins at that index, which may be in several pieces.
+func (v *View) code(index int) string {
+	var source strings.Builder
+	for i, b := range v.blocks[index:] {
+		if i > 0 && !b.shown.Continues {
+			break
+		}
+		source.WriteString(b.shown.Source)
+	}
+	return strings.TrimSuffix(source.String(), "\n") // or pasting it into a shell would run it
+}

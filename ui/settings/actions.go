@@ -1,0 +1,139 @@
+package settings
+
+import (
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/files"
+	"omacrew/ui/view"
+)
+
+// Actions is what can be done to a Bot and to one of its Threads. A [Menu] expects the Group under the name
+// "manage".
+type Actions struct {
+	Group *gio.SimpleActionGroup
+
+	views                *view.Context
+	parent               gtk.Widgetter
+	bot                  store.Bot
+	thread               store.Thread
+	pin, thinking, tools *gio.SimpleAction
+	needBot, needThread  []*gio.SimpleAction
+}
+
+// Menu returns the items for a Thread, those for a Bot, or both.
+func Menu(forThread, forBot bool) *gio.Menu {
+	var menus struct{ ForThread, ForBot *gio.Menu }
+	view.Build("menus.ui", &menus)
+	whole := gio.NewMenu()
+	if forThread {
+		whole.AppendSection("", menus.ForThread)
+	}
+	if forBot {
+		whole.AppendSection("", menus.ForBot)
+	}
+	return whole
+}
+
+// NewActions returns Actions without a target, whose dialogs open over parent. Detach opens a Thread in a window
+// of its own, and is nil where that makes no sense. Created is called for a duplicate.
+func NewActions(views *view.Context, parent gtk.Widgetter, detach func(store.Thread), created func(store.Bot)) *Actions {
+	a := &Actions{Group: gio.NewSimpleActionGroup(), views: views, parent: parent}
+	botSwitch := func(name string, set func(bot *store.Bot, on bool)) *gio.SimpleAction {
+		return view.Switch(a.Group, name, func(on bool) {
+			id := a.bot.ID
+			views.Do(parent, func() error {
+				_, err := views.Crew.EditBot(id, func(bot *store.Bot) { set(bot, on) })
+				return err
+			})
+		})
+	}
+	a.pin = botSwitch("pin", func(bot *store.Bot, on bool) { bot.Pinned = on })
+	a.thinking = botSwitch("show-thinking", func(bot *store.Bot, on bool) { bot.HideThinking = !on })
+	a.tools = botSwitch("show-tools", func(bot *store.Bot, on bool) { bot.HideTools = !on })
+	a.needBot = []*gio.SimpleAction{
+		a.pin, a.thinking, a.tools,
+		view.Action(a.Group, "edit-bot", func() { editBot(views, parent, a.bot) }),
+		view.Action(a.Group, "duplicate", func() { duplicateBot(views, parent, a.bot, created) }),
+		view.Action(a.Group, "delete-bot", a.deleteBot),
+	}
+	a.needThread = []*gio.SimpleAction{
+		view.Action(a.Group, "rename", a.rename),
+		view.Action(a.Group, "export", a.export),
+		view.Action(a.Group, "delete-thread", a.deleteThread),
+	}
+	if detach != nil {
+		a.needThread = append(a.needThread, view.Action(a.Group, "detach", func() { detach(a.thread) }))
+	}
+	a.SetTarget(store.Bot{}, store.Thread{})
+	return a
+}
+
+// SetTarget says what the actions apply to. Either may be the zero value.
+func (a *Actions) SetTarget(bot store.Bot, thread store.Thread) {
+	a.bot, a.thread = bot, thread
+	a.pin.SetState(glib.NewVariantBoolean(bot.Pinned))
+	a.thinking.SetState(glib.NewVariantBoolean(!bot.HideThinking))
+	a.tools.SetState(glib.NewVariantBoolean(!bot.HideTools))
+	for _, action := range a.needBot {
+		action.SetEnabled(bot.ID != "")
+	}
+	for _, action := range a.needThread {
+		action.SetEnabled(thread.ID != "")
+	}
+}
+
+func (a *Actions) deleteBot() {
+	bot := a.bot
+	view.Ask(a.parent, view.Question{
+		Heading: i18n.Sprintf("Delete %s?", bot.Name),
+		Body: i18n.T("Its work is stopped, and its Threads, attachments and Screen are deleted for good.\n\n" +
+			"The files in the Shared Workspace, the Agent’s Native Sessions and the browser profile stay."),
+		Accept: i18n.T("_Delete"), Destructive: true,
+	}, func() {
+		a.views.Do(a.parent, func() error {
+			_, err := a.views.Crew.DeleteBot(bot.ID)
+			return err
+		})
+	})
+}
+
+func (a *Actions) deleteThread() {
+	thread := a.thread
+	view.Ask(a.parent, view.Question{
+		Heading: i18n.T("Delete This Thread?"),
+		Body:    i18n.Sprintf("“%s” is stopped, and deleted for good with its attachments. The files in its folder stay.", thread.Title),
+		Accept:  i18n.T("_Delete"), Destructive: true,
+	}, func() { a.views.Do(a.parent, func() error { return a.views.Crew.DeleteThread(thread.ID) }) })
+}
+
+func (a *Actions) rename() {
+	id, entry := a.thread.ID, gtk.NewEntry()
+	entry.SetText(view.Plain(a.thread.Title))
+	entry.SetActivatesDefault(true)
+	view.SetName(entry, i18n.T("Title"))
+	view.Ask(a.parent, view.Question{Heading: i18n.T("Rename Thread"), Accept: i18n.T("_Rename"), Extra: entry}, func() {
+		title := entry.Text()
+		a.views.Do(a.parent, func() error { return a.views.Crew.RenameThread(id, title) })
+	})
+}
+
+func (a *Actions) export() {
+	id, name := a.thread.ID, strings.Trim(strings.ReplaceAll(a.thread.Title, "/", "-"), ".… ")
+	files.ChooseDestination(a.parent, i18n.T("Export as Markdown"), fmt.Sprintf("%.60s.md", name), func(path string) {
+		a.views.Do(a.parent, func() error {
+			markdown, err := a.views.Crew.Export(id)
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(path, []byte(markdown), 0o600)
+		})
+	})
+}

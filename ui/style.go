@@ -1,0 +1,77 @@
+package ui
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/data"
+	"omacrew/resources"
+	"omacrew/ui/adw"
+	"omacrew/ui/theme"
+	"omacrew/ui/view"
+)
+
+// look is what is read from disk before the main loop runs, so that the first frame already has it.
+type look struct {
+	home, iconDir string
+	theme         *theme.Theme
+}
+
+func readLook(scratchDir string) look {
+	l := look{iconDir: filepath.Join(scratchDir, "icons")} // GTK finds icons by name only in folders
+	icons, err := fs.Sub(data.Icons, "icons")
+	if err := errors.Join(err, os.CopyFS(l.iconDir, icons)); err != nil {
+		slog.Warn("could not unpack the icons", "error", err)
+	}
+	if l.home, err = os.UserHomeDir(); err == nil {
+		l.theme, err = theme.Load(l.home)
+	}
+	if err != nil {
+		slog.Warn("could not read the Omarchy theme", "error", err)
+	}
+	return l
+}
+
+// apply styles the app, and follows the Omarchy theme from then on.
+func (l look) apply(views *view.Context) {
+	display := gdk.DisplayGetDefault()
+	gtk.IconThemeGetForDisplay(display).AddSearchPath(l.iconDir)
+	gtk.WindowSetDefaultIconName(data.AppID)
+	sheet, _ := resources.UI.ReadFile("ui/style.css") // it is compiled in
+	own, palette := gtk.NewCSSProvider(), gtk.NewCSSProvider()
+	own.LoadFromString(string(sheet))
+	gtk.StyleContextAddProviderForDisplay(display, own, gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
+	gtk.StyleContextAddProviderForDisplay(display, palette, gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
+
+	follow := func(current *theme.Theme, err error) {
+		if err != nil { // the colours stay as they are
+			slog.Warn("could not read the Omarchy theme", "error", err)
+			return
+		}
+		scheme, css := adw.ColorSchemeDefault, ""
+		if current != nil {
+			if scheme, css = adw.ColorSchemeForceLight, current.CSS; current.Dark {
+				scheme = adw.ColorSchemeForceDark
+			}
+		}
+		palette.LoadFromString(css)
+		adw.StyleManagerGetDefault().SetColorScheme(scheme)
+	}
+	follow(l.theme, nil)
+	views.Go(func(ctx context.Context) {
+		err := theme.Watch(ctx, l.home, func() {
+			current, err := theme.Load(l.home)
+			views.Post(func() { follow(current, err) })
+		})
+		if err != nil && ctx.Err() == nil {
+			slog.Warn("could not watch the Omarchy theme", "error", err)
+		}
+	})
+}

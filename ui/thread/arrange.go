@@ -1,0 +1,83 @@
+package thread
+
+import (
+	"slices"
+
+	"omacrew/store"
+)
+
+// foldRunsFrom is the length from which a run of tool calls is folded down to its last.
+const foldRunsFrom = 4
+
+// display is what decides how rows show, apart from the rows themselves.
+type display struct {
+	hideThinking, hideTools bool
+	// working means that the last Turn is still running.
+	working bool
+	// found is the Entry that a search led to, which shows regardless.
+	found int64
+}
+
+// arrange settles what depends on a row's neighbours: which rows show, how tool calls group, and which plan and
+// offer are current.
+func arrange(rows []row, d display, atEnd bool) {
+	var plan *toolRow
+	for _, r := range rows {
+		if tool, ok := r.(*toolRow); ok && len(tool.shown.Plan) > 0 {
+			plan = tool
+		}
+	}
+
+	var run []*toolRow
+	for i, r := range rows {
+		entry := r.entry()
+		tool, isTool := r.(*toolRow)
+		hidden := entry.ID != d.found && (d.hideThinking && entry.Kind == store.ThinkingEntry || d.hideTools && isTool && tool != plan)
+		if isTool {
+			tool.setCurrentPlan(tool == plan)
+		}
+		if isTool && !hidden {
+			run = append(run, tool)
+			continue
+		}
+		if r.root().SetVisible(!hidden); !hidden {
+			group(run, d.found)
+			run = nil
+		}
+		switch r := r.(type) {
+		case *noticeRow:
+			r.setLast(atEnd && i == len(rows)-1)
+		case *textRow:
+			r.setEnding(endsTurn(rows[i+1:], entry.Turn, d.working && atEnd))
+		}
+	}
+	group(run, d.found)
+}
+
+// endsTurn reports whether a text is the last of its Turn, given the rows after it.
+func endsTurn(later []row, turn int64, lastTurnRuns bool) bool {
+	for _, r := range later {
+		if entry := r.entry(); entry.Turn != turn || entry.Kind == store.TextEntry {
+			return entry.Turn != turn
+		}
+	}
+	return !lastTurnRuns
+}
+
+// group joins neighbouring tool calls into one card. In a long run, the first row carries a button that stands for
+// the calls which need no attention.
+func group(run []*toolRow, found int64) {
+	routine := func(r *toolRow) bool {
+		return len(run) >= foldRunsFrom && r != run[len(run)-1] && r.shown.State == store.EntryDone &&
+			r.shown.File == "" && r.shown.ID != found && !r.currentPlan && !r.Toggle.Active()
+	}
+	foldable := len(slices.DeleteFunc(slices.Clone(run), func(r *toolRow) bool { return !routine(r) }))
+	if foldable < 2 {
+		foldable = 0
+	}
+	for i, r := range run {
+		folded := foldable > 0 && routine(r) && !run[0].Group.Active()
+		r.Root.SetVisible(i == 0 || !folded)
+		r.place(groupPlace{first: i == 0, last: i == len(run)-1, folded: folded, foldable: foldable})
+	}
+}

@@ -1,0 +1,197 @@
+package thread
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"omacrew/agents/crew"
+	"omacrew/store"
+	"omacrew/ui/view"
+)
+
+const (
+	// pageSize is how many Entries are read at a time. Twice as many are kept while the end is followed, and
+	// maxRows while the reader is elsewhere.
+	pageSize = 30
+	maxRows  = 6 * pageSize
+	// loadAhead is how near, in pixels, the reader gets to the first or last row before more are read.
+	loadAhead = 600
+)
+
+// direction is where a page lies.
+type direction int
+
+const (
+	nowhere direction = iota
+	// afresh replaces all rows.
+	afresh
+	earlier
+	later
+)
+
+// need describes a read: a page, and single Entries that have changed.
+type need struct {
+	page direction
+	// around is the Entry for a fresh page to show, or zero for the end.
+	around  int64
+	changed map[int64]bool
+}
+
+type page struct {
+	need
+	entries        []store.Entry
+	atStart, atEnd bool
+}
+
+func (t *transcript) reload(around int64) {
+	t.loader.Cancel()
+	if t.wanted, t.paging = (need{page: afresh, around: around}), t.thread != ""; t.paging {
+		t.loader.Load()
+	}
+}
+
+func (t *transcript) turnPage(to direction) {
+	if !t.paging && len(t.rows) > 0 {
+		t.wanted.page, t.paging = to, true
+		t.loader.Load()
+	}
+}
+
+func (t *transcript) reread(entry int64) {
+	if t.wanted.changed == nil {
+		t.wanted.changed = map[int64]bool{}
+	}
+	t.wanted.changed[entry] = true
+	t.loader.Load()
+}
+
+// scrolled pages as the reader nears an edge. Without the reader it only fills the view, and not for long: rows
+// that are hidden or folded add no height, so it might otherwise read the whole Thread.
+func (t *transcript) scrolled(byReader bool) {
+	t.ToEnd.SetVisible(!t.scroller.following)
+	switch s := t.scroller; {
+	case !t.atStart && s.above() < loadAhead && (byReader || s.following && s.above() < 1 && len(t.rows) < 3*pageSize):
+		t.turnPage(earlier)
+	case !t.atEnd && s.below() < loadAhead && byReader:
+		t.turnPage(later)
+	}
+	if t.readToEnd() {
+		t.reachedEnd()
+	}
+}
+
+// span is the ids of the first and the last Entry that may be shown without leaving a gap.
+type span struct{ first, last int64 }
+
+func (t *transcript) prepare() func() (page, error) {
+	service, thread := t.views.Crew, t.thread
+	p := page{need: t.wanted, atStart: t.atStart, atEnd: t.atEnd}
+	t.wanted = need{}
+	shown := span{0, store.Latest}
+	if len(t.rows) > 0 {
+		shown.first = t.rows[0].entry().ID
+		if !t.atEnd || p.page == later {
+			shown.last = t.rows[len(t.rows)-1].entry().ID
+		}
+	}
+	return func() (page, error) {
+		err := p.read(service, thread, shown)
+		return p, err
+	}
+}
+
+func (p *page) read(service *crew.Crew, thread string, shown span) (err error) {
+	before := func(id int64, count int) {
+		entries, failure := service.EntriesBefore(thread, id, count+1)
+		p.atStart, err = len(entries) <= count, cmp.Or(err, failure)
+		p.entries = append(p.entries, entries[max(0, len(entries)-count):]...)
+	}
+	after := func(id int64, count int) {
+		entries, failure := service.EntriesAfter(thread, id, count+1)
+		p.atEnd, err = len(entries) <= count, cmp.Or(err, failure)
+		p.entries = append(p.entries, entries[:min(len(entries), count)]...)
+	}
+	switch {
+	case p.page == afresh && p.around == 0:
+		before(store.Latest, pageSize)
+		p.atEnd = true
+		return err
+	case p.page == afresh:
+		before(p.around, pageSize/2)
+		after(p.around-1, pageSize)
+		return err
+	case p.page == earlier:
+		before(shown.first, pageSize)
+	case p.page == later:
+		after(shown.last, pageSize)
+	}
+	for _, id := range slices.Sorted(maps.Keys(p.changed)) {
+		if shown.first <= id && id <= shown.last {
+			entry, failure := service.Entry(id)
+			p.entries, err = append(p.entries, entry), cmp.Or(err, failure)
+		}
+	}
+	return err
+}
+
+func (t *transcript) apply(p page, err error) {
+	if p.page != nowhere {
+		t.paging = false
+	}
+	if errors.Is(err, store.ErrNotFound) || view.Failed(t.Root, err) {
+		return
+	}
+	if p.page == afresh {
+		t.removeRows(0, len(t.rows))
+	} else if p.page != nowhere {
+		t.holdView()
+	}
+	t.atStart, t.atEnd = p.atStart, p.atEnd
+	for _, entry := range p.entries {
+		t.put(entry)
+	}
+	t.trim(p.page)
+	t.scroller.hasEnd = t.atEnd
+	t.arrange()
+
+	if p.page != afresh {
+		return
+	}
+	if i, found := t.find(p.around); found {
+		t.rows[i].reveal()
+		t.rows[i].root().AddCSSClass("found")
+		t.scroller.jumpTo(t.rows[i].root())
+	} else {
+		t.scroller.follow()
+	}
+}
+
+// holdView keeps the first row that is in view where it is.
+func (t *transcript) holdView() {
+	for _, r := range t.rows {
+		if top, ok := t.scroller.top(r.root()); ok && r.root().Visible() && top+float64(r.root().Height()) > t.scroller.above() {
+			if tool, ok := r.(*toolRow); !ok || tool.placed.last { // any other call may fold away as its run grows
+				t.scroller.hold(r.root())
+				return
+			}
+		}
+	}
+}
+
+// trim drops the rows that lie furthest from the reader.
+func (t *transcript) trim(read direction) {
+	switch excess := len(t.rows) - maxRows; {
+	case t.scroller.following && read == nowhere && len(t.rows) > 3*pageSize+pageSize/2:
+		t.removeRows(0, len(t.rows)-2*pageSize)
+		t.atStart = false
+	case excess <= 0:
+	case read == later:
+		t.removeRows(0, excess)
+		t.atStart = false
+	default:
+		t.removeRows(maxRows, len(t.rows))
+		t.atEnd, t.scroller.following = false, false
+	}
+}

@@ -1,0 +1,135 @@
+package thread
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/crew"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/files"
+	"omacrew/ui/launcher"
+	"omacrew/ui/settings"
+	"omacrew/ui/view"
+)
+
+// statusLine shows where a Thread works and what it has used. The folder's popover holds the Bot's files.
+type statusLine struct {
+	Root                        *gtk.Widget
+	FolderButton                *gtk.MenuButton
+	Popover                     *gtk.Popover
+	Folder, Branch, Path, Usage *gtk.Label
+	FilesArea                   *gtk.Widget
+	FilesBox                    *gtk.Box
+
+	views *view.Context
+	files *files.Strip
+	// shown is what the branch was last looked up for. A Turn may have switched it.
+	shown                     location
+	cancelBranch, cancelFiles context.CancelFunc
+}
+
+type location struct {
+	thread, folder string
+	turn           store.TurnState
+}
+
+func newStatusLine(views *view.Context, actions gio.ActionMapper, move func(folder string)) *statusLine {
+	s := &statusLine{views: views, files: files.NewStrip(views, 48, nil), cancelBranch: func() {}, cancelFiles: func() {}}
+	view.Build("status-line.ui", s)
+	s.FilesBox.Append(s.files.Root)
+	s.Popover.ConnectShow(s.listFiles)
+	for name, open := range map[string]func(folder string) error{
+		"open-files":    launcher.Open,
+		"open-editor":   launcher.Editor,
+		"open-terminal": func(folder string) error { return launcher.Terminal(folder) },
+	} {
+		view.Action(actions, name, func() {
+			s.Popover.Popdown()
+			folder := s.shown.folder
+			views.Do(s.Root, func() error { return open(folder) })
+		})
+	}
+	view.Action(actions, "choose-folder", func() {
+		s.Popover.Popdown()
+		settings.ChooseFolder(views, s.Root, move)
+	})
+	return s
+}
+
+func (s *statusLine) show(thread store.Thread, folder string) {
+	summary, details := describeUsage(thread.Usage)
+	view.SetText(s.Usage, summary)
+	s.Usage.SetTooltipText(details)
+
+	at := location{thread.ID, folder, thread.State}
+	if at == s.shown {
+		return
+	}
+	if folder != s.shown.folder {
+		name := settings.FolderName(s.views, folder)
+		view.SetText(s.Folder, name)
+		view.SetText(s.Path, view.ShortPath(folder))
+		view.SetText(s.Branch, "")
+		view.SetName(s.FolderButton, i18n.Sprintf("Folder %s", name))
+	}
+	s.shown = at
+	s.lookUpBranch()
+}
+
+func (s *statusLine) lookUpBranch() {
+	s.cancelBranch()
+	if folder := s.shown.folder; folder != "" && folder != s.views.Crew.Workspace() {
+		s.cancelBranch = view.Async(s.views, func(ctx context.Context) (string, error) { return s.views.Crew.Branch(ctx, folder), nil },
+			func(branch string, _ error) { view.SetText(s.Branch, branch) })
+	}
+}
+
+func (s *statusLine) listFiles() {
+	s.cancelFiles()
+	s.files.Show(nil)
+	s.FilesArea.SetVisible(false)
+	if thread := s.shown.thread; thread != "" {
+		s.cancelFiles = view.Async(s.views, func(ctx context.Context) ([]crew.File, error) { return s.views.Crew.Files(ctx, thread) },
+			func(found []crew.File, err error) {
+				view.Failed(s.Root, err)
+				s.files.Show(view.Keys(found, func(file crew.File) store.Attachment {
+					return store.Attachment{Name: filepath.Base(file.Path), Path: file.Path, Size: file.Size}
+				}))
+				s.FilesArea.SetVisible(len(found) > 0)
+			})
+	}
+}
+
+// describeUsage leaves out what the Agent does not report.
+func describeUsage(usage store.Usage) (summary, details string) {
+	var brief, long []string
+	if total := usage.InputTokens + usage.OutputTokens; total > 0 {
+		brief = append(brief, i18n.Sprintf("%s tokens", count(total)))
+		long = append(long, i18n.Sprintf("%s tokens read and %s written", count(usage.InputTokens), count(usage.OutputTokens)))
+	}
+	if usage.ContextTokens > 0 && usage.ContextWindow > 0 {
+		brief = append(brief, i18n.Sprintf("%d%% of context", max(1, 100*usage.ContextTokens/usage.ContextWindow)))
+		long = append(long, i18n.Sprintf("%s of the model’s %s tokens of context are in use", count(usage.ContextTokens), count(usage.ContextWindow)))
+	}
+	if usage.Cost > 0 {
+		brief = append(brief, i18n.Sprintf("$%.2f", max(usage.Cost, 0.01)))
+	}
+	return strings.Join(brief, " · "), strings.Join(long, "\n")
+}
+
+func count(n int64) string {
+	switch {
+	case n >= 1_000_000:
+		return i18n.Sprintf("%.1fM", float64(n)/1e6)
+	case n >= 10_000:
+		return i18n.Sprintf("%dk", n/1000)
+	case n >= 1000:
+		return i18n.Sprintf("%.1fk", float64(n)/1e3)
+	}
+	return i18n.Sprintf("%d", n)
+}

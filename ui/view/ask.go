@@ -1,0 +1,43 @@
+package view
+
+import (
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/ui/adw"
+)
+
+// Question is the wording of an alert. All of it is plain text.
+type Question struct {
+	Heading, Body string
+	// Accept labels the button that goes ahead, with an underline before its mnemonic.
+	Accept      string
+	Destructive bool
+	// Extra, if not nil, goes below the body and gets the focus. Enter then accepts; otherwise it cancels.
+	Extra gtk.Widgetter
+}
+
+// Ask shows an alert, and calls accepted if the person goes ahead.
+func Ask(parent gtk.Widgetter, question Question, accepted func()) {
+	var widgets struct{ Dialog adw.AlertDialog }
+	Build("question.ui", &widgets)
+	dialog := widgets.Dialog
+	dialog.SetHeading(Plain(question.Heading))
+	dialog.SetBody(Plain(question.Body))
+	dialog.SetResponseLabel("accept", question.Accept)
+	if question.Destructive {
+		dialog.SetResponseAppearance("accept", adw.ResponseDestructive)
+	}
+	dialog.ConnectResponse(func(response string) {
+		if response == "accept" {
+			accepted()
+		}
+	})
+	if question.Extra != nil {
+		dialog.SetExtraChild(question.Extra)
+		dialog.SetDefaultResponse("accept")
+	}
+	dialog.Present(parent)
+	if question.Extra != nil {
+		gtk.BaseWidget(question.Extra).ChildFocus(gtk.DirTabForward)
+	}
+}

@@ -1,0 +1,73 @@
+package view
+
+import (
+	"context"
+	"image"
+
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
+
+	"omacrew/store"
+	"omacrew/store/picture"
+	"omacrew/ui/adw"
+	"omacrew/ui/avatar"
+)
+
+// avatarsKept bounds the cache, which shuffling would otherwise fill for good.
+const avatarsKept = 256
+
+type avatarKey struct {
+	seed       string
+	hasPicture bool
+	pixels     int
+}
+
+// Texture makes a small picture into a texture. Any goroutine may call it.
+func Texture(from *image.NRGBA) *gdk.MemoryTexture {
+	size := from.Bounds().Size()
+	return gdk.NewMemoryTexture(size.X, size.Y, gdk.MemoryR8G8B8A8, glib.NewBytes(from.Pix), uint(from.Stride))
+}
+
+// Avatar shows a Bot's avatar in an AdwAvatar.
+type Avatar struct {
+	context *Context
+	widget  adw.Avatar
+	shown   avatarKey
+}
+
+// NewAvatar takes charge of the widget's picture.
+func NewAvatar(c *Context, widget adw.Avatar) *Avatar { return &Avatar{context: c, widget: widget} }
+
+// Show shows the Bot's own picture, or else the one drawn from its seed.
+func (a *Avatar) Show(bot store.Bot) {
+	key := avatarKey{seed: bot.Avatar, hasPicture: bot.HasPicture, pixels: 2 * a.widget.Size()} // sharp on a HiDPI display
+	if key == a.shown {
+		return
+	}
+	a.shown = key
+	if texture := a.context.avatars[key]; texture != nil {
+		a.widget.SetCustomImage(texture)
+		return
+	}
+	Async(a.context, func(context.Context) (*gdk.MemoryTexture, error) {
+		if encoded, err := a.context.Crew.Picture(key.seed); key.hasPicture && err == nil {
+			if own, err := picture.DecodeSquare(encoded, key.pixels); err == nil {
+				return Texture(own), nil
+			}
+		}
+		return Texture(avatar.Draw(key.seed, key.pixels)), nil
+	}, func(texture *gdk.MemoryTexture, _ error) {
+		if len(a.context.avatars) >= avatarsKept {
+			clear(a.context.avatars)
+		}
+		if a.context.avatars[key] = texture; a.shown == key {
+			a.widget.SetCustomImage(texture)
+		}
+	})
+}
+
+// ShowTexture shows a picture that is no Bot's yet.
+func (a *Avatar) ShowTexture(texture *gdk.MemoryTexture) {
+	a.shown = avatarKey{}
+	a.widget.SetCustomImage(texture)
+}

@@ -1,0 +1,40 @@
+package view
+
+import (
+	"os"
+	"strings"
+	"time"
+
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// When names a moment as briefly as its age allows.
+func When(moment store.Time) string {
+	then, now := moment.Local(), time.Now()
+	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.Local)
+	// Translators: these are formats of g_date_time_format.
+	format := i18n.T("%-d %b %Y")
+	switch {
+	case !then.Before(today):
+		format = i18n.T("%H:%M")
+	case !then.Before(today.AddDate(0, 0, -1)):
+		return i18n.T("Yesterday")
+	case !then.Before(today.AddDate(0, 0, -6)):
+		format = i18n.T("%a")
+	case then.Year() == now.Year():
+		format = i18n.T("%-d %b")
+	}
+	return glib.NewDateTimeFromUnixLocal(then.Unix()).Format(format)
+}
+
+// ShortPath writes the home folder as ~.
+func ShortPath(path string) string {
+	home, err := os.UserHomeDir()
+	if below, ok := strings.CutPrefix(path+"/", home+"/"); ok && err == nil {
+		return strings.TrimSuffix("~/"+below, "/")
+	}
+	return path
+}
