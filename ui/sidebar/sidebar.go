@@ -171,7 +171,7 @@ func (s *Sidebar) show(l listing, err error) {
 			selected = r.Root
 		}
 	}
-	if selected != nil && !selected.Eq(s.List.SelectedRow()) {
+	if selected != nil && !selected.IsSelected() {
 		s.List.SelectRow(selected)
 	}
 	s.bots = l.bots

@@ -39,7 +39,12 @@ func NewRowList[K comparable, R Row](list *gtk.ListBox, newRow func() R) *List[K
 	return &List[K, R]{
 		pool:   Pool[R]{New: newRow},
 		insert: func(row, _ gtk.Widgetter, position int) { list.Insert(row, position) },
-		remove: list.Remove,
+		remove: func(row gtk.Widgetter) {
+			if row, ok := row.(*gtk.ListBoxRow); ok && row.IsSelected() { // or it would come back looking selected
+				list.UnselectRow(row)
+			}
+			list.Remove(row)
+		},
 	}
 }
 
