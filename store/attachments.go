@@ -15,7 +15,7 @@ import (
 // Attachment is our own copy of a file in a Message, or a picture that a tool returned.
 type Attachment struct {
 	ID string
-	// Name is the original name, whatever it contains.
+	// Name is the original name, whatever it contains, as valid UTF-8.
 	Name string
 	// MediaType comes from the content, not the name.
 	MediaType string
@@ -48,7 +48,7 @@ func (r *Reader) attachmentDir(bot string) string {
 // SaveAttachment copies content into a Bot's attachment folder. The caller then gives the result to
 // [Store.Enqueue], [Store.AddToDraft] or [Store.SetOutput], or else to [DiscardAttachments].
 func (s *Store) SaveAttachment(bot, name string, content io.Reader) (Attachment, error) {
-	attachment := Attachment{ID: newID("att_"), Name: name}
+	attachment := Attachment{ID: newID("att_"), Name: strings.ToValidUTF8(name, "\uFFFD")}
 	// An Agent is told the path, and learns what the file is from its name.
 	attachment.Path = filepath.Join(s.attachmentDir(bot), attachment.ID+"-"+plainFileName(name))
 	if err := os.MkdirAll(s.attachmentDir(bot), 0o700); err != nil {

@@ -60,13 +60,14 @@ func nameConflict(err error) error {
 func (s *Store) CreateBot(bot Bot) (Bot, error) {
 	bot.ID, bot.Created = newID("bot_"), now()
 	bot.Avatar = cmp.Or(bot.Avatar, NewAvatar())
-	return bot, s.writeDurably(func(tx *sql.Tx) error {
-		return nameConflict(exec(tx,
+	err := s.writeDurably(func(tx *sql.Tx) error {
+		return nameConflict(tx.QueryRow(
 			`INSERT INTO bots (avatar, id, name, name_key, agent, model, instructions, folder, pinned, hide_thinking, hide_tools, created, picture)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1))`,
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1)) RETURNING picture IS NOT NULL`,
 			bot.Avatar, bot.ID, bot.Name, nameKey(bot.Name), bot.Agent, bot.Model, bot.Instructions, bot.Folder,
-			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created))
+			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created).Scan(&bot.HasPicture))
 	})
+	return bot, err
 }
 
 // UpdateBot stores what can change about a Bot, which excludes its Agent.

@@ -40,7 +40,7 @@ func (r *Reader) Draft(at Place) (draft Draft, err error) {
 func (s *Store) changeDraft(at Place, change func(tx *sql.Tx, id int64) error) error {
 	return s.write(func(tx *sql.Tx) error {
 		id, err := first(query(tx, single[int64], `INSERT INTO drafts (key, bot, thread)
-			SELECT ?1, id, nullif(?3, '') FROM bots WHERE id = ?2 AND (?3 = '' OR ?3 IN (SELECT id FROM threads))
+			SELECT ?1, id, nullif(?3, '') FROM bots WHERE id = ?2 AND (?3 = '' OR EXISTS (SELECT 1 FROM threads WHERE id = ?3 AND bot = ?2))
 			ON CONFLICT (key) DO UPDATE SET key = key RETURNING id`, at.key(), at.Bot, at.Thread))
 		if err != nil {
 			return err

@@ -60,9 +60,15 @@ func (s *Store) RemoveMessage(id int64) error {
 	return s.deleteWithAttachments(`DELETE FROM messages WHERE id = ?1 AND turn = 0`, `message = ?1`, id)
 }
 
-// Message finds a Message, queued or delivered. A delivered one has handed its text to an Entry.
-func (r *Reader) Message(id int64) (Message, error) {
-	return first(all(r, (*Message).columns, `SELECT `+messageColumns+` FROM messages WHERE id = ?`, id))
+// Message finds a Message, queued or delivered. A delivered one has handed its content to an Entry.
+func (r *Reader) Message(id int64) (message Message, err error) {
+	err = r.read(func(tx *sql.Tx) error {
+		if message, err = first(query(tx, (*Message).columns, `SELECT `+messageColumns+` FROM messages WHERE id = ?`, id)); err == nil {
+			message.Attachments, err = r.attachments(tx, ownedByMessage, id)
+		}
+		return err
+	})
+	return message, err
 }
 
 // Queue lists a Thread's queued Messages, oldest first.

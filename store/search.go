@@ -28,11 +28,12 @@ func parseQuery(query string) (terms []term) {
 	for field := range strings.FieldsSeq(query) {
 		var t term
 		for w := range words(field) {
-			if count++; count <= maxQueryWords {
-				t = append(t, w.folded)
+			t = append(t, w.folded)
+			if count++; count == maxQueryWords {
+				return append(terms, t)
 			}
 		}
-		if t != nil {
+		if t != nil && !slices.ContainsFunc(terms, func(seen term) bool { return slices.Equal(seen, t) }) {
 			terms = append(terms, t)
 		}
 	}
@@ -85,8 +86,11 @@ func indexEntry(tx *sql.Tx, entry Entry) error {
 }
 
 func indexTitle(tx *sql.Tx, thread, title string) error {
-	_, err := tx.Exec(`INSERT INTO title_words (thread, words) VALUES (?, ?)`, thread, indexed(title))
-	return err
+	if _, err := tx.Exec(`REPLACE INTO title_words (rowid, thread, words) VALUES ((SELECT title_row FROM threads WHERE id = ?1), ?1, ?2)`,
+		thread, indexed(title)); err != nil {
+		return err
+	}
+	return exec(tx, `UPDATE threads SET title_row = last_insert_rowid() WHERE id = ?`, thread)
 }
 
 // Search finds the Entries that hold every term of a query, the latest first. Threads that match by their title
@@ -115,11 +119,13 @@ func (r *Reader) Search(typed string, limit int) (hits []Hit, err error) {
 
 		titled, err := query(tx, columns, `SELECT bot, name, thread, title, 0, updated
 			FROM title_words JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot
-			WHERE title_words MATCH ? ORDER BY updated DESC LIMIT ?`, matchExpression(terms), limit/4+1)
+			WHERE title_words MATCH ? ORDER BY updated DESC LIMIT ?`, matchExpression(terms), limit+len(hits))
 		// A title is mostly the start of the first Message, which is a hit of its own.
 		titled = slices.DeleteFunc(titled, func(t Hit) bool {
 			return slices.ContainsFunc(hits, func(h Hit) bool { return h.Thread == t.Thread })
 		})
+		// Titles get a quarter of the list, and whatever the Entries leave over.
+		titled = titled[:min(len(titled), max(limit/4+1, limit-len(hits)))]
 		for i, hit := range titled {
 			titled[i].Snippet = snippet(hit.Title, terms)
 		}

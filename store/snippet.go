@@ -3,13 +3,14 @@ package store
 import (
 	"regexp"
 	"strings"
-	"unicode"
+	"unicode/utf8"
 )
 
 const (
-	// A snippet holds about this many bytes before its first match, and after it.
+	// A snippet holds about this many bytes before the start of its first match, and after it.
 	snippetLead, snippetTail = 40, 160
-	lastLineLength           = 200
+	// snippetReach is how far it goes to finish a match.
+	snippetReach = 2 * snippetTail
 )
 
 // Snippet is a line of text around the first match of a search.
@@ -29,68 +30,69 @@ func (s Snippet) String() string {
 	return text.String()
 }
 
-var spaces = regexp.MustCompile(`[\s\p{Cc}]+`)
+var spaces = regexp.MustCompile(`[\p{Z}\p{Cc}]+`)
+
+// runeStart moves an offset back to the start of its character, or to the end of text.
+func runeStart(text string, offset int) int {
+	if offset >= len(text) {
+		return len(text)
+	}
+	for back := 1; back < utf8.UTFMax && offset > 0 && !utf8.RuneStart(text[offset]); back++ {
+		offset--
+	}
+	return offset
+}
 
 func snippet(text string, terms []term) (parts Snippet) {
 	found, first := wordsAroundMatch(text, terms)
 	if len(found) == 0 {
 		return nil
 	}
-	from := first
-	for from > 0 && found[first].start-found[from-1].start <= snippetLead {
-		from--
-	}
-	at, lead := found[from].start, "…"
-	if from == 0 {
-		at, lead = 0, ""
+	start, at := found[first].start, 0
+	if start > snippetLead {
+		for i := first; i >= 0 && start-found[i].start <= snippetLead; i-- {
+			at = found[i].start
+		}
+		parts = Snippet{{Text: "…"}}
 	}
 	add := func(end int, match bool) {
-		end = min(end, at+2*snippetTail) // a word or a gap can be any length
-		parts = append(parts, SnippetPart{lead + spaces.ReplaceAllString(strings.ToValidUTF8(text[at:end], ""), " "), match})
-		at, lead = end, ""
+		end = runeStart(text, min(end, start+snippetReach)) // a word can be any length
+		if end > at {
+			parts = append(parts, SnippetPart{spaces.ReplaceAllString(strings.ToValidUTF8(text[at:end], "\uFFFD"), " "), match})
+			at = end
+		}
 	}
-	for i := first; i < len(found) && found[i].start-found[first].start <= snippetTail; i++ {
+	for i := first; i < len(found) && found[i].start-start <= snippetTail; i++ {
 		for _, t := range terms {
-			if found[i].start >= at && t.matchesAt(found[i:]) {
+			if t.matchesAt(found[i:]) {
 				add(found[i].start, false)
 				add(found[i+len(t)-1].end, true)
 			}
 		}
 	}
-	if add(min(len(text), max(at, found[first].start+snippetTail)), false); at < len(text) {
-		parts[len(parts)-1].Text += "…"
+	if add(start+snippetTail, false); at < len(text) {
+		parts = append(parts, SnippetPart{Text: "…"})
 	}
 	return parts
 }
 
-// wordsAroundMatch splits text no further than a snippet needs, and returns the index of the first match.
+// wordsAroundMatch returns the words that a snippet can need, and the index among them of the first match.
 func wordsAroundMatch(text string, terms []term) (found []word, first int) {
+	const needed = maxQueryWords + snippetLead
 	first = -1
 	for w := range words(text) {
+		if first < 0 && len(found) == 8*needed {
+			found = append(found[:0], found[len(found)-needed:]...)
+		}
 		found = append(found, w)
-		if first >= 0 && w.start-found[first].start > 2*snippetTail {
+		if first >= 0 && w.start-found[first].start > snippetReach {
 			break
 		}
 		for _, t := range terms {
-			if start := len(found) - len(t); first < 0 && start >= 0 && t.matchesAt(found[start:]) {
+			if start := len(found) - len(t); start >= 0 && (first < 0 || start < first) && t.matchesAt(found[start:]) {
 				first = start
 			}
 		}
 	}
 	return found, max(first, 0)
-}
-
-var markdownSigns = regexp.MustCompile("^[\\s>#*+|-]+|\\*\\*|`|\\]\\([^)]*\\)|!?\\[")
-
-// lastLine is the last line of Markdown that says something, as plain text.
-func lastLine(text string) string {
-	for text != "" {
-		start := strings.LastIndexByte(text, '\n') + 1
-		line := strings.ToValidUTF8(text[start:min(len(text), start+lastLineLength)], "")
-		if strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || standsAlone(r) }) {
-			return strings.TrimSpace(spaces.ReplaceAllString(markdownSigns.ReplaceAllString(line, ""), " "))
-		}
-		text = text[:max(0, start-1)]
-	}
-	return ""
 }

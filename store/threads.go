@@ -96,9 +96,6 @@ func (s *Store) RenameThread(id, title string) error {
 		if err := exec(tx, `UPDATE threads SET title = ? WHERE id = ?`, title, id); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(`DELETE FROM title_words WHERE thread = ?`, id); err != nil {
-			return err
-		}
 		return indexTitle(tx, id, title)
 	})
 }

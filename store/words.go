@@ -33,14 +33,26 @@ var accents = &unicode.RangeTable{R16: []unicode.Range16{
 	{Lo: 0xfe00, Hi: 0xfe0f, Stride: 1}, // the variation selectors of emoji
 }}
 
+// selfFolding holds the common characters of Chinese, Japanese and Korean, whose texts have a word for each
+// character and would be slow to fold.
+var selfFolding = &unicode.RangeTable{R16: []unicode.Range16{
+	{Lo: 0x3041, Hi: 0x3096, Stride: 1},
+	{Lo: 0x30a1, Hi: 0x30fa, Stride: 1},
+	{Lo: 0x4e00, Hi: 0x9fff, Stride: 1},
+	{Lo: 0xac00, Hi: 0xd7a3, Stride: 1},
+}}
+
 // plainLetters covers the letters that look accented but do not decompose.
 var plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe")
 
 func standsAlone(r rune) bool {
-	return r >= 0x0e00 && (unicode.In(r, unspaced...) || unicode.Is(unicode.So, r) || r == 'ー')
+	return r >= 0x0e00 && (unicode.In(r, unspaced...) || unicode.Is(unicode.So, r) || r == 'ー' || r == 'ｰ')
 }
 
-func isMark(r rune) bool { return r >= 0x300 && (unicode.IsMark(r) || r == 'ﾞ' || r == 'ﾟ') }
+// extendsLetter covers marks, and the vowel and final of a Korean syllable that is spelt out in parts.
+func extendsLetter(r rune) bool {
+	return r >= 0x300 && (unicode.IsMark(r) || r == 'ﾞ' || r == 'ﾟ' || r >= 0x1160 && r <= 0x11ff)
+}
 
 func words(text string) iter.Seq[word] {
 	return func(yield func(word) bool) {
@@ -54,7 +66,7 @@ func words(text string) iter.Seq[word] {
 			return folded == "" || yield(word{folded, from, end})
 		}
 		for i, r := range text {
-			if start >= 0 && isMark(r) {
+			if start >= 0 && extendsLetter(r) {
 				continue
 			}
 			single := standsAlone(r) && r != utf8.RuneError
@@ -73,6 +85,9 @@ func words(text string) iter.Seq[word] {
 func fold(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r >= utf8.RuneSelf }) {
 		return strings.ToLower(text)
+	}
+	if r, size := utf8.DecodeRuneInString(text); size == len(text) && unicode.Is(selfFolding, r) {
+		return text
 	}
 	return plainLetters.Replace(norm.NFC.String(strings.Map(func(r rune) rune {
 		// Decomposing ½ or ㈱ brings in punctuation, at which FTS5 would split the word.

@@ -21,6 +21,7 @@ CREATE TABLE threads (
     id             TEXT PRIMARY KEY,
     bot            TEXT NOT NULL REFERENCES bots ON DELETE CASCADE,
     title          TEXT NOT NULL,
+    title_row      INTEGER, -- its row in title_words, which has no other index to delete by
     folder         TEXT NOT NULL,
     native_session TEXT NOT NULL DEFAULT '',
     untold         INTEGER NOT NULL DEFAULT 0, -- the Entry from which the Agent has no record, or 0
@@ -134,7 +135,7 @@ CREATE TABLE settings (
 ) STRICT;
 
 -- The search indexes get words that words.go has already split and folded. Changing that takes a migration.
-CREATE VIRTUAL TABLE entry_words USING fts5 (words, content = '', contentless_delete = 1, tokenize = 'ascii', prefix = '2 3');
+CREATE VIRTUAL TABLE entry_words USING fts5 (words, content = '', contentless_delete = 1, tokenize = 'ascii', prefix = '1 2 3');
 CREATE VIRTUAL TABLE title_words USING fts5 (words, thread UNINDEXED, tokenize = 'ascii');
 
 -- +goose StatementBegin
@@ -145,6 +146,6 @@ END;
 
 -- +goose StatementBegin
 CREATE TRIGGER thread_deleted AFTER DELETE ON threads BEGIN
-    DELETE FROM title_words WHERE thread = old.id;
+    DELETE FROM title_words WHERE rowid = old.title_row;
 END;
 -- +goose StatementEnd

@@ -4,7 +4,9 @@ package picture
 import (
 	"bytes"
 	"image"
+	"image/color"
 	"os"
+	"syscall"
 
 	"github.com/disintegration/imaging"
 	_ "golang.org/x/image/webp" // imaging registers the other formats
@@ -17,7 +19,7 @@ const maxPixels = 150_000_000
 
 // Size reads how large an image is as stored, and its format, without decoding it.
 func Size(path string) (size image.Point, format string, err error) {
-	file, err := os.Open(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe would wait for a writer
 	if err != nil {
 		return size, "", err
 	}
@@ -54,8 +56,10 @@ func Square(path string, side int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// imaging.Fill would enlarge a thin strip before it crops, to gigabytes.
+	shorter := min(whole.Bounds().Dx(), whole.Bounds().Dy())
 	var encoded bytes.Buffer
-	err = imaging.Encode(&encoded, imaging.Fill(whole, side, side, imaging.Center, imaging.CatmullRom), imaging.PNG)
+	err = imaging.Encode(&encoded, imaging.Resize(imaging.CropCenter(whole, shorter, shorter), side, side, imaging.CatmullRom), imaging.PNG)
 	return encoded.Bytes(), err
 }
 
@@ -77,13 +81,14 @@ func Encoded(path string, maxSide int) (mediaType string, data []byte, err error
 	if err != nil {
 		return "", nil, err
 	}
-	if info, err := os.Stat(path); err == nil && format == "png" && max(size.X, size.Y) <= maxSide && info.Size() <= maxEncoded {
-		data, err = os.ReadFile(path)
-		return "image/png", data, err
-	}
+	// Decoding comes first in any case. A damaged picture in a Native Session fails every later call of the model.
 	fitted, err := Fit(path, maxSide, maxSide)
 	if err != nil {
 		return "", nil, err
+	}
+	if info, err := os.Stat(path); err == nil && format == "png" && max(size.X, size.Y) <= maxSide && info.Size() <= maxEncoded {
+		data, err = os.ReadFile(path)
+		return "image/png", data, err
 	}
 	var encoded bytes.Buffer
 	if format != "jpeg" {
@@ -92,6 +97,8 @@ func Encoded(path string, maxSide int) (mediaType string, data []byte, err error
 			return "image/png", encoded.Bytes(), err
 		}
 		encoded.Reset()
+		// JPEG would turn what is transparent black, and dark lines with it.
+		fitted = imaging.Overlay(imaging.New(fitted.Rect.Dx(), fitted.Rect.Dy(), color.White), fitted, image.Point{}, 1)
 	}
 	err = imaging.Encode(&encoded, fitted, imaging.JPEG, imaging.JPEGQuality(85))
 	return "image/jpeg", encoded.Bytes(), err

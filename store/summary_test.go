@@ -1,0 +1,64 @@
+package store
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// nextMillisecond makes what follows later than what came before, on the store's clock.
+func nextMillisecond() {
+	for then := now(); now() == then; {
+	}
+}
+
+func TestSummariesFollowActivityAndPins(t *testing.T) {
+	s := open(t, t.TempDir())
+	expect := func(want ...string) {
+		t.Helper()
+		var got []string
+		for _, b := range must(s.BotSummaries()) {
+			got = append(got, fmt.Sprintf("%s|%s|%s|unread %t", b.Name, b.State, b.LastLine, b.Unread))
+		}
+		if !slices.Equal(got, want) {
+			t.Fatalf("the Bots are\n%q, want\n%q", got, want)
+		}
+		nextMillisecond()
+	}
+	idle := must(s.CreateBot(Bot{Name: "Idle"}))
+	ada := startTurn(s, "Ada", "Hello")
+	bo := startTurn(s, "Bo", "", "map.png")
+	expect("Bo|running|map.png|unread false", "Ada|running|Hello|unread false", "Idle|||unread false")
+
+	must(s.EndTurn(bo.Turn, TurnStopped, &Notice{Text: "Stopped."}))
+	nextMillisecond()
+	say(t, s, ada, "First.\n\n**All** done.\n")
+	must(s.EndTurn(ada.Turn, TurnDone, nil))
+	expect("Ada|done|All done.|unread true", "Bo|stopped|map.png|unread false", "Idle|||unread false")
+
+	idle.Pinned = true
+	succeed(t, s.UpdateBot(idle))
+	must(s.Deliver(must(s.Enqueue(Thread{Bot: must(s.Bot("Ada")).ID}, "Another Thread", nil, false)).ID, 0))
+	expect("Idle|||unread false", "Ada|running|Another Thread|unread true", "Bo|stopped|map.png|unread false")
+
+	succeed(t, s.MarkRead(ada.Thread))
+	expect("Idle|||unread false", "Ada|running|Another Thread|unread false", "Bo|stopped|map.png|unread false")
+}
+
+func TestALastLineLosesOnlyItsMarkdown(t *testing.T) {
+	for text, want := range map[string]string{
+		"Run:\n```sh\nmake test\n```\n\n---\n":                           "make test",
+		"> - [x] See **[the docs](http://a/b)** and `go vet`":            "See the docs and go vet",
+		"## Result ![chart](c.png)":                                      "Result chart",
+		"[link](http://example.org/" + strings.Repeat("x", 300) + ") ok": "link ok",
+		"-5 °C, a[0] is 2**3":                                            "-5 °C, a[0] is 2**3",
+		"#1 priority":                                                    "#1 priority",
+		"???":                                                            "???",
+		strings.Repeat("日", 1000):                                        strings.Repeat("日", 66),
+	} {
+		if got := lastLine(text); got != want {
+			t.Errorf("%.60q gives %q, want %q", text, got, want)
+		}
+	}
+}
