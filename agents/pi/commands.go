@@ -2,20 +2,35 @@ package pi
 
 import (
 	"context"
+	_ "embed"
 	"encoding/json"
 	"errors"
+	"os"
+	"path/filepath"
 
 	"omacrew/agents"
 	"omacrew/agents/stdio"
 	"omacrew/computer/process"
 )
 
+//go:embed unattended.js
+var unattendedExtension []byte
+
 // Commands implements [agents.CommandLister]. It asks a Pi of its own, so that a new Thread has them too.
 func (a *Agent) Commands(ctx context.Context, folder string) ([]agents.Command, error) {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
+	dir, err := a.newProcessDir()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }() // the next start of the app clears leftovers
+	extension := filepath.Join(dir, "unattended.js")
+	if err := os.WriteFile(extension, unattendedExtension, 0o600); err != nil {
+		return nil, err
+	}
 	peer, err := stdio.Start(process.Spec{
-		Args: []string{a.program(), "--mode", "rpc", "--no-session", "--offline", "--no-mcp"}, Env: a.Env, Dir: folder,
+		Args: []string{a.program(), "--mode", "rpc", "--no-session", "--offline", "--no-mcp", "-e", extension}, Env: a.Env, Dir: folder,
 	})
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ package pi
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -15,18 +16,20 @@ func addEffect(output *agents.ToolOutput, tool string, arguments, details json.R
 	var given struct{ Path, Content string }
 	var reported struct {
 		Patch string
+		// Overwritten comes from extension.js.
+		Overwritten string
 		// Pi has no plan of its own. This is the shape of its sample todo extension, which others follow.
 		Todos []agents.Step
 	}
 	// Any other shape belongs to a tool that we know nothing of.
 	_, _ = json.Unmarshal(arguments, &given), json.Unmarshal(details, &reported)
 
-	output.Plan = reported.Todos
+	output.Plan = slices.DeleteFunc(reported.Todos, func(step agents.Step) bool { return step.Text == "" })
 	switch tool {
 	case "edit":
 		output.File, output.Diff = expandPath(given.Path), reported.Patch
-	case "write": // Pi does not say what was there before
-		output.File, output.Diff = expandPath(given.Path), udiff.Unified(os.DevNull, given.Path, "", given.Content)
+	case "write":
+		output.File, output.Diff = expandPath(given.Path), udiff.Unified(given.Path, given.Path, reported.Overwritten, given.Content)
 	}
 }
 

@@ -167,15 +167,20 @@ func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 	return startSession(peer, dir), nil
 }
 
+// newProcessDir makes a private folder for the files of one process.
+func (a *Agent) newProcessDir() (string, error) {
+	if err := os.MkdirAll(a.RuntimeDir, 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(a.RuntimeDir, "")
+}
+
 func (a *Agent) writeLaunchDir(file launchFile) (string, error) {
 	encoded, err := json.Marshal(file)
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(a.RuntimeDir, 0o700); err != nil {
-		return "", err
-	}
-	dir, err := os.MkdirTemp(a.RuntimeDir, "")
+	dir, err := a.newProcessDir()
 	if err != nil {
 		return "", err
 	}

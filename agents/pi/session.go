@@ -31,6 +31,8 @@ type session struct {
 	turn        *turn
 	reply       reply
 	dialogs     map[string]dialog
+	// usageOwed counts the requests for usage that Pi has yet to answer. The Turn ends after them.
+	usageOwed int
 	// arguments holds those of the running tool calls, which Pi does not repeat with the result.
 	arguments map[string]json.RawMessage
 }
@@ -112,7 +114,10 @@ func (s *session) handle(record []byte) {
 		case "agent_settled":
 			s.runSettled()
 		case "turn_end": // Pi's word for one model call with its tools
-			s.peer.Send(command{Type: "get_session_stats"})
+			s.setBetweenCalls(true)
+			s.askUsage()
+		case "turn_start", "agent_end":
+			s.setBetweenCalls(false)
 		case "queue_update":
 			decode(record, s.queueChanged)
 		case "message_start":

@@ -22,6 +22,7 @@ func (s *session) messageStarted(event messageEvent) {
 		s.userSpoke()
 	case "assistant":
 		s.reply = reply{}
+		s.modelSpoke()
 		s.noteSessionFile()
 	}
 }
@@ -110,6 +111,11 @@ func (s *session) toolEnded(tool toolExecution) {
 	s.emit(output)
 }
 
+func (s *session) askUsage() {
+	s.usageOwed++
+	s.peer.Send(command{Type: "get_session_stats"})
+}
+
 func usage(stats response) agents.Usage {
 	tokens, context := stats.Data.Tokens, stats.Data.ContextUsage
 	return agents.Usage{
@@ -131,6 +137,7 @@ func (s *session) compacted(end compactionEnd) {
 		s.emit(agents.Notice{Text: i18n.T("Pi could not summarise the earlier conversation."), Details: end.ErrorMessage, Warning: true})
 	case !end.Aborted:
 		s.emit(agents.Notice{Text: i18n.T("Pi summarised the earlier conversation to make room.")})
+		s.askUsage()
 	}
 }
 

@@ -12,8 +12,11 @@ type turn struct {
 	// expected means that a run is coming or under way, and started that it is under way.
 	expected, started bool
 	cancelled         bool
-	failure           *agents.Failure
-	offer             *offer
+	// betweenCalls means that Pi may hold steering that it has picked for its next model call but still lists
+	// as queued. That lasts for as long as compaction or an extension takes.
+	betweenCalls bool
+	failure      *agents.Failure
+	offer        *offer
 }
 
 // offer is a steering Prompt on its way through Pi's queue.
@@ -22,6 +25,8 @@ type offer struct {
 	stage  offerStage
 	// unwanted means that it is to be taken back as soon as that is safe.
 	unwanted bool
+	// clearing means that a clear_queue was sent for it, and cleared that this may have come too late.
+	clearing, cleared bool
 }
 
 type offerStage int
@@ -49,8 +54,10 @@ func (s *session) responded(r response) {
 		s.sessionFile, s.modelless = r.Data.SessionFile, r.Data.Model.Provider == "unknown" || r.Data.Model.Provider == ""
 		s.noteSessionFile()
 	}
-	if r.Command == "get_session_stats" && r.Success {
-		s.emit(usage(r))
+	if r.Command == "get_session_stats" {
+		if s.usageOwed--; r.Success {
+			s.emit(usage(r))
+		}
 	}
 	t := s.turn
 	if t == nil {
@@ -77,8 +84,12 @@ func (s *session) responded(r response) {
 			t.offer.stage = offerQueued
 		}
 	case "clear_queue":
-		if t.offer != nil && t.offer.unwanted && t.offer.stage != offerSent {
+		switch {
+		case t.offer == nil || !t.offer.clearing:
+		case len(r.Data.Steering) > 0 && !t.betweenCalls:
 			s.resolveOffer(false)
+		default:
+			t.offer.cleared = true
 		}
 	}
 	s.advance()
@@ -115,13 +126,15 @@ func (s *session) advance() {
 		case o.stage == offerUnsent && t.started:
 			o.stage = offerSent
 			s.peer.Send(promptCommand("steer", o.prompt))
-		case o.stage >= offerQueued && (resting || o.unwanted):
+		case o.cleared && resting:
+			s.resolveOffer(false)
+		case o.stage >= offerQueued && !o.clearing && (resting || o.unwanted):
 			// Left in the queue, it would slip into the next Turn.
-			o.unwanted = true
+			o.clearing = true
 			s.peer.Send(command{Type: "clear_queue"})
 		}
 	}
-	if resting && t.offer == nil {
+	if resting && t.offer == nil && s.usageOwed == 0 {
 		s.turn = nil
 		if t.cancelled {
 			t.failure = nil
@@ -160,6 +173,19 @@ func (s *session) queueChanged(update queueUpdate) {
 func (s *session) userSpoke() {
 	if s.turn != nil && s.turn.offer != nil && s.turn.offer.stage == offerDequeued {
 		s.resolveOffer(true)
+	}
+}
+
+// modelSpoke handles the start of a reply, before which Pi would have announced an offer that it had picked.
+func (s *session) modelSpoke() {
+	if s.turn != nil && s.turn.offer != nil && s.turn.offer.cleared {
+		s.resolveOffer(false)
+	}
+}
+
+func (s *session) setBetweenCalls(between bool) {
+	if s.turn != nil {
+		s.turn.betweenCalls = between
 	}
 }
 

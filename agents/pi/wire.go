@@ -2,12 +2,13 @@ package pi
 
 import (
 	"encoding/json"
+	"regexp"
 	"strings"
 
 	"omacrew/agents"
 )
 
-// command is a record that we send. At most one of each type is outstanding, so responses are matched by type.
+// command is a record that we send. Responses are matched by type, and come in order within one.
 type command struct {
 	Type              string  `json:"type"`
 	Message           *string `json:"message,omitempty"`
@@ -15,7 +16,11 @@ type command struct {
 	StreamingBehavior string  `json:"streamingBehavior,omitempty"`
 }
 
+// commandLine matches a command whose arguments begin on the next line. Pi ends its name only at a space.
+var commandLine = regexp.MustCompile(`^(/[^\s/]+)([\n\t])`)
+
 func promptCommand(kind string, prompt agents.Prompt) command {
+	prompt.Text = commandLine.ReplaceAllString(prompt.Text, "$1 $2")
 	c := command{Type: kind, Message: &prompt.Text}
 	for _, picture := range prompt.Pictures {
 		c.Images = append(c.Images, block{Type: "image", Data: picture.Data, MimeType: picture.MediaType})
@@ -72,6 +77,7 @@ type response struct {
 		SessionFile string
 		Model       struct{ Provider string }
 		Commands    []agents.Command
+		Steering    []string
 
 		Tokens       struct{ Input, Output, CacheRead, CacheWrite int64 }
 		Cost         float64
