@@ -90,10 +90,15 @@ func (c *Crew) Commands(ctx context.Context, nameOrID, folder string) ([]agents.
 		return nil, err
 	}
 	agent, err := c.agent(bot.Agent)
-	if lister, ok := agent.(agents.CommandLister); ok {
-		return lister.Commands(ctx, cmp.Or(folder, c.DefaultFolder(bot)))
+	lister, ok := agent.(agents.CommandLister)
+	if !ok {
+		return nil, err
 	}
-	return nil, err
+	folder = cmp.Or(folder, c.DefaultFolder(bot))
+	if err := c.ensureFolder(folder); err != nil {
+		return nil, err
+	}
+	return lister.Commands(ctx, folder)
 }
 
 // InstallAgent installs an Agent into Omacrew's own folder.

@@ -19,9 +19,6 @@ const maxAttachments = 100
 
 // attach makes our own copy of each file, or of none.
 func (c *Crew) attach(bot string, paths []string) (attachments []store.Attachment, err error) {
-	if len(paths) > maxAttachments {
-		return nil, tooMany()
-	}
 	for _, path := range paths {
 		attachment, err := c.copyIn(bot, path)
 		if err != nil {
@@ -33,10 +30,11 @@ func (c *Crew) attach(bot string, paths []string) (attachments []store.Attachmen
 	return attachments, nil
 }
 
-func (c *Crew) copyIn(bot, path string) (store.Attachment, error) {
+func (c *Crew) copyIn(bot, typed string) (store.Attachment, error) {
+	path := readPath(typed)
 	name := filepath.Base(path)
 	if !filepath.IsAbs(path) {
-		return store.Attachment{}, i18n.Errorf("“%s” is not a file on this computer. Save it first.", path)
+		return store.Attachment{}, i18n.Errorf("“%s” is not a file on this computer. Save it first.", typed)
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // opening a pipe would wait for a writer
 	if err != nil {

@@ -77,7 +77,7 @@ const avatarSide = 256
 
 // ReadAvatar makes an image file into a picture for [Crew.SetAvatar].
 func ReadAvatar(path string) ([]byte, error) {
-	png, err := picture.Square(path, avatarSide)
+	png, err := picture.Square(readPath(path), avatarSide)
 	if err != nil {
 		return nil, i18n.Errorf("“%s” cannot be an avatar. %w", filepath.Base(path), err)
 	}
@@ -111,7 +111,7 @@ func (c *Crew) botWritten(bot store.Bot, err error) error {
 // tidyBot checks the folder only if it is not the one that the Bot had, which may be on a disk that is away.
 func (c *Crew) tidyBot(bot *store.Bot, oldFolder string) (err error) {
 	if bot.Folder != oldFolder && bot.Folder != "" {
-		if bot.Folder, err = ResolveFolder(bot.Folder); err != nil {
+		if bot.Folder, err = c.resolveFolder(bot.Folder); err != nil {
 			return err
 		}
 	}

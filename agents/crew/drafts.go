@@ -13,7 +13,7 @@ func (c *Crew) SaveDraft(at store.Place, text string, cursor int) error {
 
 // SetDraftFolder chooses the folder of a Thread that has not begun.
 func (c *Crew) SetDraftFolder(at store.Place, typed string) error {
-	folder, err := ResolveFolder(typed)
+	folder, err := c.resolveFolder(typed)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,12 @@ package crew
 
 import (
 	"fmt"
+	"net/url"
 	"strings"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/text"
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
@@ -71,13 +76,19 @@ func (d *document) quote(text string) {
 	d.block("> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> "))
 }
 
+// leavesBlockOpen reports whether a fence or an HTML comment in markdown would swallow the rest of the document.
+func leavesBlockOpen(markdown string) bool {
+	parsed := goldmark.DefaultParser().Parse(text.NewReader([]byte(markdown + "\n\n# Next")))
+	return parsed.LastChild().Kind() != ast.KindHeading
+}
+
 func (d *document) entry(entry store.Entry, body store.Body) {
 	switch entry.Kind {
 	case store.UserEntry, store.TextEntry:
-		if entry.State == store.EntryDone || !strings.Contains(entry.Text, "```") {
-			d.block(entry.Text)
+		if leavesBlockOpen(entry.Text) {
+			d.quote(entry.Text) // which closes it
 		} else {
-			d.quote(entry.Text) // which closes a fence that was left open
+			d.block(entry.Text)
 		}
 	case store.ThinkingEntry:
 		d.quote("*" + i18n.T("Thinking") + "*\n\n" + entry.Text)
@@ -89,13 +100,19 @@ func (d *document) entry(entry store.Entry, body store.Body) {
 		d.code("diff", body.Diff)
 	}
 	d.code("", body.Details)
+	switch {
+	case entry.State == store.EntryCutOff:
+		d.block("*" + i18n.T("Interrupted") + "*")
+	case entry.State == store.EntryFailed && entry.Kind == store.ToolEntry:
+		d.block("*" + i18n.T("Failed") + "*")
+	}
 
 	var list strings.Builder
 	for _, step := range entry.Plan {
 		fmt.Fprintf(&list, "- [%s] %s\n", map[bool]string{true: "x", false: " "}[step.Done], literal(step.Text))
 	}
 	for _, attachment := range entry.Attachments {
-		fmt.Fprintf(&list, "- [%s](<%s>)\n", literal(attachment.Name), attachment.Path)
+		fmt.Fprintf(&list, "- [%s](<%s>)\n", literal(attachment.Name), &url.URL{Scheme: "file", Path: attachment.Path})
 	}
 	d.block(list.String())
 }

@@ -43,7 +43,7 @@ func promptFor(text string, attachments []store.Attachment, capabilities agents.
 }
 
 // agentCommand matches a Message such as "/review", which an Agent recognises only with nothing before it.
-var agentCommand = regexp.MustCompile(`^/[\w:-]+(\s|$)`)
+var agentCommand = regexp.MustCompile(`^/[^\s/]+(\s|$)`)
 
 // recap retells what the Agent has no record of: a Message that never reached it, or the end of the Thread
 // when its Native Session is gone.

@@ -10,13 +10,19 @@ import (
 // EditMessage replaces the text of a queued Message, which keeps its place.
 func (c *Crew) EditMessage(id int64, typed string) error {
 	text, err := messageText(typed)
-	if err == nil && text == "" {
-		err = i18n.Errorf("The Message is empty.")
-	}
 	if err != nil {
 		return err
 	}
-	return c.amend(id, func() error { return c.config.Store.EditMessage(id, text) })
+	return c.amend(id, func() error {
+		message, err := c.Message(id)
+		if err == nil && message.Turn == 0 && text == "" && len(message.Attachments) == 0 {
+			err = i18n.Errorf("The Message is empty.")
+		}
+		if err != nil {
+			return err
+		}
+		return c.config.Store.EditMessage(id, text)
+	})
 }
 
 // RemoveMessage takes a Message out of the queue.

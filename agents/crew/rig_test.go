@@ -87,9 +87,29 @@ func (r *rig) check(err error) {
 
 // configurePi writes a file of the person's own Pi configuration.
 func (r *rig) configurePi(name, content string) {
-	path := filepath.Join(r.home, ".pi", "agent", name)
+	r.write(filepath.Join(".pi", "agent", name), content)
+}
+
+// write writes a file below the home, and returns its path.
+func (r *rig) write(name, content string) string {
+	r.t.Helper()
+	path := filepath.Join(r.home, name)
 	r.check(os.MkdirAll(filepath.Dir(path), 0o700))
 	r.check(os.WriteFile(path, []byte(content), 0o600))
+	return path
+}
+
+// must unwraps a result whose failure would make the rest of a test meaningless.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// copies lists the files of all attachments.
+func (r *rig) copies() []string {
+	return must(filepath.Glob(filepath.Join(r.home, "data", "attachments", "*", "*")))
 }
 
 // send starts a Thread when thread is empty.

@@ -37,8 +37,11 @@ func (c *Crew) Send(outgoing Outgoing) (store.Message, error) {
 	if err != nil {
 		return store.Message{}, err
 	}
-	if text == "" && len(outgoing.Files)+len(draft.Attachments) == 0 {
+	switch attached := len(outgoing.Files) + len(draft.Attachments); {
+	case text == "" && attached == 0:
 		return store.Message{}, i18n.Errorf("The Message is empty.")
+	case attached > maxAttachments:
+		return store.Message{}, tooMany()
 	}
 	attachments, err := c.attach(thread.Bot, outgoing.Files)
 	if err != nil {
@@ -90,7 +93,7 @@ func (c *Crew) destination(outgoing Outgoing) (thread store.Thread, draft store.
 		err = i18n.Errorf("Only a new Thread can be given a folder. Move this one instead.")
 	case thread.ID != "":
 	case folder != "":
-		thread.Folder, err = ResolveFolder(folder)
+		thread.Folder, err = c.resolveFolder(folder)
 	default:
 		thread.Folder = c.DefaultFolder(bot)
 	}

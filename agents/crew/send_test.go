@@ -63,7 +63,7 @@ func TestARefusedMessageStoresNothing(t *testing.T) {
 	}
 	threads, err := r.Threads(r.bot.ID)
 	r.check(err)
-	if files, _ := filepath.Glob(filepath.Join(r.home, "data", "attachments", "*")); len(threads) > 0 || len(files) > 0 {
+	if files := r.copies(); len(threads) > 0 || len(files) > 0 {
 		t.Errorf("stored %v and %v", threads, files)
 	}
 }

@@ -57,7 +57,7 @@ func (c *Crew) DeleteThread(id string) error {
 // MoveThread gives a resting Thread another folder. An Agent ties its Native Session to the folder, so the next
 // Turn starts afresh with a recap.
 func (c *Crew) MoveThread(id, typed string) error {
-	folder, err := ResolveFolder(typed)
+	folder, err := c.resolveFolder(typed)
 	if err != nil {
 		return err
 	}

@@ -54,6 +54,9 @@ func (c *Crew) outcome(messageID int64) (Outcome, error) {
 		return Outcome{}, err
 	}
 	turn, err := c.Turn(message.Turn)
+	if errors.Is(err, store.ErrNotFound) { // the Thread has just been deleted
+		return Outcome{State: store.TurnStopped}, nil
+	}
 	if err != nil || turn.State == store.TurnRunning {
 		return Outcome{}, err
 	}
