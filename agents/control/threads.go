@@ -94,7 +94,8 @@ func wireEntry(e store.Entry) client.Entry {
 	return client.Entry{
 		ID: wireID(e.ID), Kind: string(e.Kind), State: string(e.State), Text: e.Text, Subject: e.Subject,
 		Attachments: each(e.Attachments, wireAttachment), Time: e.Created.Local(),
-		File: e.File, Plan: each(e.Plan, func(step store.Step) client.Step { return client.Step(step) }),
+		File: e.File, Added: e.Added, Removed: e.Removed,
+		Plan: each(e.Plan, func(step store.Step) client.Step { return client.Step(step) }),
 	}
 }
 

@@ -1,6 +1,9 @@
 package main_test
 
 import (
+	"bytes"
+	"image"
+	"image/png"
 	"testing"
 
 	"omacrew/agents/agenttest/apptest"
@@ -34,4 +37,24 @@ func TestCreateEditAndDeleteABot(t *testing.T) {
 		r.expectFailure(r.Run(args...), 1, "no Bot named “Ada”")
 	}
 	r.expectFailure(r.Run("thread", "show", "thr_x"), 1, "no Thread")
+}
+
+func TestABotsFolderAvatarAndDuplicates(t *testing.T) {
+	r := newRig(t)
+	r.Start("--headless")
+	var face bytes.Buffer
+	if err := png.Encode(&face, image.NewGray(image.Rect(0, 0, 8, 8))); err != nil {
+		t.Fatal(err)
+	}
+	r.WriteFile("art/face.png", face.String())
+	r.Must("bot", "create", "Ada", "--agent", "pi", "--folder", "art")
+	r.expectOutputs("", `"folder":"`+r.Home+`/art","pinned":true,"hide_thinking":true,"hide_tools":true`,
+		"bot", "edit", "Ada", "--pin", "--hide-thinking", "--hide-tools", "--avatar=~/art/face.png")
+	r.expectFailure(r.Run("bot", "edit", "Ada", "--name", "Eve", "--avatar", r.WriteFile("notes", "text")), 1, "cannot be an avatar")
+
+	r.expectContains(r.Must("bot", "duplicate", "Ada", "Bo"), "bot_")
+	r.expectContains(r.Must("bot", "duplicate", "Ada", "Cy", "--agent", "pi", "--json"), `"name":"Cy"`, `/art","pinned":false`, `"has_picture":true`)
+	r.expectFailure(r.Run("bot", "duplicate", "Ada", "bo"), 1, "already a Bot")
+	r.expectFailure(r.Run("bot", "duplicate", "Ada", "Di", "--agent", "tau"), 1, "no Agent “tau”")
+	r.expectContains(r.Must("bot", "edit", "Ada", "--shuffle", "--pin=false", "--folder", "", "--json"), `"folder":"","pinned":false`, `"has_picture":false`)
 }

@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -112,4 +113,15 @@ func (r rig) useTool(id, tool, arguments string) (result agenttest.Message, thre
 	r.Model.When("Use the tool", agenttest.Answer{agenttest.Call(tool, arguments)}, agenttest.Answer{agenttest.Say("Used.")})
 	thread = r.send("Ada", "Use the tool", "--wait", "--thread", id).Thread
 	return r.Model.Last().LastMessage(), thread
+}
+
+// expectOutputs runs a verb both ways, for one that can be repeated.
+func (r rig) expectOutputs(plain, encoded string, args ...string) {
+	r.t.Helper()
+	if got := r.Must(args...); plain == "" && got != "" || !strings.Contains(got, plain) {
+		r.t.Errorf("%q prints %q, want %q", args, got, plain)
+	}
+	printed := r.Must(append([]string{"--json"}, args...)...)
+	apptest.Decode[json.RawMessage](r.t, printed)
+	r.expectContains(printed, encoded)
 }

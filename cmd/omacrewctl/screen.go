@@ -60,6 +60,9 @@ func (c *cli) execOnScreen(args []string) error {
 
 // openPages is the program in its role as [client.OpenerName].
 func openPages(name string, pages []string) error {
+	if len(pages) == 0 || strings.HasPrefix(pages[0], "-") {
+		return i18n.Errorf("Usage: %s", client.OpenerName+" URL|FILE")
+	}
 	link, err := exec.LookPath(name)
 	if err != nil {
 		return err

@@ -14,9 +14,9 @@ import (
 
 const greenPage = `<body style="background: #00aa22"><script>report("loaded")</script>`
 
-func (r rig) shoot(bot string) computertest.Picture {
+func (r rig) shootAda() computertest.Picture {
 	r.t.Helper()
-	r.Must("screen", "shot", bot, "shot.png")
+	r.Must("screen", "shot", "Ada", "shot.png")
 	data, err := os.ReadFile(filepath.Join(r.Home, "shot.png"))
 	if err != nil {
 		r.t.Fatal(err)
@@ -42,8 +42,8 @@ func TestScreenExecAndShot(t *testing.T) {
 	}
 
 	run(`foot sh -c "printf '\033]11;#aa2200\007'; cat" &`)
-	r.Await("the terminal", func() bool { return r.shoot("Ada").Colour(960, 540) == "aa2200" })
-	if size := r.shoot("Ada").Bounds().Size(); size != image.Pt(1920, 1080) {
+	r.Await("the terminal", func() bool { return r.shootAda().Colour(960, 540) == "aa2200" })
+	if size := r.shootAda().Bounds().Size(); size != image.Pt(1920, 1080) {
 		t.Errorf("the picture is %v", size)
 	}
 	r.expectFailure(r.Run("screen", "shot", "Ada", "absent/shot.png"), 1, "absent/shot.png")
@@ -70,13 +70,20 @@ func TestAnAgentKeepsThePersonsEnvironmentButNotTheirDesktop(t *testing.T) {
 		"DISPLAY=the-host", "WAYLAND_DISPLAY=the-host", "SWAYSOCK=the-host", "HYPRLAND_INSTANCE_SIGNATURE=the-host", "BROWSER=the-host")
 	r.withAda()
 	site := computertest.NewSite(t, map[string]string{"/": greenPage})
-	result, _ := r.useTool("", "bash", `{"command":"env; $BROWSER `+site.URL+`; test -S $WAYLAND_DISPLAY && echo a socket"}`)
+	result, id := r.useTool("", "bash", `{"command":"env; $BROWSER `+site.URL+`; test -S $WAYLAND_DISPLAY && echo a socket"}`)
 	r.expectContains(result.Text, "SSH_AUTH_SOCK=kept", "HOME="+r.Home+"\n", "a socket")
 	if strings.Contains(result.Text, "the-host") || strings.Contains(result.Text, "OMACREW_TOKEN") {
 		t.Errorf("the Agent's shell has\n%s", result.Text)
 	}
 	site.Expect(t, "loaded")
-	r.shoot("Ada").Expect(t, 960, 540, "00aa22")
+	r.shootAda().Expect(t, 960, 540, "00aa22")
+
+	r.WriteFile("omacrew/data/workspace/my #1.html", `<body style="background: #2200aa">`)
+	result, _ = r.useTool(id, "bash", `{"command":"xdg-open --version; xdg-open 'my #1.html'"}`)
+	r.expectContains(result.Text, "Usage: xdg-open")
+	r.Await("the file", func() bool { return r.shootAda().Colour(960, 540) == "2200aa" })
+	r.useTool(id, "bash", `{"command":"xdg-open `+site.URL+`"}`)
+	site.Expect(t, "loaded")
 }
 
 func TestASwayThatFailsToStartLeavesANotice(t *testing.T) {

@@ -44,9 +44,12 @@ func (c *cli) text(argument string) (string, error) {
 	return argument, nil
 }
 
-// absolute makes a path mean the same to the app, which runs in another folder and expands ~ itself.
+// absolute makes a path mean the same to the app, which runs in another folder and reads ~ and file:// itself.
 func absolute(path string) string {
-	if full, err := filepath.Abs(path); err == nil && path != "" && path != "~" && !strings.HasPrefix(path, "~/") {
+	if path == "" || path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "file://") {
+		return path
+	}
+	if full, err := filepath.Abs(path); err == nil {
 		return full
 	}
 	return path

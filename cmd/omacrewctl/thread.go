@@ -83,7 +83,7 @@ func (c *cli) printTranscript(transcript client.Transcript) {
 		if entry.State != "done" {
 			label += ", " + entry.State
 		}
-		item(label, entry.Attachments, strings.TrimRight(entry.Text+" "+string(entry.Arguments), " "), entry.Output, entry.Details)
+		item(label, entry.Attachments, strings.TrimRight(entry.Text+" "+string(entry.Arguments), " "), entry.Output, entry.Diff, entry.Details)
 	}
 	for _, message := range transcript.Queued {
 		item(i18n.Sprintf("queued %s", message.ID), message.Attachments, message.Text)

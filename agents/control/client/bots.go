@@ -1,0 +1,77 @@
+package client
+
+// AgentRef names an Agent.
+type AgentRef struct {
+	Agent string `json:"agent"`
+}
+
+// Agent describes an Agent.
+type Agent struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Ready   bool   `json:"ready"`
+	State   string `json:"state"`
+	Version string `json:"version,omitempty"`
+	// Problem says what is missing and what to do about it.
+	Problem  string `json:"problem,omitempty"`
+	Endpoint string `json:"endpoint,omitempty"`
+}
+
+// Endpoint gives an Agent an OpenAI-compatible server, or takes it away when URL is empty.
+type Endpoint struct {
+	Agent    string `json:"agent"`
+	URL      string `json:"url"`
+	Model    string `json:"model"`
+	Key      string `json:"key"`
+	TextOnly bool   `json:"text_only"`
+}
+
+// NewBot is a Bot to create.
+type NewBot struct {
+	Name         string `json:"name"`
+	Agent        string `json:"agent"`
+	Model        string `json:"model"`
+	Instructions string `json:"instructions"`
+	// Folder is empty for the Shared Workspace.
+	Folder string `json:"folder"`
+}
+
+// Bot describes a Bot.
+type Bot struct {
+	ID string `json:"id"`
+	NewBot
+	Pinned       bool `json:"pinned"`
+	HideThinking bool `json:"hide_thinking"`
+	HideTools    bool `json:"hide_tools"`
+	// Avatar is the seed of its avatar, unless it has a picture.
+	Avatar     string `json:"avatar"`
+	HasPicture bool   `json:"has_picture"`
+}
+
+// BotCopy names a duplicate of a Bot. An empty Agent keeps the original's.
+type BotCopy struct {
+	Bot   string `json:"bot"`
+	Name  string `json:"name"`
+	Agent string `json:"agent,omitempty"`
+}
+
+// BotEdit changes the fields that are not nil.
+type BotEdit struct {
+	Bot          string  `json:"bot"`
+	Name         *string `json:"name,omitempty"`
+	Model        *string `json:"model,omitempty"`
+	Instructions *string `json:"instructions,omitempty"`
+	Folder       *string `json:"folder,omitempty"`
+	Pinned       *bool   `json:"pinned,omitempty"`
+	HideThinking *bool   `json:"hide_thinking,omitempty"`
+	HideTools    *bool   `json:"hide_tools,omitempty"`
+	// Picture is the absolute path of an image for its avatar, and Shuffle draws a new one instead.
+	Picture string `json:"picture,omitempty"`
+	Shuffle bool   `json:"shuffle,omitempty"`
+}
+
+// AgentCommand is a command or a Skill, which a Message runs by beginning with "/NAME".
+type AgentCommand struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+}

@@ -1,0 +1,66 @@
+package client
+
+// Outgoing is a Message to send.
+type Outgoing struct {
+	Target
+	Text string `json:"text"`
+	// Files are absolute paths.
+	Files []string `json:"files,omitempty"`
+	// Folder is an absolute path for a new Thread to work in.
+	Folder string `json:"folder,omitempty"`
+	Wait   bool   `json:"wait,omitempty"`
+}
+
+// Sent says where a Message went, and how its Turn ended if the sender waited.
+type Sent struct {
+	Thread  string `json:"thread"`
+	Message string `json:"message"`
+	*Outcome
+}
+
+// Outcome is the end of a Turn.
+type Outcome struct {
+	State string `json:"state"`
+	Text  string `json:"text"`
+	Error string `json:"error,omitempty"`
+}
+
+// Message is a queued Message.
+type Message struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+	// Held means that a Stop keeps it from being sent.
+	Held        bool         `json:"held"`
+	Attachments []Attachment `json:"attachments,omitempty"`
+}
+
+// MessageEdit names a queued Message, with its new text if it is to be edited.
+type MessageEdit struct {
+	ID   string `json:"id"`
+	Text string `json:"text,omitempty"`
+}
+
+// Attachment is Omacrew's copy of a file.
+type Attachment struct {
+	Name      string `json:"name"`
+	MediaType string `json:"media_type"`
+	Size      int64  `json:"size"`
+	Path      string `json:"path"`
+}
+
+// Request is something that waits for the person.
+type Request struct {
+	ID      string   `json:"id"`
+	Kind    string   `json:"kind"`
+	Summary string   `json:"summary"`
+	Details string   `json:"details,omitempty"`
+	Options []string `json:"options,omitempty"`
+	Bot     string   `json:"bot"`
+	Thread  string   `json:"thread"`
+}
+
+// Response answers a Request, or the only open one when ID is empty.
+type Response struct {
+	ID   string `json:"id"`
+	Text string `json:"text,omitempty"`
+}

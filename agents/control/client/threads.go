@@ -1,0 +1,97 @@
+package client
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Thread describes a Thread.
+type Thread struct {
+	ID     string `json:"id"`
+	Bot    string `json:"bot"`
+	Title  string `json:"title"`
+	Folder string `json:"folder"`
+	// State is that of the latest Turn.
+	State         string    `json:"state"`
+	NativeSession string    `json:"native_session,omitempty"`
+	Updated       time.Time `json:"updated"`
+	Unread        bool      `json:"unread"`
+	Usage         Usage     `json:"usage"`
+}
+
+// Usage is what a Thread has used. Cost is in US dollars.
+type Usage struct {
+	InputTokens   int64   `json:"input_tokens"`
+	OutputTokens  int64   `json:"output_tokens"`
+	ContextTokens int64   `json:"context_tokens"`
+	ContextWindow int64   `json:"context_window"`
+	Cost          float64 `json:"cost"`
+}
+
+// ThreadEdit gives a Thread a title or a folder.
+type ThreadEdit struct {
+	Thread string `json:"thread"`
+	Value  string `json:"value"`
+}
+
+// Transcript is a whole Thread. A Message is either among its Entries or queued.
+type Transcript struct {
+	Thread
+	Entries []Entry   `json:"entries"`
+	Queued  []Message `json:"queued"`
+}
+
+// Entry is one item of a transcript.
+type Entry struct {
+	ID    string `json:"id"`
+	Kind  string `json:"kind"`
+	State string `json:"state"`
+	// Text is the tool's name in a tool Entry.
+	Text        string          `json:"text"`
+	Subject     string          `json:"subject,omitempty"`
+	Arguments   json.RawMessage `json:"arguments,omitempty"`
+	Output      string          `json:"output,omitempty"`
+	Details     string          `json:"details,omitempty"`
+	File        string          `json:"file,omitempty"`
+	Diff        string          `json:"diff,omitempty"`
+	Added       int             `json:"added,omitempty"`
+	Removed     int             `json:"removed,omitempty"`
+	Plan        []Step          `json:"plan,omitempty"`
+	Attachments []Attachment    `json:"attachments,omitempty"`
+	Time        time.Time       `json:"time"`
+}
+
+// Step is one item of a plan.
+type Step struct {
+	Text string `json:"text"`
+	Done bool   `json:"done"`
+}
+
+// Export is a Thread written out.
+type Export struct {
+	Markdown string `json:"markdown"`
+}
+
+// File is a file that a Bot has made or changed.
+type File struct {
+	Path     string    `json:"path"`
+	Size     int64     `json:"size"`
+	Modified time.Time `json:"modified"`
+}
+
+// Query is a search.
+type Query struct {
+	Text  string `json:"text"`
+	Limit int    `json:"limit"`
+}
+
+// Hit is a search result. One in a Thread's title has no Entry.
+type Hit struct {
+	Thread  string    `json:"thread"`
+	Title   string    `json:"title"`
+	Bot     string    `json:"bot"`
+	BotID   string    `json:"bot_id"`
+	Entry   string    `json:"entry,omitempty"`
+	Snippet string    `json:"snippet"`
+	Time    time.Time `json:"time"`
+}
