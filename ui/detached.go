@@ -19,6 +19,7 @@ type threadWindow struct {
 	Window    *gtk.ApplicationWindow
 	Toasts    adw.ToastOverlay
 	ThreadBin adw.Bin
+	Narrow    adw.Breakpoint
 
 	pane *thread.Pane
 }
@@ -57,6 +58,7 @@ func (w *window) spareWindow() *threadWindow {
 	view.Build("thread-window.ui", own)
 	w.app.AddWindow(&own.Window.Window)
 	own.pane = thread.NewPane(w.views, own.Window, thread.Events{Shown: func(string, string) {}, Gone: own.Window.Close, Created: w.botCreated})
+	own.pane.StackAt(own.Narrow)
 	own.ThreadBin.SetChild(own.pane.Root)
 	own.Window.ConnectHide(func() { own.pane.Show("", "") })
 	w.addSharedActions(own.Window, own.Toasts)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
@@ -24,6 +25,7 @@ type window struct {
 	Pages, Welcome        *gtk.Stack
 	Split                 adw.OverlaySplitView
 	SidebarBin, ThreadBin adw.Bin
+	Medium, Narrow        adw.Breakpoint
 	SetUpBin              adw.Bin
 	SidebarButton         *gtk.ToggleButton
 	FirstBotButton        *gtk.Button
@@ -64,6 +66,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 			}
 		},
 	})
+	w.thread.StackAt(w.Medium, w.Narrow)
 	w.thread.PackStart(w.SidebarButton)
 	w.ThreadBin.SetChild(w.thread.Root)
 	w.addActions(config)
@@ -75,15 +78,22 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 		}
 	})
 	w.Window.NotifyProperty("is-active", w.sidebar.Refresh) // "Yesterday" takes no timer this way
-	// The split view moves the focus when it folds, and a tiling compositor resizes windows while one types.
-	w.Split.ConnectCollapsedChanged(func() {
-		views.Post(func() {
+	w.Narrow.ConnectApply(w.restoreFocus)
+	w.Narrow.ConnectUnapply(w.restoreFocus)
+	return w
+}
+
+// restoreFocus takes the focus back from the split view, which moves it when it folds or unfolds. A tiling
+// compositor resizes windows while one types.
+func (w *window) restoreFocus() {
+	w.Window.AddTickCallback(func(gtk.Widgetter, gdk.FrameClocker) bool {
+		w.views.Post(func() { // after the frame in which libadwaita shows the new layout
 			if !adw.HasDialog(w.Window) {
 				w.thread.Focus()
 			}
 		})
+		return false
 	})
-	return w
 }
 
 // botsLoaded keeps the window on a Bot that exists.

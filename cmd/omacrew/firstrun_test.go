@@ -1,12 +1,10 @@
 package main
 
 import (
-	"bufio"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"omacrew/agents/agenttest"
@@ -16,14 +14,9 @@ import (
 func TestFirstRunLeadsFromNothingToAReply(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	bin := pathWithout(t, "pi", "sway")
-	opened := filepath.Join(testbed.Dir(t), "terminal")
-	if err := syscall.Mkfifo(opened, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	_ = os.Remove(filepath.Join(bin, "xdg-terminal-exec"))
-	writeFile(t, filepath.Join(bin, "xdg-terminal-exec"), "#!/bin/sh\necho \"$*\" >"+opened+"\n")
-	r.env = append(r.env, "PATH="+bin, "npm_config_userconfig="+filepath.Join(os.Getenv("OMACREW_TOOLCHAIN"), "agents", "offline.npmrc"))
+	terminal := r.standIn("xdg-terminal-exec")
+	r.env = append(r.env, "PATH="+r.bin+":"+pathWithout(t, "pi", "sway"),
+		"npm_config_userconfig="+filepath.Join(os.Getenv("OMACREW_TOOLCHAIN"), "agents", "offline.npmrc"))
 	r.start()
 
 	r.FindText("Pi is not installed")
@@ -33,15 +26,7 @@ func TestFirstRunLeadsFromNothingToAReply(t *testing.T) {
 	r.inspect("no-model")
 
 	r.Find("button", "Sign In…").Press()
-	command := make(chan string, 1)
-	go func() {
-		if pipe, err := os.Open(opened); err == nil {
-			defer pipe.Close()
-			line, _ := bufio.NewReader(pipe).ReadString('\n')
-			command <- line
-		}
-	}()
-	if got := testbed.Receive(t, command, "a terminal"); !strings.HasPrefix(got, r.paths.Data) || !strings.Contains(got, "/pi ") {
+	if got := terminal(); !strings.Contains(got, ": "+r.paths.Data) || !strings.Contains(got, "/pi ") {
 		t.Errorf("the terminal runs %q, not our copy of Pi", got)
 	}
 

@@ -17,21 +17,6 @@ import (
 	"omacrew/computer/computertest"
 )
 
-// share is how much of the picture has that colour.
-func share(picture image.Image, want color.RGBA) float64 {
-	found, part := 0, picture.Bounds()
-	for y := part.Min.Y; y < part.Max.Y; y++ {
-		for x := part.Min.X; x < part.Max.X; x++ {
-			r, g, b, _ := picture.At(x, y).RGBA()
-			near := func(got uint32, want uint8) bool { return max(int(got>>8)-int(want), int(want)-int(got>>8)) <= 2 }
-			if near(r, want.R) && near(g, want.G) && near(b, want.B) {
-				found++
-			}
-		}
-	}
-	return float64(found) / float64(part.Dx()*part.Dy())
-}
-
 // awaitInViewer waits for a page's colour, which nothing else in our window has.
 func (r *rig) awaitInViewer(bot string, want color.RGBA) {
 	r.t.Helper()

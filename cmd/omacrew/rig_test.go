@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"fmt"
+	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +12,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"omacrew/agents/agenttest"
 	"omacrew/agents/control/client"
@@ -16,7 +20,13 @@ import (
 	"omacrew/ui/uitest"
 )
 
-func TestMain(m *testing.M) { testbed.Main(m) }
+func TestMain(m *testing.M) {
+	if len(os.Args) > 1 && os.Args[1] == fileManagerMode {
+		beAFileManager(os.Args[2:])
+		return
+	}
+	testbed.Main(m)
+}
 
 const wideWidth, wideHeight = 1440, 860
 
@@ -26,6 +36,9 @@ type rig struct {
 	t     *testing.T
 	model *agenttest.Model
 	paths client.Paths
+	width int
+	// bin comes first on the app's PATH.
+	bin string
 	// env is added to the desktop's environment when the app starts.
 	env    []string
 	app    *exec.Cmd
@@ -42,8 +55,10 @@ func newRig(t *testing.T) *rig {
 		t:       t,
 		model:   agenttest.NewModel(),
 		paths:   client.Paths{Data: filepath.Join(home, "data"), State: filepath.Join(home, "state"), Runtime: filepath.Join(home, "run")},
-		env:     []string{"OMACREW_HOME=" + home, "PI_OFFLINE=1"},
+		width:   wideWidth,
+		bin:     testbed.Dir(t),
 	}
+	r.env = []string{"OMACREW_HOME=" + home, "PI_OFFLINE=1", "PATH=" + r.bin + ":" + os.Getenv("PATH")}
 	if os.Getenv("OMACREW_TEST_DARK") != "" {
 		r.env = append(r.env, "ADW_DEBUG_COLOR_SCHEME=prefer-dark")
 	}
@@ -102,14 +117,15 @@ func (r *rig) quit() {
 	_ = r.app.Process.Signal(syscall.SIGTERM)
 	testbed.AwaitExit(r.t, r.app.Process.Pid, "the app")
 	if err := r.app.Wait(); err != nil {
-		r.t.Errorf("the app ended with %v:\n%s", err, &r.output)
+		r.t.Errorf("the app ended with %v:\n%.3000s", err, &r.output)
 	}
 	r.app = nil
 	if final, err := os.ReadFile(r.paths.Log()); err == nil {
 		log = final
 	}
 	for line := range strings.Lines(string(log)) {
-		if strings.Contains(line, "level=ERROR") || strings.Contains(line, "level=WARN") && strings.Contains(line, "glib_domain") {
+		oldSway := strings.Contains(line, "Compositor doesn't support moving popups")
+		if strings.Contains(line, "level=ERROR") || strings.Contains(line, "level=WARN") && strings.Contains(line, "glib_domain") && !oldSway {
 			r.t.Errorf("the app logged: %s", line)
 		}
 	}
@@ -188,8 +204,10 @@ func (r *rig) inspect(name string) {
 
 func (r *rig) resize(width, height int) {
 	r.t.Helper()
+	r.width = width
 	r.Resize(width, height)
 	r.Await("the window to follow", func() bool { return r.Find("window", "Omacrew").Bounds().Dx() == width })
+	r.Settle()
 }
 
 // pathWithout returns a PATH that has every program of ours but the named ones.
@@ -207,13 +225,76 @@ func pathWithout(t *testing.T, programs ...string) (dir string) {
 	return dir
 }
 
-func (r *rig) homeFile(name, content string) {
+// inHome is a path in the person's home folder.
+func (r *rig) inHome(name string) string {
+	env := r.Env()
+	home := env[slices.IndexFunc(env, func(variable string) bool { return strings.HasPrefix(variable, "HOME=") })]
+	return filepath.Join(strings.TrimPrefix(home, "HOME="), name)
+}
+
+func (r *rig) homeFile(name, content string) string {
 	r.t.Helper()
-	for _, variable := range r.Env() {
-		if home, ok := strings.CutPrefix(variable, "HOME="); ok {
-			writeFile(r.t, filepath.Join(home, name), content)
-		}
+	writeFile(r.t, r.inHome(name), content)
+	return r.inHome(name)
+}
+
+func (r *rig) workspace() string { return filepath.Join(r.paths.Data, "workspace") }
+
+// standIn puts a program on the app's PATH that only reports how it was called. The result waits for the next
+// call, and returns "FOLDER: ARGUMENTS".
+func (r *rig) standIn(program string) (next func() string) {
+	r.t.Helper()
+	pipe := filepath.Join(r.bin, program+".calls")
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		r.t.Fatal(err)
 	}
+	calls, err := os.OpenFile(pipe, os.O_RDWR, 0)
+	if err != nil {
+		r.t.Fatal(err)
+	}
+	r.t.Cleanup(func() { calls.Close() })
+	writeFile(r.t, filepath.Join(r.bin, program), "#!/bin/sh\necho \"$PWD: $*\" >\"$0.calls\"\n")
+	lines := bufio.NewReader(calls)
+	return func() string {
+		r.t.Helper()
+		_ = calls.SetReadDeadline(time.Now().Add(testbed.Patience))
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			r.t.Fatalf("%s was not called: %v", program, err)
+		}
+		return strings.TrimSpace(line)
+	}
+}
+
+// awaitFocus waits until a dialog has opened and its field takes keys.
+func (r *rig) awaitFocus(name string) {
+	r.t.Helper()
+	r.Settle()
+	r.Await(name+" to have the focus", func() bool {
+		role := "text box"
+		if r.Has("search box", name) {
+			role = "search box"
+		}
+		return r.Has(role, name) && r.Find(role, name).Focused()
+	})
+}
+
+// awaitText waits until a text box holds exactly that.
+func (r *rig) awaitText(name, text string) {
+	r.t.Helper()
+	r.Await(fmt.Sprintf("%s to hold %q", name, text), func() bool { return r.Find("text box", name).Text() == text })
+}
+
+// menu chooses an item from the Thread's menu.
+func (r *rig) menu(item string) {
+	r.t.Helper()
+	r.Find("toggle button", "Thread Menu").Press()
+	r.Find("", item).Press()
+}
+
+func centre(node *uitest.Node) image.Point {
+	bounds := node.Bounds()
+	return bounds.Min.Add(bounds.Size().Div(2))
 }
 
 func writeFile(t *testing.T, path, content string) {

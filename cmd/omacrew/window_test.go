@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -46,6 +47,9 @@ func TestDialogsOfAnExtensionAreAnsweredInTheThread(t *testing.T) {
 	if !r.Find("text box", "Message").Focused() {
 		t.Error("the Request took the focus")
 	}
+	r.resize(360, 720)
+	r.resize(wideWidth, wideHeight)
+	r.awaitFocus("Message")
 	r.inspect("approval")
 	r.Find("button", "Approve").Press()
 	r.Find("button", "R&D <b>blue</b>")
@@ -68,17 +72,26 @@ func TestStopHoldsTheQueueUntilItIsReleased(t *testing.T) {
 	r.send("The first thing")
 	r.FindText("Starting on it")
 	r.send("The second thing")
-	r.FindText("1 Message queued")
+	r.send("The third thing")
+	r.FindText("2 Messages queued")
 	r.inspect("queued")
 	r.Find("button", "Stop").Press()
 	r.awaitRest("Stopped.")
 	r.FindText("Starting on it")
 	r.inspect("stopped")
-	if queued := r.latestThread("Ada").Queued; len(queued) != 1 || !queued[0].Held {
+	if queued := r.latestThread("Ada").Queued; len(queued) != 2 || !queued[0].Held {
 		t.Errorf("queued = %+v", queued)
 	}
+
+	r.quit()
+	r.start()
+	r.Find("button", "Remove The third thing").Press()
+	r.AwaitGone("button", "Remove The third thing")
 	r.Find("button", "Send Now").Press()
 	r.awaitRest("You said: The second thing")
+	if said := r.model.Last().Texts(agenttest.User); !slices.Equal(said, []string{"The first thing", "The second thing"}) {
+		t.Errorf("the model was told %q", said)
+	}
 }
 
 func TestThreadsAreOneClickAway(t *testing.T) {

@@ -52,6 +52,9 @@ func (d AlertDialog) SetBody(body string) { d.SetObjectProperty("body", body) }
 // SetExtraChild puts a widget below the body.
 func (d AlertDialog) SetExtraChild(child gtk.Widgetter) { d.SetObjectProperty("extra-child", child) }
 
+// SetFocus chooses the widget that has the focus when the dialog opens.
+func (d AlertDialog) SetFocus(widget gtk.Widgetter) { d.SetObjectProperty("focus-widget", widget) }
+
 // SetDefaultResponse chooses the response that Enter gives.
 func (d AlertDialog) SetDefaultResponse(response string) {
 	d.SetObjectProperty("default-response", response)

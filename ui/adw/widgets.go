@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"unsafe"
 
+	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 	"github.com/diamondburned/gotk4/pkg/pango"
@@ -78,9 +79,6 @@ type OverlaySplitView struct{ *gtk.Widget }
 
 // Collapsed reports whether the sidebar lies over the content.
 func (v OverlaySplitView) Collapsed() bool { return v.ObjectProperty("collapsed").(bool) }
-
-// ConnectCollapsedChanged calls f when the view folds or unfolds.
-func (v OverlaySplitView) ConnectCollapsedChanged(f func()) { v.NotifyProperty("collapsed", f) }
 
 // SetShowSidebar shows or hides the sidebar.
 func (v OverlaySplitView) SetShowSidebar(show bool) { v.SetObjectProperty("show-sidebar", show) }
@@ -184,3 +182,12 @@ func (c Clamp) SetMaximumSize(size int) {
 	c.SetObjectProperty("maximum-size", size)
 	c.SetObjectProperty("tightening-threshold", size)
 }
+
+// Breakpoint is an AdwBreakpoint.
+type Breakpoint struct{ *coreglib.Object }
+
+// ConnectApply calls f when the breakpoint has taken effect.
+func (b Breakpoint) ConnectApply(f func()) { b.Connect("apply", f) }
+
+// ConnectUnapply calls f when the breakpoint no longer holds, before another takes effect.
+func (b Breakpoint) ConnectUnapply(f func()) { b.Connect("unapply", f) }

@@ -61,7 +61,7 @@ func (q *queue) edit(views *view.Context, message store.Message, rescue func(str
 	}
 	view.Build("message-editor.ui", &editor)
 	editor.Text.Buffer().SetText(view.Plain(message.Text))
-	view.Ask(q.Root, view.Question{Heading: i18n.T("Edit Queued Message"), Accept: i18n.T("_Save"), Extra: editor.Root}, func() {
+	view.Ask(q.Root, view.Question{Heading: i18n.T("Edit Queued Message"), Accept: i18n.T("_Save"), Extra: editor.Root, Field: editor.Text}, func() {
 		text := view.BufferText(editor.Text)
 		view.Async(views, func(context.Context) (struct{}, error) { return struct{}{}, views.Crew.EditMessage(message.ID, text) },
 			func(_ struct{}, err error) {

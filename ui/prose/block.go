@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+	"github.com/diamondburned/gotk4/pkg/pango"
 
 	"omacrew/resources/i18n"
 	"omacrew/ui/markdown"
@@ -108,6 +109,7 @@ func (*Factory) newCode() (b *block) {
 		Copy           *gtk.Button
 	}
 	view.Build("block-code.ui", &code)
+	code.Text.SetTabs(pango.TabArrayFromString("30px")) // about four characters, where Pango takes eight
 	code.Copy.ConnectClicked(func() {
 		code.Copy.Clipboard().SetText(view.Plain(b.owner.code(b.index)))
 		view.Toast(code.Copy, i18n.T("Code copied"))

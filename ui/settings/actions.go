@@ -1,13 +1,15 @@
 package settings
 
 import (
+	"context"
 	"fmt"
-	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+	"github.com/google/renameio/v2"
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
@@ -119,7 +121,7 @@ func (a *Actions) rename() {
 	entry.SetText(view.Plain(a.thread.Title))
 	entry.SetActivatesDefault(true)
 	view.SetName(entry, i18n.T("Title"))
-	view.Ask(a.parent, view.Question{Heading: i18n.T("Rename Thread"), Accept: i18n.T("_Rename"), Extra: entry}, func() {
+	view.Ask(a.parent, view.Question{Heading: i18n.T("Rename Thread"), Accept: i18n.T("_Rename"), Extra: entry, Field: entry}, func() {
 		title := entry.Text()
 		a.views.Do(a.parent, func() error { return a.views.Crew.RenameThread(id, title) })
 	})
@@ -128,12 +130,16 @@ func (a *Actions) rename() {
 func (a *Actions) export() {
 	id, name := a.thread.ID, strings.Trim(strings.ReplaceAll(a.thread.Title, "/", "-"), ".… ")
 	files.ChooseDestination(a.parent, i18n.T("Export as Markdown"), fmt.Sprintf("%.60s.md", name), func(path string) {
-		a.views.Do(a.parent, func() error {
+		view.Async(a.views, func(context.Context) (string, error) {
 			markdown, err := a.views.Crew.Export(id)
-			if err != nil {
-				return err
+			if err == nil {
+				err = renameio.WriteFile(path, []byte(markdown), 0o600)
 			}
-			return os.WriteFile(path, []byte(markdown), 0o600)
+			return filepath.Base(path), err
+		}, func(name string, err error) {
+			if !view.Failed(a.parent, err) {
+				view.Toast(a.parent, i18n.Sprintf("Exported to “%s”", name))
+			}
 		})
 	})
 }

@@ -3,8 +3,18 @@ package thread
 import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
+	"omacrew/ui/adw"
 	"omacrew/ui/view"
 )
+
+// StackAt puts the Screen above the Thread while one of the window's breakpoints holds. The Pane has none of its
+// own, because nested ones lose the focus, and a tiling compositor resizes windows while one types.
+func (p *Pane) StackAt(breakpoints ...adw.Breakpoint) {
+	for _, breakpoint := range breakpoints {
+		breakpoint.ConnectApply(func() { p.Paned.SetOrientation(gtk.OrientationVertical) })
+		breakpoint.ConnectUnapply(func() { p.Paned.SetOrientation(gtk.OrientationHorizontal) })
+	}
+}
 
 // shareSpace keeps the Screen's share of a paned as the window changes size or the two are stacked, and remembers
 // where the person drags the divider.

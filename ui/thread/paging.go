@@ -70,6 +70,7 @@ func (t *transcript) reread(entry int64) {
 // scrolled pages as the reader nears an edge. Without the reader it only fills the view, and not for long: rows
 // that are hidden or folded add no height, so it might otherwise read the whole Thread.
 func (t *transcript) scrolled(byReader bool) {
+	t.cull()
 	t.ToEnd.SetVisible(!t.scroller.following)
 	switch s := t.scroller; {
 	case !t.atStart && s.above() < loadAhead && (byReader || s.following && s.above() < 1 && len(t.rows) < 3*pageSize):

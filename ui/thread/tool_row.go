@@ -159,6 +159,9 @@ func (r *toolRow) buildBody() {
 		if file := r.shown.File; file != "" {
 			attachments = []store.Attachment{{Name: filepath.Base(file), Path: file}}
 		}
+		if !r.body.Root.Visible() {
+			r.factory.unfolded() // only now does the row grow
+		}
 		r.body.show(body, attachments)
 		r.body.Root.SetVisible(!view.Failed(r.Root, err))
 	})

@@ -9,6 +9,7 @@ import (
 	"omacrew/agents/crew"
 	"omacrew/store"
 	"omacrew/ui/adw"
+	"omacrew/ui/prose"
 	"omacrew/ui/view"
 )
 
@@ -156,6 +157,18 @@ func (t *transcript) removeRows(from, to int) {
 		t.factory.put(r)
 	}
 	t.rows = slices.Delete(t.rows, from, to)
+}
+
+// cull spares GTK the painting of what is out of view.
+func (t *transcript) cull() {
+	top := t.scroller.above()
+	band := prose.Band{Column: t.Column, Top: top, Bottom: top + float64(t.Viewport.Height())}
+	for _, r := range t.rows {
+		painted := band.Cull(r.root())
+		if text, ok := r.(*textRow); ok && painted {
+			text.prose.Cull(band)
+		}
+	}
 }
 
 // arrangeSoon is for callers that may be in the middle of changing the rows.

@@ -69,3 +69,9 @@ func (d *Desktop) writePicture(path string) error {
 	}
 	return os.WriteFile(path, encoded, 0o644)
 }
+
+// Settle waits until the picture has stopped changing, or a limit has passed.
+func (d *Desktop) Settle() {
+	d.t.Helper()
+	d.settle(settleLimit)
+}

@@ -12,8 +12,8 @@ type Question struct {
 	// Accept labels the button that goes ahead, with an underline before its mnemonic.
 	Accept      string
 	Destructive bool
-	// Extra, if not nil, goes below the body and gets the focus. Enter then accepts; otherwise it cancels.
-	Extra gtk.Widgetter
+	// Extra, if not nil, goes below the body, and its Field gets the focus. Enter then accepts; otherwise it cancels.
+	Extra, Field gtk.Widgetter
 }
 
 // Ask shows an alert, and calls accepted if the person goes ahead.
@@ -35,9 +35,7 @@ func Ask(parent gtk.Widgetter, question Question, accepted func()) {
 	if question.Extra != nil {
 		dialog.SetExtraChild(question.Extra)
 		dialog.SetDefaultResponse("accept")
+		dialog.SetFocus(question.Field)
 	}
 	dialog.Present(parent)
-	if question.Extra != nil {
-		gtk.BaseWidget(question.Extra).ChildFocus(gtk.DirTabForward)
-	}
 }

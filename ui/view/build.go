@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 
+	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/resources"
@@ -34,7 +35,10 @@ func Build[T any](file string, widgets *T) {
 			field = field.Field(0)
 		}
 		value := object.Cast()
-		if field.Type() == reflect.TypeFor[*gtk.Widget]() {
+		switch field.Interface().(type) {
+		case *coreglib.Object:
+			value = object
+		case *gtk.Widget:
 			value = gtk.BaseWidget(value.(gtk.Widgetter))
 		}
 		field.Set(reflect.ValueOf(value))
