@@ -20,12 +20,15 @@ type Factory struct {
 	views  *view.Context
 	pools  map[markdown.Kind]*view.Pool[*block]
 	groups view.Pool[*gtk.Box]
+	// cells serves all tables. With spares of its own, each would in time keep as many as the largest ever shown.
+	cells view.Pool[*cell]
 }
 
 // NewFactory returns a Factory with nothing to recycle yet.
 func NewFactory(views *view.Context) *Factory {
 	f := &Factory{views: views}
 	f.groups.New = func() *gtk.Box { return gtk.NewBox(gtk.OrientationVertical, 0) }
+	f.cells.New = f.newCell
 	f.pools = map[markdown.Kind]*view.Pool[*block]{
 		markdown.Prose: {New: f.newProse},
 		markdown.Code:  {New: f.newCode},

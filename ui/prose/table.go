@@ -17,7 +17,7 @@ type table struct {
 	Grid *gtk.Grid
 
 	cells map[[2]int]*cell // by row and column
-	spare view.Pool[*cell]
+	spare *view.Pool[*cell]
 }
 
 type cell struct {
@@ -26,10 +26,15 @@ type cell struct {
 }
 
 func (f *Factory) newTable() *block {
-	t := &table{cells: map[[2]int]*cell{}}
-	t.spare.New = func() *cell { return &cell{label: f.newLabel()} }
+	t := &table{cells: map[[2]int]*cell{}, spare: &f.cells}
 	view.Build("block-table.ui", t)
 	return newBlock(markdown.Table, t.Root, t.show)
+}
+
+func (f *Factory) newCell() *cell {
+	c := &cell{label: f.newLabel()}
+	c.label.SetWrap(false)
+	return c
 }
 
 func (t *table) show(to markdown.Block) {
