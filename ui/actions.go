@@ -12,24 +12,25 @@ import (
 
 // accelerators are listed for the person in shortcuts.ui.
 var accelerators = map[string]string{
-	"app.quit":             "<Control>q",
-	"manage.edit-bot":      "<Control>e",
-	"manage.rename":        "F2",
-	"thread.attach":        "<Control>o",
-	"thread.choose-folder": "<Control><Shift>o",
-	"thread.dictate":       "<Control>d",
-	"thread.focus":         "<Control>l",
-	"thread.stop":          "<Control>period",
-	"thread.toggle-screen": "<Control><Shift>s",
-	"win.new-bot":          "<Control><Shift>n",
-	"win.new-thread":       "<Control>n",
-	"win.next-bot":         "<Alt>Down",
-	"win.preferences":      "<Control>comma",
-	"win.previous-bot":     "<Alt>Up",
-	"win.search":           "<Control>k",
-	"win.shortcuts":        "<Control>question",
-	"win.toggle-sidebar":   "F9",
-	"window.close":         "<Control>w",
+	"app.quit":                "<Control>q",
+	"manage.edit-bot":         "<Control>e",
+	"manage.rename":           "F2",
+	"thread.attach":           "<Control>o",
+	"thread.cancel-dictation": "Escape",
+	"thread.choose-folder":    "<Control><Shift>o",
+	"thread.dictate":          "<Control>d",
+	"thread.focus":            "<Control>l",
+	"thread.stop":             "<Control>period",
+	"thread.toggle-screen":    "<Control><Shift>s",
+	"win.new-bot":             "<Control><Shift>n",
+	"win.new-thread":          "<Control>n",
+	"win.next-bot":            "<Alt>Down",
+	"win.preferences":         "<Control>comma",
+	"win.previous-bot":        "<Alt>Up",
+	"win.search":              "<Control>k",
+	"win.shortcuts":           "<Control>question",
+	"win.toggle-sidebar":      "F9",
+	"window.close":            "<Control>w",
 }
 
 func (w *window) addActions(config Config) {
@@ -37,6 +38,7 @@ func (w *window) addActions(config Config) {
 	view.Action(w.Window, "new-bot", func() { settings.NewBot(w.views, w.Window, w.botCreated) })
 	view.Action(w.Window, "new-thread", func() {
 		if bot := w.thread.Bot(); bot != "" {
+			w.putSidebarAway()
 			w.showExactly(bot, "")
 		}
 	})

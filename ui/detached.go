@@ -32,8 +32,7 @@ func (w *window) windowOf(id string) *threadWindow {
 }
 
 func (w *window) detach(t store.Thread) {
-	if w.thread.Dictating() {
-		view.Toast(w.Window, i18n.T("Finish dictating first."))
+	if stillDictating(w.thread) {
 		return
 	}
 	if w.thread.Thread() == t.ID {
@@ -44,6 +43,7 @@ func (w *window) detach(t store.Thread) {
 		own = w.spareWindow()
 	}
 	own.pane.Show(t.Bot, t.ID)
+	own.pane.Focus()
 	own.Window.SetTitle(view.Plain(t.Title))
 	own.Window.Present()
 }
@@ -61,7 +61,21 @@ func (w *window) spareWindow() *threadWindow {
 	own.pane.StackAt(own.Narrow)
 	own.ThreadBin.SetChild(own.pane.Root)
 	own.Window.ConnectHide(func() { own.pane.Show("", "") })
+	keepOpenWhileDictating(own.Window, own.pane)
 	w.addSharedActions(own.Window, own.Toasts)
 	w.detached = append(w.detached, own)
 	return own
+}
+
+// keepOpenWhileDictating makes sure that the microphone is never on with nothing to show for it.
+func keepOpenWhileDictating(window *gtk.ApplicationWindow, pane *thread.Pane) {
+	window.ConnectCloseRequest(func() bool { return stillDictating(pane) })
+}
+
+// stillDictating tells the person if that is what stands in the way.
+func stillDictating(pane *thread.Pane) bool {
+	if pane.Dictating() {
+		view.Toast(pane.Root, i18n.T("Finish or cancel dictating first."))
+	}
+	return pane.Dictating()
 }

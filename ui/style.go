@@ -43,6 +43,7 @@ func readLook(scratchDir string) look {
 func (l look) apply(views *view.Context) {
 	display := gdk.DisplayGetDefault()
 	gtk.IconThemeGetForDisplay(display).AddSearchPath(l.iconDir)
+	gtk.SettingsGetDefault().SetObjectProperty("gtk-label-select-on-focus", false) // tabbing through a transcript is not selecting it
 	gtk.WindowSetDefaultIconName(data.AppID)
 	sheet, _ := resources.UI.ReadFile("ui/style.css") // it is compiled in
 	own, palette := gtk.NewCSSProvider(), gtk.NewCSSProvider()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
@@ -78,22 +77,9 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 		}
 	})
 	w.Window.NotifyProperty("is-active", w.sidebar.Refresh) // "Yesterday" takes no timer this way
-	w.Narrow.ConnectApply(w.restoreFocus)
-	w.Narrow.ConnectUnapply(w.restoreFocus)
+	w.keepFocusWhenFolding()
+	keepOpenWhileDictating(w.Window, w.thread)
 	return w
-}
-
-// restoreFocus takes the focus back from the split view, which moves it when it folds or unfolds. A tiling
-// compositor resizes windows while one types.
-func (w *window) restoreFocus() {
-	w.Window.AddTickCallback(func(gtk.Widgetter, gdk.FrameClocker) bool {
-		w.views.Post(func() { // after the frame in which libadwaita shows the new layout
-			if !adw.HasDialog(w.Window) {
-				w.thread.Focus()
-			}
-		})
-		return false
-	})
 }
 
 // botsLoaded keeps the window on a Bot that exists.
@@ -110,6 +96,7 @@ func (w *window) botsLoaded(bots []store.BotSummary) {
 }
 
 func (w *window) botCreated(bot store.Bot) {
+	w.putSidebarAway()
 	w.showExactly(bot.ID, "")
 	w.Window.Present()
 }
@@ -123,8 +110,8 @@ func (w *window) open(bot, thread string) {
 
 // choose handles a click in the sidebar. A Bot's row leaves an overlaid sidebar open, for its Threads.
 func (w *window) choose(bot, thread string) {
-	if w.Split.Collapsed() && (thread != "" || bot == w.thread.Bot()) {
-		w.Split.SetShowSidebar(false)
+	if thread != "" || bot == w.thread.Bot() {
+		w.putSidebarAway()
 	}
 	w.show(bot, thread, nil)
 }
@@ -166,15 +153,14 @@ func (w *window) showExactly(bot, id string) *thread.Pane {
 	}
 	w.Pages.SetVisibleChildName("crew")
 	w.thread.Show(bot, id)
+	w.focusComposer()
 	return w.thread
 }
 
 func (w *window) showSearch() {
 	if w.search == nil {
 		w.search = search.New(w.views, func(hit store.Hit) {
-			if w.Split.Collapsed() {
-				w.Split.SetShowSidebar(false)
-			}
+			w.putSidebarAway()
 			w.show(hit.Bot, hit.Thread, func(pane *thread.Pane) {
 				if hit.Entry != 0 {
 					pane.Reveal(hit.Entry)

@@ -245,6 +245,8 @@ func TestDictationLandsInTheDraftThatBeganIt(t *testing.T) {
 	r.Find("button", "Dictate").Press()
 	expect("start")
 	r.inspect("dictating")
+	r.Key("ctrl+w")
+	r.FindText("Finish or cancel dictating first.")
 	r.Key("Escape")
 	expect("cancel")
 	r.AwaitGone("button", "Finish Dictating")

@@ -117,6 +117,9 @@ func TestBotsAreCreatedFromRolesEditedPinnedAndDuplicated(t *testing.T) {
 	r.Find("button", "Researcher").Press()
 	r.awaitText("Name", "Researcher")
 	r.inspect("roles")
+	r.Find("button", "Cancel").Press()
+	r.Find("alert dialog", "Discard the Instructions?").Find("button", "Cancel").Press()
+	r.AwaitGone("button", "Discard")
 	r.Find("button", "Create").Press()
 	r.FindText("New Thread with Researcher")
 	created := bots()[0]
@@ -152,12 +155,24 @@ func TestBotsAreCreatedFromRolesEditedPinnedAndDuplicated(t *testing.T) {
 
 	r.Key("alt+Up") // round to the last
 	r.FindText("Check the invoices")
-	r.menu("Pin Bot")
+	r.Find("list item", "Grace").RightClick()
+	r.Find("", "Pin Bot")
+	r.Save("row-menu")
+	r.Find("", "Pin Bot").Press()
 	r.Find("list item", "Grace").Find("image", "Pinned")
 	if first := bots()[0]; first.Name != "Grace" {
 		t.Errorf("%s comes first", first.Name)
 	}
 	r.inspect("bots")
+	r.resize(360, 720)
+	r.Key("F9")
+	r.Find("list item", "Linus").Press()
+	r.Find("list item", "Bisect the crash")
+	r.Save("bots-overlay")
+	r.Find("list item", "Bisect the crash").Press()
+	r.AwaitGone("list item", "Linus")
+	r.awaitFocus("Message")
+	r.resize(wideWidth, wideHeight)
 	r.Key("ctrl+question")
 	r.FindText("Go to the Composer")
 	r.Save("shortcuts")

@@ -118,6 +118,7 @@ func TestLinksAskUnlessTheyAreForTheWebAndPicturesAreNotFetched(t *testing.T) {
 			r.Settle()
 			return link.Focused()
 		})
+		r.Key("Home")
 		r.Key("Return")
 	}
 	follow("A cat")
@@ -176,16 +177,18 @@ func TestSearchJumpsToTheEntry(t *testing.T) {
 	}
 	r.inspect("found")
 
-	r.Await("later Entries", func() bool {
-		r.Scroll(800, 400, 30)
-		return r.Has("label", "Question 140.")
-	})
+	pageUntil := func(key, label string) {
+		t.Helper()
+		r.Await(label, func() bool {
+			r.Key(key)
+			r.Key(key)
+			return r.Has("label", label)
+		})
+	}
+	pageUntil("Page_Down", "Question 135.")
 	r.Find("button", "Go to the End").Press()
 	r.Find("label", "Question 299.")
-	r.Await("earlier Entries", func() bool {
-		r.Scroll(800, 400, -30)
-		return r.Has("label", "Question 250.")
-	})
+	pageUntil("Page_Up", "Question 260.")
 }
 
 func TestTheEndIsFollowedOnlyWhileTheReaderIsThere(t *testing.T) {

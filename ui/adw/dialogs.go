@@ -31,6 +31,18 @@ func (d Dialog) Close() {
 	runtime.KeepAlive(d)
 }
 
+// ForceClose closes the dialog even if it has been told not to.
+func (d Dialog) ForceClose() {
+	C.adw_dialog_force_close((*C.AdwDialog)(native(d)))
+	runtime.KeepAlive(d)
+}
+
+// SetCanClose says whether the dialog closes when asked to, or only reports the attempt.
+func (d Dialog) SetCanClose(can bool) { d.SetObjectProperty("can-close", can) }
+
+// ConnectCloseAttempt calls f when the dialog has been asked to close and may not.
+func (d Dialog) ConnectCloseAttempt(f func()) { d.Connect("close-attempt", f) }
+
 // SetTitle sets the title, as plain text.
 func (d Dialog) SetTitle(title string) { d.SetObjectProperty("title", title) }
 

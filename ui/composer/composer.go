@@ -33,6 +33,8 @@ type Composer struct {
 	commands    *commands
 	attachments *files.Strip
 	dictation   *dictation
+	// cancel is enabled only during dictation, since it takes Escape from the whole window.
+	cancel *gio.SimpleAction
 
 	at *place
 	// stored is the draft as last read, for its folder and attachments. Its text lives in the buffer.
@@ -66,7 +68,10 @@ func New(views *view.Context, actions gio.ActionMapper, events Events) *Composer
 	c.Send.ConnectClicked(c.send)
 	c.Text.Buffer().ConnectChanged(c.edited)
 	onKey(c.Text, c.handlesKey, c.keyPressed)
-	files.AcceptPaste(c.Text, c.Attach)
+	files.AcceptPaste(c.Text, func() func(files.Incoming) {
+		to := c.at
+		return func(incoming files.Incoming) { c.attach(to, incoming) }
+	})
 	view.Action(actions, "attach", func() {
 		to := c.at
 		files.ChooseFiles(c.Root, i18n.T("Attach Files"), func(paths []string) { c.attach(to, files.Incoming{Paths: paths}) })
@@ -109,14 +114,11 @@ func isEnter(key uint) bool {
 }
 
 func (c *Composer) handlesKey(key uint) bool {
-	return isEnter(key) || key == gdk.KEY_Page_Up || key == gdk.KEY_Page_Down || c.commands.handlesKey(key) ||
-		key == gdk.KEY_Escape && c.dictation != nil
+	return isEnter(key) || key == gdk.KEY_Page_Up || key == gdk.KEY_Page_Down || c.commands.handlesKey(key)
 }
 
 func (c *Composer) keyPressed(key uint) {
 	switch {
-	case key == gdk.KEY_Escape && c.dictation != nil:
-		c.cancelDictation()
 	case c.commands.handlesKey(key):
 		c.commands.keyPressed(key)
 	case key == gdk.KEY_Page_Up:
@@ -149,13 +151,18 @@ func (c *Composer) sendDraft(from *place, text string) {
 		return message, err
 	}, func(message store.Message, err error) {
 		switch failed := view.Failed(c.Root, err); {
-		case c.at != from: // a refused Message is still that Thread's draft
-		case failed:
+		case failed && c.at == from:
 			c.Text.Buffer().Insert(c.Text.Buffer().StartIter(), text)
-			c.change(from, func(store.Place) error { return nil })
-		default:
+		case failed:
+			c.editStored(from, func(draft *store.Draft) {
+				if !strings.Contains(draft.Text, text) { // later typing may have replaced it
+					draft.Text = text + draft.Text
+				}
+			}, func(string) {})
+		case c.at == from:
 			from.shown.Thread = message.Thread
 			c.events.Sent(message.Thread)
 		}
+		c.change(from, func(store.Place) error { return nil }) // to show the attachments that are really left
 	})
 }

@@ -26,7 +26,8 @@ type dictated struct {
 func (c *Composer) offerDictation(actions gio.ActionMapper) {
 	toggle := view.Action(actions, "dictate", c.toggleDictation)
 	toggle.SetEnabled(false)
-	view.Action(actions, "cancel-dictation", c.cancelDictation)
+	c.cancel = view.Action(actions, "cancel-dictation", c.cancelDictation)
+	c.cancel.SetEnabled(false)
 	view.Async(c.views, func(context.Context) (bool, error) { return voxtype.Available(), nil }, func(available bool, _ error) {
 		toggle.SetEnabled(available)
 		c.Dictate.SetVisible(available)
@@ -37,7 +38,7 @@ func (c *Composer) offerDictation(actions gio.ActionMapper) {
 func (c *Composer) Dictating() bool { return c.dictation != nil }
 
 func (c *Composer) toggleDictation() {
-	c.Text.GrabFocus() // where Escape cancels
+	c.Text.GrabFocus()
 	if d := c.dictation; d != nil {
 		if !d.finishing {
 			d.finishing = true
@@ -98,6 +99,7 @@ func (c *Composer) showDictation(state string) {
 	c.Dictate.SetTooltipText(tooltip)
 	view.SetName(c.Dictate, tooltip)
 	view.SetClass(c.Dictate, "error", state != "")
+	c.cancel.SetEnabled(state != "")
 	c.DictationState.SetText(state)
 	c.DictationBar.SetVisible(state != "")
 }

@@ -27,7 +27,11 @@ func (c *Composer) Show(bot, thread string) {
 	if c.at.shown == to {
 		return
 	}
-	if !c.loading && c.Text.Buffer().CharCount() > 0 {
+	switch typed := view.BufferText(c.Text); {
+	case typed == "":
+	case c.loading:
+		c.insertStored(c.at, typed, func(string) {})
+	default:
 		c.save() // for the cursor
 	}
 	at := &place{shown: to, written: to}
@@ -134,21 +138,36 @@ func (c *Composer) insert(to *place, words string, send bool) {
 		}
 		return
 	}
-	view.Write(c.views, func() (string, error) {
-		draft, err := c.views.Crew.Draft(to.written)
-		if err != nil {
-			return "", err
+	c.insertStored(to, words, func(text string) {
+		if send {
+			c.sendDraft(to, text)
 		}
+	})
+}
+
+func (c *Composer) insertStored(at *place, words string, done func(text string)) {
+	c.editStored(at, func(draft *store.Draft) {
 		text := []rune(draft.Text)
 		cursor := min(draft.Cursor, len(text))
 		if cursor > 0 && !unicode.IsSpace(text[cursor-1]) {
 			words = " " + words
 		}
-		draft.Text = string(text[:cursor]) + words + string(text[cursor:])
-		return draft.Text, c.views.Crew.SaveDraft(to.written, draft.Text, cursor+len([]rune(words)))
+		draft.Text, draft.Cursor = string(text[:cursor])+words+string(text[cursor:]), cursor+len([]rune(words))
+	}, done)
+}
+
+// editStored edits the text of a draft that is not in the buffer. Edit runs off the main thread.
+func (c *Composer) editStored(at *place, edit func(*store.Draft), done func(text string)) {
+	view.Write(c.views, func() (string, error) {
+		draft, err := c.views.Crew.Draft(at.written)
+		if err != nil {
+			return "", err
+		}
+		edit(&draft)
+		return draft.Text, c.views.Crew.SaveDraft(at.written, draft.Text, draft.Cursor)
 	}, func(text string, err error) {
-		if !view.Failed(c.Root, err) && send {
-			c.sendDraft(to, text)
+		if !view.Failed(c.Root, err) {
+			done(text)
 		}
 	})
 }

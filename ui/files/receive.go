@@ -50,8 +50,9 @@ func AcceptDrops(widget gtk.Widgetter, dropped func(Incoming)) {
 	gtk.BaseWidget(widget).AddController(target)
 }
 
-// AcceptPaste makes a text view pass on pasted files and pictures. Text is pasted as usual.
-func AcceptPaste(text *gtk.TextView, pasted func(Incoming)) {
+// AcceptPaste makes a text view pass on pasted files and pictures. Text is pasted as usual. Reading the clipboard
+// takes a while, so begin is called at once and returns what is to receive the result.
+func AcceptPaste(text *gtk.TextView, begin func() func(Incoming)) {
 	text.ConnectPasteClipboard(func() {
 		clipboard, wanted := text.Clipboard(), gdk.GTypeFileList
 		switch formats := clipboard.Formats(); {
@@ -63,6 +64,7 @@ func AcceptPaste(text *gtk.TextView, pasted func(Incoming)) {
 			return
 		}
 		text.StopEmission("paste-clipboard")
+		pasted := begin()
 		clipboard.ReadValueAsync(context.Background(), wanted, int(glib.PriorityDefault), func(result gio.AsyncResulter) {
 			if value, err := clipboard.ReadValueFinish(result); err != nil {
 				view.Failed(text, i18n.Errorf("The clipboard could not be read: %w", err))

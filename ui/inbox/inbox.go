@@ -23,7 +23,8 @@ type Cards struct {
 func NewCards(views *view.Context) *Cards {
 	root := gtk.NewBox(gtk.OrientationVertical, 8)
 	root.SetVisible(false)
-	return &Cards{Root: root, cards: view.NewBoxList[int64](root, func() *card { return newCard(views) })}
+	answers := map[int64]string{}
+	return &Cards{Root: root, cards: view.NewBoxList[int64](root, func() *card { return newCard(views, answers) })}
 }
 
 // Show brings the column up to date.
@@ -47,6 +48,8 @@ type card struct {
 	views   *view.Context
 	request store.Request
 	options *view.List[int, *option]
+	// answers keeps what has been typed for each Request while the person looks at other Threads.
+	answers map[int64]string
 }
 
 type option struct {
@@ -57,9 +60,10 @@ type option struct {
 
 func (o *option) Widget() gtk.Widgetter { return o.Button }
 
-func newCard(views *view.Context) *card {
-	c := &card{views: views}
+func newCard(views *view.Context, answers map[int64]string) *card {
+	c := &card{views: views, answers: answers}
 	view.Build("request.ui", c)
+	c.Answer.Buffer().ConnectChanged(func() { answers[c.request.ID] = view.BufferText(c.Answer) })
 	c.options = view.NewBoxList[int](c.Options, func() *option {
 		o := &option{Button: gtk.NewButton(), label: gtk.NewLabel("")}
 		o.label.SetWrap(true)
@@ -102,7 +106,11 @@ func (c *card) show(request store.Request) {
 	c.Options.SetVisible(len(request.Options) > 0)
 	c.Accept.SetVisible(len(request.Options) == 0)
 	c.AnswerArea.SetVisible(request.Kind == store.Question && len(request.Options) == 0)
-	c.Answer.Buffer().SetText(view.Plain(request.Suggestion))
+	answer, typed := c.answers[request.ID]
+	if !typed {
+		answer = request.Suggestion
+	}
+	c.Answer.Buffer().SetText(view.Plain(answer))
 	c.Root.Announce(c.Heading.Text(), gtk.AccessibleAnnouncementPriorityMedium)
 }
 
@@ -112,5 +120,6 @@ func (c *card) answer(text string) {
 
 func (c *card) respond(with func(store.Request) error) {
 	request := c.request
+	delete(c.answers, request.ID)
 	c.views.Do(c.Root, func() error { return with(request) })
 }

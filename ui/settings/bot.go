@@ -53,6 +53,13 @@ func newBotDialog(views *view.Context, bot store.Bot, save storeBot, saved func(
 	})
 	d.Name.SetText(view.Plain(bot.Name))
 	d.Instructions.Buffer().SetText(view.Plain(bot.Instructions))
+	d.Instructions.Buffer().ConnectChanged(func() { d.Dialog.SetCanClose(view.BufferText(d.Instructions) == bot.Instructions) })
+	d.Dialog.ConnectCloseAttempt(func() {
+		view.Ask(d.Dialog, view.Question{
+			Heading: i18n.T("Discard the Instructions?"), Body: i18n.T("What you have written has not been saved."),
+			Accept: i18n.T("_Discard"), Destructive: true,
+		}, d.Dialog.ForceClose)
+	})
 
 	d.Shuffle.ConnectClicked(func() {
 		d.bot.Avatar, d.bot.HasPicture, d.picture = store.NewAvatar(), false, nil
@@ -116,7 +123,7 @@ func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
 			showProblem(d.Problem, err)
 			return
 		}
-		d.Dialog.Close()
+		d.Dialog.ForceClose()
 		saved(bot)
 	})
 }

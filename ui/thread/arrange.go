@@ -76,6 +76,12 @@ func group(run []*toolRow, found int64) {
 		foldable = 0
 	}
 	for i, r := range run {
+		if i > 0 && r.Group.Active() { // it was the first until an earlier page came
+			r.Group.SetActive(false)
+			run[0].Group.SetActive(true)
+		}
+	}
+	for i, r := range run {
 		folded := foldable > 0 && routine(r) && !run[0].Group.Active()
 		r.Root.SetVisible(i == 0 || !folded)
 		r.place(groupPlace{first: i == 0, last: i == len(run)-1, folded: folded, foldable: foldable})

@@ -41,7 +41,8 @@ type need struct {
 
 type page struct {
 	need
-	entries        []store.Entry
+	entries []store.Entry
+	// atStart and atEnd are known only for an edge that the page lies at.
 	atStart, atEnd bool
 }
 
@@ -88,7 +89,7 @@ type span struct{ first, last int64 }
 
 func (t *transcript) prepare() func() (page, error) {
 	service, thread := t.views.Crew, t.thread
-	p := page{need: t.wanted, atStart: t.atStart, atEnd: t.atEnd}
+	p := page{need: t.wanted}
 	t.wanted = need{}
 	shown := span{0, store.Latest}
 	if len(t.rows) > 0 {
@@ -146,10 +147,13 @@ func (t *transcript) apply(p page, err error) {
 	}
 	if p.page == afresh {
 		t.removeRows(0, len(t.rows))
-	} else if p.page != nowhere {
-		t.holdView()
 	}
-	t.atStart, t.atEnd = p.atStart, p.atEnd
+	if p.page == afresh || p.page == earlier {
+		t.atStart = p.atStart
+	}
+	if p.page == afresh || p.page == later {
+		t.atEnd = p.atEnd
+	}
 	for _, entry := range p.entries {
 		t.put(entry)
 	}
@@ -166,18 +170,6 @@ func (t *transcript) apply(p page, err error) {
 		t.scroller.jumpTo(t.rows[i].root())
 	} else {
 		t.scroller.follow()
-	}
-}
-
-// holdView keeps the first row that is in view where it is.
-func (t *transcript) holdView() {
-	for _, r := range t.rows {
-		if top, ok := t.scroller.top(r.root()); ok && r.root().Visible() && top+float64(r.root().Height()) > t.scroller.above() {
-			if tool, ok := r.(*toolRow); !ok || tool.placed.last { // any other call may fold away as its run grows
-				t.scroller.hold(r.root())
-				return
-			}
-		}
 	}
 }
 

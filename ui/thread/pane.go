@@ -150,6 +150,9 @@ func (p *Pane) Show(bot, thread string) {
 		}
 		p.bot, p.thread = bot, thread
 		p.state.thread = store.Thread{}
+		if thread != "" {
+			p.Content.SetVisibleChildName("transcript")
+		}
 		p.requests.Show(nil)
 		p.composer.Show(bot, thread)
 		p.transcript.show(thread, 0)
@@ -157,7 +160,6 @@ func (p *Pane) Show(bot, thread string) {
 		p.loader.Load()
 		p.events.Shown(bot, thread)
 	}
-	p.Focus()
 }
 
 // Focus puts the cursor into the composer.
@@ -220,8 +222,6 @@ func (p *Pane) update(s state, err error) {
 		p.avatar.Show(s.bot)
 		view.SetText(p.BlankTitle, i18n.Sprintf("New Thread with %s", s.bot.Name))
 		p.Content.SetVisibleChildName("blank")
-	} else {
-		p.Content.SetVisibleChildName("transcript")
 	}
 
 	p.PauseBanner.SetRevealed(p.views.Crew.Paused())

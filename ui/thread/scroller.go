@@ -1,6 +1,8 @@
 package thread
 
 import (
+	"iter"
+
 	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 )
@@ -13,21 +15,25 @@ const endSlack = 48
 type scroller struct {
 	column     *gtk.Box
 	adjustment *gtk.Adjustment
+	// anchors yields, from the top, the children that the view may be tied to.
+	anchors iter.Seq[*gtk.Widget]
 	// moved is called after the reader has scrolled, and after each layout.
 	moved func(byReader bool)
 
 	// following can be true only while hasEnd is: while the column ends where its content does.
 	following, hasEnd bool
-	// anchor is a child whose top is to be at offset from the top of the view after the next layout.
-	anchor *gtk.Widget
-	offset float64
-	value  float64
+	// anchor was at anchorTop after the last layout, and the view moves as far as it does. Target is to be brought
+	// near the top at the next one.
+	anchor, target *gtk.Widget
+	anchorTop      float64
+	// value is where the reader or we last put the view, and upper the height of the content then.
+	value, upper float64
 	// ours marks our own scrolling, which must not be taken for the reader's.
 	ours bool
 }
 
-func newScroller(scrolled *gtk.ScrolledWindow, column *gtk.Box, moved func(byReader bool)) *scroller {
-	s := &scroller{column: column, adjustment: scrolled.VAdjustment(), moved: moved, following: true}
+func newScroller(scrolled *gtk.ScrolledWindow, column *gtk.Box, anchors iter.Seq[*gtk.Widget], moved func(byReader bool)) *scroller {
+	s := &scroller{column: column, adjustment: scrolled.VAdjustment(), anchors: anchors, moved: moved, following: true}
 	s.adjustment.ConnectValueChanged(s.scrolled)
 	scrolled.ConnectEdgeOvershot(func(gtk.PositionType) { moved(true) })
 
@@ -51,30 +57,49 @@ func (s *scroller) below() float64 {
 func (s *scroller) above() float64 { return s.adjustment.Value() }
 
 func (s *scroller) scrolled() {
-	value, before := s.adjustment.Value(), s.value
-	if s.value = value; s.ours || s.anchor != nil {
+	if s.ours || s.adjustment.Upper() != s.upper { // content that shrinks pulls the view up with it
 		return
 	}
-	if value < before {
-		s.following = s.following && s.below() < 1 // content that shrinks pulls the view up with it
+	value, before := s.adjustment.Value(), s.value
+	if s.value = value; value < before {
+		s.following = s.following && s.below() < 1
 	} else if s.below() < endSlack {
 		s.following = s.hasEnd
+	}
+	if !s.following && s.anchor == nil { // a page may come before the next layout
+		s.chooseAnchor()
 	}
 	s.moved(true)
 }
 
 func (s *scroller) laidOut() {
-	switch {
-	case s.following:
+	if s.following {
 		s.scrollTo(s.adjustment.Upper())
-	case s.anchor != nil:
-		if top, ok := s.top(s.anchor); ok {
-			s.scrollTo(top - s.offset)
+	} else if top, ok := s.top(s.target); ok {
+		s.scrollTo(top - s.adjustment.PageSize()/5)
+	} else if top, ok := s.top(s.anchor); ok && top != s.anchorTop {
+		s.scrollTo(s.value + top - s.anchorTop)
+	}
+	s.value, s.upper = s.adjustment.Value(), s.adjustment.Upper()
+	s.following = s.following || s.hasEnd && s.below() < 1
+	s.target, s.anchor = nil, nil
+	if !s.following {
+		s.chooseAnchor()
+	}
+	s.moved(false)
+}
+
+// chooseAnchor takes the last candidate that begins above the view, or else the first.
+func (s *scroller) chooseAnchor() {
+	for child := range s.anchors {
+		top, ok := s.top(child)
+		if s.anchor != nil && top > s.value {
+			return
+		}
+		if ok {
+			s.anchor, s.anchorTop = child, top
 		}
 	}
-	s.anchor = nil
-	s.following = s.following || s.hasEnd && s.below() < 1
-	s.moved(false)
 }
 
 func (s *scroller) scrollTo(value float64) {
@@ -84,22 +109,32 @@ func (s *scroller) scrollTo(value float64) {
 }
 
 func (s *scroller) top(child *gtk.Widget) (y float64, ok bool) {
-	bounds, ok := child.ComputeBounds(s.column)
-	if !ok {
+	if child == nil || !child.Visible() {
 		return 0, false
 	}
-	return float64(bounds.Y()), true
+	bounds, ok := child.ComputeBounds(s.column)
+	return float64(bounds.Y()), ok
+}
+
+// forget must be called for a child that leaves the column.
+func (s *scroller) forget(child *gtk.Widget) {
+	if s.anchor == child {
+		s.anchor = nil
+	}
+	if s.target == child {
+		s.target = nil
+	}
 }
 
 // follow goes to the end and stays there.
 func (s *scroller) follow() {
-	s.following, s.hasEnd, s.anchor = true, true, nil
+	s.following, s.hasEnd = true, true
 	s.column.QueueResize()
 }
 
 // jumpTo brings a child near the top of the view at the next layout.
 func (s *scroller) jumpTo(child *gtk.Widget) {
-	s.following, s.anchor, s.offset = false, child, s.adjustment.PageSize()/5
+	s.following, s.target = false, child
 	s.column.QueueResize()
 }
 
@@ -107,11 +142,4 @@ func (s *scroller) jumpTo(child *gtk.Widget) {
 func (s *scroller) page(direction int) {
 	s.adjustment.SetValue(s.adjustment.Value() + float64(direction)*s.adjustment.PageIncrement())
 	s.moved(true)
-}
-
-// hold keeps a child where it is on the screen through the next layout, whatever comes or goes above it.
-func (s *scroller) hold(child *gtk.Widget) {
-	if top, ok := s.top(child); ok && s.anchor == nil {
-		s.anchor, s.offset = child, top-s.adjustment.Value()
-	}
 }

@@ -44,7 +44,7 @@ type transcript struct {
 func newTranscript(views *view.Context, reachedEnd func()) *transcript {
 	t := &transcript{views: views, reachedEnd: reachedEnd}
 	view.Build("transcript.ui", t)
-	t.scroller = newScroller(t.Scrolled, t.Column, t.scrolled)
+	t.scroller = newScroller(t.Scrolled, t.Column, t.steadyRows, t.scrolled)
 	t.factory = newRowFactory(views, func() { t.scroller.following = false }, t.arrangeSoon)
 	t.loader = view.NewLoader(views, t.prepare, t.apply)
 	t.Earlier.ConnectClicked(func() {
@@ -110,10 +110,10 @@ func (t *transcript) changed(change crew.Change) {
 	case change.Kind == crew.Lagged && t.scroller.following:
 		t.reload(0)
 	case change.Kind == crew.Lagged:
+		t.atEnd, t.scroller.hasEnd = false, false // until the next page says so
 		for _, r := range t.rows {
 			t.reread(r.entry().ID)
 		}
-		t.atEnd, t.scroller.hasEnd = false, false // until the next page says so
 	case change.Thread != t.thread:
 	case change.Kind == crew.TextAppended && t.appendText(change):
 	case change.Kind == crew.TextAppended || change.Kind == crew.EntryChanged:
@@ -153,6 +153,7 @@ func (t *transcript) put(entry store.Entry) {
 
 func (t *transcript) removeRows(from, to int) {
 	for _, r := range t.rows[from:to] {
+		t.scroller.forget(r.root())
 		t.Column.Remove(r.root())
 		t.factory.put(r)
 	}
@@ -167,6 +168,15 @@ func (t *transcript) cull() {
 		painted := band.Cull(r.root())
 		if text, ok := r.(*textRow); ok && painted {
 			text.prose.Cull(band)
+		}
+	}
+}
+
+// steadyRows yields the rows that can hold the view in place. A tool call within a run may fold away.
+func (t *transcript) steadyRows(yield func(*gtk.Widget) bool) {
+	for _, r := range t.rows {
+		if tool, ok := r.(*toolRow); (!ok || tool.placed.last) && r.root().Visible() && !yield(r.root()) {
+			return
 		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"image"
 	"slices"
 	"strings"
+
+	"omacrew/computer/wayland"
 )
 
 // Node is a widget in the accessibility tree. Its methods ask the program afresh, and fail once it has gone.
@@ -89,10 +91,21 @@ func (n *Node) bounds() (image.Rectangle, error) {
 // Click clicks the widget's centre with the real pointer, once the picture has settled.
 func (n *Node) Click() {
 	n.d.t.Helper()
+	n.click(wayland.LeftButton)
+}
+
+// RightClick is Click with the other button.
+func (n *Node) RightClick() {
+	n.d.t.Helper()
+	n.click(wayland.RightButton)
+}
+
+func (n *Node) click(button wayland.Button) {
+	n.d.t.Helper()
 	n.d.settle(settleLimit)
 	bounds := n.Bounds()
 	centre := bounds.Min.Add(bounds.Size().Div(2))
-	n.d.Click(centre.X, centre.Y)
+	n.d.check("click", n.d.pointer.Click(n.d.t.Context(), centre, button, 1))
 }
 
 // presses are the actions that stand for a click. A widget also offers the actions of its class, such as copying.
