@@ -4,6 +4,7 @@ package files
 import (
 	"context"
 	"net/url"
+	"runtime/debug"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
@@ -19,6 +20,13 @@ import (
 
 // decoders limits how many pictures are decoded at once, since each may take hundreds of megabytes.
 var decoders = make(chan struct{}, 2)
+
+// releaseDecoder gives that memory back after the last picture. Left to itself, Go would keep it for minutes.
+func releaseDecoder() {
+	if <-decoders; len(decoders) == 0 {
+		debug.FreeOSMemory()
+	}
+}
 
 // Strip is a wrapping row of files, with previews of the pictures among them.
 type Strip struct {
@@ -113,7 +121,7 @@ func (t *tile) show(file store.Attachment) {
 	t.cancel = view.Async(t.views, func(ctx context.Context) (*gdk.MemoryTexture, error) {
 		select {
 		case decoders <- struct{}{}:
-			defer func() { <-decoders }()
+			defer releaseDecoder()
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}

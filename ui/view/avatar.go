@@ -22,10 +22,15 @@ type avatarKey struct {
 	pixels     int
 }
 
-// Texture makes a small picture into a texture. Any goroutine may call it.
+// Texture makes a small picture, which must not change afterwards, into a texture. Any goroutine may call it.
+//
+// The pixels stay in Go's heap. Copies would leave holes in the malloc arena of each thread that made one.
 func Texture(from *image.NRGBA) *gdk.MemoryTexture {
+	if from.Bounds().Empty() { // which a file may claim, and GDK refuses
+		from = image.NewNRGBA(image.Rect(0, 0, 1, 1))
+	}
 	size := from.Bounds().Size()
-	return gdk.NewMemoryTexture(size.X, size.Y, gdk.MemoryR8G8B8A8, glib.NewBytes(from.Pix), uint(from.Stride))
+	return gdk.NewMemoryTexture(size.X, size.Y, gdk.MemoryR8G8B8A8, glib.NewBytesWithGo(from.Pix), uint(from.Stride))
 }
 
 // Avatar shows a Bot's avatar in an AdwAvatar.
