@@ -76,20 +76,17 @@ func TestFilesAreDraggedInFromAnotherProgramAndOutAgain(t *testing.T) {
 }
 
 // choosePath types a path into GTK's own file chooser.
-func (r *rig) choosePath(title, path string) {
+func (r *rig) choosePath(title, accept, path string) {
 	r.t.Helper()
-	r.Find("dialog", title)
+	chooser := r.Find("dialog", title)
 	r.Settle()
 	r.Key("ctrl+l")
 	r.Key("ctrl+a")
 	r.Type(path)
-	r.Await("the chooser to take the path", func() bool {
-		if !r.Has("dialog", title) {
-			return true
-		}
-		r.Key("Return")
-		return false
-	})
+	r.FindText(path)
+	r.Settle()
+	chooser.Find("button", accept).Press()
+	r.AwaitGone("dialog", title)
 }
 
 func TestFilesArePastedAndChosen(t *testing.T) {
@@ -117,7 +114,7 @@ func TestFilesArePastedAndChosen(t *testing.T) {
 	r.findPixel("the pasted picture", teal)
 
 	r.Key("ctrl+o")
-	r.choosePath("Attach Files", r.homeFile("report.txt", "figures"))
+	r.choosePath("Attach Files", "Open", r.homeFile("report.txt", "figures"))
 	r.Find("button", "Open report.txt")
 	r.inspect("attachments")
 	r.Find("button", "Remove Picture.png").Press()

@@ -77,7 +77,7 @@ func TestAThreadIsRenamedExportedDetachedAndDeleted(t *testing.T) {
 
 	exported := r.inHome("pears.md")
 	r.menu("Export as Markdown…")
-	r.choosePath("Export as Markdown", exported)
+	r.choosePath("Export as Markdown", "Save", exported)
 	r.FindText("Exported")
 	if markdown, err := os.ReadFile(exported); err != nil || !strings.Contains(string(markdown), "Pears are **better**.") {
 		t.Errorf("the export holds %q (%v)", markdown, err)
@@ -141,7 +141,7 @@ func TestBotsAreCreatedFromRolesEditedPinnedAndDuplicated(t *testing.T) {
 
 	r.Key("ctrl+e")
 	r.Find("button", "Choose a Picture").Press()
-	r.choosePath("Choose a Picture", r.homeFile("me.png", tealPicture(t, 600, 400)))
+	r.choosePath("Choose a Picture", "Open", r.homeFile("me.png", tealPicture(t, 600, 400)))
 	r.findPixel("the new avatar", teal)
 	r.Find("button", "Save").Press()
 	r.AwaitGone("button", "Save")

@@ -76,13 +76,12 @@ func startWithBot(t *testing.T) *rig {
 	return r
 }
 
-func (r *rig) addBot(name string) client.Bot {
+func (r *rig) addBot(name string) {
 	r.t.Helper()
 	call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()})
-	bot := call(r, client.CreateBot, client.NewBot{Name: name, Agent: "pi"})
+	call(r, client.CreateBot, client.NewBot{Name: name, Agent: "pi"})
 	r.Find("list item", name)
 	r.Find("text box", "Message")
-	return bot
 }
 
 func (r *rig) command(program string, args ...string) *exec.Cmd {

@@ -35,11 +35,16 @@ func Menu(forThread, forBot bool) *gio.Menu {
 	var menus struct{ ForThread, ForBot *gio.Menu }
 	view.Build("menus.ui", &menus)
 	whole := gio.NewMenu()
+	addSections := func(from *gio.Menu) { // nested, they would get no separators
+		for i := range from.NItems() {
+			whole.AppendItem(gio.NewMenuItemFromModel(from, i))
+		}
+	}
 	if forThread {
-		whole.AppendSection("", menus.ForThread)
+		addSections(menus.ForThread)
 	}
 	if forBot {
-		whole.AppendSection("", menus.ForBot)
+		addSections(menus.ForBot)
 	}
 	return whole
 }

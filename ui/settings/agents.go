@@ -151,6 +151,7 @@ func (g *agentGroup) install() {
 	setBusy := func(busy bool) {
 		g.Install.SetSensitive(!busy)
 		g.Installing.SetVisible(busy)
+		g.Installing.SetSpinning(busy && view.MayAnimate())
 	}
 	setBusy(true)
 	g.explain("", "")
