@@ -46,7 +46,7 @@ func Report[Q Quantity](b testing.TB, f Figure[Q]) {
 	}
 	ratio := float64(f.Value) / float64(f.Baseline)
 	comparison := fmt.Sprintf("%.2fx", ratio)
-	if ratio < 0.1 {
+	if _, timed := any(f.Value).(time.Duration); timed && ratio < 0.2 {
 		comparison = fmt.Sprintf("%.0fx quicker", math.Floor(1/ratio))
 	}
 	verdict, target := "", "no target"

@@ -56,9 +56,9 @@ type Bytes int64
 
 func (b Bytes) String() string { return fmt.Sprintf("%.1f MiB", float64(b)/(1<<20)) }
 
-// Memory reads this process's proportional set size, and the anonymous part of that. The rest is mostly libraries,
-// whose share changes when another program starts to use them.
-func Memory(b testing.TB) (pss, anonymous Bytes) {
+// Memory reads this process's proportional set size, and its own part of that. The rest is mapped files: this
+// program and its libraries, whose share changes when another program starts or stops using them.
+func Memory(b testing.TB) (pss, own Bytes) {
 	b.Helper()
 	rollup, err := os.ReadFile("/proc/self/smaps_rollup")
 	if err != nil {
@@ -71,5 +71,5 @@ func Memory(b testing.TB) (pss, anonymous Bytes) {
 		}
 		return kiB << 10
 	}
-	return field("Pss"), field("Pss_Anon")
+	return field("Pss"), field("Pss_Anon") + field("Pss_Shmem")
 }

@@ -26,7 +26,7 @@ func BenchmarkFigureMemory(b *testing.B) {
 		threads = append(threads, r.seedVaried(random, screenshot))
 	}
 	w := r.newWindow()
-	round := func() (pss, anonymous []figure.Bytes) {
+	round := func() (pss, own []figure.Bytes) {
 		// A fixed order would give each recycled widget the same content every time.
 		random.Shuffle(len(threads), func(i, j int) { threads[i], threads[j] = threads[j], threads[i] })
 		if threads[0].id == w.Thread() { // which would be no switch
@@ -34,27 +34,27 @@ func BenchmarkFigureMemory(b *testing.B) {
 		}
 		for _, thread := range threads {
 			w.visit(thread)
-			all, own := figure.Memory(b)
-			pss, anonymous = append(pss, all), append(anonymous, own)
+			allNow, ownNow := figure.Memory(b)
+			pss, own = append(pss, allNow), append(own, ownNow)
 		}
-		return pss, anonymous
+		return pss, own
 	}
 
 	warmUp, _ := round()
-	pssBefore, anonymousBefore := round()
-	var pss, anonymous []figure.Bytes
+	pssBefore, ownBefore := round()
+	var pss, own []figure.Bytes
 	for range switches / threadCount {
-		pss, anonymous = round()
+		pss, own = round()
 	}
 	// A single reading depends on the Thread that is open, so each end is the median over all of them.
-	before, growth := figure.Median(pssBefore), figure.Median(anonymous)-figure.Median(anonymousBefore)
+	before, growth := figure.Median(pssBefore), figure.Median(own)-figure.Median(ownBefore)
 	figure.Report(b, figure.Figure[figure.Bytes]{
 		Name: "PSS after 500 Thread switches", Value: figure.Median(pss),
 		BaselineName: "after one warm-up round", Baseline: before, Target: figure.Within(1.1),
 	})
 	// Another program that starts to use GTK lowers our PSS, which must not hide growth.
 	figure.Report(b, figure.Figure[figure.Bytes]{
-		Name: "the same with the share of libraries held still", Value: before + growth,
+		Name: "the same with mapped files held still", Value: before + growth,
 		BaselineName: "after one warm-up round", Baseline: before, Target: figure.Within(1.1),
 	})
 	figure.Report(b, figure.Figure[figure.Bytes]{
