@@ -27,8 +27,8 @@ var layers = [][]string{
 	{"agents"},
 	{"computer"},
 	{"computer/computertest"},
-	{"computer/sway", "computer/wayland", "computer/browser"},
-	{"computer/process", "vnc", "store", "agents/control/client"},
+	{"computer/sway", "computer/wayland", "computer/browser", "computer/a11y"},
+	{"computer/outline", "computer/process", "vnc", "store", "agents/control/client"},
 	{"resources", "data", "build-aux"},
 }
 
