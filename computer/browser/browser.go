@@ -45,6 +45,8 @@ type Config struct {
 	Env     []string
 	// Dir is the working folder, and where downloads go.
 	Dir string
+	// CallLimit is how long Chromium or a page may take to answer. Zero means 30 s.
+	CallLimit time.Duration
 }
 
 // Browser is a running Chromium. It is safe for concurrent use.
