@@ -22,7 +22,7 @@ type Action struct {
 	Values []string `json:"values,omitempty"`
 	// Seconds is how long wait waits, or with Text how long at most.
 	Seconds float64 `json:"seconds,omitempty"`
-	// From is the line that outline starts at, counting from 1, or how many characters read skips.
+	// From is the first line of an outline, or the first character to read, counting from 1.
 	From int `json:"from,omitempty"`
 }
 
@@ -64,7 +64,7 @@ func (a Action) check() error {
 	case !(a.Seconds >= 0 && a.Seconds <= maxWaitSeconds):
 		return fmt.Errorf("seconds must be from 0 to %d", maxWaitSeconds)
 	case a.From < 0:
-		return errors.New("from must not be negative")
+		return errors.New("from counts from 1")
 	case len(a.Text) > maxFillBytes:
 		return fmt.Errorf("text must be at most %d bytes", maxFillBytes)
 	case !utf8.ValidString(a.Text) || strings.ContainsRune(a.Text, 0):

@@ -51,6 +51,7 @@ const (
 	stateEditable        = 7
 	stateExpandable      = 9
 	stateExpanded        = 10
+	stateHorizontal      = 14
 	stateModal           = 16
 	stateMultiselectable = 18
 	statePressed         = 20

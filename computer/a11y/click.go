@@ -35,23 +35,31 @@ func (w *widget) press() int {
 	return -1
 }
 
+// pressable is the widget if it can be pressed, or else the plain button that GTK 4 has built it around, or nil.
+func (w *widget) pressable() *widget {
+	for part := range w.all() {
+		if part.press() >= 0 && (part == w || part.role.aria() == "button") {
+			return part
+		}
+		if !w.role.isControl() || w.role == roleComboBox {
+			break
+		}
+	}
+	return nil
+}
+
 func (b *Bus) click(ctx context.Context, w *widget) error {
 	if w.role.aria() == "textbox" {
 		return errors.New("a textbox takes fill, with no click before it") // its action is the Enter key
 	}
-	if w.press() >= 0 {
-		return b.doAction(ctx, w.object, w.press())
+	if w.role == roleComboBox && w.offersChoice() {
+		return errors.New("a combobox takes select, with no click before it")
 	}
-	if w.states.has(stateSelectable) || w.role.aria() == "tab" {
+	if part := w.pressable(); part != nil {
+		return b.doAction(ctx, part.object, part.press())
+	}
+	if w.states.has(stateSelectable) {
 		return b.selectInParent(ctx, w)
-	}
-	// GTK 4 builds menu buttons and the like around a plain button.
-	if w.role.isControl() {
-		for part := range w.all() {
-			if part.press() >= 0 && part.role.aria() == "button" {
-				return b.doAction(ctx, part.object, part.press())
-			}
-		}
 	}
 	return errors.New("the app offers no way to click this; use the computer tool")
 }

@@ -2,8 +2,8 @@ package a11y
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"omacrew/computer/outline"
@@ -31,7 +31,7 @@ func (d describer) window(v view) outline.Node {
 }
 
 func (d describer) node(w, parent *widget, window object) outline.Node {
-	if d.said[w.object] {
+	if d.said[w.object] || w.role == roleScrollBar && w.most <= w.least {
 		return outline.Node{}
 	}
 	d.said[w.object] = true
@@ -43,7 +43,11 @@ func (d describer) node(w, parent *widget, window object) outline.Node {
 	switch {
 	case node.Role == outline.Text:
 		node.Name = cmp.Or(w.text, w.name)
-	case node.Role == "" && w.name != "":
+	case node.Role == "cell" && slices.Contains(w.actions, "toggle"):
+		node.Role = "checkbox"
+	case w.role.isItem() && w.name == "" && node.Ref != "":
+		node.Name, node.Value = w.label(), ""
+	case node.Role == "" && w.name != "" && len(w.children) > 0:
 		node.Role = "group"
 	case node.Role == "img" && (w.name == "" || parent != nil && parent.role.isControl()),
 		node.Role == "cell" && node.Ref == "" && w.label() == "":
@@ -53,18 +57,23 @@ func (d describer) node(w, parent *widget, window object) outline.Node {
 		node.States = w.stateWords()
 	}
 	for _, child := range w.children {
-		node.Children = append(node.Children, d.node(child, w, window))
+		// The button of a GTK 4 drop-down opens a list in which only the seat can choose.
+		if w.role != roleComboBox || child.role.aria() != "button" {
+			node.Children = append(node.Children, d.node(child, w, window))
+		}
 	}
 	if w.partial {
-		node.Children = append(node.Children, outline.Node{Role: "note", States: []string{"(there is more here than an outline takes)"}})
+		node.Children = append(node.Children, outline.Node{Role: "note", States: []string{"(there is more here than is shown)"}})
 	}
 	return node
 }
 
 func (w *widget) actionable(parent *widget) bool {
-	return w.role.isControl() || w.press() >= 0 || w.editable() || w.offersChoice() ||
+	return w.role.aria() == "textbox" || w.pressable() != nil || w.editable() || w.adjustable() || w.offersChoice() ||
 		w.states.has(stateSelectable) && parent != nil && parent.offers(selectionInterface)
 }
+
+func (w *widget) adjustable() bool { return w.offers(valueInterface) && w.role.takesNumber() }
 
 func (w *widget) editable() bool {
 	return w.offers(editableInterface) && w.states.has(stateEditable) && !w.states.has(stateReadOnly)
@@ -81,8 +90,8 @@ func (w *widget) value() string {
 		return ""
 	case w.text != "" && (w.text != w.name || role == "textbox"):
 		return w.text
-	case w.offers(valueInterface) && slices.Contains([]string{"slider", "spinbutton", "progressbar", "meter"}, role):
-		return strconv.FormatFloat(w.number, 'g', 10, 64)
+	case w.adjustable(), w.offers(valueInterface) && (role == "progressbar" || role == "meter"):
+		return fmt.Sprintf("%.10g", w.number)
 	}
 	return ""
 }
@@ -93,6 +102,9 @@ func (w *widget) stateWords() (words []string) {
 		holds bool
 	}{
 		{"password", w.role == rolePassword},
+		{"horizontal", w.role == roleScrollBar && w.states.has(stateHorizontal)},
+		{fmt.Sprintf("min=%.10g", w.least), w.adjustable() && w.least != 0},
+		{fmt.Sprintf("max=%.10g", w.most), w.adjustable()},
 		{"checked", w.states.has(stateChecked)},
 		{"mixed", w.states.has(stateIndeterminate)},
 		{"pressed", w.states.has(statePressed)},
@@ -104,6 +116,7 @@ func (w *widget) stateWords() (words []string) {
 		{"invalid", w.states.has(stateInvalid)},
 		{"readonly", w.role.aria() == "textbox" && !w.editable()},
 		{"disabled", !w.states.has(stateSensitive)},
+		{"(click it with the computer tool)", w.role.isControl() && w.states.has(stateSensitive) && !w.actionable(nil) && !w.states.has(stateSelectable)},
 	} {
 		if state.holds {
 			words = append(words, state.word)

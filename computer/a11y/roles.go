@@ -28,7 +28,7 @@ var ariaRoles = func() map[role]string {
 		"document":         {82, 92, 93, 94, 95, 96},
 		"form":             {87},
 		"heading":          {83},
-		"img":              {26, 27},
+		"img":              {6, 18, 26, 27},
 		"link":             {88},
 		"list":             {31},
 		"listbox":          {98},
@@ -44,6 +44,7 @@ var ariaRoles = func() map[role]string {
 		"radio":            {44},
 		"row":              {90},
 		"rowheader":        {47, 58},
+		"scrollbar":        {roleScrollBar},
 		"slider":           {15, 51},
 		"spinbutton":       {52},
 		"status":           {54},
@@ -77,6 +78,11 @@ func (r role) isControl() bool {
 		return true
 	}
 	return false
+}
+
+// takesNumber reports whether fill sets a number in the role.
+func (r role) takesNumber() bool {
+	return r.aria() == "slider" || r.aria() == "spinbutton" || r == roleScrollBar
 }
 
 // isItem reports whether the role is that of an entry in a list, which may stand for another after scrolling.

@@ -43,7 +43,10 @@ func (b *Bus) findOptions(ctx context.Context, w *widget, labels []string) (inde
 		if i := slices.IndexFunc(options, func(option *widget) bool { return option.isOption() && option.label() == label }); i >= 0 {
 			return i
 		}
-		return slices.IndexFunc(options, func(option *widget) bool { return option.isOption() && strings.EqualFold(option.label(), label) })
+		// GTK 4 names a tab "Page 1", and has what it says inside it.
+		return slices.IndexFunc(options, func(option *widget) bool {
+			return option.isOption() && slices.ContainsFunc(option.words(), func(words string) bool { return folded(words) == folded(label) })
+		})
 	}
 	missing := func(label string) bool { return find(label) < 0 }
 	for first := int32(0); first < min(list.childCount, maxOptions) && slices.ContainsFunc(labels, missing); first += maxChildren {
@@ -86,7 +89,7 @@ func (b *Bus) optionList(ctx context.Context, w *widget) (*widget, error) {
 }
 
 func (b *Bus) readOptions(ctx context.Context, list *widget, first int32) ([]*widget, error) {
-	options, err := b.childrenFrom(ctx, list, first)
+	options, err := b.childrenFrom(ctx, list, first, maxChildren)
 	if unanswered(ctx, err) {
 		return nil, err
 	}
@@ -115,7 +118,7 @@ func noSuchOption(label string, options []*widget, cutShort bool) error {
 		}
 	}
 	if cutShort {
-		return fmt.Errorf("there is no option %q in view or among the first %d; scroll to it with the computer tool", label, maxOptions)
+		return fmt.Errorf("there is no option %q in view or among the first %d; fill the scrollbar to bring it into view", label, maxOptions)
 	}
 	return fmt.Errorf("there is no option %q; the options include %.60q", label, labels)
 }

@@ -62,9 +62,9 @@ func (d *Driver) read(ctx context.Context, action Action) (string, error) {
 	return excerpt(strings.Join(found.words(), "\n"), action.From), nil
 }
 
-// excerpt gives what fits of a text after some characters, and says where to go on.
-func excerpt(text string, skip int) string {
-	characters := []rune(text)
+// excerpt gives what fits of a text from a character on, counting from 1, and says where to go on.
+func excerpt(text string, first int) string {
+	characters, skip := []rune(text), max(first, 1)-1
 	if skip >= len(characters) {
 		return fmt.Sprintf("(Nothing to read: the text has %d characters.)", len(characters))
 	}
@@ -75,7 +75,7 @@ func excerpt(text string, skip int) string {
 	if end == len(characters) {
 		return string(characters[skip:])
 	}
-	return fmt.Sprintf("%s\n(%d more characters. For them, use read with from=%d.)", string(characters[skip:end]), len(characters)-end, end)
+	return fmt.Sprintf("%s\n(%d more characters. For them, use read with from=%d.)", string(characters[skip:end]), len(characters)-end, end+1)
 }
 
 func (d *Driver) wait(ctx context.Context, action Action) error {

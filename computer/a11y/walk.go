@@ -58,6 +58,9 @@ func (b *Bus) walk(ctx context.Context, from object, within scope) (*widget, err
 	}
 	for w := range root.all() {
 		w.children = slices.DeleteFunc(w.children, func(child *widget) bool { return !within.takes(child) })
+		if !within.hidden {
+			w.arrange()
+		}
 	}
 	return root, nil
 }
@@ -65,7 +68,7 @@ func (b *Bus) walk(ctx context.Context, from object, within scope) (*widget, err
 func (w *widget) gone() bool { return w.states == nil || w.states.has(stateDefunct) }
 
 func (s scope) takes(w *widget) bool {
-	return !w.gone() && (s.hidden || w.showing()) && w.role != roleScrollBar && w.role != roleSeparator
+	return !w.gone() && (s.hidden || w.showing()) && w.role != roleSeparator
 }
 
 // inParallel stops at the first failure, so that a frozen app costs one callLimit.
@@ -113,14 +116,7 @@ func (b *Bus) listChildren(ctx context.Context, w *widget) (err error) {
 		return nil
 	}
 	if w.childCount > maxChildren {
-		// Asking for all would have the app build an object for every cell.
-		middle, err := b.childInView(ctx, w)
-		if unanswered(ctx, err) {
-			return err
-		}
-		w.partial = true
-		w.children, err = b.childrenFrom(ctx, w, max(0, min(middle-maxChildren/2, w.childCount-maxChildren)))
-		return err
+		return b.listChildrenInView(ctx, w)
 	}
 	var children []object
 	err = b.ask(ctx, w.object, method(accessibleInterface, "GetChildren", &children))
@@ -130,10 +126,32 @@ func (b *Bus) listChildren(ctx context.Context, w *widget) (err error) {
 	return err
 }
 
-// childrenFrom lists up to maxChildren, unread.
-func (b *Bus) childrenFrom(ctx context.Context, parent *widget, first int32) (children []*widget, err error) {
+// listChildrenInView is for a long list, where asking for all would have the app build an object for every cell.
+func (b *Bus) listChildrenInView(ctx context.Context, w *widget) error {
+	w.partial = true
+	middle, err := b.childInView(ctx, w)
+	if unanswered(ctx, err) {
+		return err
+	}
+	first := max(0, min(middle-maxChildren/2, w.childCount-maxChildren))
+	if first > 0 && w.offers(tableInterface) {
+		var headers int32
+		if err := b.ask(ctx, w.object, property(tableInterface, "NColumns", &headers)); unanswered(ctx, err) {
+			return err
+		}
+		if w.children, err = b.childrenFrom(ctx, w, 0, min(headers, first, maxChildren)); unanswered(ctx, err) {
+			return err
+		}
+	}
+	inView, err := b.childrenFrom(ctx, w, first, maxChildren)
+	w.children = append(w.children, inView...)
+	return err
+}
+
+// childrenFrom lists up to count children, unread.
+func (b *Bus) childrenFrom(ctx context.Context, parent *widget, first, count int32) (children []*widget, err error) {
 	var queries []query
-	for index := first; index < min(first+maxChildren, parent.childCount); index++ {
+	for index := first; index < min(first+count, parent.childCount); index++ {
 		child := &widget{index: index}
 		children = append(children, child)
 		queries = append(queries, method(accessibleInterface, "GetChildAtIndex", &child.object, index))
@@ -143,12 +161,11 @@ func (b *Bus) childrenFrom(ctx context.Context, parent *widget, first int32) (ch
 
 // childInView gives the index of the child at a widget's centre, which is where a long list is scrolled to, or 0.
 func (b *Bus) childInView(ctx context.Context, w *widget) (index int32, err error) {
-	var box struct{ X, Y, Width, Height int32 }
-	if err := b.ask(ctx, w.object, method(componentInterface, "GetExtents", &box, windowCoordinates)); err != nil {
-		return 0, err
+	if w.box.rectangle().Empty() {
+		return 0, nil
 	}
 	var child object
-	err = b.ask(ctx, w.object, method(componentInterface, "GetAccessibleAtPoint", &child, box.X+box.Width/2, box.Y+box.Height/2, windowCoordinates))
+	err = b.ask(ctx, w.object, method(componentInterface, "GetAccessibleAtPoint", &child, w.box.X+w.box.Width/2, w.box.Y+w.box.Height/2, windowCoordinates))
 	if err != nil || !child.exists() || child == w.object {
 		return 0, err
 	}

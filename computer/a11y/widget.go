@@ -18,7 +18,9 @@ type widget struct {
 	// text is never read from a password field. length counts its characters, read or not.
 	text   string
 	length int32
-	number float64
+	// number lies between least and most.
+	number, least, most float64
+	box                 box
 	// actions are in lower case, in the app's order.
 	actions    []string
 	childCount int32
@@ -52,7 +54,11 @@ func (b *Bus) detail(ctx context.Context, w *widget, maxText int32) error {
 		queries = append(queries, property(textInterface, "CharacterCount", &w.length))
 	}
 	if w.offers(valueInterface) {
-		queries = append(queries, property(valueInterface, "CurrentValue", &w.number))
+		queries = append(queries, property(valueInterface, "CurrentValue", &w.number),
+			property(valueInterface, "MinimumValue", &w.least), property(valueInterface, "MaximumValue", &w.most))
+	}
+	if w.offers(componentInterface) && w.showing() {
+		queries = append(queries, method(componentInterface, "GetExtents", &w.box, windowCoordinates))
 	}
 	if w.offers(actionInterface) && w.role.aria() != "" {
 		queries = append(queries, method(actionInterface, "GetActions", &actions))
@@ -70,6 +76,9 @@ func (b *Bus) detail(ctx context.Context, w *widget, maxText int32) error {
 		if err := b.ask(ctx, w.object, method(textInterface, "GetText", &w.text, int32(0), min(w.length, maxText))); unanswered(ctx, err) {
 			return err
 		}
+	}
+	if w.role.aria() == "textbox" && w.text != "" && strings.Trim(w.text, "●•") == "" {
+		w.role, w.text = rolePassword, "" // GTK 4 gives a masked entry the plain role
 	}
 	if w.role == roleComboBox {
 		if err := b.readChoice(ctx, w); unanswered(ctx, err) {
