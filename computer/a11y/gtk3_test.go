@@ -11,6 +11,7 @@ import (
 )
 
 func TestAGTK3FormIsFilledInOneBatch(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	b := r.newBot()
 	form := r.open([]string{"zenity", "--forms", "--title=Sign up", "--add-entry=Name", "--add-password=Secret",
@@ -66,6 +67,7 @@ func TestAHugeListIsCappedAndCanStillBeChosenFrom(t *testing.T) {
 }
 
 func TestSeveralRowsCanBeSelectedAndTicked(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	b := r.newBot()
 	list := r.open([]string{"zenity", "--list", "--multiple", "--column=Fruit", "Apple", "Pear", "Plum"})
@@ -76,6 +78,7 @@ func TestSeveralRowsCanBeSelectedAndTicked(t *testing.T) {
 		t.Errorf("the list got %q", got)
 	}
 
+	testbed.Receive(t, list.Done(), "the list to close")
 	list = r.open([]string{"zenity", "--list", "--checklist", "--column=Buy", "--column=Herb", "FALSE", "Dill", "FALSE", "Sage"})
 	whole = b.await("Sage")
 	has(t, b.run(click(b.ref(whole, "checkbox"))), "checkbox checked")
@@ -86,6 +89,7 @@ func TestSeveralRowsCanBeSelectedAndTicked(t *testing.T) {
 }
 
 func TestAModalDialogCanBeAnsweredAndGuardsItsParent(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	b := r.newBot()
 	r.open([]string{gtk3Modal(t)})

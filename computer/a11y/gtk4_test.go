@@ -16,6 +16,7 @@ func openForm(t *testing.T) (r *rig, b *bot, whole string) {
 }
 
 func TestAGTK4FormIsFilledInOneBatch(t *testing.T) {
+	t.Parallel()
 	_, b, whole := openForm(t)
 	has(t, whole, `window "Order"`, `button "Refund" disabled`, `"Front page"`, `textbox "PIN" password`, `checkbox "Gift"`)
 	lacks(t, whole, "Unseen", "Back page", "hunter2", "group\n")
@@ -49,6 +50,7 @@ func TestAGTK4FormIsFilledInOneBatch(t *testing.T) {
 }
 
 func TestWhatCannotBeDoneIsRefused(t *testing.T) {
+	t.Parallel()
 	_, b, whole := openForm(t)
 	name, vanish := b.ref(whole, `textbox "Name"`), b.ref(whole, `button "Vanish"`)
 	b.refuses(fill(b.ref(whole, `spinbutton "Count"`), "10"), "from 0 to 9")

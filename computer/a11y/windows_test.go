@@ -9,6 +9,7 @@ import (
 )
 
 func TestBotsThatShareAProcessSeeOnlyTheirOwnWindows(t *testing.T) {
+	t.Parallel()
 	r, first, whole := openForm(t)
 	send := first.ref(whole, `button "Send"`)
 	first.run(click(first.ref(whole, `button "Twin"`)))
@@ -37,6 +38,7 @@ func TestBotsThatShareAProcessSeeOnlyTheirOwnWindows(t *testing.T) {
 }
 
 func TestAWindowThatCannotBeReadSaysWhyAndHidesNoOther(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	b := r.newBot()
 	has(t, b.run(a11y.Action{Action: "outline"}), "No app has a window")
