@@ -1,12 +1,6 @@
 package browser
 
-import (
-	"testing"
-
-	"omacrew/build-aux/testbed"
-)
-
-func TestMain(m *testing.M) { testbed.Main(m) }
+import "testing"
 
 func TestAddress(t *testing.T) {
 	for text, want := range map[string]string{

@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -31,6 +32,8 @@ var flags = []string{
 	// Chromium would keep showing the last page, and drop input, until the next has painted some content.
 	"--disable-features=PaintHolding",
 	"--allow-pre-commit-input",
+	// The pipe would otherwise set navigator.webdriver, and some sites then refuse the person's sign-in.
+	"--disable-blink-features=AutomationControlled",
 	"--no-first-run",
 	"--no-default-browser-check",
 	"--allow-browser-signin=false",
@@ -53,10 +56,12 @@ type Config struct {
 type Browser struct {
 	process *process.Process
 	pipe    *pipe
+	dir     string
+	// visited is signalled when cookies may have changed.
+	visited chan struct{}
 
-	attaching sync.Mutex
-
-	mu   sync.Mutex
+	mu sync.Mutex
+	// tabs has each Tab under its own session and under those of its frames.
 	tabs map[sessionID]*Tab
 }
 
@@ -75,7 +80,12 @@ func Start(ctx context.Context, config Config) (*Browser, error) {
 		commands.Close()
 		return nil, err
 	}
-	b := &Browser{pipe: newPipe(commands, replies), tabs: map[sessionID]*Tab{}}
+	b := &Browser{
+		pipe:    newPipe(commands, replies, cmp.Or(config.CallLimit, defaultCallLimit)),
+		dir:     config.Dir,
+		visited: make(chan struct{}, 1),
+		tabs:    map[sessionID]*Tab{},
+	}
 	b.process, err = process.Start(process.Spec{
 		Args:  append([]string{Program, "--user-data-dir=" + config.Profile}, flags...),
 		Env:   config.Env,
@@ -89,7 +99,10 @@ func Start(ctx context.Context, config Config) (*Browser, error) {
 		return nil, err
 	}
 	go b.pipe.read(b.onEvent)
-	if err := b.pipe.call(ctx, "", "Browser.getVersion", nil, nil); err != nil {
+	go b.keepCookies()
+	// Starting takes longer than a call, whatever the limit for those.
+	started := b.pipe.sendUntil(time.Now().Add(max(b.pipe.limit, defaultCallLimit)), "", "Target.setAutoAttach", attachTo("page", true))
+	if err := receive(ctx, started, nil); err != nil {
 		b.Close()
 		return nil, fmt.Errorf("%w\n%s", err, b.process.Output())
 	}
@@ -99,9 +112,11 @@ func Start(ctx context.Context, config Config) (*Browser, error) {
 // Close ends Chromium and waits for that. Call it also after [Browser.Done] has closed.
 func (b *Browser) Close() {
 	b.pipe.close() // which Chromium takes as a request to quit
-	select {
-	case <-b.process.Done():
-	case <-time.After(closeGrace):
+	if !b.pipe.hung.Load() {
+		select {
+		case <-b.process.Done():
+		case <-time.After(closeGrace):
+		}
 	}
 	b.process.Stop()
 	<-b.pipe.closed

@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
-// callLimit is how long Chromium may take to answer.
-const callLimit = 30 * time.Second
+// defaultCallLimit is how long Chromium may take to answer.
+const defaultCallLimit = 30 * time.Second
 
-var errNoAnswer = errors.New("Chromium did not answer")
+var errNoAnswer = errors.New("the page does not respond; navigate or close_tab will end it")
 
 // ErrStopped is the failure of every call once Chromium has gone.
 var ErrStopped = errors.New("Chromium has stopped")
@@ -52,7 +53,9 @@ func refused(err error) bool {
 // pipe speaks the DevTools protocol over two pipes, as JSON messages that each end in NUL.
 type pipe struct {
 	commands, replies *os.File
+	limit             time.Duration
 	closed            chan struct{}
+	hung              atomic.Bool
 
 	writing sync.Mutex
 
@@ -61,8 +64,8 @@ type pipe struct {
 	pending map[int]chan incoming
 }
 
-func newPipe(commands, replies *os.File) *pipe {
-	return &pipe{commands: commands, replies: replies, closed: make(chan struct{}), pending: map[int]chan incoming{}}
+func newPipe(commands, replies *os.File, limit time.Duration) *pipe {
+	return &pipe{commands: commands, replies: replies, limit: limit, closed: make(chan struct{}), pending: map[int]chan incoming{}}
 }
 
 // read delivers replies and events until the pipe closes. onEvent must not block.
@@ -98,44 +101,89 @@ func (p *pipe) take(id int) chan<- incoming {
 	return p.pending[id]
 }
 
-// call runs a command and decodes its result, unless result is nil. A page that does not answer is only busy.
-// When the browser itself does not, it is hung and the pipe is closed.
+// call runs a command and decodes its result, unless result is nil.
 func (p *pipe) call(ctx context.Context, session sessionID, method string, params, result any) error {
-	id, replied := p.expect()
-	defer p.take(id)
-	text, err := json.Marshal(command{ID: id, Session: session, Method: method, Params: params})
-	if err != nil {
-		return err
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
-	if p.write(append(text, 0)) != nil {
-		p.close()
-		return ErrStopped
-	}
+	return receive(ctx, p.send(session, method, params), result)
+}
+
+func receive(ctx context.Context, replied <-chan outcome, result any) error {
 	select {
-	case reply := <-replied:
-		if reply.Error != nil {
-			return fmt.Errorf("%s: %w", method, reply.Error)
+	case outcome := <-replied:
+		if outcome.err != nil || result == nil {
+			return outcome.err
 		}
-		if result == nil {
-			return nil
-		}
-		return json.Unmarshal(reply.Result, result)
-	case <-p.closed:
-		return ErrStopped
+		return json.Unmarshal(outcome.result, result)
 	case <-ctx.Done():
 		return context.Cause(ctx)
-	case <-time.After(callLimit):
-		if session == "" {
-			p.close()
+	}
+}
+
+type outcome struct {
+	result json.RawMessage
+	err    error
+}
+
+// send writes a command, so that commands keep their order. The outcome comes within the limit and need not be
+// received: a hang is found even if the caller has left.
+func (p *pipe) send(session sessionID, method string, params any) <-chan outcome {
+	return p.sendUntil(time.Now().Add(p.limit), session, method, params)
+}
+
+func (p *pipe) sendUntil(deadline time.Time, session sessionID, method string, params any) <-chan outcome {
+	done := make(chan outcome, 1)
+	id, replied := p.expect()
+	text, err := json.Marshal(command{ID: id, Session: session, Method: method, Params: params})
+	if err == nil && p.write(append(text, 0)) != nil {
+		p.close()
+		err = ErrStopped
+	}
+	go func() {
+		defer p.take(id)
+		var reply incoming
+		if err == nil {
+			reply, err = p.await(deadline, session, replied)
 		}
-		return fmt.Errorf("%s: %w", method, errNoAnswer)
+		if reply.Error != nil {
+			err = fmt.Errorf("%s: %w", method, reply.Error)
+		}
+		done <- outcome{reply.Result, err}
+	}()
+	return done
+}
+
+// await closes the pipe if the browser itself does not answer. A silent page may only be busy, so half way to the
+// deadline the browser is asked too.
+func (p *pipe) await(deadline time.Time, session sessionID, replied <-chan incoming) (incoming, error) {
+	var probed <-chan outcome
+	for doubt, expired := time.After(time.Until(deadline)/2), time.After(time.Until(deadline)); ; {
+		select {
+		case reply := <-replied:
+			return reply, nil
+		case <-p.closed:
+			return incoming{}, ErrStopped
+		case <-doubt:
+			if session != "" {
+				probed = p.sendUntil(deadline, "", "Browser.getVersion", nil)
+			}
+		case <-expired:
+			if session != "" && (probed == nil || (<-probed).err == nil) {
+				return incoming{}, errNoAnswer
+			}
+			p.hung.Store(true)
+			p.close()
+			<-p.closed
+			return incoming{}, ErrStopped
+		}
 	}
 }
 
 func (p *pipe) write(message []byte) error {
 	p.writing.Lock()
 	defer p.writing.Unlock()
-	if err := p.commands.SetWriteDeadline(time.Now().Add(callLimit)); err != nil {
+	if err := p.commands.SetWriteDeadline(time.Now().Add(p.limit)); err != nil {
 		return err
 	}
 	_, err := p.commands.Write(message)

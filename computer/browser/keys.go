@@ -64,4 +64,12 @@ func parseKey(text string) (key, error) {
 	return key{}, fmt.Errorf("the keys are %s, Shift+Tab and Shift+Enter; for text, use fill", strings.Join(KeyNames(), ", "))
 }
 
-var _ context.Context
+// strike presses and releases a key in the frame that has the page's focus.
+func (t *Tab) strike(ctx context.Context, session sessionID, k key) error {
+	if k.Type = "rawKeyDown"; k.Text != "" {
+		k.Type = "keyDown"
+	}
+	up := k
+	up.Type, up.Text = "keyUp", ""
+	return t.input(ctx, session, "Input.dispatchKeyEvent", k, up)
+}

@@ -17,6 +17,7 @@ type Page struct {
 	// Opener is the page that opened this one, if any.
 	Opener PageID `json:"openerId"`
 	Title  string
+	URL    string
 	Window WindowID `json:"-"`
 }
 

@@ -17,6 +17,30 @@ const firstPreferences = `{
 	"translate": {"enabled": false}
 }`
 
+// continueWhereLeftOff is the one setting under which Chromium keeps session cookies.
+const continueWhereLeftOff = 1
+
+// blockSavedTabs puts a file where Chromium would keep the folder of open tabs. Under continueWhereLeftOff it would
+// bring those back with the next window, which may be another Bot's.
+func blockSavedTabs(profile string) error {
+	for _, name := range []string{"Sessions", "Sessions_Encrypted"} {
+		path := filepath.Join(profile, "Default", name)
+		if err := errors.Join(os.RemoveAll(path), os.WriteFile(path, nil, 0o600)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func preferenceGroup(preferences map[string]any, name string) map[string]any {
+	group, ok := preferences[name].(map[string]any)
+	if !ok {
+		group = map[string]any{}
+		preferences[name] = group
+	}
+	return group
+}
+
 func prepareProfile(profile, downloads string) error {
 	file := filepath.Join(profile, "Default", "Preferences")
 	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
@@ -24,6 +48,9 @@ func prepareProfile(profile, downloads string) error {
 	}
 	// Chromium refuses a profile with a lock left by a killed run, if the machine's name has changed since.
 	if err := os.Remove(filepath.Join(profile, "SingletonLock")); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := blockSavedTabs(profile); err != nil {
 		return err
 	}
 	text, err := os.ReadFile(file)
@@ -37,13 +64,9 @@ func prepareProfile(profile, downloads string) error {
 		}
 	}
 	// These are set at every start, since the data folder may have moved.
-	for _, name := range []string{"download", "savefile"} {
-		group, ok := preferences[name].(map[string]any)
-		if !ok {
-			group = map[string]any{}
-		}
-		group["default_directory"], preferences[name] = downloads, group
-	}
+	preferenceGroup(preferences, "download")["default_directory"] = downloads
+	preferenceGroup(preferences, "savefile")["default_directory"] = downloads
+	preferenceGroup(preferences, "session")["restore_on_startup"] = continueWhereLeftOff
 	if text, err = json.Marshal(preferences); err != nil {
 		return err
 	}

@@ -1,8 +1,8 @@
 package browser
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -26,39 +26,48 @@ type Tab struct {
 	pipe    *pipe
 	page    PageID
 	session sessionID
+	// followed closes once the page has been told to report its events.
+	followed chan struct{}
 
 	mu      sync.Mutex
 	state   tabState
 	changed chan struct{} // closed and replaced whenever state changes
+	// remoteFrames are the frames that run in another process than their parent.
+	remoteFrames  map[frameID]sessionID
+	loadingFrames map[frameID]bool
+	// downloads are the names of those begun since a Driver last looked.
+	downloads []string
 }
 
 type tabState struct {
 	loadingSince time.Time // zero when the page is not loading
-	dialog, gone bool
+	// parsedAt is when the loading document's own markup was all there.
+	parsedAt time.Time
+	// awaitingServer is set until a navigation has a document. Chromium holds back commands meanwhile.
+	awaitingServer bool
+	dialog         *dialog
+	gone, crashed  bool
+	// opened is the last page that this one opened.
+	opened PageID
+	// chooser is the last file chooser that was intercepted.
+	chooser *chooser
 }
 
-// Tab attaches to a page, or returns the Tab that already has.
+func (s tabState) blocked() bool { return s.dialog != nil || s.gone || s.crashed }
+
+// Tab returns the Tab of a page.
 func (b *Browser) Tab(ctx context.Context, page PageID) (*Tab, error) {
-	b.attaching.Lock()
-	defer b.attaching.Unlock()
 	if t := b.attached(page); t != nil {
 		return t, nil
 	}
-	var attached struct{ SessionID sessionID }
-	if err := b.pipe.call(ctx, "", "Target.attachToTarget", struct {
-		pageParams
-		Flatten bool `json:"flatten"`
-	}{pageParams{page}, true}, &attached); refused(err) {
-		return nil, ErrPageClosed
-	} else if err != nil {
+	// Chromium attaches to every page by itself, and has announced that by the time it answers this.
+	if err := b.pipe.call(ctx, "", "Target.getTargetInfo", pageParams{page}, nil); err != nil && !refused(err) {
 		return nil, err
 	}
-	t := &Tab{pipe: b.pipe, page: page, session: attached.SessionID, changed: make(chan struct{})}
-	b.mu.Lock()
-	b.tabs[t.session] = t
-	b.mu.Unlock()
-	// A busy page answers late, but the command stays queued and takes effect then.
-	return t, t.briefly(ctx, "Page.enable", nil)
+	if t := b.attached(page); t != nil {
+		return t, nil
+	}
+	return nil, ErrPageClosed
 }
 
 func (b *Browser) attached(page PageID) *Tab {
@@ -72,43 +81,11 @@ func (b *Browser) attached(page PageID) *Tab {
 	return nil
 }
 
-func (b *Browser) onEvent(event incoming) {
-	var params struct {
-		FrameID   PageID // a page's main frame has the id of the page
-		SessionID sessionID
-	}
-	if json.Unmarshal(event.Params, &params) != nil {
-		return
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	t := b.tabs[event.Session]
-	if event.Method == "Target.detachedFromTarget" {
-		t = b.tabs[params.SessionID]
-		delete(b.tabs, params.SessionID)
-	}
-	if t != nil {
-		t.update(event.Method, params.FrameID == t.page)
-	}
-}
-
-func (t *Tab) update(event string, mainFrame bool) {
+// change runs edit with the Tab locked, and wakes whatever waits on it.
+func (t *Tab) change(edit func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	switch {
-	case event == "Page.frameStartedLoading" && mainFrame:
-		t.state.loadingSince = time.Now()
-	case event == "Page.frameStoppedLoading" && mainFrame:
-		t.state.loadingSince = time.Time{}
-	case event == "Page.javascriptDialogOpening":
-		t.state.dialog = true
-	case event == "Page.javascriptDialogClosed":
-		t.state.dialog = false
-	case event == "Target.detachedFromTarget":
-		t.state.gone = true
-	default:
-		return
-	}
+	edit()
 	close(t.changed)
 	t.changed = make(chan struct{})
 }
@@ -122,16 +99,19 @@ func (t *Tab) watch() (tabState, <-chan struct{}) {
 // Navigate begins to load an address, brings the tab to the front of its window and gives the page the window's
 // keys. It fails if the address cannot be reached. Follow it with [Tab.AwaitReady].
 func (t *Tab) Navigate(ctx context.Context, address string) error {
-	if state, _ := t.watch(); state.dialog {
+	if state, _ := t.watch(); state.dialog != nil {
 		err := t.briefly(ctx, "Page.handleJavaScriptDialog", struct {
 			Accept bool `json:"accept"`
 		}{false})
 		if err == nil {
-			err = t.awaitState(ctx, drawLimit, func(s tabState) bool { return !s.dialog })
+			err = t.awaitState(ctx, drawLimit, func(s tabState) bool { return s.dialog == nil })
 		}
 		if err != nil {
 			return err
 		}
+	}
+	if state, _ := t.watch(); state.crashed { // loading starts a new renderer
+		t.change(func() { t.state.crashed = false })
 	}
 	var outcome struct {
 		ErrorText  string
@@ -161,7 +141,7 @@ const (
 
 // AwaitReady waits until the page has loaded and drawn, so that input finds what it is aimed at.
 func (t *Tab) AwaitReady(ctx context.Context) (Readiness, error) {
-	loaded := func(s tabState) bool { return s.loadingSince.IsZero() || s.dialog || s.gone }
+	loaded := func(s tabState) bool { return s.loadingSince.IsZero() || s.blocked() }
 	// To draw, a page first handles the input that it has, which may set the next page loading.
 	for range 2 {
 		state, _ := t.watch()
@@ -174,7 +154,7 @@ func (t *Tab) AwaitReady(ctx context.Context) (Readiness, error) {
 			}
 		}
 		switch state, _ = t.watch(); {
-		case state.dialog:
+		case state.dialog != nil:
 			return ShowingDialog, nil
 		case loaded(state):
 			return Ready, nil
@@ -212,19 +192,39 @@ func (t *Tab) briefly(ctx context.Context, method string, params any) error {
 
 // callUnlessBlocked gives up without an error after limit, or once a dialog blocks the page or the page closes.
 func (t *Tab) callUnlessBlocked(ctx context.Context, limit time.Duration, method string, params, result any) error {
+	if err := t.callWithin(ctx, limit, t.session, method, params, result); !errors.Is(err, errUnready) && !errors.Is(err, errNoAnswer) {
+		return err
+	}
+	return nil
+}
+
+// call runs a command in the page or one of its frames. It fails with errUnready once the page is blocked.
+func (t *Tab) call(ctx context.Context, session sessionID, method string, params, result any) error {
+	return t.callWithin(ctx, 2*t.pipe.limit, session, method, params, result) // so that the pipe's limit decides
+}
+
+func (t *Tab) callWithin(ctx context.Context, limit time.Duration, session sessionID, method string, params, result any) error {
+	<-t.followed
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return t.await(ctx, limit, t.pipe.send(session, method, params), result)
+}
+
+func (t *Tab) await(ctx context.Context, limit time.Duration, replied <-chan outcome, result any) error {
 	var watcher sync.WaitGroup
 	defer watcher.Wait()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watcher.Go(func() {
-		if t.awaitState(ctx, limit, func(s tabState) bool { return s.dialog || s.gone }) == nil {
+		err := t.awaitState(ctx, limit, tabState.blocked)
+		if state, _ := t.watch(); state.blocked() {
 			cancel(errUnready)
+		} else {
+			cancel(cmp.Or(err, errNoAnswer))
 		}
 	})
-	if err := t.pipe.call(ctx, t.session, method, params, result); !errors.Is(err, errUnready) {
-		return err
-	}
-	return nil
+	return receive(ctx, replied, result)
 }
 
 // awaitState returns nil once the state is as wanted, or limit has passed.

@@ -1,0 +1,141 @@
+package browser
+
+import (
+	"encoding/json"
+	"maps"
+	"time"
+)
+
+// frameID identifies a frame across its documents. A page's main frame has the id of the page.
+type frameID string
+
+type autoAttach struct {
+	AutoAttach bool           `json:"autoAttach"`
+	Pause      bool           `json:"waitForDebuggerOnStart"`
+	Flatten    bool           `json:"flatten"`
+	Filter     []targetFilter `json:"filter"`
+}
+
+type targetFilter struct {
+	Type string `json:"type"`
+}
+
+// attachTo asks for a session with each target of a type, present and future.
+func attachTo(targetType string, pause bool) autoAttach {
+	return autoAttach{AutoAttach: true, Pause: pause, Flatten: true, Filter: []targetFilter{{targetType}}}
+}
+
+// eventParams has the fields of all the events that we follow.
+type eventParams struct {
+	SessionID  sessionID
+	TargetInfo Page
+	FrameID    frameID
+	Frame      struct{ ID frameID }
+
+	Type, Message     string // of a dialog
+	Mode              string // of a file chooser
+	BackendNodeID     nodeID
+	SuggestedFilename string
+}
+
+// maxDownloads bounds the names kept for a page that no Driver looks at.
+const maxDownloads = 10
+
+func (b *Browser) onEvent(event incoming) {
+	var params eventParams
+	if len(event.Params) > 0 && json.Unmarshal(event.Params, &params) != nil {
+		return
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	t := b.tabs[event.Session]
+	switch {
+	case event.Method == "Target.attachedToTarget" && event.Session == "":
+		b.follow(params.SessionID, params.TargetInfo)
+	case event.Method == "Target.detachedFromTarget":
+		b.detach(params.SessionID)
+	case t != nil:
+		switch event.Method {
+		case "Target.attachedToTarget":
+			b.tabs[params.SessionID] = t
+		case "Page.frameStoppedLoading", "Page.navigatedWithinDocument":
+			b.noteVisit()
+		}
+		t.change(func() { t.update(event, params) })
+	}
+}
+
+// follow takes on a new page. Chromium holds the page until then, so that not even a dialog that opens at once is
+// missed. The caller holds mu.
+func (b *Browser) follow(session sessionID, page Page) {
+	for _, opener := range b.tabs {
+		if opener.page == page.Opener {
+			opener.change(func() { opener.state.opened = page.ID })
+		}
+	}
+	t := &Tab{
+		pipe: b.pipe, page: page.ID, session: session, followed: make(chan struct{}), changed: make(chan struct{}),
+		remoteFrames: map[frameID]sessionID{}, loadingFrames: map[frameID]bool{},
+	}
+	b.tabs[session] = t
+	go func() {
+		defer close(t.followed)
+		b.pipe.send(session, "Page.enable", nil)
+		b.pipe.send(session, "Runtime.runIfWaitingForDebugger", nil)
+	}()
+}
+
+// detach forgets a page or a frame. The caller holds mu.
+func (b *Browser) detach(session sessionID) {
+	switch t := b.tabs[session]; {
+	case t == nil:
+	case t.session == session:
+		maps.DeleteFunc(b.tabs, func(_ sessionID, other *Tab) bool { return other == t })
+		t.change(func() { t.state.gone = true })
+	default:
+		delete(b.tabs, session)
+		t.change(func() {
+			maps.DeleteFunc(t.remoteFrames, func(frame frameID, other sessionID) bool {
+				if other == session {
+					delete(t.loadingFrames, frame)
+				}
+				return other == session
+			})
+		})
+	}
+}
+
+func (t *Tab) update(event incoming, params eventParams) {
+	top, state := frameID(t.page), &t.state
+	switch method := event.Method; {
+	case method == "Page.frameStartedLoading" && params.FrameID == top:
+		state.loadingSince, state.parsedAt, state.awaitingServer = time.Now(), time.Time{}, true
+	case method == "Page.frameStoppedLoading" && params.FrameID == top:
+		state.loadingSince, state.awaitingServer = time.Time{}, false
+	case method == "Page.frameNavigated" && params.Frame.ID == top:
+		state.awaitingServer, state.crashed = false, false
+		clear(t.loadingFrames)
+	case method == "Page.navigatedWithinDocument" && params.FrameID == top:
+		state.awaitingServer = false
+	case method == "Page.domContentEventFired" && event.Session == t.session:
+		state.parsedAt = time.Now()
+	case method == "Page.frameStartedLoading":
+		t.loadingFrames[params.FrameID] = true
+	case method == "Page.frameStoppedLoading", method == "Page.frameDetached":
+		delete(t.loadingFrames, params.FrameID)
+	case method == "Target.attachedToTarget":
+		t.remoteFrames[frameID(params.TargetInfo.ID)] = params.SessionID
+	case method == "Page.javascriptDialogOpening":
+		state.dialog = &dialog{kind: params.Type, message: params.Message}
+	case method == "Page.javascriptDialogClosed":
+		state.dialog = nil
+	case method == "Page.fileChooserOpened":
+		state.chooser = &chooser{session: event.Session, input: params.BackendNodeID, multiple: params.Mode == "selectMultiple"}
+	case method == "Page.downloadWillBegin" && len(t.downloads) < maxDownloads:
+		t.downloads = append(t.downloads, params.SuggestedFilename)
+	case method == "Inspector.targetCrashed" && event.Session == t.session:
+		state.crashed, state.dialog, state.loadingSince, state.awaitingServer = true, nil, time.Time{}, false
+	case method == "Inspector.targetReloadedAfterCrash" && event.Session == t.session:
+		state.crashed = false
+	}
+}

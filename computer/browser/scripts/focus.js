@@ -1,0 +1,5 @@
+// Gives an element the keys.
+function () {
+  this.focus()
+  return this.getRootNode().activeElement === this ? {} : {problem: "it does not take the focus"}
+}

@@ -1,0 +1,11 @@
+// Says what kind of thing a reference stands for.
+function () {
+  const control = this.localName === "label" && this.control || this
+  return {
+    connected: this.isConnected,
+    disabled: control.matches(":disabled") || !!control.closest('[aria-disabled="true"]'),
+    list: this.localName === "select",
+    fileInput: control.localName === "input" && control.type === "file" && control === this,
+    multiple: !!control.multiple,
+  }
+}

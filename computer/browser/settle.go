@@ -1,0 +1,80 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"time"
+)
+
+//go:embed scripts/quiet.js
+var quietScript string
+
+const (
+	// resourceLimit is how long a parsed page is given for its pictures and frames.
+	resourceLimit = 3 * time.Second
+	// settleRounds is how many navigations in a row are waited for.
+	settleRounds = 4
+)
+
+// topDocument stands for whatever document the page has.
+func (t *Tab) topDocument() *document {
+	return &document{tab: t, session: t.session, frame: frameID(t.page)}
+}
+
+// settle waits until a document has stopped changing, and until it or its page has loaded if it moved on. It is no
+// error that the page is blocked or slow.
+func (t *Tab) settle(ctx context.Context, doc *document) error {
+	for range settleRounds {
+		if err := t.awaitLoad(ctx, doc.frame); err != nil {
+			return err
+		}
+		before, _ := t.watch()
+		if before.blocked() || before.awaitingServer {
+			return nil
+		}
+		err := t.ask(ctx, drawLimit, doc.session, doc.frame, evaluation{Expression: quietScript}, nil)
+		switch {
+		case refused(err): // it has moved on, perhaps to another process
+			doc = t.topDocument()
+			continue
+		case err != nil && !errors.Is(err, errUnready) && !errors.Is(err, errNoAnswer):
+			return err
+		}
+		if after, _ := t.watch(); !after.loadingSince.After(before.loadingSince) && !t.frameLoading(doc.frame) {
+			break
+		}
+	}
+	return nil
+}
+
+func (t *Tab) awaitLoad(ctx context.Context, frame frameID) error {
+	state, _ := t.watch()
+	loaded := func(s tabState) bool { return s.loadingSince.IsZero() || s.blocked() }
+	parsed := func(s tabState) bool { return loaded(s) || !s.parsedAt.IsZero() }
+	if err := t.awaitState(ctx, time.Until(state.loadingSince.Add(LoadLimit)), parsed); err != nil {
+		return err
+	}
+	state, _ = t.watch()
+	if err := t.awaitState(ctx, time.Until(state.parsedAt.Add(resourceLimit)), loaded); err != nil {
+		return err
+	}
+	err := t.awaitState(ctx, frameLimit, func(s tabState) bool { return s.blocked() || !t.frameLoading(frame) })
+	t.change(func() { delete(t.loadingFrames, frame) }) // one that changed process does not report the end
+	return err
+}
+
+func (t *Tab) frameLoading(frame frameID) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.loadingFrames[frame]
+}
+
+func pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-time.After(length):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
