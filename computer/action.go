@@ -1,7 +1,6 @@
 package computer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,187 +9,248 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"omacrew/computer/browser"
+	"omacrew/computer/outline"
+	"omacrew/computer/sway"
 	"omacrew/computer/wayland"
 )
 
 // Limits on one batch.
 const (
-	MaxActions = 50
+	MaxActions = outline.MaxActions
 	// MaxText is the number of characters that one type action may have.
 	MaxText    = 10_000
 	MaxClicks  = 3
 	MaxNotches = 50
+	// MaxWait is the most seconds that one wait action may take.
+	MaxWait = 20
+	maxZoom = 4
 )
-
-const defaultNotches = 3
 
 // Action is one step of a batch. Fields that its kind does not use are ignored.
 type Action struct {
 	// Action is one of [ActionNames].
 	Action string `json:"action"`
 
-	// X and Y are needed by click. Without them, scroll aims at the middle of the Screen.
+	// X and Y are needed by click, move, drag and zoom. Without them, scroll aims at the middle of the Screen.
 	X *int `json:"x,omitempty"`
 	Y *int `json:"y,omitempty"`
+	// ToX and ToY are where a drag ends.
+	ToX *int `json:"to_x,omitempty"`
+	ToY *int `json:"to_y,omitempty"`
 
-	Button string `json:"button,omitempty"` // click: left, right or middle
-	Count  int    `json:"count,omitempty"`  // click
+	Width  int `json:"width,omitempty"`  // zoom
+	Height int `json:"height,omitempty"` // zoom
+
+	Button    string `json:"button,omitempty"`    // click, drag: one of [ButtonNames]
+	Count     int    `json:"count,omitempty"`     // click
+	Modifiers string `json:"modifiers,omitempty"` // click, drag, scroll: such as "ctrl+shift"
 
 	Direction string `json:"direction,omitempty"` // scroll: up, down, left or right
 	Amount    int    `json:"amount,omitempty"`    // scroll: notches of the wheel
 
-	Text string `json:"text,omitempty"` // type
-	Key  string `json:"key,omitempty"`  // key
-	URL  string `json:"url,omitempty"`  // open_url
+	Text    string  `json:"text,omitempty"`    // type, write_clipboard
+	Key     string  `json:"key,omitempty"`     // key
+	URL     string  `json:"url,omitempty"`     // open_url
+	Seconds float64 `json:"seconds,omitempty"` // wait
+	// Fresh makes a screenshot send the picture even if it has not changed.
+	Fresh bool `json:"fresh,omitempty"`
+
+	// Window or else Title, of which a part will do, is what focus_window and close_window act on.
+	Window sway.WindowID `json:"window,omitempty"`
+	Title  string        `json:"title,omitempty"`
 
 	App  string   `json:"app,omitempty"`  // open_app: a desktop id or a program
 	Args []string `json:"args,omitempty"` // open_app
 }
 
-// step is an action that has been checked. It may return a remark for the model.
-type step func(context.Context, *screen) (remark string, err error)
+// step is an action that has been checked.
+type step struct {
+	run       func(context.Context, *batch) error
+	onlyLooks bool
+	// marks are the places that a replay shows it at.
+	marks []image.Point
+}
 
-const screenshotAction = "screenshot"
+// planner checks actions for a Screen of some size.
+type planner struct {
+	Config
+	size image.Point
+}
 
-var planners = map[string]func(Config, Action) (step, error){
-	screenshotAction: planScreenshot,
-	"click":          planClick,
-	"type":           planType,
-	"key":            planKey,
-	"scroll":         planScroll,
-	"open_url":       planOpenURL,
-	"open_app":       planOpenApp,
+const zoomAction = "zoom"
+
+var planners = map[string]func(planner, Action) (step, error){
+	"screenshot":      planner.screenshot,
+	zoomAction:        planner.zoom,
+	"wait":            planner.wait,
+	"click":           planner.click,
+	"move":            planner.move,
+	"drag":            planner.drag,
+	"scroll":          planner.scroll,
+	"type":            planner.typing,
+	"key":             planner.key,
+	"list_windows":    planner.listWindows,
+	"focus_window":    planner.focusWindow,
+	"close_window":    planner.closeWindow,
+	"read_clipboard":  planner.readClipboard,
+	"write_clipboard": planner.writeClipboard,
+	"open_url":        planner.openURL,
+	"open_app":        planner.openApp,
 }
 
 // ActionNames lists the kinds of [Action].
 func ActionNames() []string { return slices.Sorted(maps.Keys(planners)) }
 
 // plan checks a whole batch. Its errors are for the model, as are those of the steps.
-func (c Config) plan(actions []Action) ([]step, error) {
-	if len(actions) == 0 || len(actions) > MaxActions {
-		return nil, fmt.Errorf("Nothing was done: a batch takes 1 to %d actions, and this one has %d.", MaxActions, len(actions))
+func (p planner) plan(actions []Action) ([]step, error) {
+	if err := outline.CheckCount(len(actions)); err != nil {
+		return nil, err
 	}
 	steps := make([]step, len(actions))
 	for i, action := range actions {
-		err := fmt.Errorf("there is no such action; use one of %s", strings.Join(ActionNames(), ", "))
-		if planner := planners[action.Action]; planner != nil {
-			steps[i], err = planner(c, action)
+		check := planners[action.Action]
+		if check == nil {
+			return nil, outline.Invalid(i, action.Action, fmt.Errorf("there is no such action; use one of %s", strings.Join(ActionNames(), ", ")))
 		}
-		if err != nil {
-			return nil, fmt.Errorf("Nothing was done. Action %d (%q) is invalid: %w", i+1, action.Action, err)
+		var err error
+		if steps[i], err = check(p, action); err != nil {
+			return nil, outline.Invalid(i, action.Action, err)
 		}
 	}
 	return steps, nil
 }
 
-// planScreenshot has nothing to do, as every batch ends with a picture.
-func planScreenshot(Config, Action) (step, error) {
-	return func(context.Context, *screen) (string, error) { return "", nil }, nil
+// screenshot has little to do, as every batch ends with a picture.
+func (planner) screenshot(a Action) (step, error) {
+	return step{onlyLooks: true, run: func(_ context.Context, b *batch) error {
+		if a.Fresh {
+			b.seen.forget()
+		}
+		return nil
+	}}, nil
 }
 
-var buttons = map[string]wayland.Button{"left": wayland.LeftButton, "right": wayland.RightButton, "middle": wayland.MiddleButton}
-
-func planClick(_ Config, a Action) (step, error) {
-	at, err := a.position()
-	button, count := buttons[strings.ToLower(cmp.Or(a.Button, "left"))], cmp.Or(a.Count, 1)
+func (p planner) zoom(a Action) (step, error) {
+	corner, err := p.position(a.X, a.Y, "x and y")
+	region := image.Rectangle{corner, corner.Add(image.Pt(a.Width, a.Height))}
 	switch {
 	case err != nil:
-		return nil, err
-	case button == 0:
-		return nil, errors.New("button must be left, right or middle")
-	case count < 1 || count > MaxClicks:
-		return nil, fmt.Errorf("count must be 1 to %d", MaxClicks)
+		return step{}, err
+	case a.Width < 1 || a.Height < 1:
+		return step{}, errors.New("it needs a width and a height")
+	case a.Width > p.size.X-corner.X || a.Height > p.size.Y-corner.Y:
+		return step{}, fmt.Errorf("the region %v reaches off the Screen, which is %dx%d", region, p.size.X, p.size.Y)
 	}
-	return func(ctx context.Context, s *screen) (string, error) {
-		return "", s.pointer.Click(ctx, at, button, count)
-	}, nil
+	factor := min(p.size.X/a.Width, p.size.Y/a.Height, maxZoom)
+	return step{onlyLooks: true, run: func(ctx context.Context, b *batch) error {
+		return b.screen.output.Capture(ctx, func(picture wayland.Picture) error {
+			picture, err := picture.Zoomed(region, factor)
+			if err != nil {
+				return err
+			}
+			png, err := picture.PNG()
+			b.zooms = append(b.zooms, png)
+			b.remark(fmt.Sprintf("Picture %d is %v, enlarged %d times. Give positions in the whole Screen's pixels, not in its.", len(b.zooms), region, factor))
+			return err
+		})
+	}}, nil
 }
 
-var directions = map[string]image.Point{"up": {Y: -1}, "down": {Y: 1}, "left": {X: -1}, "right": {X: 1}}
-
-func planScroll(_ Config, a Action) (step, error) {
-	if a.X == nil && a.Y == nil {
-		a.X, a.Y = new(Width/2), new(Height/2)
+func (planner) wait(a Action) (step, error) {
+	if a.Seconds <= 0 || a.Seconds > MaxWait {
+		return step{}, fmt.Errorf("seconds must be above 0 and at most %d", MaxWait)
 	}
-	at, err := a.position()
-	direction, known := directions[strings.ToLower(a.Direction)]
-	notches := cmp.Or(a.Amount, defaultNotches)
-	switch {
-	case err != nil:
-		return nil, err
-	case !known:
-		return nil, errors.New("direction must be up, down, left or right")
-	case notches < 1 || notches > MaxNotches:
-		return nil, fmt.Errorf("amount must be 1 to %d", MaxNotches)
-	}
-	return func(ctx context.Context, s *screen) (string, error) {
-		return "", s.pointer.Scroll(ctx, at, direction.Mul(notches))
-	}, nil
-}
-
-func (a Action) position() (image.Point, error) {
-	if a.X == nil || a.Y == nil {
-		return image.Point{}, errors.New("it needs both x and y")
-	}
-	at := image.Pt(*a.X, *a.Y)
-	if !at.In(image.Rectangle{Max: screenSize}) {
-		return at, fmt.Errorf("%v is off the Screen, where x is 0 to %d and y is 0 to %d", at, Width-1, Height-1)
-	}
-	return at, nil
+	return step{onlyLooks: true, run: func(ctx context.Context, _ *batch) error {
+		select {
+		case <-time.After(time.Duration(a.Seconds * float64(time.Second))):
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}}, nil
 }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-func planType(_ Config, a Action) (step, error) {
+func (planner) typing(a Action) (step, error) {
 	text := lineEndings.Replace(a.Text)
 	if err := wayland.CheckText(text); err != nil {
-		return nil, err
+		return step{}, err
 	}
 	characters := []rune(text)
 	if len(characters) == 0 || len(characters) > MaxText {
-		return nil, fmt.Errorf("text must have 1 to %d characters, and has %d", MaxText, len(characters))
+		return step{}, fmt.Errorf("text must have 1 to %d characters, and has %d", MaxText, len(characters))
 	}
-	return func(ctx context.Context, s *screen) (string, error) { return "", s.typeText(ctx, characters) }, nil
+	return step{run: func(ctx context.Context, b *batch) error { return b.screen.typeText(ctx, characters) }}, nil
 }
 
-func planKey(_ Config, a Action) (step, error) {
+func (planner) key(a Action) (step, error) {
 	chord, err := wayland.ParseChord(a.Key)
 	if err != nil {
-		return nil, fmt.Errorf(`%w; give one key or chord, such as "Return", "Page_Down" or "ctrl+l"`, err)
+		return step{}, fmt.Errorf(`%w; give one key or chord, such as "Return", "Page_Down" or "ctrl+l"`, err)
 	}
-	return func(ctx context.Context, s *screen) (string, error) {
-		if _, err := s.keyTarget(); err != nil {
-			return "", err
+	return step{run: func(ctx context.Context, b *batch) error {
+		if _, err := b.screen.keyTarget(); err != nil {
+			return err
 		}
-		return "", s.desktop.keyboard.Press(ctx, chord)
-	}, nil
+		return b.screen.desktop.keyboard.Press(ctx, chord)
+	}}, nil
 }
 
-func planOpenURL(_ Config, a Action) (step, error) {
+// readClipboard takes the seat, like writeClipboard. So no Bot comes between another's copy and paste, and none
+// reads during a takeover.
+func (planner) readClipboard(Action) (step, error) {
+	return step{run: func(ctx context.Context, b *batch) error {
+		text, err := b.screen.desktop.clipboard.Text(ctx)
+		switch {
+		case err != nil:
+		case text == "":
+			b.remark("The clipboard has no text.")
+		case len(text) > outline.MaxSize:
+			b.remark(fmt.Sprintf("The clipboard has %d bytes, which begin: %q", len(text), strings.ToValidUTF8(text[:outline.MaxSize], "")))
+		default:
+			b.remark(fmt.Sprintf("The clipboard has: %q", text))
+		}
+		return err
+	}}, nil
+}
+
+func (planner) writeClipboard(a Action) (step, error) {
+	if len(a.Text) > wayland.MaxClipboard {
+		return step{}, fmt.Errorf("text must be at most %d MB", wayland.MaxClipboard>>20)
+	}
+	return step{run: func(ctx context.Context, b *batch) error {
+		return b.screen.desktop.clipboard.Set(ctx, wayland.TextContent(a.Text), nil)
+	}}, nil
+}
+
+func (planner) openURL(a Action) (step, error) {
 	address, err := browser.Address(a.URL)
-	if err != nil {
-		return nil, err
-	}
-	return func(ctx context.Context, s *screen) (string, error) { return "", s.openURL(ctx, address) }, nil
+	return step{run: func(ctx context.Context, b *batch) error { return b.screen.openURL(ctx, address) }}, err
 }
 
-func planOpenApp(c Config, a Action) (step, error) {
+func (p planner) openApp(a Action) (step, error) {
 	if a.App == "" {
-		return nil, errors.New("it needs app, a desktop id or a program")
+		return step{}, errors.New("it needs app, a desktop id or a program")
 	}
-	command, err := c.appCommand(a.App, a.Args)
+	command, err := p.appCommand(a.App, a.Args)
 	if err != nil {
-		return nil, err
+		return step{}, err
 	}
 	// A Chromium of the Bot's own would lack the shared logins, and would take in the windows of the next Bot's.
 	if filepath.Base(command[0]) == browser.Program {
-		address := "about:blank"
+		address := blankPage
 		if i := slices.IndexFunc(a.Args, func(arg string) bool { return !strings.HasPrefix(arg, "-") }); i >= 0 {
 			address = a.Args[i]
 		}
-		return planOpenURL(c, Action{URL: address})
+		return p.openURL(Action{URL: address})
 	}
-	return func(ctx context.Context, s *screen) (string, error) { return s.openApp(ctx, command) }, nil
+	return step{run: func(ctx context.Context, b *batch) error {
+		remark, err := b.screen.openApp(ctx, command)
+		b.remark(remark)
+		return err
+	}}, nil
 }

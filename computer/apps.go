@@ -56,7 +56,9 @@ func (s *screen) launch(args []string, stdout, stderr *os.File) (*process.Proces
 	if err != nil {
 		return nil, err
 	}
+	s.count(&s.apps, 1)
 	s.life.spawn(func() {
+		defer s.count(&s.apps, -1)
 		select {
 		case <-app.Done():
 		case <-s.life.ctx.Done():

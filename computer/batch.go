@@ -2,10 +2,13 @@ package computer
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+
+	"omacrew/computer/outline"
 )
 
 // patience says when a Screen counts as settled: after it has been still for quiet, or else after limit.
@@ -16,94 +19,141 @@ var (
 	beforePicture  = patience{quiet: 250 * time.Millisecond, limit: 3 * time.Second}
 )
 
-// Result is what a batch left on the Screen.
+const unchanged = "The Screen has not changed since your last picture."
+
+// Result is what a call left on the Screen.
 type Result struct {
-	// Text is a few lines for the model: remarks on the actions, and the Screen's windows.
+	// Text is for the model: remarks on the actions, and the state of the Screen.
 	Text string
-	// PNG is the settled Screen, at full size.
+	// Zooms are the PNGs that zoom actions made.
+	Zooms [][]byte
+	// PNG is the Screen at full size. It is nil if the Turn's last picture still holds.
 	PNG []byte
+	// Frames are for the replay of the Turn.
+	Frames []Frame
 }
 
-// Act runs a batch of actions on a Bot's Screen. Nothing runs unless all of them are valid. Each waits for the
+// Act is [Computer.ActFor] outside any Turn.
+func (c *Computer) Act(ctx context.Context, bot string, actions []Action) (Result, error) {
+	return c.ActFor(ctx, Caller{Bot: bot}, actions)
+}
+
+// ActFor runs a batch of actions on a Bot's Screen. Nothing runs unless all of them are valid. Each waits for the
 // Screen to settle after the one before, and no other Bot's input comes between them.
 //
 // The first action to fail ends the batch. The error says how far it got, and comes with a Result if the Screen
 // can still be seen.
-func (c *Computer) Act(ctx context.Context, bot string, actions []Action) (Result, error) {
-	steps, err := c.config.plan(actions)
-	if err != nil {
+func (c *Computer) ActFor(ctx context.Context, caller Caller, actions []Action) (Result, error) {
+	b := batch{actions: actions}
+	planned := planner{Config: c.config, size: c.settings.Load().Size}
+	if s := c.liveScreen(caller.Bot); s != nil {
+		planned.size = s.output.Size()
+	}
+	var err error
+	if b.steps, err = planned.plan(actions); err != nil {
 		return Result{}, err
 	}
-	b := batch{actions: actions, steps: steps}
-	err = c.onScreen(ctx, bot, func(ctx context.Context, s *screen) error {
-		// Looking needs no seat. Taking it would close the menus of other Screens.
-		if !slices.ContainsFunc(actions, func(a Action) bool { return a.Action != screenshotAction }) {
-			return b.look(ctx, s)
+	frames, err := c.use(ctx, caller, func(ctx context.Context, current *call) (err error) {
+		if b.call = current; planned.size != current.screen.output.Size() {
+			planned.size = current.screen.output.Size()
+			if b.steps, err = planned.plan(actions); err != nil {
+				return err
+			}
 		}
-		return s.withSeat(ctx, func() error { return b.run(ctx, s) })
+		return b.run(ctx)
 	})
-	return Result{Text: strings.Join(b.remarks, "\n"), PNG: b.png}, err
+	if errors.Is(err, errTakenOver) {
+		return Result{Frames: frames}, err
+	}
+	return Result{Text: strings.Join(b.remarks, "\n"), Zooms: b.zooms, PNG: b.png, Frames: frames}, err
 }
 
 type batch struct {
+	*call
 	actions []Action
 	steps   []step
+	// began means that an action has, and stirred that one may have changed the Screen.
+	began, stirred bool
+
 	remarks []string
+	zooms   [][]byte
 	png     []byte
 }
 
-func (b *batch) run(ctx context.Context, s *screen) error {
-	for i := range b.steps {
-		if err := b.runStep(ctx, s, i); err != nil {
-			err = s.desktop.explain(err)
-			_ = b.look(ctx, s) // the action's error is the one that matters
-			return fmt.Errorf("Action %d of %d (%s) failed, with %d done before it and none run after it: %w",
-				i+1, len(b.steps), b.actions[i].Action, i, err)
+func (b *batch) run(ctx context.Context) (err error) {
+	// Looking needs no seat. Taking it would close the menus of other Screens.
+	if slices.ContainsFunc(b.steps, func(s step) bool { return !s.onlyLooks }) {
+		err = b.screen.withSeat(ctx, b.caller, b.patience, b.runSteps)
+	} else {
+		err = b.runSteps(ctx)
+	}
+	if err != nil && b.began && b.png == nil {
+		b.stirred = true
+		_ = b.look(ctx) // the action's error is the one that matters
+	}
+	return err
+}
+
+func (b *batch) runSteps(ctx context.Context) error {
+	b.began = true
+	for i, step := range b.steps {
+		if err := b.runStep(ctx, step); err != nil {
+			return outline.Failed(i, len(b.steps), b.actions[i].Action, b.screen.desktop.explain(err))
 		}
 	}
-	if err := b.look(ctx, s); err != nil {
-		return fmt.Errorf("Every action ran, but the picture failed: %w", s.desktop.explain(err))
+	if !slices.ContainsFunc(b.actions, func(a Action) bool { return a.Action != zoomAction }) {
+		return nil
+	}
+	if err := b.look(ctx); err != nil {
+		return fmt.Errorf("Every action ran, but the picture failed: %w", b.screen.desktop.explain(err))
 	}
 	return nil
 }
 
-func (b *batch) runStep(ctx context.Context, s *screen, i int) error {
-	if i > 0 {
-		if _, err := s.settle(ctx, betweenActions); err != nil {
+func (b *batch) runStep(ctx context.Context, s step) error {
+	if b.stirred {
+		if _, err := b.screen.settle(ctx, betweenActions); err != nil {
 			return err
 		}
+	}
+	if s.marks != nil {
+		b.record(ctx, nil, s.marks...)
 	}
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	remark, err := b.steps[i](ctx, s)
-	b.remark(remark)
-	return err
+	b.stirred = b.stirred || !s.onlyLooks
+	return s.run(ctx, b)
 }
 
-// look ends a batch with the settled picture and the list of windows.
-func (b *batch) look(ctx context.Context, s *screen) error {
-	remark, err := s.settle(ctx, beforePicture)
+// look ends a batch with the picture and the list of windows.
+func (b *batch) look(ctx context.Context) error {
+	s := b.screen
+	if b.stirred {
+		remark, err := s.settle(ctx, beforePicture)
+		if err != nil {
+			return err
+		}
+		b.remark(remark)
+	} else if b.stillSeen(ctx) {
+		b.remark(unchanged)
+		return nil
+	}
+	png, err := b.newPicture(ctx)
 	if err != nil {
 		return err
 	}
-	b.remark(remark)
-	if b.png, err = s.output.PNG(ctx); err != nil {
-		return err
+	if b.png = png; png == nil {
+		b.remark(unchanged)
+	} else {
+		b.record(ctx, png)
 	}
 	windows, err := s.windows()
-	if err != nil {
-		return err
+	if err == nil {
+		size := s.output.Size()
+		b.remark(fmt.Sprintf("Screen: %dx%d. Windows: %s.", size.X, size.Y, nameWindows(windows)))
 	}
-	titles := make([]string, len(windows))
-	for i, w := range windows {
-		titles[i] = fmt.Sprintf("%.200q", w.Title)
-	}
-	if len(titles) == 0 {
-		titles = []string{"none"}
-	}
-	b.remark(fmt.Sprintf("Screen: %dx%d. Windows: %s.", Width, Height, strings.Join(titles, ", ")))
-	return nil
+	return err
 }
 
 func (b *batch) remark(text string) {

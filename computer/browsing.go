@@ -43,7 +43,9 @@ func (d *desktop) needChromium(ctx context.Context) (c *chromium, err error) {
 		<-c.stopped // it still has the profile
 	}
 	err = d.life.run(ctx, func(ctx context.Context) error {
-		b, err := browser.Start(ctx, browser.Config{Profile: filepath.Join(d.config.ProfileDir, "browser"), Env: d.env, Dir: d.config.Workspace})
+		b, err := browser.Start(ctx, browser.Config{
+			Profile: filepath.Join(d.config.ProfileDir, "browser"), Env: d.env, Dir: d.config.Workspace, CallLimit: d.config.Limits.Silence,
+		})
 		if err != nil {
 			return chromiumProgram.startError(ctx, err, "")
 		}
@@ -64,8 +66,20 @@ func (d *desktop) needChromium(ctx context.Context) (c *chromium, err error) {
 	return c, err
 }
 
-// openURL loads an address in the Screen's browser window, which it opens if there is none. The caller holds
-// the seat.
+const blankPage = "about:blank"
+
+// OpenBrowser shows the browser on a Bot's Screen, for the person to sign in with. It loads address unless that is
+// empty, and a takeover does not stop it.
+func (c *Computer) OpenBrowser(ctx context.Context, bot, address string) (err error) {
+	if address != "" {
+		if address, err = browser.Address(address); err != nil {
+			return err
+		}
+	}
+	return c.onScreen(ctx, bot, func(ctx context.Context, s *screen) error { return s.openURL(ctx, address) })
+}
+
+// openURL raises the Screen's browser window, which it opens if there is none, and loads any address there.
 func (s *screen) openURL(ctx context.Context, address string) error {
 	c, err := s.desktop.needChromium(ctx)
 	if err != nil {
@@ -75,7 +89,7 @@ func (s *screen) openURL(ctx context.Context, address string) error {
 	if err == nil && page == "" {
 		page, err = s.openBrowserWindow(ctx, c)
 	}
-	if err != nil {
+	if err != nil || address == "" {
 		return err
 	}
 	tab, err := c.Tab(ctx, page)
@@ -98,8 +112,7 @@ func (s *screen) raiseBrowser(ctx context.Context, c *chromium) (browser.PageID,
 			return "", err
 		}
 		if page != "" {
-			s.desktop.command(w.ID, "focus")
-			return page, nil
+			return page, s.bringForward(w.ID)
 		}
 	}
 	return "", nil

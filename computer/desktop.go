@@ -3,12 +3,9 @@ package computer
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 	"sync"
 
-	"golang.org/x/sync/semaphore"
-
+	"omacrew/computer/a11y"
 	"omacrew/computer/process"
 	"omacrew/computer/sway"
 	"omacrew/computer/wayland"
@@ -17,18 +14,20 @@ import (
 
 // desktop is one run of Sway and everything that lives and dies with it.
 type desktop struct {
-	config  Config
-	env     []string // for apps
-	life    *lifetime
-	stopped chan struct{} // closed when all its processes are gone
+	computer *Computer
+	config   Config
+	env      []string // for apps
+	life     *lifetime
+	stopped  chan struct{} // closed when all its processes are gone
 
 	sway, bus *process.Process
 	ipc       *sway.Client
 	events    *sway.WindowEvents
 	wayland   *wayland.Conn
 
-	seat     *semaphore.Weighted
-	keyboard *wayland.Keyboard // for the holder of the seat
+	// These are for the holder of the seat.
+	keyboard  *wayland.Keyboard
+	clipboard *wayland.Clipboard
 
 	// arranging is held to add or remove a Screen, and to move or focus a window. It is held across calls to
 	// Sway and Chromium.
@@ -44,20 +43,20 @@ type desktop struct {
 	chromium *chromium
 }
 
-// startDesktop gives up when ctx ends. The desktop lasts until parent ends, and the caller must run supervise.
-func startDesktop(ctx, parent context.Context, config Config) (*desktop, error) {
+// startDesktop gives up when ctx ends. The caller must run supervise.
+func startDesktop(ctx context.Context, c *Computer) (*desktop, error) {
 	d := &desktop{
-		config:  config,
-		stopped: make(chan struct{}),
-		seat:    semaphore.NewWeighted(1),
-		routes:  newRoutes(),
-		screens: map[string]*screen{},
+		computer: c,
+		config:   c.config,
+		stopped:  make(chan struct{}),
+		routes:   newRoutes(),
+		screens:  map[string]*screen{},
 	}
 	if err := d.start(ctx); err != nil {
 		d.stop()
 		return nil, err
 	}
-	d.life = newLifetime(parent)
+	d.life = newLifetime(c.life.ctx)
 	windowsChanged := make(chan struct{}, 1)
 	d.life.spawn(func() { d.watchWindows(windowsChanged) })
 	d.life.spawn(func() { d.routeWindows(windowsChanged) })
@@ -73,6 +72,7 @@ func (d *desktop) start(ctx context.Context) (err error) {
 		return swayProgram.startError(ctx, err, d.sway.Output())
 	}
 	d.env = append(d.config.environment(), "WAYLAND_DISPLAY="+d.config.runtimeFile(waylandSocket))
+	d.env = append(d.env, a11y.Environment...)
 	if x11Display != "" {
 		d.env = append(d.env, "DISPLAY="+x11Display)
 	}
@@ -90,7 +90,10 @@ func (d *desktop) connect(ctx context.Context) (err error) {
 	if d.wayland, err = wayland.Dial(ctx, d.config.runtimeFile(waylandSocket)); err != nil {
 		return err
 	}
-	d.keyboard, err = d.wayland.NewKeyboard(ctx)
+	if d.keyboard, err = d.wayland.NewKeyboard(ctx); err != nil {
+		return err
+	}
+	d.clipboard, err = d.wayland.NewClipboard(ctx)
 	return err
 }
 
@@ -109,15 +112,9 @@ func (d *desktop) supervise() {
 	}
 	d.disconnect() // so that nothing goes on waiting for a hung Sway
 	d.life.wait()
-	d.mu.Lock()
-	screens := slices.Collect(maps.Values(d.screens))
-	d.mu.Unlock()
-	for _, s := range screens {
-		s.life.wait()
-	}
 	d.stop()
 	close(d.stopped)
-	for _, s := range screens {
+	for _, s := range d.allScreens() {
 		d.config.Changed(s.bot)
 	}
 }

@@ -1,18 +1,11 @@
 package computer
 
 import (
+	"cmp"
 	"fmt"
 	"image"
 	"slices"
 )
-
-// The size of every Screen, in the pixels that pictures and actions share.
-const (
-	Width  = 1920
-	Height = 1080
-)
-
-var screenSize = image.Pt(Width, Height)
 
 // Outputs lie on a grid with gaps, so that no window reaches from one into another. A single row would soon pass
 // the largest coordinate of X11.
@@ -27,6 +20,15 @@ type head struct {
 	cell            int // on the grid, where cell 0 is the output of the hold workspace
 }
 
+// corner is where the output lies in Sway's coordinates.
+func (h head) corner() image.Point {
+	return image.Pt(h.cell%gridColumns*(LargestScreen.X+gridGap), h.cell/gridColumns*(LargestScreen.Y+gridGap))
+}
+
+func (d *desktop) placeHead(h head, size image.Point) error {
+	return d.ipc.Run(fmt.Sprintf("output %s mode %dx%d position %d %d", h.name, size.X, size.Y, h.corner().X, h.corner().Y))
+}
+
 // outputPool tracks the outputs that were added for Screens.
 type outputPool struct {
 	added int
@@ -35,27 +37,21 @@ type outputPool struct {
 }
 
 // takeHead returns an output with an empty workspace. The caller holds arranging.
-func (d *desktop) takeHead() (head, error) {
+func (d *desktop) takeHead(size image.Point) (head, error) {
 	pool := &d.outputs
 	if last := len(pool.spare) - 1; last >= 0 {
 		h := pool.spare[last]
 		pool.spare = pool.spare[:last]
-		return h, nil
+		return h, d.placeHead(h, size)
 	}
 	number := pool.added + 2 // Sway counts from 1, starts with one output and never uses a number twice
 	h := head{name: fmt.Sprintf("HEADLESS-%d", number), workspace: fmt.Sprintf("s%d", number), cell: 1}
 	for slices.Contains(pool.cells, h.cell) {
 		h.cell++
 	}
-	for _, command := range []string{
-		fmt.Sprintf("workspace %s output %s", h.workspace, h.name),
-		fmt.Sprintf("output %s mode %dx%d position %d %d", h.name, Width, Height,
-			h.cell%gridColumns*(Width+gridGap), h.cell/gridColumns*(Height+gridGap)),
-		"create_output",
-	} {
-		if err := d.ipc.Run(command); err != nil {
-			return head{}, err
-		}
+	err := d.ipc.Run(fmt.Sprintf("workspace %s output %s", h.workspace, h.name))
+	if err = cmp.Or(err, d.placeHead(h, size), d.ipc.Run("create_output")); err != nil {
+		return head{}, err
 	}
 	pool.added++
 	pool.cells = append(pool.cells, h.cell)

@@ -23,6 +23,8 @@ var (
 	busProgram      = program{name: "D-Bus", command: "dbus-daemon", pkg: "dbus"}
 	vncProgram      = program{name: "WayVNC", command: "wayvnc", pkg: "wayvnc"}
 	chromiumProgram = program{name: "Chromium", command: browser.Program, pkg: "chromium", refusesRoot: true}
+	// The bus starts this one.
+	accessibilityProgram = program{name: "AT-SPI (at-spi2-core)"}
 )
 
 // Missing lists the packages to install for the programs that are absent.
@@ -44,8 +46,8 @@ func (c Config) installed(command string) bool {
 	return false
 }
 
-// StartError reports that Sway, D-Bus, WayVNC or Chromium is missing or failed to start. Nothing retries by
-// itself; the next call that needs the program does.
+// StartError reports that Sway, D-Bus, WayVNC or Chromium is missing or failed to start, or that there is no room
+// for a Screen. Nothing retries by itself; the next call that needs the program does.
 type StartError struct {
 	// Summary is one translated sentence for the person.
 	Summary string

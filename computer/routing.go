@@ -3,7 +3,6 @@ package computer
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"time"
 
@@ -82,18 +81,24 @@ func (d *desktop) route(round *routingRound) error {
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(d.routes.owners, func(id sway.WindowID, _ *screen) bool {
-		return !slices.ContainsFunc(windows, func(w sway.Window) bool { return w.ID == id })
-	})
+	for id, owner := range d.routes.owners {
+		if !slices.ContainsFunc(windows, func(w sway.Window) bool { return w.ID == id }) {
+			if delete(d.routes.owners, id); owner != nil {
+				owner.stir()
+			}
+		}
+	}
 	for _, w := range windows {
 		if _, known := d.routes.owners[w.ID]; known {
 			continue
 		}
 		owner, err := d.findOwner(w, round)
-		if err != nil {
-			return err
-		}
+		_, noRoom := errors.AsType[*StartError](err)
 		switch {
+		case noRoom:
+			d.dismiss(w.ID)
+		case err != nil:
+			return err
 		case owner == nil:
 		case owner.life.ended():
 			d.dismiss(w.ID)
@@ -139,6 +144,7 @@ func (d *desktop) place(w sway.Window, on *screen) {
 		d.raise(w.ID, on)
 	}
 	d.routes.owners[w.ID] = on
+	on.stir()
 	close(d.routes.placed)
 	d.routes.placed = make(chan struct{})
 }
@@ -172,21 +178,6 @@ func (d *desktop) dismiss(window sway.WindowID) {
 	d.command(window, "move container to workspace "+holdWorkspace)
 	d.command(window, "kill")
 	d.routes.owners[window] = nil
-}
-
-// windows lists what Sway has on the Screen.
-func (s *screen) windows() ([]sway.Window, error) {
-	windows, err := s.desktop.ipc.Windows()
-	return slices.DeleteFunc(windows, func(w sway.Window) bool { return w.Workspace != s.head.workspace }), err
-}
-
-// focusedWindow returns the zero Window if the focus is not on a window of this Screen.
-func (s *screen) focusedWindow() (sway.Window, error) {
-	windows, err := s.windows()
-	if i := slices.IndexFunc(windows, func(w sway.Window) bool { return w.Focused }); i >= 0 {
-		return windows[i], nil
-	}
-	return sway.Window{}, err
 }
 
 // awaitPlacement waits until arrived, which is called with arranging held, reports true.

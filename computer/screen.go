@@ -2,26 +2,52 @@ package computer
 
 import (
 	"context"
+	"errors"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"omacrew/computer/wayland"
 	"omacrew/resources/i18n"
 )
+
+var errLastScreenGone = errors.New("the last Screen has been released")
+
+func errReleased() error { return i18n.Errorf("This Screen has been released.") }
 
 // screen is one Bot's output and workspace. Its lifetime owns the apps and the WayVNC started for it.
 type screen struct {
 	bot     string
 	desktop *desktop
 	life    *lifetime
+	gone    chan struct{} // closed once it has been taken apart
 	head    head
 	output  *wayland.Output
 	pointer *wayland.Pointer // for the holder of the seat
 	viewers viewers
+	drivers drivers
+
+	// stirred tells the caretaker to look again.
+	stirred chan struct{}
+	// mu is held while the Screen is resized.
+	mu sync.Mutex
+	// users counts the calls, Turns and takeovers, which keep the Screen as it is. Apps only keep it in being.
+	users, apps int
 }
 
 func (d *desktop) screenOf(bot string) *screen {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	return d.screens[bot]
+}
+
+func (d *desktop) allScreens() []*screen {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Collect(maps.Values(d.screens))
 }
 
 // provide returns a Bot's Screen, and adds one if it has none.
@@ -48,52 +74,132 @@ func (d *desktop) arrange(work func() error) error {
 	return d.life.run(d.life.ctx, func(context.Context) error {
 		d.arranging.Lock()
 		defer d.arranging.Unlock()
+		if d.life.ended() {
+			return context.Cause(d.life.ctx)
+		}
 		return work()
 	})
 }
 
 // addScreen cannot be cancelled by its caller, as that would leave an output half made. The caller holds arranging.
 func (d *desktop) addScreen(bot string) (*screen, error) {
-	h, err := d.takeHead()
+	defer d.stopIfEmpty()
+	if err := d.computer.checkRoom(len(d.allScreens())); err != nil {
+		return nil, err
+	}
+	size := d.computer.settings.Load().Size
+	h, err := d.takeHead(size)
 	if err != nil {
 		return nil, err
 	}
-	s := &screen{bot: bot, desktop: d, head: h}
-	if s.output, err = d.wayland.AwaitOutput(d.life.ctx, h.name, screenSize); err == nil {
+	s := &screen{bot: bot, desktop: d, head: h, gone: make(chan struct{}), stirred: make(chan struct{}, 1)}
+	if s.output, err = d.wayland.AwaitOutput(d.life.ctx, h.name, size); err == nil {
 		s.pointer, err = s.output.NewPointer(d.life.ctx)
 	}
 	if err != nil {
 		d.fail(err) // there is no telling what outputs Sway has now
 		return nil, context.Cause(d.life.ctx)
 	}
-	s.life = newLifetime(d.life.ctx)
+	s.life, s.drivers.driving = newLifetime(d.life.ctx), semaphore.NewWeighted(1)
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.screens[bot] = s
+	d.life.spawn(s.takeCare)
 	return s, nil
 }
 
-// release reports whether it was the one to remove the Bot's Screen.
-func (d *desktop) release(bot string) (removed bool) {
-	s := d.screenOf(bot)
-	if s == nil {
+// stopIfEmpty is called with arranging held.
+func (d *desktop) stopIfEmpty() {
+	if len(d.allScreens()) == 0 {
+		d.life.end(errLastScreenGone)
+	}
+}
+
+// enter counts one more user, unless the Screen has ended with none. Each that succeeds needs a leave.
+func (s *screen) enter() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.life.ended() && s.users == 0 {
 		return false
 	}
-	s.life.end(i18n.Errorf("This Screen has been released."))
+	s.users++
+	return true
+}
+
+func (s *screen) leave() { s.count(&s.users, -1) }
+
+func (s *screen) count(counter *int, more int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	*counter += more
+	s.stir()
+}
+
+func (s *screen) stir() {
+	select {
+	case s.stirred <- struct{}{}:
+	default:
+	}
+}
+
+// takeCare keeps the Screen at the size of the settings, ends it when it has long been idle and empty, and takes it
+// apart when it has ended.
+func (s *screen) takeCare() {
+	defer close(s.gone)
+	for expired := false; !s.life.ended(); {
+		var idle <-chan time.Time
+		if s.tend(expired) {
+			idle = time.After(s.desktop.config.Limits.Idle)
+		}
+		select {
+		case <-s.stirred:
+			expired = false
+		case <-idle:
+			expired = true
+		case <-s.life.ctx.Done():
+		}
+	}
 	// WayVNC must be gone before its output is, or it would switch to another Bot's Screen.
 	s.life.wait()
-	_ = d.arrange(func() error { // a desktop that has ended takes its Screens with it
-		if removed = d.screenOf(bot) == s; !removed {
-			return nil
-		}
+	d := s.desktop
+	if d.arrange(func() error { // a desktop that has ended takes its Screens with it
 		d.evict(s)
 		s.pointer.Close()
 		s.output.Close()
 		d.returnHead(s.head)
 		d.mu.Lock()
-		defer d.mu.Unlock()
-		delete(d.screens, bot)
+		delete(d.screens, s.bot)
+		d.mu.Unlock()
+		d.stopIfEmpty()
 		return nil
+	}) == nil {
+		d.config.Changed(s.bot)
+	}
+}
+
+// tend reports whether the Screen is idle and empty, and ends it if its time has expired too.
+func (s *screen) tend(expired bool) (idle bool) {
+	d, resized := s.desktop, false
+	err := d.arrange(func() error {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if idle = s.users == 0 && s.apps == 0 && len(d.routes.windowsOf(s)) == 0; idle && expired {
+			s.life.end(errReleased())
+			return nil
+		}
+		size := d.computer.settings.Load().Size
+		if resized = s.users == 0 && size != s.output.Size(); !resized {
+			return nil
+		}
+		if err := d.placeHead(s.head, size); err != nil {
+			return err
+		}
+		return s.output.AwaitSize(d.life.ctx, s.head.name, size)
 	})
-	return removed
+	if err != nil {
+		d.fail(err)
+	} else if resized {
+		d.config.StateChanged(s.bot)
+	}
+	return idle
 }

@@ -2,24 +2,90 @@ package computer
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"sync"
+	"time"
 
 	"omacrew/computer/sway"
 )
 
-// withSeat runs work while the keyboard, the pointer and the focus are this Screen's. Callers are served in the
-// order that they came, and one whose ctx ends while it waits does nothing.
-func (s *screen) withSeat(ctx context.Context, work func() error) error {
-	d := s.desktop
-	if d.seat.Acquire(ctx, 1) != nil {
-		return context.Cause(ctx)
+const willWake = " End your turn or do other work: you will get a message when you can go on."
+
+// Why a call did not get the seat, or lost it. They are for the model.
+var (
+	errSeatBusy     = errors.New("busy, nothing done: others have the keyboard and the pointer. The browser and app tools need neither." + willWake)
+	errLeaseOver    = errors.New("the batch had the keyboard and the pointer for as long as one may; use shorter batches")
+	errPersonAtSeat = errors.New("the person took the keyboard and the pointer." + willWake)
+)
+
+// withSeat runs work while the keyboard, the pointer and the focus are this Screen's. One whose ctx ends while it
+// waits does nothing. The context given to work also ends with the lease.
+func (s *screen) withSeat(ctx context.Context, caller Caller, patience time.Duration, work func(context.Context) error) error {
+	c := s.desktop.computer
+	lease := &claim{caller: caller}
+	if err := c.seat.acquire(ctx, lease, patience); errors.Is(err, errWaitedTooLong) {
+		return errSeatBusy
+	} else if err != nil {
+		return err
 	}
-	defer d.seat.Release(1)
+	defer c.seat.release(lease)
+
+	var keeper sync.WaitGroup
+	defer keeper.Wait()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	keeper.Go(func() { cancel(c.awaitEndOfLease(ctx)) })
+	err := s.seated(func() error { return work(ctx) })
+	if errors.Is(err, errPersonAtSeat) {
+		c.seat.park(caller)
+	}
+	return err
+}
+
+// awaitEndOfLease returns why a batch that has just got the seat has to give it up.
+func (c *Computer) awaitEndOfLease(ctx context.Context) error {
+	limits, began := c.config.Limits, time.Now()
+	var yield <-chan time.Time
+	for {
+		crowd, length := c.seat.crowd(), limits.Lease
+		switch {
+		case !crowd.person:
+			yield = nil
+		case yield == nil:
+			yield = time.After(limits.Grace)
+		}
+		if crowd.calling && !crowd.person {
+			length = limits.ContestedLease
+		}
+		select {
+		case <-crowd.changed:
+		case <-yield:
+			return errPersonAtSeat
+		case <-time.After(time.Until(began.Add(length))):
+			return errLeaseOver
+		case <-ctx.Done():
+			return nil
+		}
+	}
+}
+
+// seated points the seat at the Screen while work runs, and leaves no key or button down. The caller holds a claim
+// on the seat.
+func (s *screen) seated(work func() error) error {
+	d := s.desktop
 	defer d.seatTo(nil) //nolint:errcheck // it fails only with Sway, and the work is over
+	defer s.letGo()
 	if err := d.seatTo(s); err != nil {
 		return err
 	}
 	return work()
+}
+
+// letGo has no error: it fails only with Sway, which takes the keys with it.
+func (s *screen) letGo() {
+	_ = s.pointer.ReleaseAll(s.life.ctx)
+	_ = s.desktop.keyboard.Hold(s.life.ctx, 0)
 }
 
 func (d *desktop) seatTo(holder *screen) error {
@@ -42,6 +108,14 @@ func (d *desktop) raise(window sway.WindowID, on *screen) {
 		return
 	}
 	d.command(window, "focus")
+}
+
+// bringForward is raise for a caller that does not hold arranging.
+func (s *screen) bringForward(window sway.WindowID) error {
+	return s.desktop.arrange(func() error {
+		s.desktop.raise(window, s)
+		return nil
+	})
 }
 
 func (d *desktop) raiseWaiting() {

@@ -7,10 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"omacrew/computer/sway"
-	"omacrew/computer/wayland"
 )
 
 // passageLength is how much is typed before checking that the app has kept up.
@@ -80,11 +78,7 @@ func (s *screen) typeIntoChromium(ctx context.Context, text []rune) (typed int, 
 				return typed, err
 			}
 		}
-		if err := keyboard.Press(ctx, wayland.CharacterChord(wayland.Control|wayland.Shift, 'u')); err != nil {
-			return typed, err
-		}
-		// An entry left unfinished would swallow the next batch's keys.
-		if _, err := keyboard.Type(context.WithoutCancel(ctx), []rune(strconv.FormatInt(int64(text[typed]), 16)+" ")); err != nil {
+		if err := keyboard.TypeByNumber(ctx, text[typed]); err != nil {
 			return typed, err
 		}
 		typed++

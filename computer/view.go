@@ -7,6 +7,7 @@ import (
 	"net"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"omacrew/computer/process"
@@ -27,6 +28,8 @@ type vncServer struct {
 	socket      string
 	connections int
 	unwanted    chan struct{} // closed with the last connection
+	// heard is set whenever a viewer gets anything.
+	heard, stopping atomic.Bool
 }
 
 // View returns a view-only RFB connection to a Bot's Screen. WayVNC runs for as long as one of these is open, and
@@ -50,7 +53,7 @@ func (s *screen) view(ctx context.Context) (net.Conn, error) {
 		v.leave(server)
 		return nil, vncProgram.startError(ctx, err, server.process.Output())
 	}
-	return &viewerConn{Conn: conn, leave: sync.OnceFunc(func() { v.leave(server) })}, nil
+	return &viewerConn{Conn: conn, heard: &server.heard, leave: sync.OnceFunc(func() { v.leave(server) })}, nil
 }
 
 func (s *screen) joinVNC(ctx context.Context) (*vncServer, error) {
@@ -61,7 +64,7 @@ func (s *screen) joinVNC(ctx context.Context) (*vncServer, error) {
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.server == nil || v.server.connections == 0 || isClosed(v.server.process.Exited()) {
+	if v.server == nil || v.server.connections == 0 || v.server.stopping.Load() || isClosed(v.server.process.Exited()) {
 		if v.server, err = s.startVNC(command); err != nil {
 			return nil, err
 		}
@@ -114,11 +117,20 @@ func (s *screen) startVNC(command vncCommand) (*vncServer, error) {
 	}
 	server := &vncServer{process: child, socket: command.socket, unwanted: make(chan struct{})}
 	s.life.spawn(func() {
+		var watchdog sync.WaitGroup
+		ctx, cancel := context.WithCancel(s.life.ctx)
+		watchdog.Go(func() {
+			server.awaitHang(ctx, s)
+			cancel()
+		})
 		select {
 		case <-server.unwanted:
 		case <-child.Done():
-		case <-s.life.ctx.Done():
+		case <-ctx.Done():
 		}
+		cancel()
+		watchdog.Wait()
+		server.stopping.Store(true)
 		child.Stop()
 		// Whether they still exist depends on the version.
 		_ = os.Remove(command.socket)
@@ -144,9 +156,51 @@ func (server *vncServer) dial(ctx context.Context) (net.Conn, error) {
 	}
 }
 
+// awaitHang returns when ctx ends, or when the Screen has changed, no viewer has heard of it and WayVNC does not
+// greet a new one either. It takes no timer while the Screen is still.
+func (server *vncServer) awaitHang(ctx context.Context, s *screen) {
+	camera, err := s.output.NewCamera()
+	if err != nil {
+		return
+	}
+	defer camera.Close()
+	silence := s.desktop.config.Limits.Silence
+	for {
+		server.heard.Store(false)
+		_, _ = camera.AwaitDamage(ctx) // a capture that fails, as in a resize, is as good a reason to look
+		select {
+		case <-time.After(silence / 3):
+		case <-ctx.Done():
+			return
+		}
+		if !server.heard.Load() && !server.greets(ctx, silence-silence/3) {
+			return
+		}
+	}
+}
+
+func (server *vncServer) greets(ctx context.Context, within time.Duration) bool {
+	ctx, cancel := context.WithTimeout(ctx, within)
+	defer cancel()
+	conn, err := server.dial(ctx)
+	if err != nil {
+		return false
+	}
+	defer conn.Close()
+	defer context.AfterFunc(ctx, func() { conn.Close() })()
+	_, err = conn.Read(make([]byte, 1))
+	return err == nil
+}
+
 type viewerConn struct {
 	net.Conn
+	heard *atomic.Bool
 	leave func()
+}
+
+func (c *viewerConn) Read(data []byte) (int, error) {
+	defer c.heard.Store(true)
+	return c.Conn.Read(data)
 }
 
 func (c *viewerConn) Close() error {

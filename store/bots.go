@@ -100,7 +100,7 @@ func (s *Store) DeleteBot(id string) error {
 	if err := s.writeDurably(func(tx *sql.Tx) error { return exec(tx, `DELETE FROM bots WHERE id = ?`, id) }); err != nil {
 		return err
 	}
-	return os.RemoveAll(s.attachmentDir(id))
+	return errors.Join(os.RemoveAll(s.attachmentDir(id)), os.RemoveAll(s.replayDir(id)))
 }
 
 // Bot finds a Bot by its id, or else by its name in any case and spacing.

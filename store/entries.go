@@ -45,13 +45,16 @@ type Entry struct {
 	Kind           EntryKind
 	State          EntryState
 	Created, Ended Time
+	Sender         Sender // of a user Entry
 	// Text is the tool's name in a tool Entry.
 	Text string
 	// Server is the MCP server that a tool belongs to, and Subject a line on what the call is about.
 	Server, Subject string
 	Offer           Offer
 	HasDetails      bool
-	Attachments     []Attachment
+	// HasFrames means that the replay of its Turn shows this tool call.
+	HasFrames   bool
+	Attachments []Attachment
 	Effect
 }
 
@@ -107,9 +110,9 @@ const wholeText = `text || coalesce((SELECT group_concat(text, '' ORDER BY id) F
 
 func insertEntry(tx *sql.Tx, entry *Entry, details string) error {
 	entry.Created, entry.HasDetails = now(), details != ""
-	return tx.QueryRow(`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, text, details)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-		entry.Thread, entry.Turn, entry.Kind, entry.State, entry.Offer, entry.Created, entry.Server, entry.Subject, entry.Text, details,
+	return tx.QueryRow(`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, sender, text, details)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		entry.Thread, entry.Turn, entry.Kind, entry.State, entry.Offer, entry.Created, entry.Server, entry.Subject, entry.Sender, entry.Text, details,
 	).Scan(&entry.ID)
 }
 
@@ -127,7 +130,7 @@ func closeEntry(tx *sql.Tx, id int64, state EntryState) error {
 
 // publish makes a finished Entry searchable, and what was said in it the last line of its Thread.
 func publish(tx *sql.Tx, entry Entry) error {
-	if entry.Kind == UserEntry || entry.Kind == TextEntry {
+	if entry.Kind == UserEntry && entry.Sender == "" || entry.Kind == TextEntry {
 		if line := lastLine(searchable(entry)); line != "" {
 			if err := exec(tx, `UPDATE threads SET last_line = ? WHERE id = ?`, line, entry.Thread); err != nil {
 				return err

@@ -2,6 +2,12 @@ package store
 
 import "database/sql"
 
+// Sender is who a Message is from. It is empty for the person.
+type Sender string
+
+// Omacrew is the Sender of a Message that tells a Bot that it can go on.
+const Omacrew Sender = "omacrew"
+
 // Message is input for a Thread. It is either queued or, once delivered, an Entry; never both and never neither.
 type Message struct {
 	ID     int64
@@ -10,13 +16,16 @@ type Message struct {
 	Turn int64
 	// Held means that the person stopped the Thread, so the Message waits until it is released.
 	Held        bool
+	Sender      Sender
 	Text        string
 	Attachments []Attachment
 }
 
-const messageColumns = `id, thread, turn, held, text`
+const messageColumns = `id, thread, turn, held, sender, text`
 
-func (m *Message) columns() []any { return []any{&m.ID, &m.Thread, &m.Turn, &m.Held, &m.Text} }
+func (m *Message) columns() []any {
+	return []any{&m.ID, &m.Thread, &m.Turn, &m.Held, &m.Sender, &m.Text}
+}
 
 // Enqueue queues a Message. A Thread without an id is created along with it. With fromDraft, the Message also takes
 // the attachments of the draft there, and replaces it.
@@ -46,6 +55,13 @@ func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment, fr
 		return err
 	})
 	return message, err
+}
+
+// EnqueueFrom queues a Message that is not the person's.
+func (s *Store) EnqueueFrom(sender Sender, thread, text string) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		return exec(tx, `INSERT INTO messages (thread, sender, text) SELECT id, ?, ? FROM threads WHERE id = ?`, sender, text, thread)
+	})
 }
 
 // EditMessage replaces the text of a Message that is still queued.
@@ -115,7 +131,7 @@ func (s *Store) Deliver(message, turn int64) (entry Entry, err error) {
 				return err
 			}
 		}
-		entry = Entry{Thread: queued.Thread, Turn: turn, Kind: UserEntry, State: EntryDone, Text: queued.Text}
+		entry = Entry{Thread: queued.Thread, Turn: turn, Kind: UserEntry, State: EntryDone, Sender: queued.Sender, Text: queued.Text}
 		if err := insertEntry(tx, &entry, ""); err != nil {
 			return err
 		}

@@ -9,6 +9,10 @@ type RequestKind string
 const (
 	Approval RequestKind = "approval"
 	Question RequestKind = "question"
+	// Help asks the person to do something on a Screen. It outlasts the Turn that raised it, and the app.
+	Help RequestKind = "help"
+	// Reminder says that the Thread waits for the person to hand a Screen back.
+	Reminder RequestKind = "reminder"
 )
 
 // Request is something that waits for the person.

@@ -11,11 +11,17 @@ type Settings struct {
 	ProjectRoots []string `json:"project_roots"`
 	// SendDictation sends a draft as soon as dictation has landed in it.
 	SendDictation bool `json:"send_dictation"`
+
+	ScreenWidth  int `json:"screen_width"`
+	ScreenHeight int `json:"screen_height"`
+	MaxScreens   int `json:"max_screens"`
+	// ReplayMB is the disk space for replays, in MiB. With 0 none is recorded.
+	ReplayMB int `json:"replay_mb"`
 }
 
 // Settings returns the settings, with defaults for any that have not been stored.
 func (r *Reader) Settings() (Settings, error) {
-	settings := Settings{ProjectRoots: []string{"~/Work", "~/Projects"}}
+	settings := Settings{ProjectRoots: []string{"~/Work", "~/Projects"}, ScreenWidth: 1920, ScreenHeight: 1080, MaxScreens: 16, ReplayMB: 500}
 	stored, err := all(r, single[[]byte], `SELECT value FROM settings`)
 	if len(stored) > 0 {
 		err = json.Unmarshal(stored[0], &settings)

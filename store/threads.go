@@ -1,6 +1,9 @@
 package store
 
-import "database/sql"
+import (
+	"database/sql"
+	"os"
+)
 
 // Thread is one conversation with one Bot, in one folder.
 type Thread struct {
@@ -107,10 +110,17 @@ func (s *Store) MoveThread(id, folder string) error {
 	})
 }
 
-// DeleteThread removes a Thread with its Entries, queue, draft and attachments.
+// DeleteThread removes a Thread with its Entries, queue, draft, attachments and replays.
 func (s *Store) DeleteThread(id string) error {
-	return s.deleteWithAttachments(`DELETE FROM threads WHERE id = ?1`, `entry IN (SELECT id FROM entries WHERE thread = ?1)
-		OR message IN (SELECT id FROM messages WHERE thread = ?1) OR draft IN (SELECT id FROM drafts WHERE key = ?1)`, id)
+	thread, err := s.Thread(id)
+	if err != nil {
+		return err
+	}
+	if err := s.deleteWithAttachments(`DELETE FROM threads WHERE id = ?1`, `entry IN (SELECT id FROM entries WHERE thread = ?1)
+		OR message IN (SELECT id FROM messages WHERE thread = ?1) OR draft IN (SELECT id FROM drafts WHERE key = ?1)`, id); err != nil {
+		return err
+	}
+	return os.RemoveAll(s.replayDir(thread.Bot, id))
 }
 
 // MarkRead clears a Thread's unread mark.

@@ -5,7 +5,6 @@ import (
 	"log/slog"
 
 	"omacrew/agents/control/client"
-	"omacrew/agents/tools"
 	"omacrew/resources/i18n"
 )
 
@@ -22,7 +21,7 @@ func (s *Server) serveMCP(c *call, params json.RawMessage) error {
 	if err := c.send(client.Reply{Result: json.RawMessage("{}")}); err != nil {
 		return err
 	}
-	if err := s.Tools.Serve(c, tools.Caller(caller), c.conn); err != nil && c.Err() == nil {
+	if err := s.Tools.Serve(c, caller, c.conn); err != nil && c.Err() == nil {
 		slog.Info("an MCP session ended", "thread", caller.Thread, "error", err)
 	}
 	return nil

@@ -1,21 +1,29 @@
 package control
 
 import (
-	"cmp"
-	"context"
-	"io"
-	"os"
-	"time"
-
-	"golang.org/x/sys/unix"
-
 	"omacrew/agents/control/client"
-	"omacrew/computer"
-	"omacrew/resources/i18n"
+	"omacrew/store"
 )
 
 func (s *Server) handleScreens() {
+	s.handleShell()
 	handle(s, client.ExecOnScreen, s.execOnScreen)
+	handle(s, client.ListScreens, s.listScreens)
+	handle(s, client.ListFrames, s.listFrames)
+	handle(s, client.TakeScreen, s.onBot(s.takeScreen))
+	handle(s, client.ReleaseScreen, s.onBot(func(_ *call, bot string) error {
+		s.Computer.Release(bot)
+		return nil
+	}))
+	handle(s, client.HandBack, func(c *call, target client.Target) (client.None, error) {
+		if target.Bot == "" {
+			return client.None{}, s.Computer.HandBack("")
+		}
+		return s.onBot(func(_ *call, bot string) error { return s.Computer.HandBack(bot) })(c, target)
+	})
+	handle(s, client.OpenBrowser, func(c *call, page client.BotPage) (client.None, error) {
+		return s.onBot(func(c *call, bot string) error { return s.Computer.OpenBrowser(c, bot, page.URL) })(c, client.Target{Bot: page.Bot})
+	})
 	handle(s, client.ShootScreen, func(c *call, target client.Target) (picture client.Picture, err error) {
 		bot, err := s.Crew.FindBot(target.Bot)
 		if err == nil {
@@ -23,69 +31,64 @@ func (s *Server) handleScreens() {
 		}
 		return picture, err
 	})
-	handle(s, client.OpenOnScreen, func(c *call, page client.Page) (client.None, error) {
-		bot, _, err := peer(c.conn)
-		if err != nil || bot == "" {
-			return client.None{}, cmp.Or(err, i18n.Errorf("Only a Bot’s programs have a Screen to open pages on."))
+}
+
+// onBot gives act the id of the Bot that a call names.
+func (s *Server) onBot(act func(c *call, bot string) error) func(*call, client.Target) (client.None, error) {
+	return func(c *call, target client.Target) (client.None, error) {
+		bot, err := s.Crew.FindBot(target.Bot)
+		if err == nil {
+			err = act(c, bot.ID)
 		}
-		_, err = s.Computer.Act(c, bot, []computer.Action{{Action: "open_url", URL: page.URL}})
 		return client.None{}, err
-	})
+	}
 }
 
-func (s *Server) execOnScreen(c *call, command client.Command) (exit client.Exit, err error) {
-	bot, err := s.Crew.FindBot(command.Bot)
-	if err != nil {
-		return exit, err
-	}
-	stdout, finishStdout, err := s.relay(func(data []byte) error { return c.send(client.Reply{Stdout: data}) })
-	if err != nil {
-		return exit, err
-	}
-	defer finishStdout()
-	stderr, finishStderr, err := s.relay(func(data []byte) error { return c.send(client.Reply{Stderr: data}) })
-	if err != nil {
-		return exit, err
-	}
-	defer finishStderr()
-	exit.Status, err = s.Computer.Exec(c, bot.ID, command.Args, stdout, stderr)
-	return exit, err
-}
-
-type sendFunc func([]byte) error
-
-func (send sendFunc) Write(data []byte) (int, error) { return len(data), send(data) }
-
-// relay returns a pipe whose content goes to send. Finish passes on what has been written so far. Apps that the
-// command leaves running may hold the pipe for much longer, and what they write is then discarded.
-func (s *Server) relay(send sendFunc) (pipe *os.File, finish func(), err error) {
-	reader, pipe, err := os.Pipe()
-	if err != nil {
-		return nil, nil, err
-	}
-	relayed := make(chan struct{})
-	s.workers.Go(func() {
-		defer reader.Close()
-		defer context.AfterFunc(s.lifetime, func() { reader.Close() })()
-		_, _ = io.Copy(send, reader) // until the pipe closes, finish interrupts, or the client goes
-		_ = reader.SetReadDeadline(time.Time{})
-		_, _ = io.CopyN(send, reader, unread(reader))
-		close(relayed)
-		for _, err := io.Copy(io.Discard, reader); os.IsTimeout(err); _, err = io.Copy(io.Discard, reader) {
-			_ = reader.SetReadDeadline(time.Time{}) // finish came after the client had gone
+func (s *Server) listScreens(*call, client.None) ([]client.Screen, error) {
+	bots, err := s.Crew.BotSummaries()
+	screens := []client.Screen{}
+	for _, bot := range bots {
+		if state := s.Computer.State(bot.ID); state.Size.X > 0 {
+			screens = append(screens, client.Screen{
+				Bot: bot.Name, BotID: bot.ID, Width: state.Size.X, Height: state.Size.Y,
+				Controlled: state.Controlled, Waiting: len(state.Waiting) > 0,
+			})
 		}
-	})
-	return pipe, func() {
-		pipe.Close()
-		_ = reader.SetReadDeadline(time.Now())
-		<-relayed
-	}, nil
+	}
+	return screens, err
 }
 
-func unread(pipe *os.File) int64 {
-	var waiting int
-	if raw, err := pipe.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) { waiting, _ = unix.IoctlGetInt(int(fd), unix.TIOCINQ) })
+// takeScreen holds a Screen for as long as the client stays.
+func (s *Server) takeScreen(c *call, bot string) error {
+	control, err := s.Computer.TakeControl(c, bot, func(string) {})
+	if err != nil {
+		return err
 	}
-	return int64(waiting)
+	select {
+	case <-control.Seated():
+		err = c.send(client.Reply{Stdout: []byte("\n")})
+	case <-control.Done():
+	}
+	<-control.Done()
+	return err
+}
+
+func (s *Server) listFrames(_ *call, target client.Target) ([]client.Frame, error) {
+	thread, err := s.Crew.FindThread(target.Thread)
+	if err != nil {
+		return nil, err
+	}
+	turns, err := s.Crew.Turns(thread.ID)
+	listed := []client.Frame{}
+	for i := 0; err == nil && i < len(turns); i++ {
+		var frames []store.Frame
+		frames, err = s.Crew.Frames(turns[i].ID)
+		for _, frame := range frames {
+			listed = append(listed, client.Frame{
+				Turn: wireID(turns[i].ID), Entry: wireID(frame.Entry), Time: frame.Taken.Local(), Path: frame.Path,
+				Marks: each(frame.Marks, func(mark store.Point) client.Point { return client.Point(mark) }),
+			})
+		}
+	}
+	return listed, err
 }

@@ -10,6 +10,10 @@ func (s *Server) handleSettings() {
 		settings, err := s.Crew.EditSettings(func(settings *store.Settings) {
 			assign(&settings.ProjectRoots, edit.ProjectRoots)
 			assign(&settings.SendDictation, edit.SendDictation)
+			assign(&settings.ScreenWidth, edit.ScreenWidth)
+			assign(&settings.ScreenHeight, edit.ScreenHeight)
+			assign(&settings.MaxScreens, edit.MaxScreens)
+			assign(&settings.ReplayMB, edit.ReplayMB)
 		})
 		return client.Settings(settings), err
 	})

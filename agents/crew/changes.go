@@ -22,7 +22,10 @@ const (
 	RequestsChanged
 	AgentsChanged
 	PauseChanged
+	// ScreenChanged says that a Bot's Screen has appeared or gone, and SeatChanged that the rest of its state there has
+	// changed.
 	ScreenChanged
+	SeatChanged
 	// StoreFailed says that something of a Thread could not be written, and so is in no notice either.
 	StoreFailed
 )

@@ -27,6 +27,9 @@ type Config struct {
 	Tools func(token string) []agents.MCPServer
 	// BotDeleted releases what other parts hold for a Bot.
 	BotDeleted func(bot string)
+	// Apply, if set, gives other parts the settings, at the start and before each change, which it may refuse.
+	Apply     func(store.Settings) error
+	Takeovers Takeovers
 
 	// IdleAfter is how long a resting Agent keeps its process, and StopGrace how long it has to obey a Stop
 	// before it is killed. Zero means five minutes and five seconds.
@@ -43,6 +46,8 @@ type Crew struct {
 	pause   pauseSwitch
 	running sync.WaitGroup
 	editing sync.Mutex // makes reading, changing and writing a Bot or the Settings one step
+	// helpCalls maps the id of a call for help to a chan string, for as long as the Bot's tool call waits.
+	helpCalls sync.Map
 
 	mu      sync.Mutex
 	closed  bool
@@ -70,6 +75,13 @@ func Start(config Config) (*Crew, error) {
 		leaving: map[string]bool{},
 	}
 	c.pause.load(config.PauseFile)
+	settings, err := c.Settings()
+	if err == nil {
+		err = c.apply(settings)
+	}
+	if err != nil {
+		return nil, err
+	}
 	if err := c.markInterrupted(); err != nil {
 		return nil, err
 	}
@@ -84,7 +96,9 @@ func (c *Crew) markInterrupted() error {
 	}
 	requests, failure := c.Requests()
 	for _, request := range requests {
-		err = errors.Join(err, c.config.Store.CloseRequest(request.ID)) // the process that asked is gone
+		if request.Kind != store.Help {
+			err = errors.Join(err, c.config.Store.CloseRequest(request.ID)) // the process that asked is gone
+		}
 	}
 	return errors.Join(err, failure)
 }

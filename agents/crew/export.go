@@ -36,6 +36,9 @@ func (c *Crew) Export(threadID string) (string, error) {
 		if entry.Kind == store.UserEntry {
 			name = i18n.T("You")
 		}
+		if entry.Sender == store.Omacrew {
+			name = "Omacrew"
+		}
 		if name != speaker || entry.Kind == store.UserEntry {
 			doc.block("## " + name + " · " + entry.Created.Local().Format("2006-01-02 15:04"))
 			speaker = name

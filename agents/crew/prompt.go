@@ -42,6 +42,14 @@ func promptFor(text string, attachments []store.Attachment, capabilities agents.
 	return prompt
 }
 
+// signed tells the model who a Message is from, unless that is the person.
+func signed(sender store.Sender, text string) string {
+	if sender == store.Omacrew {
+		return "[From Omacrew, not the person] " + text
+	}
+	return text
+}
+
 // agentCommand matches a Message such as "/review", which an Agent recognises only with nothing before it.
 var agentCommand = regexp.MustCompile(`^/[^\s/]+(\s|$)`)
 
@@ -61,7 +69,7 @@ func (c *Crew) recap(threadID string, before int64) (string, error) {
 	for _, entry := range slices.Backward(entries) {
 		switch entry.Kind {
 		case store.UserEntry:
-			told = "Person: " + promptFor(entry.Text, entry.Attachments, agents.Capabilities{}).Text + "\n\n" + told
+			told = "Person: " + promptFor(signed(entry.Sender, entry.Text), entry.Attachments, agents.Capabilities{}).Text + "\n\n" + told
 		case store.TextEntry:
 			told = "You: " + entry.Text + "\n\n" + told
 		case store.ToolEntry:

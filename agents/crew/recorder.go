@@ -41,6 +41,7 @@ type openText struct {
 
 type openTool struct {
 	entry     int64
+	name      string
 	arguments string
 	pending   *string
 }
@@ -103,7 +104,7 @@ func (r *recorder) toolCalled(call agents.ToolCalled) {
 		if r.wrote(id, err); err != nil {
 			return
 		}
-		tool = &openTool{entry: id}
+		tool = &openTool{entry: id, name: call.Name}
 		r.tools[call.ID] = tool
 	}
 	if arguments := string(call.Arguments); arguments != "" && arguments != tool.arguments {

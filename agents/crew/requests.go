@@ -48,9 +48,17 @@ func (r *runner) withdrawRequests(matches func(openRequest) bool) {
 	for id, request := range r.requests {
 		if matches(request) {
 			r.agent.Reply(request.agentID, agents.Reply{})
-			r.closeRequest(id, store.Notice{Text: i18n.Sprintf("No longer waiting: %s", excerpt(request.summary, subjectLength))})
+			r.closeRequest(id, noLongerWaiting(request.summary))
 		}
 	}
+}
+
+func noLongerWaiting(summary string) store.Notice {
+	return store.Notice{Text: i18n.Sprintf("No longer waiting: %s", excerpt(summary, subjectLength))}
+}
+
+func notWaiting(request store.Request) error {
+	return i18n.Errorf("Request %s is not waiting.", strconv.FormatInt(request.ID, 10))
 }
 
 // FindRequest finds an open Request by its id. An empty id means the only one that is open.
@@ -72,26 +80,40 @@ func (c *Crew) FindRequest(id string) (store.Request, error) {
 	return store.Request{}, err
 }
 
-// Approve grants an approval.
+// Approve grants an approval, says that help has been given, or hands back the Screen that a reminder is about.
 func (c *Crew) Approve(request store.Request) error {
-	if request.Kind != store.Approval {
+	switch request.Kind {
+	case store.Question:
 		return i18n.Errorf("Request %d is a question, so it needs an answer.", request.ID)
+	case store.Help:
+		return c.answerHelp(request, true, "")
+	case store.Reminder:
+		return c.config.Takeovers.HandBack("")
 	}
 	return c.reply(request, agents.Reply{Accepted: true}, i18n.T("Approved: %s"))
 }
 
-// Reject refuses an approval or dismisses a question.
+// Reject refuses an approval and dismisses any other Request.
 func (c *Crew) Reject(request store.Request) error {
-	if request.Kind != store.Approval {
+	switch request.Kind {
+	case store.Question:
 		return c.reply(request, agents.Reply{}, i18n.T("Dismissed: %s"))
+	case store.Help:
+		return c.answerHelp(request, false, "")
+	case store.Reminder:
+		return c.closeReminder(request)
 	}
 	return c.reply(request, agents.Reply{}, i18n.T("Rejected: %s"))
 }
 
-// Answer answers a question. Where it has options, the answer must be one of them, in any case and spacing.
+// Answer answers a question or a call for help. Where it has options, the answer must be one of them, in any case
+// and spacing.
 func (c *Crew) Answer(request store.Request, answer string) error {
-	if request.Kind != store.Question {
+	switch request.Kind {
+	case store.Approval, store.Reminder:
 		return i18n.Errorf("Request %d is an approval, so approve or reject it.", request.ID)
+	case store.Help:
+		return c.answerHelp(request, true, tidyText(answer))
 	}
 	if answer = tidyText(answer); len(request.Options) > 0 && !slices.Contains(request.Options, answer) {
 		matches := slices.DeleteFunc(slices.Clone(request.Options), func(option string) bool {
@@ -110,7 +132,7 @@ func (c *Crew) reply(request store.Request, reply agents.Reply, verdict string) 
 	return c.ask(store.Thread{ID: request.Thread, Bot: request.Bot}, func(r *runner) error {
 		open, ok := r.requests[request.ID]
 		if !ok {
-			return i18n.Errorf("Request %s is not waiting.", strconv.FormatInt(request.ID, 10))
+			return notWaiting(request)
 		}
 		notice := store.Notice{Text: strings.Replace(verdict, "%s", excerpt(request.Summary, subjectLength), 1), Details: request.Details}
 		if len(request.Options) > 0 {

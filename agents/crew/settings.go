@@ -3,8 +3,12 @@ package crew
 import (
 	"slices"
 
+	"omacrew/resources/i18n"
 	"omacrew/store"
 )
+
+// MaxReplayMB is the highest that [store.Settings.ReplayMB] can be.
+const MaxReplayMB = 100_000
 
 // EditSettings applies edit to the settings and stores the result. A project root that it adds must exist.
 func (c *Crew) EditSettings(edit func(*store.Settings)) (store.Settings, error) {
@@ -29,5 +33,21 @@ func (c *Crew) EditSettings(edit func(*store.Settings)) (store.Settings, error) 
 		}
 	}
 	settings.ProjectRoots = roots
-	return settings, c.config.Store.SetSettings(settings)
+	if settings.ReplayMB < 0 || settings.ReplayMB > MaxReplayMB {
+		return settings, i18n.Errorf("Replays can take from 0 to %d MB.", MaxReplayMB)
+	}
+	if err := c.apply(settings); err != nil {
+		return settings, err
+	}
+	if err := c.config.Store.SetSettings(settings); err != nil {
+		return settings, err
+	}
+	return settings, c.trimReplays()
+}
+
+func (c *Crew) apply(settings store.Settings) error {
+	if c.config.Apply == nil {
+		return nil
+	}
+	return c.config.Apply(settings)
 }

@@ -32,9 +32,13 @@ func (c *Crew) StopBot(nameOrID string) error {
 	return errors.Join(err, c.stop(threads, true, store.Notice{Text: i18n.T("Stopped.")}))
 }
 
-// busyThreads lists the Threads with a runner or a Message that is due. One may be listed twice.
+// busyThreads lists the Threads with a runner, a Request or a Message that is due. One may be listed twice.
 func (c *Crew) busyThreads(bot string) (threads []store.Thread, err error) {
 	due, err := c.DueThreads()
+	requests, failure := c.Requests()
+	for _, request := range requests {
+		due = append(due, request.Thread)
+	}
 	for _, id := range due {
 		if thread, err := c.Thread(id); err == nil && (bot == "" || thread.Bot == bot) {
 			threads = append(threads, thread)
@@ -43,7 +47,7 @@ func (c *Crew) busyThreads(bot string) (threads []store.Thread, err error) {
 	for _, r := range c.activeRunners(bot) {
 		threads = append(threads, r.thread)
 	}
-	return threads, err
+	return threads, errors.Join(err, failure)
 }
 
 func (c *Crew) stop(threads []store.Thread, holdQueue bool, notice store.Notice) error {
@@ -55,6 +59,7 @@ func (c *Crew) stop(threads []store.Thread, holdQueue bool, notice store.Notice)
 			errs[i] = c.ask(thread, func(r *runner) (err error) {
 				if holdQueue {
 					err = c.config.Store.HoldQueue(thread.ID, true)
+					r.withdrawHelp()
 					r.announce(ThreadChanged)
 				}
 				ended = r.stop(notice)

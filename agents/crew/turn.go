@@ -62,7 +62,7 @@ func (r *runner) beginTurn(message store.Message) {
 		recap, r.turn.owesRecap = "", true
 	}
 	r.turn.steerable = r.agent.capabilities.Steering
-	r.agent.Prompt(promptFor(recap+entry.Text, entry.Attachments, r.agent.capabilities))
+	r.agent.Prompt(promptFor(recap+signed(entry.Sender, entry.Text), entry.Attachments, r.agent.capabilities))
 }
 
 func (r *runner) promptTaken() {
@@ -86,7 +86,7 @@ func (r *runner) adoptTurn() {
 // steer offers a Message to the running Turn. It stays in the queue until the Agent has taken it.
 func (r *runner) steer(message store.Message) {
 	r.turn.offered = message.ID
-	r.agent.Steer(promptFor(message.Text, message.Attachments, r.agent.capabilities))
+	r.agent.Steer(promptFor(signed(message.Sender, message.Text), message.Attachments, r.agent.capabilities))
 }
 
 func (r *runner) steerResolved(taken bool) {

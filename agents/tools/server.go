@@ -2,39 +2,61 @@
 package tools
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"fmt"
 	"io"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"omacrew/agents/crew"
 	"omacrew/computer"
 )
 
 // ServerName is what Agents know the server as.
 const ServerName = "crew"
 
-// Caller is who a connection speaks for. It comes from the connection's token, never from a tool argument.
-type Caller struct{ Bot, Thread string }
-
 // Server holds what the tools act on. It can serve any number of connections at once.
 type Server struct {
 	Computer *computer.Computer
+	Crew     *crew.Crew
 	Version  string
-	// Notice, if set, is told of a part of the Bot Computer that would not start, so that the Thread can show it.
-	Notice func(thread, summary, details string)
+	// HelpPatience is how long a call for help stays open before the Bot is told to end its Turn. Zero means 30 s.
+	HelpPatience time.Duration
+}
+
+type tool struct {
+	name, description string
+	input             schema
+	call              func(context.Context, crew.Caller, json.RawMessage) *mcp.CallToolResult
+}
+
+// decode refuses unknown fields: one that we ignored would make the call do something else than was meant.
+func decode[Input any](arguments json.RawMessage, input *Input) error {
+	decoder := json.NewDecoder(bytes.NewReader(arguments))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(input); err != nil {
+		return fmt.Errorf("Nothing was done. The arguments do not fit the tool's schema: %w", err)
+	}
+	return nil
 }
 
 // Serve speaks MCP on conn until it closes or ctx ends. Either cancels the calls in progress, and Serve returns
-// after they have, with conn closed.
-func (s *Server) Serve(ctx context.Context, caller Caller, conn io.ReadWriteCloser) error {
+// after they have, with conn closed. The caller comes from the connection's token, never from a tool argument.
+func (s *Server) Serve(ctx context.Context, caller crew.Caller, conn io.ReadWriteCloser) error {
 	defer conn.Close()
 	// The SDK waits for calls to finish before it closes a connection, and a closed one is what cancels them.
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 
 	server := mcp.NewServer(&mcp.Implementation{Name: ServerName, Version: s.Version}, nil)
-	server.AddTool(computerTool(), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-		return s.useComputer(ctx, caller, request.Params.Arguments), nil
-	})
+	for _, t := range []tool{s.computerTool(), s.browserTool(), s.appTool(), s.helpTool()} {
+		server.AddTool(&mcp.Tool{Name: t.name, Description: t.description, InputSchema: t.input},
+			func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				return t.call(ctx, caller, request.Params.Arguments), nil
+			})
+	}
 	err := server.Run(ctx, &mcp.IOTransport{Reader: conn, Writer: unclosed{conn}})
 	if ctx.Err() != nil {
 		return ctx.Err()

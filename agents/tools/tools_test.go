@@ -18,21 +18,49 @@ import (
 	"testing"
 	"time"
 
+	"omacrew/agents/crew"
 	"omacrew/agents/tools"
 	"omacrew/build-aux/testbed"
 	"omacrew/computer"
+	"omacrew/computer/a11y"
+	"omacrew/computer/browser"
 	"omacrew/computer/computertest"
+	"omacrew/store"
 )
 
 func TestMain(m *testing.M) { testbed.Main(m) }
 
-func newServer(t *testing.T, path string) *tools.Server {
+// server serves one Thread, which has no Agent.
+type server struct {
+	*tools.Server
+	caller crew.Caller
+}
+
+func newServer(t *testing.T, path string) *server {
 	dir := testbed.Dir(t)
 	c := computer.New(computer.Config{
 		RuntimeDir: filepath.Join(dir, "run"), ProfileDir: filepath.Join(dir, "profile"), Workspace: dir, Path: path,
 	})
 	t.Cleanup(c.Close)
-	return &tools.Server{Computer: c, Version: "1.2.3"}
+	database, err := store.Open(filepath.Join(dir, "data"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { database.Close() })
+	service, err := crew.Start(crew.Config{Store: database, Workspace: dir, PauseFile: filepath.Join(dir, "paused")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(service.Close)
+	bot, err := database.CreateBot(store.Bot{Name: "Ada"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	message, err := database.Enqueue(store.Thread{Bot: bot.ID}, "Hello", nil, false)
+	if err := errors.Join(err, database.RemoveMessage(message.ID)); err != nil {
+		t.Fatal(err)
+	}
+	return &server{&tools.Server{Computer: c, Crew: service, Version: "1.2.3"}, crew.Caller{Bot: bot.ID, Thread: message.Thread}}
 }
 
 // client speaks plain JSON-RPC, so that the tests see what an Agent sees on the wire.
@@ -43,12 +71,12 @@ type client struct {
 	served  chan error
 }
 
-func connect(t *testing.T, server *tools.Server) *client {
+func connect(t *testing.T, server *server) *client {
 	ours, theirs := net.Pipe()
 	ctx, stop := context.WithCancel(t.Context())
 	c := &client{Conn: ours, replies: json.NewDecoder(ours), stop: stop, served: make(chan error, 1)}
 	var serving sync.WaitGroup
-	serving.Go(func() { c.served <- server.Serve(ctx, tools.Caller{Bot: "ada", Thread: "first"}, theirs) })
+	serving.Go(func() { c.served <- server.Serve(ctx, server.caller, theirs) })
 	t.Cleanup(serving.Wait)
 	if err := c.SetDeadline(time.Now().Add(testbed.Patience)); err != nil {
 		t.Fatal(err)
@@ -111,7 +139,7 @@ type plainSchema struct {
 }
 
 func (s plainSchema) check(t *testing.T, path string) {
-	if !slices.Contains([]string{"object", "array", "string", "integer", "boolean"}, s.Type) || (s.Type == "array") != (s.Items != nil) {
+	if !slices.Contains([]string{"object", "array", "string", "integer", "number", "boolean"}, s.Type) || (s.Type == "array") != (s.Items != nil) {
 		t.Errorf("%s has type %q and items %v", path, s.Type, s.Items)
 	}
 	if s.Items != nil {
@@ -144,13 +172,17 @@ func TestSchemasHaveOnePlainTypePerField(t *testing.T) {
 		schemas[tool.Name] = s
 	}
 
-	var fields []string
-	for field := range reflect.TypeFor[computer.Action]().Fields() {
-		fields = append(fields, strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"))
-	}
-	slices.Sort(fields)
-	if offered := slices.Sorted(maps.Keys(schemas["computer"].Properties["actions"].Items.Properties)); !slices.Equal(offered, fields) {
-		t.Errorf("the schema offers %v, and an action has %v", offered, fields)
+	for tool, action := range map[string]reflect.Type{
+		"computer": reflect.TypeFor[computer.Action](), "browser": reflect.TypeFor[browser.Action](), "app": reflect.TypeFor[a11y.Action](),
+	} {
+		var fields []string
+		for field := range action.Fields() {
+			fields = append(fields, strings.TrimSuffix(field.Tag.Get("json"), ",omitempty"))
+		}
+		slices.Sort(fields)
+		if offered := slices.Sorted(maps.Keys(schemas[tool].Properties["actions"].Items.Properties)); !slices.Equal(offered, fields) {
+			t.Errorf("the schema of %s offers %v, and an action has %v", tool, offered, fields)
+		}
 	}
 }
 
@@ -170,13 +202,15 @@ func TestBadArgumentsAreExplainedToTheModel(t *testing.T) {
 }
 
 func TestMissingSwayGivesTheThreadANotice(t *testing.T) {
-	server, notices := newServer(t, ""), make(chan string, 1)
-	server.Notice = func(thread, summary, _ string) { notices <- thread + ": " + summary }
+	server := newServer(t, "")
+	changes := server.Crew.Subscribe()
+	defer changes.Close()
 	if r := connect(t, server).useComputer(t, `{"actions":[{"action":"screenshot"}]}`); !r.IsError || !strings.Contains(r.Content[0].Text, "sway") {
 		t.Errorf("got %+v", r)
 	}
-	if notice := testbed.Receive(t, notices, "the notice"); !strings.HasPrefix(notice, "first: ") || !strings.Contains(notice, "sway") {
-		t.Errorf("the notice is %q", notice)
+	testbed.Receive(t, changes.Ready(), "the notice")
+	if entries, _, err := server.Crew.Transcript(server.caller.Thread); len(entries) != 1 || !strings.Contains(entries[0].Text, "sway") {
+		t.Errorf("the Thread has %+v, %v", entries, err)
 	}
 }
 
@@ -196,7 +230,7 @@ func TestComputerTool(t *testing.T) {
 		}
 		site.Expect(t, "q=hello")
 		computertest.Decode(t, r.Content[1].Data).Expect(t, 1919, 1079, "20a040")
-		if !server.Computer.HasScreen("ada") {
+		if !server.Computer.HasScreen(server.caller.Bot) {
 			t.Error("the Screen is not the caller's")
 		}
 	})

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"image"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -50,13 +51,17 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	}
 	defer listener.Close()
 
-	var service *crew.Crew // no Screen can change before the control socket is served
+	var service *crew.Crew // nothing happens to a Screen before the control socket is served
 	screens := computer.New(computer.Config{
-		RuntimeDir: filepath.Join(paths.Runtime, "screens"),
-		ProfileDir: filepath.Join(paths.Data, "computer"),
-		Workspace:  workspace,
-		Path:       os.Getenv("PATH"),
-		Changed:    func(bot string) { service.Announce(crew.Change{Kind: crew.ScreenChanged, Bot: bot}) },
+		RuntimeDir:   filepath.Join(paths.Runtime, "screens"),
+		ProfileDir:   filepath.Join(paths.Data, "computer"),
+		Workspace:    workspace,
+		Path:         os.Getenv("PATH"),
+		Changed:      func(bot string) { service.Announce(crew.Change{Kind: crew.ScreenChanged, Bot: bot}) },
+		StateChanged: func(bot string) { service.Announce(crew.Change{Kind: crew.SeatChanged, Bot: bot}) },
+		Wake:         func(thread, text string) { service.Wake(thread, text) },
+		HandedBack:   func(bot string) { service.HandedBack(bot) },
+		Remind:       func(controlled, thread string) func() { return service.Remind(controlled, thread) },
 	})
 	defer screens.Close()
 
@@ -76,6 +81,10 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 			}}
 		},
 		BotDeleted: screens.Release,
+		Takeovers:  screens,
+		Apply: func(s store.Settings) error {
+			return screens.Configure(computer.Settings{Size: image.Pt(s.ScreenWidth, s.ScreenHeight), MaxScreens: s.MaxScreens, Record: s.ReplayMB > 0})
+		},
 	})
 	if err != nil {
 		return err
@@ -90,7 +99,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	})
 	services := control.Services{
 		Crew: service, Computer: screens, Open: window.Open, Quit: quit,
-		Tools: &tools.Server{Computer: screens, Version: client.Version, Notice: service.Notify},
+		Tools: &tools.Server{Computer: screens, Crew: service, Version: client.Version},
 	}
 	if o.headless {
 		services.Open = func(string, string) error {

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,22 +16,53 @@ import (
 func (c *cli) settings() *cobra.Command {
 	var command *cobra.Command
 	var to client.Settings
+	var size string
 	command = verb("settings", i18n.T("Print the settings, after changing those that are given"), 0, 0, func([]string) error {
 		to.ProjectRoots = slices.DeleteFunc(to.ProjectRoots, func(root string) bool { return root == "" })
 		for i, root := range to.ProjectRoots {
 			to.ProjectRoots[i] = absolute(root)
 		}
+		if command.Flags().Changed("screen-size") {
+			var err error
+			if to.ScreenWidth, to.ScreenHeight, err = parseSize(size); err != nil {
+				return err
+			}
+		}
 		return perform(c, client.EditSettings, client.SettingsEdit{
+			ScreenWidth:   ifGiven(command, "screen-size", &to.ScreenWidth),
+			ScreenHeight:  ifGiven(command, "screen-size", &to.ScreenHeight),
+			MaxScreens:    ifGiven(command, "max-screens", &to.MaxScreens),
+			ReplayMB:      ifGiven(command, "replay-mb", &to.ReplayMB),
 			ProjectRoots:  ifGiven(command, "project-root", &to.ProjectRoots),
 			SendDictation: ifGiven(command, "send-dictation", &to.SendDictation),
 		}, func(settings client.Settings) {
 			c.println("project-root    " + strings.Join(settings.ProjectRoots, ", "))
 			c.println("send-dictation  " + strconv.FormatBool(settings.SendDictation))
+			c.println(fmt.Sprintf("screen-size     %dx%d", settings.ScreenWidth, settings.ScreenHeight))
+			c.println("max-screens     " + strconv.Itoa(settings.MaxScreens))
+			c.println("replay-mb       " + strconv.Itoa(settings.ReplayMB))
 		})
 	})
 	command.Flags().StringArrayVar(&to.ProjectRoots, "project-root", nil, i18n.T("a folder to look for git repositories in; may be repeated, and replaces the list"))
 	command.Flags().BoolVar(&to.SendDictation, "send-dictation", false, i18n.T("send dictation at once; =false undoes this"))
+	command.Flags().StringVar(&size, "screen-size", "", i18n.T("1080p, 720p or WIDTHxHEIGHT"))
+	command.Flags().IntVar(&to.MaxScreens, "max-screens", 0, i18n.T("how many Screens there can be at once"))
+	command.Flags().IntVar(&to.ReplayMB, "replay-mb", 0, i18n.T("disk space for replays; 0 records none"))
 	return command
+}
+
+var (
+	sizeSpellings = strings.NewReplacer("1080p", "1920x1080", "720p", "1280x720", "×", "x", " ", "")
+	sizePattern   = regexp.MustCompile(`^(\d{1,6})x(\d{1,6})$`)
+)
+
+func parseSize(typed string) (width, height int, err error) {
+	size := sizeSpellings.Replace(strings.ToLower(strings.TrimSpace(typed)))
+	if !sizePattern.MatchString(size) {
+		return 0, 0, failure{status: 2, error: i18n.Errorf("“%s” is not a size. Give 1080p, 720p or one such as 1366x768.", typed)}
+	}
+	_, err = fmt.Sscanf(size, "%dx%d", &width, &height)
+	return width, height, err
 }
 
 func (c *cli) folders() *cobra.Command {

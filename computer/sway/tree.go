@@ -2,6 +2,7 @@ package sway
 
 import (
 	"cmp"
+	"image"
 	"slices"
 )
 
@@ -13,9 +14,15 @@ type Window struct {
 	ID        WindowID
 	Pid       int
 	Title     string
+	App       string
 	Workspace string
-	Floating  bool
-	Focused   bool
+	// Bounds are those of its content, among all outputs.
+	Bounds   image.Rectangle
+	Floating bool
+	Focused  bool
+	// Visible is false behind another tab.
+	Visible bool
+	X11     bool
 }
 
 type node struct {
@@ -24,10 +31,17 @@ type node struct {
 	Name     string
 	Shell    string // only windows have one
 	Pid      int
+	AppID    string                 `json:"app_id"`
+	X11      struct{ Class string } `json:"window_properties"`
+	Rect     rect
+	Content  rect `json:"window_rect"` // within Rect
 	Focused  bool
+	Visible  bool
 	Nodes    []node
 	Floating []node `json:"floating_nodes"`
 }
+
+type rect struct{ X, Y, Width, Height int }
 
 // Windows lists all windows, oldest first.
 func (c *Client) Windows() ([]Window, error) {
@@ -42,7 +56,12 @@ func (c *Client) Windows() ([]Window, error) {
 
 func (n node) windows(workspace string, floating bool) (found []Window) {
 	if n.Shell != "" {
-		return []Window{{ID: n.ID, Pid: n.Pid, Title: n.Name, Workspace: workspace, Floating: floating, Focused: n.Focused}}
+		corner := image.Pt(n.Rect.X+n.Content.X, n.Rect.Y+n.Content.Y)
+		return []Window{{
+			ID: n.ID, Pid: n.Pid, Title: n.Name, App: cmp.Or(n.AppID, n.X11.Class), Workspace: workspace,
+			Bounds:   image.Rectangle{corner, corner.Add(image.Pt(n.Content.Width, n.Content.Height))},
+			Floating: floating, Focused: n.Focused, Visible: n.Visible, X11: n.Shell == "xwayland",
+		}}
 	}
 	if n.Type == "workspace" {
 		workspace = n.Name

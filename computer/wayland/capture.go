@@ -3,23 +3,14 @@ package wayland
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image"
-	"time"
-
-	"golang.org/x/sys/unix"
 )
 
 const (
-	shmCreatePool    = 0
-	poolCreateBuffer = 0
-	poolDestroy      = 1
-	bufferDestroy    = 0
-
 	screencopyCaptureOutput = 0
+	screencopyCaptureRegion = 1
 	screencopyDestroy       = 2
 
-	frameCopy           = 0
 	frameDestroy        = 1
 	frameCopyWithDamage = 2
 
@@ -30,81 +21,74 @@ const (
 	frameDamage = 4
 
 	upsideDownFlag = 1
+	withoutCursor  = 0
 )
 
-// caretWidth is the widest change that is taken for a blinking caret.
-const caretWidth = 3
-
-var errQuiet = errors.New("nothing changed")
-
-// PNG captures the output as it is now.
-func (o *Output) PNG(ctx context.Context) ([]byte, error) {
-	cam, err := o.newCamera()
-	if err != nil {
-		return nil, err
-	}
-	defer cam.close()
-	f, err := cam.shoot(ctx, frameCopy)
-	if err != nil {
-		return nil, err
-	}
-	return picture{layout: cam.layout, pixels: cam.pixels, upsideDown: f.upsideDown}.png()
-}
-
-// Settle waits until nothing but a caret has changed on the output for the quiet period. It reports false if
-// that has not happened within limit.
-func (o *Output) Settle(ctx context.Context, quiet, limit time.Duration) (settled bool, err error) {
-	cam, err := o.newCamera()
-	if err != nil {
-		return false, err
-	}
-	defer cam.close()
-	// A camera's first frame comes at once. Waiting for it keeps a busy compositor from passing for a quiet one.
-	if _, err := cam.shoot(ctx, frameCopyWithDamage); err != nil {
-		return false, err
-	}
-	for deadline := time.Now().Add(limit); time.Now().Before(deadline); {
-		if changed, err := cam.awaitChange(ctx, quiet); !changed {
-			return err == nil, err
-		}
-	}
-	return false, nil
-}
-
-// camera copies frames of one output into a buffer of its own. The compositor keeps account of damage for each
-// binding of screencopy, so cameras do not disturb each other, and an output that nobody captures costs no memory.
-type camera struct {
+// Camera follows one output. The compositor keeps account of damage for each Camera, so they do not disturb each
+// other, and to a new one all of the output has changed. It is not safe for concurrent use.
+type Camera struct {
 	output     *Output
 	screencopy object
-	buffer     object
-	layout     layout
-	pixels     []byte
+	pixel      *buffer
+	used       bool
 }
 
-func (o *Output) newCamera() (*camera, error) {
+// NewCamera returns a Camera, which the caller must close before the output.
+func (o *Output) NewCamera() (*Camera, error) {
 	screencopy, err := o.conn.bindOnly(screencopyProtocol)
-	return &camera{output: o, screencopy: screencopy}, err
+	return &Camera{output: o, screencopy: screencopy}, err
 }
 
-func (cam *camera) close() {
-	cam.dropBuffer()
+// Close lets go of the Camera, which must no longer be in use.
+func (cam *Camera) Close() {
+	cam.pixel.destroy()
 	cam.output.conn.send(request(cam.screencopy, screencopyDestroy))
 }
 
-func (cam *camera) awaitChange(ctx context.Context, within time.Duration) (bool, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, within, errQuiet)
-	defer cancel()
-	for {
-		f, err := cam.shoot(ctx, frameCopyWithDamage)
-		switch {
-		case errors.Is(err, errQuiet):
-			return false, nil
-		case err != nil:
-			return false, err
-		case f.damage.Dx() > caretWidth:
-			return true, nil
-		}
+// Capture shows the output to use as it is now.
+func (o *Output) Capture(ctx context.Context, use func(Picture) error) error {
+	cam, err := o.NewCamera()
+	if err != nil {
+		return err
 	}
+	defer cam.Close()
+	return cam.Shoot(ctx, use)
+}
+
+// PNG captures the output as it is now.
+func (o *Output) PNG(ctx context.Context) (png []byte, err error) {
+	err = o.Capture(ctx, func(picture Picture) error {
+		png, err = picture.PNG()
+		return err
+	})
+	return png, err
+}
+
+// Shoot waits until the output has changed, and shows it to use. The Picture is good until use returns.
+func (cam *Camera) Shoot(ctx context.Context, use func(Picture) error) error {
+	c := cam.output.conn
+	target := c.spare.take()
+	f, err := cam.copy(ctx, &target, func(id uint32) message {
+		return request(cam.screencopy, screencopyCaptureOutput, id, withoutCursor, uint32(cam.output.id))
+	})
+	if err != nil {
+		target.destroy() // the compositor may yet write to it
+		return err
+	}
+	defer c.spare.put(target)
+	return use(Picture{layout: target.layout, pixels: target.pixels, upsideDown: f.upsideDown})
+}
+
+// AwaitDamage waits until the output has changed, and returns where. It copies just one pixel: the compositor
+// reports the damage to all of the output, whatever part is asked for.
+func (cam *Camera) AwaitDamage(ctx context.Context) (image.Rectangle, error) {
+	f, err := cam.copy(ctx, &cam.pixel, func(id uint32) message {
+		return request(cam.screencopy, screencopyCaptureRegion, id, withoutCursor, uint32(cam.output.id), 0, 0, 1, 1)
+	})
+	if err != nil {
+		return image.Rectangle{}, err
+	}
+	return f.damage, nil
 }
 
 // frame collects the events of one capture. Its layout may be read after offered, and the rest after finished.
@@ -132,56 +116,31 @@ func (f *frame) onEvent(opcode uint16, args *arguments) {
 	}
 }
 
-func (cam *camera) shoot(ctx context.Context, copyOpcode uint16) (*frame, error) {
+// copy fills *target, which it replaces if that does not fit.
+func (cam *Camera) copy(ctx context.Context, target **buffer, capture func(id uint32) message) (*frame, error) {
 	c := cam.output.conn
 	f := &frame{offered: make(chan struct{}, 1), finished: make(chan struct{}, 1)}
-	id := c.create(f.onEvent, func(id uint32) message {
-		const withoutCursor = 0
-		return request(cam.screencopy, screencopyCaptureOutput, id, withoutCursor, uint32(cam.output.id))
-	})
+	id := c.create(f.onEvent, capture)
 	defer c.send(request(id, frameDestroy))
-	if err := c.await(ctx, f.offered); err != nil {
+	err := c.await(ctx, f.offered)
+	if err != nil {
 		return nil, err
 	}
 	if f.layout != (layout{}) {
-		if err := cam.fitBuffer(f.layout); err != nil {
+		if *target, err = c.fit(*target, f.layout); err != nil {
 			return nil, err
 		}
-		c.send(request(id, copyOpcode, uint32(cam.buffer)))
+		c.send(request(id, frameCopyWithDamage, uint32((*target).id)))
 	}
-	if err := c.await(ctx, f.finished); err != nil {
+	wait := c.await
+	if cam.used {
+		wait = c.awaitWhenever // a still output never answers
+	}
+	if err := wait(ctx, f.finished); err != nil {
 		return nil, err
 	}
-	if !f.ready {
+	if cam.used = true; !f.ready {
 		return nil, errors.New("the compositor could not capture the output")
 	}
 	return f, nil
-}
-
-func (cam *camera) fitBuffer(l layout) error {
-	if l == cam.layout {
-		return nil
-	}
-	cam.dropBuffer()
-	pixels, fd, err := sharedMemory(l.stride * l.height)
-	if err != nil {
-		return fmt.Errorf("capture: %w", err)
-	}
-	defer unix.Close(fd)
-	c := cam.output.conn
-	pool := c.create(nil, func(id uint32) message { return request(c.registry.shm, shmCreatePool, id, uint32(len(pixels))) }, fd)
-	cam.layout, cam.pixels = l, pixels
-	cam.buffer = c.create(nil, func(id uint32) message {
-		return request(pool, poolCreateBuffer, id, 0, uint32(l.width), uint32(l.height), uint32(l.stride), l.format)
-	})
-	c.send(request(pool, poolDestroy))
-	return nil
-}
-
-func (cam *camera) dropBuffer() {
-	if cam.pixels != nil {
-		cam.output.conn.send(request(cam.buffer, bufferDestroy))
-		_ = unix.Munmap(cam.pixels) // fails only for memory that is not mapped
-		cam.layout, cam.pixels = layout{}, nil
-	}
 }

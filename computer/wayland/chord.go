@@ -64,6 +64,27 @@ func CharacterChord(held Modifiers, character rune) Chord {
 	return Chord{modifiers: held, character: character}
 }
 
+// KeyChord is the key with an evdev code, pressed with modifiers held.
+func KeyChord(held Modifiers, code uint32) Chord { return Chord{modifiers: held, code: code} }
+
+// With returns the chord with more modifiers held.
+func (c Chord) With(held Modifiers) Chord {
+	c.modifiers |= held
+	return c
+}
+
+// ParseModifiers reads modifiers alone, such as "ctrl+shift". The empty text has none.
+func ParseModifiers(text string) (Modifiers, error) {
+	if strings.TrimSpace(text) == "" {
+		return 0, nil
+	}
+	chord, err := ParseChord(text)
+	if err != nil || chord != (Chord{modifiers: chord.modifiers}) {
+		return 0, fmt.Errorf("%q is not shift, ctrl, alt, super or several of those joined by +", text)
+	}
+	return chord.modifiers, nil
+}
+
 // ParseChord reads a chord such as "Return", "ctrl+l" or "Control - Shift - Page_Down". Case matters only for a
 // letter on its own: "ctrl+L" does not hold Shift.
 func ParseChord(text string) (Chord, error) {

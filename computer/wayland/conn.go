@@ -1,5 +1,5 @@
-// Package wayland is a Wayland client for the few wlroots protocols that capture an output and stand in for a
-// keyboard and a pointer.
+// Package wayland is a Wayland client for the few wlroots protocols that capture an output, stand in for a
+// keyboard and a pointer, and reach the clipboard.
 package wayland
 
 import (
@@ -37,7 +37,7 @@ type handler func(opcode uint16, args *arguments)
 type Conn struct {
 	socket  *net.UnixConn
 	started time.Time
-	reader  sync.WaitGroup
+	workers sync.WaitGroup
 	broken  context.Context
 	cancel  context.CancelCauseFunc
 
@@ -50,6 +50,8 @@ type Conn struct {
 	freeIDs  []object
 
 	registry registry
+	files    fileQueue
+	spare    spareBuffer
 }
 
 // Dial connects to the socket at path.
@@ -61,7 +63,7 @@ func Dial(ctx context.Context, path string) (*Conn, error) {
 	c := &Conn{socket: socket.(*net.UnixConn), started: time.Now(), lastID: display}
 	c.handlers = map[object]handler{display: c.onDisplayEvent}
 	c.broken, c.cancel = context.WithCancelCause(context.Background())
-	c.reader.Go(func() { c.fail(c.dispatch()) })
+	c.workers.Go(func() { c.fail(c.dispatch()) })
 	if err := c.readRegistry(ctx); err != nil {
 		c.Close()
 		return nil, err
@@ -72,7 +74,8 @@ func Dial(ctx context.Context, path string) (*Conn, error) {
 // Close ends the connection, and with it every device made on it.
 func (c *Conn) Close() {
 	c.fail(net.ErrClosed)
-	c.reader.Wait()
+	c.workers.Wait()
+	c.spare.drop()
 }
 
 // Done closes when the compositor is gone or hung, or on Close.
@@ -87,7 +90,9 @@ func (c *Conn) fail(err error) {
 }
 
 func (c *Conn) dispatch() error {
-	events := bufio.NewReader(c.socket)
+	c.files.socket = c.socket
+	defer c.files.close()
+	events := bufio.NewReader(&c.files)
 	for {
 		event, err := readMessage(events)
 		if err != nil {
@@ -141,6 +146,13 @@ func (c *Conn) allocate(handle handler) (id object) {
 	return id
 }
 
+// adopt takes the events of an object that the compositor has made. It uses such ids again and again.
+func (c *Conn) adopt(id object, handle handler) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.handlers[id] = handle
+}
+
 // send writes requests in one piece, so that a press is never left without its release.
 func (c *Conn) send(requests ...message) {
 	var wire []byte
@@ -172,8 +184,8 @@ func (c *Conn) write(wire []byte, fds []int) {
 	}
 }
 
-// roundTrip waits until the compositor has handled everything sent so far.
-func (c *Conn) roundTrip(ctx context.Context) error {
+// Sync waits until the compositor has handled everything sent so far.
+func (c *Conn) Sync(ctx context.Context) error {
 	done := make(chan struct{}, 1)
 	c.create(func(uint16, *arguments) { signal(done) }, func(id uint32) message { return request(display, displaySync, id) })
 	return c.await(ctx, done)
@@ -191,6 +203,18 @@ func (c *Conn) await(ctx context.Context, answered <-chan struct{}) error {
 	case <-c.Done():
 	}
 	return c.Err()
+}
+
+// awaitWhenever waits for an answer that may never be due.
+func (c *Conn) awaitWhenever(ctx context.Context, answered <-chan struct{}) error {
+	select {
+	case <-answered:
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case <-c.Done():
+		return c.Err()
+	}
 }
 
 // now is the timestamp for an input event.

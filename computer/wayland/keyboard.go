@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 	"unicode"
 	"unicode/utf8"
@@ -32,12 +33,13 @@ const (
 	keymapPause = 250 * time.Millisecond
 )
 
-// Keyboard is a virtual keyboard that can type any character. It leaves no key down between calls, even
-// cancelled ones, and is not safe for concurrent use.
+// Keyboard is a virtual keyboard that can type any character. Apart from [Keyboard.Hold] it leaves no key down
+// between calls, even cancelled ones. It is not safe for concurrent use.
 type Keyboard struct {
 	conn   *Conn
 	id     object
 	keymap *keymap
+	held   Modifiers
 }
 
 // NewKeyboard adds a keyboard to the seat for the life of the connection. Do so before any app starts: an app
@@ -49,7 +51,7 @@ func (c *Conn) NewKeyboard(ctx context.Context) (*Keyboard, error) {
 	if err := k.upload(); err != nil {
 		return nil, err
 	}
-	return k, c.roundTrip(ctx)
+	return k, c.Sync(ctx)
 }
 
 // CheckText reports text that no key can type.
@@ -96,21 +98,55 @@ func (k *Keyboard) Press(ctx context.Context, chord Chord) error {
 		}
 		s = strokes[0]
 	}
-	// Apps that watch the modifier keys themselves see them go down and up around the key.
-	var down, up []message
-	var held Modifiers
-	for _, key := range modifierKeys {
-		if (chord.modifiers|s.modifiers)&key.modifier != 0 {
-			up = append([]message{k.key(key.code, released), k.state(held, 0)}, up...)
-			held |= key.modifier
-			down = append(down, k.key(key.code, pressed), k.state(held, 0))
-		}
-	}
-	if s.code != 0 {
-		down = append(down, k.state(held, s.group), k.key(s.code, pressed), k.key(s.code, released), k.state(held, 0))
-	}
-	k.conn.send(append(down, up...)...)
+	k.conn.send(k.chord(s, chord.modifiers)...)
 	return k.pace(context.WithoutCancel(ctx))
+}
+
+// TypeByNumber enters a character as Ctrl+Shift+U, its number in hexadecimal and a space. The keys go out in one
+// piece, since an entry left unfinished would swallow the next keys.
+func (k *Keyboard) TypeByNumber(ctx context.Context, character rune) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	number := k.keymap.learn([]rune(strconv.FormatInt(int64(character), 16) + " "))
+	k.conn.send(append(k.chord(k.keymap.strokes['u'], Control|Shift), k.strike(number)...)...)
+	return k.pace(context.WithoutCancel(ctx))
+}
+
+// Hold keeps just these modifiers down, for clicks and for apps that watch the keys themselves. They have no effect
+// on what is typed or pressed meanwhile. It takes effect even if ctx has ended.
+func (k *Keyboard) Hold(ctx context.Context, modifiers Modifiers) error {
+	if modifiers == k.held {
+		return nil
+	}
+	k.conn.send(k.shift(k.held, modifiers)...)
+	k.held = modifiers
+	return k.conn.Sync(context.WithoutCancel(ctx))
+}
+
+// chord lets apps that watch the modifier keys themselves see them go down and up around the key.
+func (k *Keyboard) chord(s stroke, modifiers Modifiers) []message {
+	modifiers |= s.modifiers
+	events := k.shift(k.held, modifiers)
+	if s.code != 0 {
+		events = append(events, k.state(modifiers, s.group), k.key(s.code, pressed), k.key(s.code, released), k.state(modifiers, 0))
+	}
+	return append(events, k.shift(modifiers, k.held)...)
+}
+
+// shift presses and releases modifier keys, to get from one set to another.
+func (k *Keyboard) shift(from, to Modifiers) (events []message) {
+	for _, key := range modifierKeys {
+		if (from^to)&key.modifier == 0 {
+			continue
+		}
+		state := uint32(released)
+		if from ^= key.modifier; from&key.modifier != 0 {
+			state = pressed
+		}
+		events = append(events, k.key(key.code, state), k.state(from, 0))
+	}
+	return events
 }
 
 // strokes returns the strokes for at least the first character of text, and brings the keymap up to date.
@@ -145,20 +181,20 @@ func (k *Keyboard) upload() error {
 	return unix.Munmap(memory)
 }
 
-// strike begins and ends with no modifier held and the first group chosen.
+// strike begins and ends with only the held modifiers down and the first group chosen.
 func (k *Keyboard) strike(strokes []stroke) (events []message) {
 	for _, s := range strokes {
-		if s.modifiers == 0 && s.group == 0 {
+		if s.modifiers == k.held && s.group == 0 {
 			events = append(events, k.key(s.code, pressed), k.key(s.code, released))
 		} else {
-			events = append(events, k.state(s.modifiers, s.group), k.key(s.code, pressed), k.key(s.code, released), k.state(0, 0))
+			events = append(events, k.state(s.modifiers, s.group), k.key(s.code, pressed), k.key(s.code, released), k.state(k.held, 0))
 		}
 	}
 	return events
 }
 
 func (k *Keyboard) pace(ctx context.Context) error {
-	if err := k.conn.roundTrip(ctx); err != nil {
+	if err := k.conn.Sync(ctx); err != nil {
 		return err
 	}
 	return pause(ctx, burstPause)

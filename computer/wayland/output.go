@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"sync/atomic"
 	"time"
 )
 
@@ -22,7 +23,7 @@ const outputRetry = 10 * time.Millisecond
 type Output struct {
 	conn *Conn
 	id   object
-	size image.Point
+	size atomic.Pointer[image.Point]
 }
 
 // AwaitOutput waits until the output with this name exists at this size. Do not remove an output meanwhile.
@@ -30,7 +31,7 @@ func (c *Conn) AwaitOutput(ctx context.Context, name string, size image.Point) (
 	ctx, cancel := context.WithTimeoutCause(ctx, callLimit, fmt.Errorf("output %s did not appear", name))
 	defer cancel()
 	for {
-		if err := c.roundTrip(ctx); err != nil {
+		if err := c.Sync(ctx); err != nil {
 			return nil, err
 		}
 		globals := c.registry.offering(outputProtocol)
@@ -40,7 +41,7 @@ func (c *Conn) AwaitOutput(ctx context.Context, name string, size image.Point) (
 			if err != nil {
 				return nil, err
 			}
-			if found == name && output.size == size {
+			if found == name && output.Size() == size {
 				return output, nil
 			}
 			output.Close()
@@ -70,8 +71,21 @@ func (c *Conn) describeOutput(ctx context.Context, global uint32) (*Output, stri
 		output.Close()
 		return nil, "", err
 	}
-	output.size = size
+	output.size.Store(&size)
 	return output, name, nil
+}
+
+// Size is the output's width and height.
+func (o *Output) Size() image.Point { return *o.size.Load() }
+
+// AwaitSize waits until the output has a size that the compositor has been told to give it.
+func (o *Output) AwaitSize(ctx context.Context, name string, size image.Point) error {
+	resized, err := o.conn.AwaitOutput(ctx, name, size)
+	if err == nil {
+		resized.Close()
+		o.size.Store(&size)
+	}
+	return err
 }
 
 // Close lets go of the output, which must no longer be in use.

@@ -3,73 +3,88 @@ package wayland
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
+	"hash/adler32"
 	"hash/crc32"
+	"runtime"
+	"sync"
+	"sync/atomic"
 
-	"github.com/klauspost/compress/zlib"
+	"github.com/klauspost/compress/flate"
 )
 
-// Pixel formats of wl_shm. Their names give the channels of a little-endian word from the top down.
-const (
-	argb8888 = 0
-	xrgb8888 = 1
-	abgr8888 = 0x34324241
-	xbgr8888 = 0x34324258
-)
+// bandHeight is how many rows are compressed as one piece. Pieces are independent, so that all cores can help.
+const bandHeight = 64
 
-// layout says how pixels lie in a buffer.
-type layout struct {
-	format                uint32
-	width, height, stride int
+// band is some rows as a deflate stream that another can follow.
+type band struct {
+	deflated bytes.Buffer
+	length   int // before deflating, which is also what checksum covers
+	checksum uint32
 }
 
-type picture struct {
-	layout
-	pixels     []byte
-	upsideDown bool
-}
+var deflaters = sync.Pool{New: func() any {
+	deflater, _ := flate.NewWriter(nil, flate.BestSpeed) // fails only for a level that does not exist
+	return deflater
+}}
 
-// png encodes 8-bit RGB without row filters. Choosing filters is most of the time that image/png takes, and
+// PNG encodes 8-bit RGB without row filters. Choosing filters is most of the time that image/png takes, and
 // gains little on flat colour and text.
-func (p picture) png() ([]byte, error) {
-	var red, blue int
-	switch p.format {
-	case argb8888, xrgb8888:
-		red = 2
-	case abgr8888, xbgr8888:
-		blue = 2
-	default:
-		return nil, fmt.Errorf("pixel format %#x is not supported", p.format)
+func (p Picture) PNG() ([]byte, error) {
+	if err := p.checkFormat(); err != nil {
+		return nil, err
 	}
+	bands := make([]band, (p.height+bandHeight-1)/bandHeight)
+	var taken atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), 4) {
+		workers.Go(func() {
+			deflater := deflaters.Get().(*flate.Writer)
+			defer deflaters.Put(deflater)
+			for i := int(taken.Add(1)) - 1; i < len(bands); i = int(taken.Add(1)) - 1 {
+				p.compress(&bands[i], deflater, i*bandHeight)
+			}
+		})
+	}
+	workers.Wait()
 
-	var data bytes.Buffer
-	deflate, err := zlib.NewWriterLevel(&data, zlib.BestSpeed)
-	if err != nil {
-		return nil, err
+	const zlibHeader, lastBlock = "\x78\x01", "\x03\x00"
+	pieces, checksum := [][]byte{[]byte(zlibHeader)}, adler32.Checksum(nil)
+	for i := range bands {
+		pieces, checksum = append(pieces, bands[i].deflated.Bytes()), joinAdler(checksum, bands[i].checksum, bands[i].length)
 	}
-	row := make([]byte, 1+3*p.width) // the first byte stays 0, for no filter
-	for y := range p.height {
-		if p.upsideDown {
-			y = p.height - 1 - y
-		}
-		from, to := p.pixels[y*p.stride:][:4*p.width], row[1:]
-		for ; len(from) >= 4 && len(to) >= 3; from, to = from[4:], to[3:] {
-			to[0], to[1], to[2] = from[red&3], from[1], from[blue&3] // the masks spare bounds checks
-		}
-		if _, err := deflate.Write(row); err != nil {
-			return nil, err
-		}
-	}
-	if err := deflate.Close(); err != nil {
-		return nil, err
-	}
+	pieces = append(pieces, binary.BigEndian.AppendUint32([]byte(lastBlock), checksum))
 
 	const bitDepth, trueColour = 8, 2
 	header := binary.BigEndian.AppendUint32(nil, uint32(p.width))
 	header = binary.BigEndian.AppendUint32(header, uint32(p.height))
 	file := appendChunk([]byte("\x89PNG\r\n\x1a\n"), "IHDR", append(header, bitDepth, trueColour, 0, 0, 0))
-	file = appendChunk(file, "IDAT", data.Bytes())
+	file = appendChunk(file, "IDAT", bytes.Join(pieces, nil))
 	return appendChunk(file, "IEND", nil), nil
+}
+
+// compress has no error, as it writes to memory.
+func (p Picture) compress(b *band, deflater *flate.Writer, top int) {
+	deflater.Reset(&b.deflated)
+	checksum := adler32.New()
+	padded := make([]byte, 1+3*p.width+1) // the first byte stays 0, for no filter
+	row := padded[:len(padded)-1]
+	for y := top; y < min(top+bandHeight, p.height); y++ {
+		p.rgb(padded[1:], y)
+		checksum.Write(row)
+		_, _ = deflater.Write(row)
+		b.length += len(row)
+	}
+	_ = deflater.Flush()
+	b.checksum = checksum.Sum32()
+}
+
+// joinAdler gives the Adler-32 of two runs of bytes from that of each.
+func joinAdler(first, second uint32, secondLength int) uint32 {
+	const modulus = 65521
+	carried := (uint64(first&0xffff) + modulus - 1) % modulus // each sum starts at 1, and only one of those stays
+	low := (carried + uint64(second&0xffff)) % modulus
+	high := (uint64(first>>16) + uint64(second>>16) + carried*uint64(secondLength)) % modulus
+	return uint32(high<<16 | low)
 }
 
 func appendChunk(file []byte, name string, data []byte) []byte {

@@ -12,14 +12,14 @@ import (
 
 func TestPNGDecodesToTheSamePixels(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		var p picture
+		var p Picture
 		p.format = rapid.SampledFrom([]uint32{argb8888, xrgb8888, abgr8888, xbgr8888}).Draw(t, "format")
-		p.width, p.height = rapid.IntRange(1, 20).Draw(t, "width"), rapid.IntRange(1, 12).Draw(t, "height")
+		p.width, p.height = rapid.IntRange(1, 11).Draw(t, "width"), rapid.IntRange(1, 2*bandHeight+3).Draw(t, "height")
 		p.stride = 4 * (p.width + rapid.IntRange(0, 3).Draw(t, "padding"))
 		p.upsideDown = rapid.Bool().Draw(t, "upside down")
 		p.pixels = rapid.SliceOfN(rapid.Byte(), p.stride*p.height, p.stride*p.height).Draw(t, "pixels")
 
-		file, err := p.png()
+		file, err := p.PNG()
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -48,7 +48,7 @@ func TestPNGDecodesToTheSamePixels(t *testing.T) {
 
 func TestPNGRefusesAnUnknownFormat(t *testing.T) {
 	const rgb565 = 0x36314752
-	if _, err := (picture{layout: layout{rgb565, 1, 1, 4}, pixels: make([]byte, 4)}).png(); err == nil {
+	if _, err := (Picture{layout: layout{rgb565, 1, 1, 4}, pixels: make([]byte, 4)}).PNG(); err == nil {
 		t.Error("no error")
 	}
 }

@@ -1,8 +1,11 @@
 package wayland
 
 import (
+	"cmp"
 	"context"
 	"image"
+	"slices"
+	"time"
 )
 
 const (
@@ -22,6 +25,10 @@ const (
 
 	// notchDistance is what libinput reports for one notch of a wheel, in 24.8 fixed point.
 	notchDistance = 15 << 8
+
+	// A drag goes in steps, because apps begin one only after some movement, and look for its target as it moves.
+	dragSteps = 12
+	dragPause = 20 * time.Millisecond
 )
 
 // Button is a pointer button, by its evdev code.
@@ -29,15 +36,19 @@ type Button uint32
 
 // The buttons of a mouse.
 const (
-	LeftButton   Button = 0x110
-	RightButton  Button = 0x111
-	MiddleButton Button = 0x112
+	LeftButton    Button = 0x110
+	RightButton   Button = 0x111
+	MiddleButton  Button = 0x112
+	BackButton    Button = 0x113
+	ForwardButton Button = 0x114
 )
 
-// Pointer is a virtual pointer confined to one output. Positions are that output's pixels.
+// Pointer is a virtual pointer confined to one output. Positions are that output's pixels. It is not safe for
+// concurrent use.
 type Pointer struct {
 	output *Output
 	id     object
+	down   []Button
 }
 
 // NewPointer adds a pointer to the seat. Close it before its output.
@@ -46,7 +57,7 @@ func (o *Output) NewPointer(ctx context.Context) (*Pointer, error) {
 	p := &Pointer{output: o, id: c.create(nil, func(id uint32) message {
 		return request(c.registry.pointers, pointersCreateWithOutput, uint32(c.registry.seat), uint32(o.id), id)
 	})}
-	if err := c.roundTrip(ctx); err != nil {
+	if err := c.Sync(ctx); err != nil {
 		p.Close()
 		return nil, err
 	}
@@ -68,6 +79,53 @@ func (p *Pointer) Click(ctx context.Context, at image.Point, button Button, coun
 	return p.deliver(ctx, events)
 }
 
+// Move moves to a position.
+func (p *Pointer) Move(ctx context.Context, to image.Point) error {
+	return p.deliver(ctx, []message{p.motion(to)})
+}
+
+// Press holds a button down until [Pointer.Release] or [Pointer.ReleaseAll].
+func (p *Pointer) Press(ctx context.Context, button Button) error {
+	if slices.Contains(p.down, button) {
+		return nil
+	}
+	p.down = append(p.down, button)
+	return p.deliver(ctx, []message{request(p.id, pointerButton, p.output.conn.now(), uint32(button), pressed)})
+}
+
+// Release lets go of a button, if it is down. It does so even if ctx has ended.
+func (p *Pointer) Release(ctx context.Context, button Button) error {
+	i := slices.Index(p.down, button)
+	if i < 0 {
+		return nil
+	}
+	p.down = slices.Delete(p.down, i, i+1)
+	return p.deliver(context.WithoutCancel(ctx), []message{request(p.id, pointerButton, p.output.conn.now(), uint32(button), released)})
+}
+
+// ReleaseAll lets go of every button that is down.
+func (p *Pointer) ReleaseAll(ctx context.Context) (err error) {
+	for len(p.down) > 0 {
+		err = p.Release(ctx, p.down[0])
+	}
+	return err
+}
+
+// Drag presses a button at one position and releases it at another.
+func (p *Pointer) Drag(ctx context.Context, from, to image.Point, button Button) error {
+	err := p.Move(ctx, from)
+	if err == nil {
+		err = p.Press(ctx, button)
+	}
+	// The last steps stay in place, for the app to take in what it is over.
+	for step := 1; step <= dragSteps+3 && err == nil; step++ {
+		if err = pause(ctx, dragPause); err == nil {
+			err = p.Move(ctx, from.Add(to.Sub(from).Mul(min(step, dragSteps)).Div(dragSteps)))
+		}
+	}
+	return cmp.Or(err, p.Release(ctx, button))
+}
+
 // Scroll moves to a position and turns the wheel there. Positive notches go right and down.
 func (p *Pointer) Scroll(ctx context.Context, at, notches image.Point) error {
 	events := []message{p.motion(at)}
@@ -80,7 +138,7 @@ func (p *Pointer) Scroll(ctx context.Context, at, notches image.Point) error {
 }
 
 func (p *Pointer) motion(to image.Point) message {
-	size := p.output.size
+	size := p.output.Size()
 	// A quarter of a pixel in, so that the compositor's floating point cannot round down to the pixel before.
 	return request(p.id, pointerMotionAbsolute, p.output.conn.now(), uint32(4*to.X+1), uint32(4*to.Y+1), uint32(4*size.X), uint32(4*size.Y))
 }
@@ -91,5 +149,5 @@ func (p *Pointer) deliver(ctx context.Context, events []message) error {
 		framed = append(framed, event, request(p.id, pointerFrame))
 	}
 	p.output.conn.send(framed...)
-	return p.output.conn.roundTrip(ctx)
+	return p.output.conn.Sync(ctx)
 }

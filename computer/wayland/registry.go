@@ -26,6 +26,7 @@ var (
 	screencopyProtocol = protocol{"zwlr_screencopy_manager_v1", 2}
 	keyboardProtocol   = protocol{"zwp_virtual_keyboard_manager_v1", 1}
 	pointerProtocol    = protocol{"zwlr_virtual_pointer_manager_v1", 2}
+	clipboardProtocol  = protocol{"zwlr_data_control_manager_v1", 2}
 )
 
 // registry tracks what the compositor offers.
@@ -42,7 +43,7 @@ func (c *Conn) readRegistry(ctx context.Context) error {
 	r := &c.registry
 	r.globals = map[uint32]protocol{}
 	r.id = c.create(r.onEvent, func(id uint32) message { return request(display, displayGetRegistry, id) })
-	err := c.roundTrip(ctx)
+	err := c.Sync(ctx)
 	for p, bound := range map[protocol]*object{
 		seatProtocol: &r.seat, shmProtocol: &r.shm, keyboardProtocol: &r.keyboards, pointerProtocol: &r.pointers,
 	} {

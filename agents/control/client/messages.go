@@ -29,6 +29,8 @@ type Outcome struct {
 type Message struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
+	// Sender is empty for the person.
+	Sender string `json:"sender,omitempty"`
 	// Held means that a Stop keeps it from being sent.
 	Held        bool         `json:"held"`
 	Attachments []Attachment `json:"attachments,omitempty"`

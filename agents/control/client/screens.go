@@ -1,5 +1,7 @@
 package client
 
+import "time"
+
 // Picture is a picture of a Screen.
 type Picture struct {
 	PNG []byte `json:"png"`
@@ -19,4 +21,36 @@ type Exit struct {
 // Page is a web page.
 type Page struct {
 	URL string `json:"url"`
+}
+
+// BotPage is a page for a Bot's Screen. URL may be empty.
+type BotPage struct {
+	Bot string `json:"bot"`
+	Page
+}
+
+// Screen describes a Bot's Screen.
+type Screen struct {
+	Bot    string `json:"bot"`
+	BotID  string `json:"bot_id"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+	// Controlled means that the person has taken control, and Waiting that the Bot waits for the seat.
+	Controlled bool `json:"controlled"`
+	Waiting    bool `json:"waiting"`
+}
+
+// Frame is one picture of a replay. Entry is its tool call, and Marks are where the Bot was about to click.
+type Frame struct {
+	Turn  string    `json:"turn"`
+	Entry string    `json:"entry"`
+	Time  time.Time `json:"time"`
+	Path  string    `json:"path"`
+	Marks []Point   `json:"marks"`
+}
+
+// Point is a pixel of a picture.
+type Point struct {
+	X int `json:"x"`
+	Y int `json:"y"`
 }

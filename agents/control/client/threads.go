@@ -46,6 +46,8 @@ type Entry struct {
 	ID    string `json:"id"`
 	Kind  string `json:"kind"`
 	State string `json:"state"`
+	// Sender is empty for a user Entry that the person wrote.
+	Sender string `json:"sender,omitempty"`
 	// Text is the tool's name in a tool Entry.
 	Text        string          `json:"text"`
 	Subject     string          `json:"subject,omitempty"`

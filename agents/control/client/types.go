@@ -47,12 +47,20 @@ type Folder struct {
 type Settings struct {
 	ProjectRoots  []string `json:"project_roots"`
 	SendDictation bool     `json:"send_dictation"`
+	ScreenWidth   int      `json:"screen_width"`
+	ScreenHeight  int      `json:"screen_height"`
+	MaxScreens    int      `json:"max_screens"`
+	ReplayMB      int      `json:"replay_mb"`
 }
 
 // SettingsEdit changes the fields that are not nil.
 type SettingsEdit struct {
 	ProjectRoots  *[]string `json:"project_roots,omitempty"`
 	SendDictation *bool     `json:"send_dictation,omitempty"`
+	ScreenWidth   *int      `json:"screen_width,omitempty"`
+	ScreenHeight  *int      `json:"screen_height,omitempty"`
+	MaxScreens    *int      `json:"max_screens,omitempty"`
+	ReplayMB      *int      `json:"replay_mb,omitempty"`
 }
 
 // Credential proves which Thread an MCP relay serves.

@@ -44,10 +44,15 @@ const (
 	Reject       Verb[Response, Request] = "reject"
 	Answer       Verb[Response, Request] = "answer"
 
-	ShootScreen  Verb[Target, Picture] = "screen.shot"
-	ExecOnScreen Verb[Command, Exit]   = "screen.exec"
-	// OpenOnScreen shows a page on the Screen of the Bot that the calling process works for.
-	OpenOnScreen Verb[Page, None] = "screen.open"
+	ShootScreen   Verb[Target, Picture] = "screen.shot"
+	ExecOnScreen  Verb[Command, Exit]   = "screen.exec"
+	ListScreens   Verb[None, []Screen]  = "screen.list"
+	OpenBrowser   Verb[BotPage, None]   = "screen.browser"
+	ReleaseScreen Verb[Target, None]    = "screen.release"
+	// TakeScreen writes a line to Stdout once the person has control, and returns when they no longer have.
+	TakeScreen Verb[Target, None]    = "screen.take"
+	HandBack   Verb[Target, None]    = "screen.hand-back"
+	ListFrames Verb[Target, []Frame] = "screen.replay"
 
 	// AttachMCP is followed by the MCP session itself, on the same connection.
 	AttachMCP Verb[Credential, None] = "mcp"
@@ -58,7 +63,3 @@ const (
 	SocketVariable = "OMACREW_SOCKET"
 	TokenVariable  = "OMACREW_TOKEN"
 )
-
-// OpenerName is a link to omacrewctl, in a folder beside the socket, that calls [OpenOnScreen]. Agents have it as
-// their BROWSER and first on their PATH, since the real one would reach the person's own browser.
-const OpenerName = "xdg-open"

@@ -1,0 +1,148 @@
+package crew
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strconv"
+	"strings"
+	"time"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// Takeovers is how the crew ends the person's control of a Screen.
+type Takeovers interface {
+	// HandBack ends any takeover for "", and leads to [Crew.HandedBack]. EndTakeover does not lead there.
+	HandBack(bot string) error
+	EndTakeover(bot string)
+}
+
+const maxReasonLength = 2000
+
+// Wake queues a Message from Omacrew itself, unless the person has stopped the Thread.
+func (c *Crew) Wake(threadID, text string) {
+	thread, err := c.Thread(threadID)
+	if err == nil && thread.State != store.TurnStopped {
+		err = c.tell(thread, text)
+	}
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		slog.Error("could not wake a Thread", "thread", threadID, "error", err)
+	}
+}
+
+func (c *Crew) tell(thread store.Thread, text string) error {
+	if err := c.config.Store.EnqueueFrom(store.Omacrew, thread.ID, text); err != nil {
+		return err
+	}
+	c.Announce(Change{Kind: ThreadChanged, Bot: thread.Bot, Thread: thread.ID})
+	c.wake(thread)
+	return nil
+}
+
+// AskForHelp raises a Request, and returns what the person made of it. If they have not by the time that patience
+// or ctx ends, it returns "", and the Request stays open: across Turns and restarts, until a Message brings the
+// outcome.
+func (c *Crew) AskForHelp(ctx context.Context, caller Caller, reason string, patience time.Duration) (outcome string, err error) {
+	var id int64
+	answered := make(chan string, 1)
+	if err := c.ask(caller.thread(), func(r *runner) (err error) {
+		r.withdrawHelp()
+		if id, err = c.config.Store.OpenRequest(store.Request{Thread: caller.Thread, Kind: store.Help, Summary: excerpt(reason, maxReasonLength)}); err == nil {
+			c.helpCalls.Store(id, answered)
+			r.announce(RequestsChanged)
+		}
+		return err
+	}); err != nil {
+		return "", err
+	}
+	select {
+	case outcome = <-answered:
+	case <-time.After(patience):
+	case <-ctx.Done():
+	}
+	if _, unanswered := c.helpCalls.LoadAndDelete(id); !unanswered && outcome == "" {
+		outcome = <-answered
+	}
+	if outcome != "" && ctx.Err() != nil { // the Agent no longer listens
+		c.Wake(caller.Thread, outcome)
+	}
+	return outcome, nil
+}
+
+// HandedBack ends a Bot's calls for help, as the person is done with its Screen.
+func (c *Crew) HandedBack(bot string) {
+	requests, err := c.Requests()
+	for _, request := range requests {
+		if request.Kind == store.Help && request.Bot == bot {
+			err = errors.Join(err, c.closeHelp(request, true, ""))
+		}
+	}
+	if err != nil {
+		slog.Error("could not end a call for help", "bot", bot, "error", err)
+	}
+}
+
+// answerHelp also ends a takeover, or the Bot would be refused its Screen.
+func (c *Crew) answerHelp(request store.Request, helped bool, words string) error {
+	c.config.Takeovers.EndTakeover(request.Bot)
+	return c.closeHelp(request, helped, words)
+}
+
+func (c *Crew) closeHelp(request store.Request, helped bool, words string) error {
+	outcome, verdict := i18n.T("The person has helped and handed your Screen back. Look at it, and carry on."), i18n.T("Helped: %s")
+	if !helped {
+		outcome, verdict = i18n.T("The person has declined to help. Carry on without it, or say why you cannot."), i18n.T("Dismissed: %s")
+	}
+	if words != "" {
+		outcome += "\n\n" + i18n.Sprintf("They say: %s", words)
+	}
+	thread := store.Thread{ID: request.Thread, Bot: request.Bot}
+	return c.ask(thread, func(r *runner) error {
+		if _, err := c.FindRequest(strconv.FormatInt(request.ID, 10)); err != nil {
+			return err
+		}
+		if call, waiting := c.helpCalls.LoadAndDelete(request.ID); waiting {
+			call.(chan string) <- outcome
+		} else if err := c.tell(thread, outcome); err != nil {
+			return err
+		}
+		r.closeRequest(request.ID, store.Notice{Text: strings.Replace(verdict, "%s", excerpt(request.Summary, subjectLength), 1)})
+		return nil
+	})
+}
+
+func (r *runner) withdrawHelp() {
+	requests, err := r.crew.Requests()
+	r.transcript.check(err)
+	for _, request := range requests {
+		if request.Kind == store.Help && request.Thread == r.thread.ID {
+			r.closeRequest(request.ID, noLongerWaiting(request.Summary))
+		}
+	}
+}
+
+// Remind raises a Request in a Thread that waits while the person has control of a Bot's Screen.
+func (c *Crew) Remind(controlled, threadID string) (withdraw func()) {
+	bot, err := c.Bot(controlled)
+	thread, missing := c.Thread(threadID)
+	request := store.Request{Thread: threadID, Bot: thread.Bot, Kind: store.Reminder, Summary: i18n.Sprintf("You still have control of %s’s Screen.", bot.Name)}
+	if err = errors.Join(err, missing); err == nil {
+		request.ID, err = c.config.Store.OpenRequest(request)
+	}
+	if err != nil {
+		slog.Warn("could not raise a reminder", "thread", threadID, "error", err)
+		return func() {}
+	}
+	c.Announce(Change{Kind: RequestsChanged, Bot: thread.Bot, Thread: threadID})
+	return func() { _ = c.closeReminder(request) } // the person may have dismissed it
+}
+
+func (c *Crew) closeReminder(request store.Request) error {
+	defer c.Announce(Change{Kind: RequestsChanged, Bot: request.Bot, Thread: request.Thread})
+	if err := c.config.Store.CloseRequest(request.ID); !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	return notWaiting(request)
+}

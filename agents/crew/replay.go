@@ -1,0 +1,92 @@
+package crew
+
+import (
+	"cmp"
+	"encoding/json"
+	"log/slog"
+	"reflect"
+
+	"omacrew/store"
+)
+
+// Shot is a frame of a replay that has yet to be stored.
+type Shot struct {
+	store.Frame
+	PNG []byte
+}
+
+// TurnOver returns what closes when the Thread's running Turn ends, or nil if it has none.
+func (c *Crew) TurnOver(caller Caller) (over <-chan struct{}) {
+	_ = c.ask(caller.thread(), func(r *runner) error { // which fails only when the crew is closing
+		if r.turn != nil {
+			over = r.turn.ended
+		}
+		return nil
+	})
+	return over
+}
+
+func (c Caller) thread() store.Thread { return store.Thread{ID: c.Thread, Bot: c.Bot} }
+
+// Record adds frames to the replay of the running Turn, for a call to a tool that has yet to be answered. A
+// replay is worth no failure, so that is only logged.
+func (c *Crew) Record(caller Caller, tool string, arguments json.RawMessage, shots []Shot) {
+	if len(shots) == 0 {
+		return
+	}
+	var entry int64
+	err := c.ask(caller.thread(), func(r *runner) error {
+		entry = r.transcript.findCall(tool, arguments)
+		return nil
+	})
+	if entry == 0 {
+		return // the Turn has been stopped
+	}
+	for _, shot := range shots {
+		if shot.Entry = entry; err == nil {
+			err = c.config.Store.AddFrame(caller.thread(), shot.Frame, shot.PNG)
+		}
+	}
+	c.Announce(Change{Kind: EntryChanged, Bot: caller.Bot, Thread: caller.Thread, Entry: entry})
+	if err == nil {
+		err = c.trimReplays()
+	}
+	if err != nil {
+		slog.Warn("could not record a replay", "thread", caller.Thread, "error", err)
+	}
+}
+
+func (c *Crew) trimReplays() error {
+	settings, err := c.Settings()
+	if err != nil {
+		return err
+	}
+	entries, err := c.config.Store.TrimFrames(int64(settings.ReplayMB) << 20)
+	for _, entry := range entries {
+		c.Announce(Change{Kind: EntryChanged, Thread: entry.Thread, Entry: entry.ID})
+	}
+	return err
+}
+
+// findCall returns the Entry of the oldest open call to a tool, preferring one with those arguments. MCP does not
+// pass on the Agent's id for a call.
+func (r *recorder) findCall(name string, arguments json.RawMessage) int64 {
+	var oldest, oldestAlike int64
+	for _, tool := range r.tools {
+		if tool.name != name {
+			continue
+		}
+		if oldest == 0 || tool.entry < oldest {
+			oldest = tool.entry
+		}
+		if (oldestAlike == 0 || tool.entry < oldestAlike) && sameJSON([]byte(tool.arguments), arguments) {
+			oldestAlike = tool.entry
+		}
+	}
+	return cmp.Or(oldestAlike, oldest)
+}
+
+func sameJSON(a, b []byte) bool {
+	var first, second any
+	return json.Unmarshal(a, &first) == nil && json.Unmarshal(b, &second) == nil && reflect.DeepEqual(first, second)
+}

@@ -1,0 +1,74 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"omacrew/agents/crew"
+	"omacrew/computer"
+	"omacrew/store"
+)
+
+// batchTool is a tool that runs a list of actions on the caller's Screen, and records them for the replay.
+func batchTool[Action any](s *Server, name, description string, fields map[string]schema,
+	run func(context.Context, computer.Caller, []Action) (computer.Result, error),
+) tool {
+	action := schema{Type: "object", Required: []string{"action"}, Properties: fields}
+	return tool{
+		name: name, description: description,
+		input: schema{Type: "object", Required: []string{"actions"}, Properties: map[string]schema{
+			"actions": {Type: "array", Description: fmt.Sprintf("1 to %d actions", computer.MaxActions), Items: &action},
+		}},
+		call: func(ctx context.Context, caller crew.Caller, arguments json.RawMessage) *mcp.CallToolResult {
+			var input struct {
+				Actions []Action `json:"actions"`
+			}
+			if err := decode(arguments, &input); err != nil {
+				return answer(computer.Result{}, err)
+			}
+			result, err := run(ctx, computer.Caller{Bot: caller.Bot, Thread: caller.Thread, TurnOver: s.Crew.TurnOver(caller)}, input.Actions)
+			if failed, ok := errors.AsType[*computer.StartError](err); ok {
+				s.Crew.Notify(caller.Thread, failed.Summary, failed.Details)
+			}
+			s.Crew.Record(caller, name, arguments, shots(result.Frames))
+			result.Text = strings.TrimSpace(outcome(err) + "\n" + result.Text)
+			return answer(result, err)
+		},
+	}
+}
+
+func outcome(err error) string {
+	if err != nil {
+		return err.Error()
+	}
+	return "Done."
+}
+
+func shots(frames []computer.Frame) []crew.Shot {
+	shots := make([]crew.Shot, len(frames))
+	for i, frame := range frames {
+		shots[i].PNG, shots[i].Taken = frame.PNG, store.Time(frame.Taken.UnixMilli())
+		for _, mark := range frame.Marks {
+			shots[i].Marks = append(shots[i].Marks, store.Point(mark))
+		}
+	}
+	return shots
+}
+
+// answer reports a failure in the result, where the model can read it and try again. It has no structured content,
+// since several Agents drop the pictures when there is some.
+func answer(result computer.Result, err error) *mcp.CallToolResult {
+	content := []mcp.Content{&mcp.TextContent{Text: cmp.Or(result.Text, outcome(err))}}
+	for _, png := range append(result.Zooms, result.PNG) {
+		if png != nil {
+			content = append(content, &mcp.ImageContent{MIMEType: "image/png", Data: png})
+		}
+	}
+	return &mcp.CallToolResult{Content: content, IsError: err != nil}
+}

@@ -1,0 +1,51 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"omacrew/agents/crew"
+	"omacrew/computer"
+)
+
+//go:embed help.md
+var helpDescription string
+
+// helpPatience is well within the minute after which some Agents give up on a call.
+const helpPatience = 30 * time.Second
+
+const stillWaiting = "The person has been asked, and is not done yet. End your turn now, saying what you are waiting for. " +
+	"You will get a message when they hand back."
+
+func (s *Server) helpTool() tool {
+	return tool{
+		name: "ask_for_help", description: helpDescription,
+		input: schema{Type: "object", Required: []string{"reason"}, Properties: map[string]schema{
+			"reason": {Type: "string", Description: "what you need the person to do, in a sentence or two"},
+		}},
+		call: func(ctx context.Context, caller crew.Caller, arguments json.RawMessage) *mcp.CallToolResult {
+			var input struct {
+				Reason string `json:"reason"`
+			}
+			err := decode(arguments, &input)
+			if err == nil && strings.TrimSpace(input.Reason) == "" {
+				err = errors.New("Nothing was done: it needs a reason.")
+			}
+			var outcome string
+			if err == nil {
+				outcome, err = s.Crew.AskForHelp(ctx, caller, input.Reason, cmp.Or(s.HelpPatience, helpPatience))
+			}
+			if err != nil {
+				return answer(computer.Result{}, err)
+			}
+			return answer(computer.Result{Text: cmp.Or(outcome, stillWaiting)}, nil)
+		},
+	}
+}

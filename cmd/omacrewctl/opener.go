@@ -1,0 +1,32 @@
+package main
+
+import (
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"omacrew/agents/control/client"
+	"omacrew/resources/i18n"
+)
+
+// openPages is the program in its role as [client.OpenerName].
+func openPages(name string, pages []string) error {
+	if len(pages) == 0 || strings.HasPrefix(pages[0], "-") {
+		return i18n.Errorf("Usage: %s", client.OpenerName+" URL|FILE")
+	}
+	link, err := exec.LookPath(name)
+	if err != nil {
+		return err
+	}
+	for _, page := range pages {
+		if _, err := os.Stat(page); err == nil {
+			page = (&url.URL{Scheme: "file", Path: absolute(page)}).String()
+		}
+		if _, err := callAt(filepath.Join(filepath.Dir(link), "..", client.SocketName), client.OpenOnScreen, client.Page{URL: page}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

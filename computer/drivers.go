@@ -1,0 +1,170 @@
+package computer
+
+import (
+	"context"
+	"errors"
+	"image"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/semaphore"
+
+	"omacrew/computer/a11y"
+	"omacrew/computer/browser"
+	"omacrew/computer/sway"
+)
+
+// drivers holds a Screen's references into pages and apps, which outlast a Turn. The holder of driving may use it.
+type drivers struct {
+	driving *semaphore.Weighted
+	// shown is the Turn that has the drivers' last outlines.
+	shown atomic.Pointer[turn]
+	call  *call
+
+	chromium *chromium
+	pages    *browser.Driver
+	bus      *a11y.Bus
+	apps     *a11y.Driver
+}
+
+func (d *drivers) forget(t *turn) { d.shown.CompareAndSwap(t, nil) }
+
+// drive runs work, which needs no seat, with the Screen's drivers.
+func (c *Computer) drive(ctx context.Context, caller Caller, work func(context.Context, *screen) (string, error)) (result Result, err error) {
+	result.Frames, err = c.use(ctx, caller, func(ctx context.Context, current *call) (err error) {
+		d := &current.screen.drivers
+		if d.driving.Acquire(ctx, 1) != nil {
+			return context.Cause(ctx)
+		}
+		defer d.driving.Release(1)
+		if d.call = current; d.shown.Swap(current.turn) != current.turn {
+			if d.pages != nil {
+				d.pages.Forget()
+			}
+			if d.apps != nil {
+				d.apps.Forget()
+			}
+		}
+		result.Text, err = work(ctx, current.screen)
+		current.record(ctx, nil)
+		return err
+	})
+	if errors.Is(err, errTakenOver) {
+		result.Text = ""
+	}
+	return result, err
+}
+
+// Browse runs a batch on a Bot's pages. It answers with text alone, and Bots can browse at the same time.
+func (c *Computer) Browse(ctx context.Context, caller Caller, actions []browser.Action) (Result, error) {
+	if err := browser.Check(actions); err != nil {
+		return Result{}, err
+	}
+	return c.drive(ctx, caller, func(ctx context.Context, s *screen) (string, error) {
+		running, err := s.desktop.needChromium(ctx)
+		if err != nil {
+			return "", err
+		}
+		d := &s.drivers
+		if d.chromium != running {
+			d.chromium, d.pages = running, browser.NewDriver(running.Browser, pageOwner{s, running}, &c.numbers)
+		}
+		return d.pages.Run(ctx, actions)
+	})
+}
+
+// UseApps is [Computer.Browse] for the Screen's other windows.
+func (c *Computer) UseApps(ctx context.Context, caller Caller, actions []a11y.Action) (Result, error) {
+	if err := a11y.Check(actions); err != nil {
+		return Result{}, err
+	}
+	return c.drive(ctx, caller, func(ctx context.Context, s *screen) (string, error) {
+		d := &s.drivers
+		if d.bus == nil || isClosed(d.bus.Done()) {
+			bus, err := a11y.Dial(ctx, c.config.busAddress())
+			if err != nil {
+				return "", accessibilityProgram.startError(ctx, err, "")
+			}
+			s.life.spawn(func() {
+				defer bus.Close()
+				select {
+				case <-bus.Done():
+				case <-s.life.ctx.Done():
+				}
+			})
+			d.bus, d.apps = bus, a11y.NewDriver(bus, appOwner{s}, &c.numbers)
+		}
+		return d.apps.Run(ctx, actions)
+	})
+}
+
+// claimNextWindow makes the Screen the owner of a window that nothing else accounts for, unless one holds the seat.
+func (s *screen) claimNextWindow() {
+	s.desktop.arranging.Lock()
+	defer s.desktop.arranging.Unlock()
+	if routes := &s.desktop.routes; routes.holder == nil {
+		routes.lastHolder = s
+	}
+}
+
+// pageOwner gives a [browser.Driver] the pages of one Screen.
+type pageOwner struct {
+	*screen
+	chromium *chromium
+}
+
+func (o pageOwner) Pages(ctx context.Context) ([]browser.Page, error) {
+	all, err := o.chromium.Pages(ctx)
+	o.desktop.arranging.Lock()
+	defer o.desktop.arranging.Unlock()
+	return slices.DeleteFunc(slices.Clone(all), func(page browser.Page) bool { return o.chromium.ownerOf(page, all) != o.screen }), err
+}
+
+func (o pageOwner) OpenWindow(ctx context.Context) (browser.PageID, error) {
+	return o.openBrowserWindow(ctx, o.chromium)
+}
+
+// windowOf returns the zero Window for a page whose window has yet to reach the Screen.
+func (o pageOwner) windowOf(page browser.Page) sway.Window {
+	windows, _ := o.windows() // the next call reports a Sway that has gone
+	o.desktop.arranging.Lock()
+	defer o.desktop.arranging.Unlock()
+	if i := slices.IndexFunc(windows, func(w sway.Window) bool { return w.ID == o.chromium.pairs[page.Window].window }); i >= 0 {
+		return windows[i]
+	}
+	return sway.Window{}
+}
+
+func (o pageOwner) Raise(_ context.Context, page browser.Page) {
+	if w := o.windowOf(page); w.ID != 0 && !w.Visible {
+		_ = o.bringForward(w.ID) // the next call reports a Sway that has gone
+	}
+}
+
+func (o pageOwner) Clicking(ctx context.Context, page browser.Page, at, viewport image.Point) {
+	o.claimNextWindow()
+	if w := o.windowOf(page); w.Visible {
+		// The viewport is at the bottom of its window, below the tabs and the address.
+		bounds := w.Bounds.Sub(o.head.corner())
+		o.drivers.call.record(ctx, nil, at.Add(image.Pt(bounds.Min.X, bounds.Max.Y-viewport.Y)))
+	}
+}
+
+// appOwner gives an [a11y.Driver] the windows of one Screen.
+type appOwner struct{ *screen }
+
+func (o appOwner) Windows() (apps []a11y.Window, err error) {
+	windows, err := o.windows()
+	c := o.desktop.runningChromium()
+	for _, w := range windows {
+		if c == nil || !c.Owns(w.Pid) {
+			apps = append(apps, a11y.Window{Pid: w.Pid, Title: w.Title})
+		}
+	}
+	return apps, err
+}
+
+func (o appOwner) Settle(ctx context.Context) {
+	o.claimNextWindow()
+	_, _ = o.output.Settle(ctx, beforePicture.quiet, betweenActions.limit) // the next call reports a Sway that has gone
+}

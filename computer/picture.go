@@ -1,0 +1,124 @@
+package computer
+
+import (
+	"context"
+	"image"
+	"time"
+
+	"omacrew/computer/wayland"
+)
+
+// seenPicture is the last picture that a Turn was sent. Its zero value is none.
+type seenPicture struct {
+	sum uint64
+	// changed closes once the Screen has changed since, or is no longer watched.
+	changed chan struct{}
+	stop    context.CancelFunc
+}
+
+func (p *seenPicture) forget() {
+	if p.stop != nil {
+		p.stop()
+		<-p.changed
+	}
+	*p = seenPicture{}
+}
+
+// stillSeen reports, with no capture, that nothing but a caret has changed since the Turn's last picture.
+func (t *turn) stillSeen(ctx context.Context) bool {
+	return t.seen.stop != nil && t.screen.desktop.wayland.Sync(ctx) == nil && !isClosed(t.seen.changed)
+}
+
+// newPicture returns a PNG of the Screen, or nil if that is the same as the Turn's last.
+func (t *turn) newPicture(ctx context.Context) (png []byte, err error) {
+	s, sum := t.screen, uint64(0)
+	camera, err := s.output.NewCamera()
+	if err != nil {
+		return nil, err
+	}
+	if err = camera.Shoot(ctx, func(picture wayland.Picture) (err error) {
+		if sum = picture.Sum(); sum != t.seen.sum {
+			png, err = picture.PNG()
+		}
+		return err
+	}); err != nil {
+		camera.Close()
+		return nil, err
+	}
+	t.seen.forget()
+	watching, stop := context.WithCancel(s.life.ctx)
+	changed := make(chan struct{})
+	t.seen = seenPicture{sum: sum, changed: changed, stop: stop}
+	s.life.spawn(func() {
+		defer close(changed)
+		defer camera.Close()
+		_ = camera.AwaitChange(watching) // a failure counts as a change
+	})
+	return png, nil
+}
+
+// Frame is one picture of a replay.
+type Frame struct {
+	Taken time.Time
+	PNG   []byte
+	// Marks are where the Bot was about to click, or the two ends of a drag. A frame that shows a result has none.
+	Marks []image.Point
+}
+
+func (c *Computer) recording() bool { return c.settings.Load().Record && c.currentControl() == nil }
+
+// record adds a frame of the Screen as it is now, or with png if that is not nil. A replay is worth no failure.
+func (c *call) record(ctx context.Context, png []byte, marks ...image.Point) {
+	computer := c.screen.desktop.computer
+	if c.caller.TurnOver == nil || !computer.recording() {
+		return
+	}
+	if png == nil {
+		png, _ = c.screen.output.PNG(ctx)
+	}
+	if png != nil && computer.recording() {
+		c.frames = append(c.frames, Frame{Taken: time.Now(), PNG: png, Marks: marks})
+	}
+}
+
+// thumbnailPause is the least time between two thumbnails of one Screen.
+const thumbnailPause = 500 * time.Millisecond
+
+// Thumbnails gives show a small picture of a Bot's Screen, at least width pixels wide, now and whenever the Screen
+// changes. It returns when ctx or the Screen ends. It neither provisions a Screen nor keeps one from being released.
+func (c *Computer) Thumbnails(ctx context.Context, bot string, width int, show func(*image.RGBA)) error {
+	s := c.liveScreen(bot)
+	if s == nil {
+		return errReleased()
+	}
+	return s.life.run(ctx, func(ctx context.Context) error {
+		for {
+			if err := s.thumbnail(ctx, width, show); err != nil {
+				return err
+			}
+		}
+	})
+}
+
+// thumbnail shows the Screen, and waits until it is worth showing again.
+func (s *screen) thumbnail(ctx context.Context, width int, show func(*image.RGBA)) error {
+	camera, err := s.output.NewCamera()
+	if err != nil {
+		return err
+	}
+	defer camera.Close()
+	if err := camera.Shoot(ctx, func(picture wayland.Picture) error {
+		small, err := picture.Shrunk(max(picture.Size().X/width, 1))
+		if err == nil {
+			show(small)
+		}
+		return err
+	}); err != nil {
+		return err
+	}
+	select {
+	case <-time.After(thumbnailPause):
+	case <-ctx.Done():
+	}
+	return camera.AwaitChange(ctx)
+}

@@ -1,0 +1,109 @@
+package computer
+
+import (
+	"cmp"
+	"fmt"
+	"image"
+	"os"
+	"strings"
+	"time"
+
+	"omacrew/resources/i18n"
+)
+
+// Bounds of the [Settings].
+var (
+	SmallestScreen = image.Pt(640, 480)
+	LargestScreen  = image.Pt(3840, 2160)
+)
+
+// MostScreens is the highest that [Settings.MaxScreens] can be.
+const MostScreens = 64
+
+// Settings is what the person can choose.
+type Settings struct {
+	// Size is that of every Screen, in the pixels that pictures and actions share.
+	Size       image.Point
+	MaxScreens int
+	// Record makes calls return the frames for a replay.
+	Record bool
+}
+
+var defaultSettings = Settings{Size: image.Pt(1920, 1080), MaxScreens: 16}
+
+// Check says what is wrong with settings that [Computer.Configure] cannot take.
+func (s Settings) Check() error {
+	switch {
+	case !s.Size.In(image.Rectangle{SmallestScreen, LargestScreen.Add(image.Pt(1, 1))}):
+		return i18n.Errorf("A Screen can be from %d×%d to %d×%d pixels.", SmallestScreen.X, SmallestScreen.Y, LargestScreen.X, LargestScreen.Y)
+	case s.MaxScreens < 1 || s.MaxScreens > MostScreens:
+		return i18n.Errorf("The number of Screens can be from 1 to %d.", MostScreens)
+	}
+	return nil
+}
+
+// Configure applies settings. A Screen that is in use takes a new size once it no longer is, and none is released
+// for being past the limit.
+func (c *Computer) Configure(settings Settings) error {
+	if err := settings.Check(); err != nil {
+		return err
+	}
+	c.settings.Store(&settings)
+	if d := c.current.Load(); d != nil {
+		for _, s := range d.allScreens() {
+			s.stir()
+		}
+	}
+	return nil
+}
+
+// Limits are fixed for the life of a Computer. A zero field has the default that its comment gives.
+type Limits struct {
+	// Wait is how long a call waits for the seat, or for another Turn of its Bot: 45 s. Agents give up at about 60.
+	Wait time.Duration
+	// A batch keeps the seat for at most Lease, 2 min; for ContestedLease, 30 s, if another is waiting; and for
+	// Grace, 3 s, once the person wants it.
+	Lease, ContestedLease, Grace time.Duration
+	// Idle is how long an empty Screen is kept: 5 min.
+	Idle time.Duration
+	// Reminder is how long the person may keep Bots waiting without giving any input: 2 min.
+	Reminder time.Duration
+	// Silence is how long Chromium or WayVNC may take to answer before it counts as hung: 30 s.
+	Silence time.Duration
+	// FreeMemory is how many bytes must be available for one more Screen: 512 MiB, which lets it show a page.
+	FreeMemory int64
+}
+
+func (l Limits) withDefaults() Limits {
+	return Limits{
+		Wait:           cmp.Or(l.Wait, 45*time.Second),
+		Lease:          cmp.Or(l.Lease, 2*time.Minute),
+		ContestedLease: cmp.Or(l.ContestedLease, 30*time.Second),
+		Grace:          cmp.Or(l.Grace, 3*time.Second),
+		Idle:           cmp.Or(l.Idle, 5*time.Minute),
+		Reminder:       cmp.Or(l.Reminder, 2*time.Minute),
+		Silence:        cmp.Or(l.Silence, 30*time.Second),
+		FreeMemory:     cmp.Or(l.FreeMemory, 512<<20),
+	}
+}
+
+// checkRoom refuses one more Screen beside those in use.
+func (c *Computer) checkRoom(inUse int) error {
+	if limit := c.settings.Load().MaxScreens; inUse >= limit {
+		return &StartError{Summary: i18n.Sprintf("No Screen is free: the limit is %d. Release one, or raise the limit in Preferences.", limit)}
+	}
+	if free, err := availableMemory(); err == nil && free < c.config.Limits.FreeMemory {
+		return &StartError{Summary: i18n.Sprintf("There is too little free memory for another Screen: %d MB, and it takes %d MB.",
+			free>>20, c.config.Limits.FreeMemory>>20)}
+	}
+	return nil
+}
+
+func availableMemory() (bytes int64, err error) {
+	info, err := os.ReadFile("/proc/meminfo")
+	if err == nil {
+		_, rest, _ := strings.Cut(string(info), "MemAvailable:")
+		_, err = fmt.Sscan(rest, &bytes)
+	}
+	return bytes << 10, err
+}
