@@ -35,6 +35,9 @@ func (d *Driver) answer(ctx context.Context, frozen bool) string {
 				d.note("A download has begun: %s, into %s.", quote(name), d.browser.dir)
 			}
 			t.downloads = nil
+			if t != d.current && t.state.dialog != nil { // it also stops the pages that share its process
+				d.note("Tab %d has a dialog open.", t.number)
+			}
 		})
 	}
 	lines := append([]string{"Tab " + d.current.String()}, d.batch.notes...)

@@ -21,6 +21,8 @@ func TestPagesSeeNoAutomation(t *testing.T) {
 }
 
 func TestLoginsSurvive(t *testing.T) {
+	display(t)
+	t.Parallel()
 	site := computertest.NewSite(t, map[string]string{
 		"/in": `<script>document.cookie = location.search.slice(1) + "=yes"</script>`,
 		"/":   `<script>document.write("has " + document.cookie)</script>`,
@@ -66,8 +68,10 @@ func TestLoginsSurvive(t *testing.T) {
 }
 
 func TestFrozenCrashedAndHung(t *testing.T) {
+	display(t)
+	t.Parallel()
 	site := computertest.NewSite(t, map[string]string{"/": `<button onclick="for (;;);">Freeze</button>`})
-	o := newBot(t, ownBrowser(t, testbed.Dir(t), 4*time.Second))
+	o := newBot(t, ownBrowser(t, testbed.Dir(t), 5*time.Second))
 	home := Action{Action: "navigate", URL: site.URL}
 	o.do(home)
 	expect(t, o.fail("does not respond", o.clickOf("Freeze")), "There is no outline")

@@ -93,6 +93,9 @@ func (d *Driver) step(ctx context.Context, a Action, first bool) error {
 		if err := d.syncTabs(ctx); err != nil {
 			return err
 		}
+		if t := d.current; t != nil { // the pixel tool or the person may have put another tab in front
+			t.pipe.send(t.session, "Page.bringToFront", nil)
+		}
 	}
 	err := d.act(ctx, a)
 	if errors.Is(err, errUnready) {
@@ -171,7 +174,7 @@ func (d *Driver) actOnElement(ctx context.Context, a Action) error {
 	case a.Action == "select":
 		err = h.choose(ctx, a.Values)
 	case a.Action == "upload":
-		err = d.upload(ctx, h, a.Files)
+		err = d.upload(ctx, h, a)
 	default:
 		err = h.press(ctx, a.Key)
 	}

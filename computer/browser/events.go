@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"context"
 	"encoding/json"
 	"maps"
 	"time"
@@ -36,6 +37,7 @@ type eventParams struct {
 	Mode              string // of a file chooser
 	BackendNodeID     nodeID
 	SuggestedFilename string
+	URL               string
 }
 
 // maxDownloads bounds the names kept for a page that no Driver looks at.
@@ -68,18 +70,23 @@ func (b *Browser) onEvent(event incoming) {
 // follow takes on a new page. Chromium holds the page until then, so that not even a dialog that opens at once is
 // missed. The caller holds mu.
 func (b *Browser) follow(session sessionID, page Page) {
-	for _, opener := range b.tabs {
-		if opener.page == page.Opener {
-			opener.change(func() { opener.state.opened = page.ID })
-		}
-	}
 	t := &Tab{
 		pipe: b.pipe, page: page.ID, session: session, followed: make(chan struct{}), changed: make(chan struct{}),
 		remoteFrames: map[frameID]sessionID{}, loadingFrames: map[frameID]bool{},
 	}
+	var address string
+	for _, opener := range b.tabs {
+		if opener.page == page.Opener {
+			t.opener = opener
+			opener.change(func() { opener.state.opened, address = page.ID, opener.state.requested })
+		}
+	}
 	b.tabs[session] = t
 	go func() {
 		defer close(t.followed)
+		if ctx := context.Background(); t.opener != nil && b.strayed(ctx, t.page, t.opener) {
+			b.replaceStray(ctx, t, address)
+		}
 		b.pipe.send(session, "Page.enable", nil)
 		b.pipe.send(session, "Runtime.runIfWaitingForDebugger", nil)
 	}()
@@ -125,6 +132,8 @@ func (t *Tab) update(event incoming, params eventParams) {
 		delete(t.loadingFrames, params.FrameID)
 	case method == "Target.attachedToTarget":
 		t.remoteFrames[frameID(params.TargetInfo.ID)] = params.SessionID
+	case method == "Page.windowOpen":
+		state.requested = params.URL
 	case method == "Page.javascriptDialogOpening":
 		state.dialog = &dialog{kind: params.Type, message: params.Message}
 	case method == "Page.javascriptDialogClosed":

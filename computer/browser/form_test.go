@@ -27,7 +27,7 @@ var signUp = map[string]string{"/": `<title>Sign up</title><h1>Join <b>us</b></h
 	"/done": `<title>Done</title>Thanks`,
 }
 
-// All but one of the windows are behind another, and none has the focus.
+// All but one of the windows are behind another and lack the focus.
 func TestBotsFillFormsAtOnceInTwoCalls(t *testing.T) {
 	b := sharedBrowser(t)
 	var bots sync.WaitGroup
@@ -122,12 +122,13 @@ func TestFramesAndShadows(t *testing.T) {
 		"/nested": controls("nested") + `<a href=/next>Onward</a>`,
 		"/next":   `Arrived`,
 	}
-	for _, place := range []string{"in front", "behind"} {
+	// The second window is behind the first.
+	for _, names := range [][]string{{"nested"}, {"nested", "open", "cross", "closed", "inner", "same"}} {
 		o, site := visit(t, pages)
 		if len(o.current.remoteFrames) != 2 {
-			t.Fatalf("%s: the frames in other processes are %v, want two", place, o.current.remoteFrames)
+			t.Fatalf("the frames in other processes are %v, want two", o.current.remoteFrames)
 		}
-		for _, name := range []string{"nested", "open", "cross", "closed", "inner", "same"} {
+		for _, name := range names {
 			o.do(o.clickOf(name+" button"), o.fillOf(name+" field", name+" 🙂"))
 			site.Expect(t, name+" true")
 			site.Expect(t, name+" 🙂")

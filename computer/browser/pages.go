@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"html"
 )
@@ -27,6 +28,28 @@ type pageParams struct {
 
 // Pages lists the pages of all windows.
 func (b *Browser) Pages(ctx context.Context) ([]Page, error) {
+	listed, err := b.listPages(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.awaitNewPages(ctx); err != nil {
+		return nil, err
+	}
+	var pages []Page
+	for _, page := range listed {
+		t := b.attached(page.ID)
+		if t == nil { // it has just closed
+			continue
+		}
+		if state, _ := t.watch(); !state.strayed {
+			page.Opener = cmp.Or(state.openedFor, page.Opener)
+			pages = append(pages, page)
+		}
+	}
+	return pages, nil
+}
+
+func (b *Browser) listPages(ctx context.Context) ([]Page, error) {
 	var targets struct {
 		TargetInfos []struct {
 			Page
@@ -41,17 +64,22 @@ func (b *Browser) Pages(ctx context.Context) ([]Page, error) {
 		if target.Type != "page" || target.Subtype != "" { // a subtype marks a page that is not shown, such as a prerender
 			continue
 		}
-		var window struct{ WindowID WindowID }
-		switch err := b.pipe.call(ctx, "", "Browser.getWindowForTarget", pageParams{target.ID}, &window); {
+		switch window, err := b.windowOf(ctx, target.ID); {
 		case refused(err): // it has just closed
 		case err != nil:
 			return nil, err
 		default:
-			target.Window, target.Title = window.WindowID, html.UnescapeString(target.Title)
+			target.Window, target.Title = window, html.UnescapeString(target.Title)
 			pages = append(pages, target.Page)
 		}
 	}
 	return pages, nil
+}
+
+func (b *Browser) windowOf(ctx context.Context, page PageID) (WindowID, error) {
+	var window struct{ WindowID WindowID }
+	err := b.pipe.call(ctx, "", "Browser.getWindowForTarget", pageParams{page}, &window)
+	return window.WindowID, err
 }
 
 // OpenWindow opens a window with one blank page.

@@ -22,7 +22,7 @@ import (
 	"omacrew/computer/process"
 )
 
-// swayConfig gives no window the focus, and puts each new one behind the first.
+// swayConfig puts each new window behind the first, without the focus.
 const swayConfig = `
 xwayland disable
 swaybg_command -
@@ -91,7 +91,7 @@ func display(t *testing.T) []string {
 	if _, err := bufio.NewReader(ready).ReadByte(); err != nil {
 		t.Fatalf("%v\n%s", err, shared.sway.Output())
 	}
-	shared.env = append(env, "WAYLAND_DISPLAY=wayland-1")
+	shared.env = slices.Concat(env, []string{"WAYLAND_DISPLAY=wayland-1"})
 	return shared.env
 }
 

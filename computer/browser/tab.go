@@ -26,7 +26,8 @@ type Tab struct {
 	pipe    *pipe
 	page    PageID
 	session sessionID
-	// followed closes once the page has been told to report its events.
+	opener  *Tab
+	// followed closes once the page has its place, and has been told to report its events.
 	followed chan struct{}
 
 	mu      sync.Mutex
@@ -49,6 +50,11 @@ type tabState struct {
 	gone, crashed  bool
 	// opened is the last page that this one opened.
 	opened PageID
+	// requested is the address that it last asked a new page for.
+	requested string
+	// strayed marks a page that is being replaced. Its replacement has the opener in openedFor.
+	strayed   bool
+	openedFor PageID
 	// chooser is the last file chooser that was intercepted.
 	chooser *chooser
 }

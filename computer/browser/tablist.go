@@ -126,6 +126,9 @@ func (d *Driver) switchTo(ctx context.Context, t *ownTab) error {
 
 // catchUp follows an action. A page that it opened takes a moment to be the Bot's.
 func (d *Driver) catchUp(ctx context.Context) error {
+	if err := d.browser.awaitNewPages(ctx); err != nil {
+		return err
+	}
 	if t := d.current; t != nil {
 		if state, _ := t.watch(); state.opened != t.awaited {
 			t.awaited = state.opened
@@ -147,11 +150,12 @@ func (d *Driver) awaitListed(ctx context.Context, page PageID) error {
 }
 
 func (d *Driver) listTabs() {
+	d.note("Open tabs: %d", len(d.tabs))
 	for _, t := range d.tabs {
 		if t == d.current {
-			d.note("Tab %v (current)", t)
+			d.note(" %v (current)", t)
 		} else {
-			d.note("Tab %v", t)
+			d.note(" %v", t)
 		}
 	}
 }

@@ -1,6 +1,8 @@
 package browser
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -36,9 +38,9 @@ func TestPopupsAndTabs(t *testing.T) {
 	if o.current.Window != home.Window {
 		t.Error("the new tab is in another window")
 	}
-	expectNo(t, other.do(Action{Action: "tabs"}), "Tab 2")
+	expectNo(t, other.do(Action{Action: "tabs"}), " 2: ")
 	o.fail("no such tab", Action{Action: "switch_tab", Tab: 2})
-	expect(t, o.do(Action{Action: "switch_tab", Tab: 1}, o.clickOf("Save"), Action{Action: "tabs"}), `/" (current)`, `Tab 5: "Other"`)
+	expect(t, o.do(Action{Action: "switch_tab", Tab: 1}, o.clickOf("Save"), Action{Action: "tabs"}), `/" (current)`, ` 5: "Other"`)
 	expect(t, o.seen+o.do(Action{Action: "tabs"}), `download has begun: "saved.txt"`)
 
 	o.do(Action{Action: "switch_tab", Tab: 4})
@@ -68,4 +70,35 @@ func TestDialogs(t *testing.T) {
 	expect(t, o.do(Action{Action: "close_tab"}, away), "whether to leave")
 	expect(t, o.do(dismiss, Action{Action: "outline"}), `"Ask"`)
 	expect(t, o.do(away, accept), `"Away"`)
+}
+
+func TestServerThatNeverAnswers(t *testing.T) {
+	o, site := visit(t, map[string]string{"/": `Home`})
+	ctx, cancel := context.WithCancel(t.Context())
+	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		cancel()
+		select {
+		case <-r.Context().Done():
+		case <-t.Context().Done():
+		}
+	}))
+	t.Cleanup(silent.Close)
+	if _, err := o.Run(ctx, []Action{{Action: "navigate", URL: silent.URL}}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("a cancelled batch gave %v", err)
+	}
+	o.fail("waiting for its server", Action{Action: "read"})
+	expect(t, o.do(Action{Action: "navigate", URL: site.URL}), `"Home"`)
+}
+
+func TestTabFromAPopupStaysWithItsBot(t *testing.T) {
+	o, _ := visit(t, map[string]string{
+		"/":      `<button onclick="window.open('/popup', '', 'width=400,height=300')">Popup</button>`,
+		"/popup": `<a href=/terms target=_blank>Terms</a>`,
+		"/terms": `<title>Terms</title>`,
+	})
+	o.do(o.clickOf("Popup"))
+	other, _ := visit(t, nil)
+	expect(t, o.do(o.clickOf("Terms")), `Tab 3: "Terms"`)
+	expect(t, other.do(Action{Action: "tabs"}), "Open tabs: 1")
+	expect(t, o.do(Action{Action: "close_tab"}), `link "Terms"`)
 }

@@ -65,8 +65,8 @@ func (t *Tab) provoke(ctx context.Context, doc *document, patience time.Duration
 	return state.chooser, err
 }
 
-func (d *Driver) upload(ctx context.Context, h *handle, names []string) error {
-	files, err := d.browser.findFiles(names)
+func (d *Driver) upload(ctx context.Context, h *handle, a Action) error {
+	files, err := d.browser.findFiles(a.Files)
 	if err != nil {
 		return err
 	}
@@ -90,6 +90,7 @@ func (d *Driver) upload(ctx context.Context, h *handle, names []string) error {
 	}{nodeParams{target.input}, files}, nil); err != nil && !errors.Is(err, errUnready) {
 		return err
 	}
+	d.note("%s was given %q.", a.Ref, a.Files) // a hidden input shows no change
 	return h.tab.settle(ctx, h.document)
 }
 

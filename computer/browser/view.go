@@ -164,7 +164,7 @@ func (w *walk) node(ctx context.Context, a *accessible, inControl bool) (nodes [
 	case node.Ref != "" || slices.Contains(structureRoles, role) || node.Name != "" && !slices.Contains(wrapperRoles, role):
 		if words, plain := plainText(node.Children); plain && role == "row" {
 			node.Name, node.Children = strings.Join(words, " | "), nil
-		} else if plain && squeeze(strings.Join(words, " ")) == squeeze(node.Name) {
+		} else if onlyRepeat(node.Children, squeeze(node.Name)) {
 			node.Children = nil
 		}
 		return []outline.Node{node}
@@ -285,6 +285,14 @@ func plainText(nodes []outline.Node) (words []string, plain bool) {
 		}
 	}
 	return words, true
+}
+
+// onlyRepeat reports whether nodes are just the words and pictures from which a name was made.
+func onlyRepeat(nodes []outline.Node, name string) bool {
+	return !slices.ContainsFunc(nodes, func(node outline.Node) bool {
+		return node.Ref != "" || node.Role != "" && node.Role != outline.Text && node.Role != "image" ||
+			!strings.Contains(name, squeeze(node.Name)) || !onlyRepeat(node.Children, name)
+	})
 }
 
 func hasRef(nodes []outline.Node) bool {

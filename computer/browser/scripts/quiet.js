@@ -7,7 +7,7 @@ new Promise(resolve => {
   const restart = () => { clearTimeout(timer); timer = setTimeout(finish, quietMs) }
   const observer = new MutationObserver(restart)
   const begin = () => {
-    observer.observe(document, {subtree: true, childList: true, characterData: true, attributes: true})
+    observer.observe(document, {subtree: true, childList: true, characterData: true})
     restart()
     setTimeout(finish, limitMs)
   }
