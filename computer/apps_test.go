@@ -112,7 +112,7 @@ func TestEnvironmentIsPrivate(t *testing.T) {
 	delete(got, "DISPLAY")
 	if diff := cmp.Diff(map[string]string{
 		"PATH": r.config.Path, "HOME": r.config.ProfileDir, "LANG": "C.UTF-8", "SHELL": "/bin/sh",
-		"XDG_RUNTIME_DIR": r.config.RuntimeDir, "XDG_SESSION_TYPE": "wayland", "WAYLAND_DISPLAY": r.Display(),
+		"XDG_RUNTIME_DIR": r.config.RuntimeDir, "XDG_SESSION_TYPE": "wayland", "WAYLAND_DISPLAY": r.config.RuntimeDir + "/wayland-1",
 		"DBUS_SESSION_BUS_ADDRESS": "unix:path=" + r.config.RuntimeDir + "/bus",
 		"GTK_A11Y":                 "atspi", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1", "ATSPI_DBUS_IMPLEMENTATION": "dbus-daemon",
 	}, got); diff != "" {

@@ -57,6 +57,7 @@ func startDesktop(ctx context.Context, c *Computer) (*desktop, error) {
 		return nil, err
 	}
 	d.life = newLifetime(c.life.ctx)
+	d.offerDisplay()
 	windowsChanged := make(chan struct{}, 1)
 	d.life.spawn(func() { d.watchWindows(windowsChanged) })
 	d.life.spawn(func() { d.routeWindows(windowsChanged) })

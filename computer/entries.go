@@ -47,13 +47,19 @@ func (c Config) appCommand(app string, args []string) ([]string, error) {
 func (c Config) desktopEntries() map[string]desktopEntry {
 	entries := map[string]desktopEntry{}
 	for _, data := range []string{"/usr/share", "/usr/local/share", filepath.Join(c.ProfileDir, ".local", "share")} {
-		dir := filepath.Join(data, "applications")
-		files, _ := os.ReadDir(dir) // any of them may be absent
-		for _, file := range files {
-			if id, ok := strings.CutSuffix(file.Name(), ".desktop"); ok {
-				if entry, err := readDesktopEntry(filepath.Join(dir, file.Name())); err == nil {
-					entries[strings.ToLower(id)] = entry
-				}
+		maps.Copy(entries, entriesIn(data))
+	}
+	return entries
+}
+
+// entriesIn maps lower-case ids to the entries of one data folder, which may be absent.
+func entriesIn(data string) map[string]desktopEntry {
+	entries, dir := map[string]desktopEntry{}, filepath.Join(data, "applications")
+	files, _ := os.ReadDir(dir)
+	for _, file := range files {
+		if id, ok := strings.CutSuffix(file.Name(), ".desktop"); ok {
+			if entry, err := readDesktopEntry(filepath.Join(dir, file.Name())); err == nil {
+				entries[strings.ToLower(id)] = entry
 			}
 		}
 	}

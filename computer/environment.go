@@ -14,6 +14,8 @@ import (
 // Our files in the runtime folder.
 const (
 	waylandSocket = "wayland-1" // the first name that Sway tries
+	standbySocket = "standby"   // ours, for while Sway is down
+	displayLink   = "display"   // leads to one of those two
 	swaySocket    = "sway.sock"
 	swayConfig    = "sway.conf"
 	readyPipe     = "ready"
@@ -40,15 +42,22 @@ func (c Config) environment() []string {
 	}
 }
 
+// makeRuntimeDir keeps the folder private, as the sockets have no other guard.
+func (c Config) makeRuntimeDir() error {
+	if err := os.MkdirAll(c.RuntimeDir, 0o700); err != nil {
+		return err
+	}
+	return os.Chmod(c.RuntimeDir, 0o700)
+}
+
 // prepareFolders also clears away the files of an earlier run, and no others.
 func (c Config) prepareFolders() error {
-	for _, dir := range []string{c.RuntimeDir, c.ProfileDir, c.Workspace} {
+	for _, dir := range []string{c.ProfileDir, c.Workspace} {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return err
 		}
 	}
-	// The sockets have no other guard than this folder.
-	if err := os.Chmod(c.RuntimeDir, 0o700); err != nil {
+	if err := c.makeRuntimeDir(); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(c.RuntimeDir)
