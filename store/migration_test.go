@@ -1,0 +1,58 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+// firstFormatRows are as the first release wrote them: one Turn with a tool call, and all else that can be waiting.
+const firstFormatRows = `
+INSERT INTO bots VALUES ('bot_a', 'Ada', 'ada', 'pi', '', '', 'seed', 1, 0, 0, 1, 'Be brief.', NULL);
+INSERT INTO threads (id, bot, title, folder, native_session, created, updated) VALUES ('thr_a', 'bot_a', 'Trip', '/', 'native', 1, 2);
+INSERT INTO turns VALUES (1, 'thr_a', 'done', 1, 2);
+INSERT INTO messages VALUES (1, 'thr_a', 1, 0, ''), (2, 'thr_a', 0, 1, 'And back');
+INSERT INTO entries (id, thread, turn, kind, state, created, text, arguments) VALUES
+	(1, 'thr_a', 1, 'user', 'done', 1, 'Plan Tromsø', ''), (2, 'thr_a', 1, 'tool', 'done', 2, 'computer', '{}');
+INSERT INTO entry_words (rowid, words) VALUES (1, 'plan tromso');
+INSERT INTO attachments (id, entry, name, media_type, size, file) VALUES ('att_a', 1, 'map.txt', 'text/plain', 3, 'bot_a/map.txt');
+INSERT INTO drafts (key, bot, thread, text) VALUES ('thr_a', 'bot_a', 'thr_a', 'By train');
+INSERT INTO requests VALUES (1, 'thr_a', 'question', 2, 'When?', '["May"]', '', '');
+INSERT INTO settings VALUES (1, '{"project_roots":["~/code"],"send_dictation":true}');`
+
+func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
+	dir := t.TempDir()
+	db := must(connect(filepath.Join(dir, "omacrew.db"), "_journal_mode=WAL&_foreign_keys=on"))
+	must(must(migrations(db)).UpTo(t.Context(), 1))
+	must(db.Exec(firstFormatRows))
+	succeed(t, db.Close())
+
+	s := open(t, dir)
+	succeed(t, s.Check())
+	if bot, thread := must(s.Bot("ada")), must(s.Thread("thr_a")); bot.Instructions != "Be brief." || thread.NativeSession != "native" || thread.State != TurnDone {
+		t.Errorf("got %+v and %+v", bot, thread)
+	}
+	entries, queue, err := s.Transcript("thr_a")
+	succeed(t, err)
+	if len(entries) != 2 || entries[0].Text != "Plan Tromsø" || entries[0].Sender != "" || len(entries[0].Attachments) != 1 || entries[1].HasFrames {
+		t.Errorf("the Entries are %+v", entries)
+	}
+	if diff := cmp.Diff([]Message{{ID: 2, Thread: "thr_a", Held: true, Text: "And back"}}, queue); diff != "" {
+		t.Errorf("the queue differs (-want +got):\n%s", diff)
+	}
+	draft, requests, hits := must(s.Draft(Place{Bot: "bot_a", Thread: "thr_a"})), must(s.Requests()), must(s.Search("tromsø", 10))
+	if draft.Text != "By train" || len(requests) != 1 || requests[0].Summary != "When?" || len(hits) != 1 {
+		t.Errorf("got %+v, %+v and %+v", draft, requests, hits)
+	}
+	want := Settings{ProjectRoots: []string{"~/code"}, SendDictation: true, ScreenWidth: 1920, ScreenHeight: 1080, MaxScreens: 16, ReplayMB: 500}
+	if diff := cmp.Diff(want, must(s.Settings())); diff != "" {
+		t.Errorf("the settings differ (-want +got):\n%s", diff)
+	}
+
+	succeed(t, s.AddFrame(Thread{ID: "thr_a", Bot: "bot_a"}, Frame{Entry: 2}, []byte("picture")))
+	if frames := must(s.Frames(1)); len(frames) != 1 || string(must(os.ReadFile(frames[0].Path))) != "picture" {
+		t.Errorf("an old tool call has the frames %+v", frames)
+	}
+}
