@@ -23,6 +23,9 @@ type Config struct {
 	PauseFile string
 	// Env is the environment of Agent processes.
 	Env []string
+	// BeforeAgent, if set, prepares what Env names. It is called before each Agent process starts, on any
+	// goroutine, and its error fails the Turn.
+	BeforeAgent func() error
 	// Tools returns the MCP servers for a process. The token proves its identity to [Crew.Caller].
 	Tools func(token string) []agents.MCPServer
 	// BotDeleted releases what other parts hold for a Bot.
@@ -54,6 +57,8 @@ type Crew struct {
 	runners map[string]*runner // by Thread
 	callers map[string]Caller  // by token
 	leaving map[string]bool    // Bots and Threads that are being deleted
+	// stops has the time of the person's last Stop of a Thread, of a Bot, and under "" of all Bots.
+	stops map[string]store.Time
 }
 
 // Caller is the Thread that a token was issued for.
@@ -73,6 +78,7 @@ func Start(config Config) (*Crew, error) {
 		runners: map[string]*runner{},
 		callers: map[string]Caller{},
 		leaving: map[string]bool{},
+		stops:   map[string]store.Time{},
 	}
 	c.pause.load(config.PauseFile)
 	settings, err := c.Settings()

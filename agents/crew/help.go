@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -21,13 +22,24 @@ type Takeovers interface {
 
 const maxReasonLength = 2000
 
-// Wake queues a Message from Omacrew itself, unless the person has stopped the Thread.
+// errTurnOver is for the model.
+var errTurnOver = errors.New("Nothing was done: the Turn is over.")
+
+// Wake queues a Message from Omacrew itself, unless the person has stopped the Thread, or it has a call for help
+// open, whose outcome is what it waits for.
 func (c *Crew) Wake(threadID, text string) {
 	thread, err := c.Thread(threadID)
-	if err == nil && thread.State != store.TurnStopped {
-		err = c.tell(thread, text)
-	}
-	if err != nil && !errors.Is(err, store.ErrNotFound) {
+	if err == nil {
+		// On the runner, so that it comes wholly before or after a Stop or the end of a call for help.
+		c.post(thread, func(r *runner) {
+			stopped, err := c.stopped(thread)
+			if r.transcript.check(err) && !stopped && len(r.callsForHelp()) == 0 {
+				if err := c.tell(thread, text); !errors.Is(err, store.ErrNotFound) { // it may have been deleted since
+					r.transcript.check(err)
+				}
+			}
+		})
+	} else if !errors.Is(err, store.ErrNotFound) {
 		slog.Error("could not wake a Thread", "thread", threadID, "error", err)
 	}
 }
@@ -41,13 +53,18 @@ func (c *Crew) tell(thread store.Thread, text string) error {
 	return nil
 }
 
-// AskForHelp raises a Request, and returns what the person made of it. If they have not by the time that patience
-// or ctx ends, it returns "", and the Request stays open: across Turns and restarts, until a Message brings the
-// outcome.
+// AskForHelp raises a Request, and returns what the person made of it. If they have not by the time that patience,
+// the Turn or ctx ends, it returns "", and the Request stays open: across Turns and restarts, until a Message brings
+// the outcome.
 func (c *Crew) AskForHelp(ctx context.Context, caller Caller, reason string, patience time.Duration) (outcome string, err error) {
 	var id int64
+	var turnOver <-chan struct{}
 	answered := make(chan string, 1)
 	if err := c.ask(caller.thread(), func(r *runner) (err error) {
+		if r.turn == nil || r.turn.deadline != nil {
+			return errTurnOver
+		}
+		turnOver = r.turn.ended
 		r.withdrawHelp()
 		if id, err = c.config.Store.OpenRequest(store.Request{Thread: caller.Thread, Kind: store.Help, Summary: excerpt(reason, maxReasonLength)}); err == nil {
 			c.helpCalls.Store(id, answered)
@@ -60,6 +77,7 @@ func (c *Crew) AskForHelp(ctx context.Context, caller Caller, reason string, pat
 	select {
 	case outcome = <-answered:
 	case <-time.After(patience):
+	case <-turnOver: // not every Agent cancels its calls
 	case <-ctx.Done():
 	}
 	if _, unanswered := c.helpCalls.LoadAndDelete(id); !unanswered && outcome == "" {
@@ -113,13 +131,15 @@ func (c *Crew) closeHelp(request store.Request, helped bool, words string) error
 	})
 }
 
-func (r *runner) withdrawHelp() {
+func (r *runner) callsForHelp() []store.Request {
 	requests, err := r.crew.Requests()
 	r.transcript.check(err)
-	for _, request := range requests {
-		if request.Kind == store.Help && request.Thread == r.thread.ID {
-			r.closeRequest(request.ID, noLongerWaiting(request.Summary))
-		}
+	return slices.DeleteFunc(requests, func(request store.Request) bool { return request.Kind != store.Help || request.Thread != r.thread.ID })
+}
+
+func (r *runner) withdrawHelp() {
+	for _, request := range r.callsForHelp() {
+		r.closeRequest(request.ID, noLongerWaiting(request.Summary))
 	}
 }
 

@@ -53,6 +53,11 @@ func (r *runner) ensureAgent() error {
 	if err := r.crew.ensureFolder(thread.Folder); err != nil {
 		return err
 	}
+	if prepare := r.crew.config.BeforeAgent; prepare != nil {
+		if err := prepare(); err != nil {
+			return err
+		}
+	}
 	err = r.startAgent(agent, settings, thread.NativeSession)
 	if errors.Is(err, agents.ErrSessionLost) {
 		r.transcript.notice(store.Notice{

@@ -44,6 +44,8 @@ type openTool struct {
 	name      string
 	arguments string
 	pending   *string
+	// claimed means that the replay has the call's frames.
+	claimed bool
 }
 
 func newRecorder(c *Crew, thread store.Thread) recorder {

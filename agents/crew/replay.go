@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 	"log/slog"
+	"maps"
 	"reflect"
+	"slices"
 
 	"omacrew/store"
 )
@@ -36,7 +38,7 @@ func (c *Crew) Record(caller Caller, tool string, arguments json.RawMessage, sho
 	}
 	var entry int64
 	err := c.ask(caller.thread(), func(r *runner) error {
-		entry = r.transcript.findCall(tool, arguments)
+		entry = r.transcript.claimCall(tool, arguments)
 		return nil
 	})
 	if entry == 0 {
@@ -68,22 +70,18 @@ func (c *Crew) trimReplays() error {
 	return err
 }
 
-// findCall returns the Entry of the oldest open call to a tool, preferring one with those arguments. MCP does not
-// pass on the Agent's id for a call.
-func (r *recorder) findCall(name string, arguments json.RawMessage) int64 {
-	var oldest, oldestAlike int64
-	for _, tool := range r.tools {
-		if tool.name != name {
-			continue
-		}
-		if oldest == 0 || tool.entry < oldest {
-			oldest = tool.entry
-		}
-		if (oldestAlike == 0 || tool.entry < oldestAlike) && sameJSON([]byte(tool.arguments), arguments) {
-			oldestAlike = tool.entry
-		}
+// claimCall returns the Entry of the oldest open call to a tool, preferring one with those arguments, since MCP does
+// not pass on the Agent's id for a call. It returns none twice: a call stays open until the Agent reports its result,
+// which may be after the next has run.
+func (r *recorder) claimCall(name string, arguments json.RawMessage) int64 {
+	calls := slices.DeleteFunc(slices.Collect(maps.Values(r.tools)), func(call *openTool) bool { return call.name != name || call.claimed })
+	if len(calls) == 0 {
+		return 0
 	}
-	return cmp.Or(oldestAlike, oldest)
+	slices.SortFunc(calls, func(a, b *openTool) int { return cmp.Compare(a.entry, b.entry) })
+	call := calls[max(slices.IndexFunc(calls, func(call *openTool) bool { return sameJSON([]byte(call.arguments), arguments) }), 0)]
+	call.claimed = true
+	return call.entry
 }
 
 func sameJSON(a, b []byte) bool {

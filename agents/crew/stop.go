@@ -16,6 +16,7 @@ func (c *Crew) StopThread(id string) error {
 	if err != nil {
 		return err
 	}
+	c.noteStop(thread.ID)
 	return c.stop([]store.Thread{thread}, true, store.Notice{Text: i18n.T("Stopped.")})
 }
 
@@ -28,8 +29,27 @@ func (c *Crew) StopBot(nameOrID string) error {
 			return err
 		}
 	}
+	c.noteStop(bot.ID)
 	threads, err := c.busyThreads(bot.ID)
 	return errors.Join(err, c.stop(threads, true, store.Notice{Text: i18n.T("Stopped.")}))
+}
+
+func (c *Crew) noteStop(id string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.stops[id] = store.Time(time.Now().UnixMilli())
+}
+
+// stopped reports whether the person has stopped a Thread since its last Turn began, even if it was resting then.
+func (c *Crew) stopped(thread store.Thread) (bool, error) {
+	turns, err := c.Turns(thread.ID)
+	if len(turns) == 0 {
+		return false, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	last := turns[len(turns)-1]
+	return last.State == store.TurnStopped || max(c.stops[thread.ID], c.stops[thread.Bot], c.stops[""]) > last.Started, nil
 }
 
 // busyThreads lists the Threads with a runner, a Request or a Message that is due. One may be listed twice.

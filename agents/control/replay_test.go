@@ -1,0 +1,129 @@
+package control_test
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"omacrew/agents/agenttest"
+	"omacrew/build-aux/testbed"
+	"omacrew/computer/computertest"
+	"omacrew/store"
+)
+
+// noisePage fills most of the Screen with pixels that do not compress, so that a few frames pass a cap of 2 MiB.
+const noisePage = `<body style="margin: 0; background: #00aa22"><canvas id="noise" width="500" height="350"></canvas><script>
+const pixels = new ImageData(500, 350)
+pixels.data.forEach((_, i) => pixels.data[i] = i % 4 == 3 ? 255 : Math.random() * 256)
+noise.getContext("2d").putImageData(pixels, 0, 0)
+</script>`
+
+func (r *rig) frames(thread string) (frames []store.Frame) {
+	for _, turn := range must(r.Turns(thread)) {
+		frames = append(frames, must(r.Frames(turn.ID))...)
+	}
+	return frames
+}
+
+// expectFiles checks that the replay folder holds the files of these frames and no others, and returns their size.
+func (r *rig) expectFiles(frames []store.Frame) (size int64) {
+	r.t.Helper()
+	var want []string
+	for _, frame := range frames {
+		want, size = append(want, frame.Path), size+must(os.Stat(frame.Path)).Size()
+	}
+	slices.Sort(want)
+	if got := must(filepath.Glob(filepath.Join(r.home, "data", "replays", "*", "*", "*"))); !slices.Equal(got, want) {
+		r.t.Fatalf("the files are\n%q, want\n%q", got, want)
+	}
+	return size
+}
+
+func (r *rig) capReplays(megabytes int) {
+	must(r.EditSettings(func(s *store.Settings) { s.ReplayMB = megabytes }))
+}
+
+func TestReplay(t *testing.T) {
+	r := newRig(t, time.Hour)
+	testbed.Require(t, "chromium")
+	site := computertest.NewSite(t, map[string]string{"/": noisePage})
+	thread := r.work("", agenttest.Call("computer", `{"actions":[{"action":"open_url","url":"`+site.URL+`"}]}`))
+	opened := r.frames(thread)
+	if len(opened) != 1 || len(opened[0].Marks) != 0 {
+		t.Fatalf("opening a page recorded %+v", opened)
+	}
+	computertest.Decode(t, must(os.ReadFile(opened[0].Path))).Expect(t, 700, 550, "00aa22")
+
+	t.Log("each call of one reply has its own frames, even where two are alike")
+	click := agenttest.Call("computer", `{"actions":[{"action":"click","x":600,"y":300}]}`)
+	r.work(thread, click, agenttest.Call("bash", `{"command":"true"}`), click,
+		agenttest.Call("computer", `{"actions":[{"action":"click","x":9999,"y":0}]}`),
+		agenttest.Call("computer", `{"actions":[{"action":"drag","x":610,"y":310,"to_x":620,"to_y":320}]}`),
+		agenttest.Call("browser", `{"actions":[{"action":"outline"}]}`))
+	type card struct {
+		Tool      string
+		HasFrames bool
+		Marks     []store.Point
+	}
+	var cards []card
+	all := r.frames(thread)
+	for _, entry := range r.entries(thread) {
+		if entry.Kind != store.ToolEntry {
+			continue
+		}
+		shown := card{Tool: entry.Text, HasFrames: entry.HasFrames}
+		for _, frame := range all {
+			if frame.Entry == entry.ID {
+				shown.Marks = append(shown.Marks, frame.Marks...)
+			}
+		}
+		cards = append(cards, shown)
+	}
+	clicked := card{"computer", true, []store.Point{{X: 600, Y: 300}}}
+	if diff := cmp.Diff([]card{
+		{"computer", true, nil}, clicked, {"bash", false, nil}, clicked, {"computer", false, nil},
+		{"computer", true, []store.Point{{X: 610, Y: 310}, {X: 620, Y: 320}}}, {"browser", true, nil},
+	}, cards); diff != "" {
+		t.Fatalf("the tool cards differ (-want +got):\n%s", diff)
+	}
+
+	t.Log("a lower cap removes the oldest at once, and no more than it must")
+	r.expectFiles(all)
+	r.capReplays(2)
+	kept := r.frames(thread)
+	gone := len(all) - len(kept)
+	if size := r.expectFiles(kept); gone == 0 || size > 2<<20 || size < 1<<20 || !cmp.Equal(kept, all[gone:]) {
+		t.Fatalf("%d of %d frames are left, with %d bytes", len(kept), len(all), size)
+	}
+	if must(r.Entry(opened[0].Entry)).HasFrames {
+		t.Error("the first card still offers a replay")
+	}
+
+	t.Log("new frames push out old ones, whatever their Thread")
+	other := r.work("", click)
+	if size := r.expectFiles(append(r.frames(thread), r.frames(other)...)); size > 2<<20 || len(r.frames(other)) == 0 || len(r.frames(thread)) >= len(kept) {
+		t.Fatalf("the Threads have %d and %d frames, with %d bytes", len(r.frames(thread)), len(r.frames(other)), size)
+	}
+	r.check(r.DeleteThread(other))
+	r.expectFiles(r.frames(thread))
+
+	t.Log("a cap of 0 removes all and records nothing")
+	r.capReplays(0)
+	r.expectFiles(nil)
+	r.work(thread, screenshot)
+	if r.expectFiles(nil); len(r.frames(thread)) > 0 {
+		t.Fatal("frames are still listed")
+	}
+
+	r.capReplays(500)
+	r.work(thread, screenshot)
+	if r.expectFiles(r.frames(thread)) == 0 {
+		t.Fatal("recording did not resume")
+	}
+	must(r.DeleteBot("Ada"))
+	r.expectFiles(nil)
+}
