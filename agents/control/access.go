@@ -20,6 +20,7 @@ var botVerbs = []string{
 	string(client.ListAgents),
 	string(client.ListBots),
 	string(client.OpenOnScreen),
+	string(client.EnterScreen),
 	string(client.AttachMCP),
 }
 

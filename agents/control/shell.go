@@ -18,4 +18,11 @@ func (s *Server) handleShell() {
 		_, err = s.Computer.Act(c, bot, []computer.Action{{Action: "open_url", URL: page.URL}})
 		return client.None{}, err
 	})
+	handle(s, client.EnterScreen, func(c *call, program client.Entering) ([]string, error) {
+		bot, _, err := peer(c.conn)
+		if err != nil || bot == "" {
+			return nil, cmp.Or(err, i18n.Errorf("Only a Bot’s programs have a Screen to open windows on."))
+		}
+		return s.Computer.ScreenEnvironment(c, bot, program.Launcher)
+	})
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"image"
 	"log/slog"
 	"os"
@@ -38,10 +37,10 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	}
 	defer database.Close()
 
-	workspace, opener := filepath.Join(paths.Data, "workspace"), filepath.Join(paths.Runtime, "bin", client.OpenerName)
+	workspace, links := filepath.Join(paths.Data, "workspace"), filepath.Join(paths.Runtime, client.LinkFolder)
 	defer clearFolder(paths.Runtime)
 	clearFolder(paths.Runtime)
-	if err := errors.Join(os.MkdirAll(workspace, 0o700), os.Mkdir(filepath.Dir(opener), 0o700), os.Symlink(relay, opener)); err != nil {
+	if err := os.MkdirAll(workspace, 0o700); err != nil {
 		return err
 	}
 
@@ -64,16 +63,20 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		Remind:       func(controlled, thread string) func() { return service.Remind(controlled, thread) },
 	})
 	defer screens.Close()
+	if err := screens.ServeDisplay([]string{relay, client.RelayArgument}); err != nil {
+		return err
+	}
 
-	env := agentEnvironment(screens.Display(), opener)
+	env := agentEnvironment(screens.Display(), links)
 	service, err = crew.Start(crew.Config{
 		Store: database,
 		Agents: []agents.Agent{
 			&pi.Agent{DataDir: filepath.Join(paths.Data, "agents", "pi"), RuntimeDir: filepath.Join(paths.Runtime, "pi"), Env: env},
 		},
-		Workspace: workspace,
-		PauseFile: paths.PauseFile(),
-		Env:       env,
+		Workspace:   workspace,
+		PauseFile:   paths.PauseFile(),
+		Env:         env,
+		BeforeAgent: func() error { return linkPrograms(links, relay, screens) },
 		Tools: func(token string) []agents.MCPServer {
 			return []agents.MCPServer{{
 				Name: "crew", Command: relay, Args: []string{"mcp"},

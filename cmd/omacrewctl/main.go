@@ -25,9 +25,12 @@ func main() {
 	c := &cli{in: os.Stdin, out: os.Stdout}
 	var command *cobra.Command
 	var err error
-	if filepath.Base(os.Args[0]) == client.OpenerName {
-		err = asFailure(openPages(os.Args[0], os.Args[1:]))
-	} else {
+	switch links, linked := linkFolderOf(os.Args[0]); {
+	case linked:
+		err = asFailure(links.run(filepath.Base(os.Args[0]), os.Args[1:]))
+	case optional(os.Args[1:]) == client.RelayArgument:
+		err = asFailure(relayDisplay())
+	default:
 		command, err = c.root().ExecuteC()
 	}
 

@@ -3,8 +3,6 @@ package main
 import (
 	"net/url"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 
 	"omacrew/agents/control/client"
@@ -12,19 +10,15 @@ import (
 )
 
 // openPages is the program in its role as [client.OpenerName].
-func openPages(name string, pages []string) error {
+func (f linkFolder) openPages(pages []string) error {
 	if len(pages) == 0 || strings.HasPrefix(pages[0], "-") {
 		return i18n.Errorf("Usage: %s", client.OpenerName+" URL|FILE")
-	}
-	link, err := exec.LookPath(name)
-	if err != nil {
-		return err
 	}
 	for _, page := range pages {
 		if _, err := os.Stat(page); err == nil {
 			page = (&url.URL{Scheme: "file", Path: absolute(page)}).String()
 		}
-		if _, err := callAt(filepath.Join(filepath.Dir(link), "..", client.SocketName), client.OpenOnScreen, client.Page{URL: page}); err != nil {
+		if _, err := callAt(f.socket(), client.OpenOnScreen, client.Page{URL: page}); err != nil {
 			return err
 		}
 	}

@@ -6,3 +6,22 @@ const OpenerName = "xdg-open"
 
 // OpenOnScreen shows a page on the Screen of the Bot that the calling process works for.
 const OpenOnScreen Verb[Page, None] = "screen.open"
+
+// LinkFolder is the name of that folder. Any other link in it stands for the program of the same name, which
+// omacrewctl then runs with the result of [EnterScreen].
+const LinkFolder = "shell-links"
+
+// RelayArgument has omacrewctl carry the socket that is its standard output to its WAYLAND_DISPLAY.
+const RelayArgument = "--relay-display"
+
+// Launchers start other programs, and have links although no desktop entry names them.
+var Launchers = []string{"gio", "gtk-launch", "gtk4-launch", "gapplication", "uwsm", "uwsm-app"}
+
+// EnterScreen gives the variables that put a program on the Screen of the Bot that the calling process works for.
+const EnterScreen Verb[Entering, []string] = "screen.enter"
+
+// Entering describes the program that is about to run.
+type Entering struct {
+	// Launcher means that it may have the session bus start the app.
+	Launcher bool `json:"launcher"`
+}
