@@ -84,7 +84,7 @@ func (s *screen) openApp(ctx context.Context, command []string) (remark string, 
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watcher.Go(func() { cancel(awaitGivingUp(ctx, app)) })
-	err = d.awaitPlacement(ctx, func() bool {
+	err = d.awaitRoutes(ctx, func() bool {
 		return slices.ContainsFunc(d.routes.windowsOf(s), func(id sway.WindowID) bool { return !slices.Contains(before, id) })
 	})
 	switch {

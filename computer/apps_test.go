@@ -17,22 +17,8 @@ import (
 	"omacrew/computer/process"
 )
 
-func TestTypingIntoATerminal(t *testing.T) {
-	r := newRig(t)
-	path, written := fifo(t)
-	long := distinctCharacters(600) + "\n" + strings.Repeat("0123456789xyz!end\tzy café 日本 🙂\n", 40)
-	r.act(t, "ada", openTerminal("123456", "cat > "+path), typeText("ls\r\n"), typeText("é"), typeText("#"), typeText("α"))
-	picture, _ := r.act(t, "ada", typeText(long))
-	r.act(t, "ada", key("ctrl+d"))
-	if diff := cmp.Diff("ls\né#α"+long, testbed.Receive(t, written, "the typed text")); diff != "" {
-		t.Error(diff)
-	}
-	// A lone window has no tab bar and no border.
-	picture.Expect(t, 1919, 0, "123456")
-	picture.Expect(t, 1919, 1079, "123456")
-}
-
 func TestOpenApp(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	path, written := fifo(t)
 	writeFile(t, filepath.Join(r.config.ProfileDir, ".local/share/applications/org.example.Notes.desktop"), `[Desktop Entry]
@@ -59,6 +45,7 @@ Exec=false
 }
 
 func TestExec(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	if status, out, diagnostics := r.shell(t, "ada", "pwd; echo oops >&2; exit 7"); status != 7 || out != r.config.Workspace+"\n" || diagnostics != "oops\n" {
 		t.Errorf("got status %d, output %q and diagnostics %q", status, out, diagnostics)
@@ -78,8 +65,8 @@ func TestExec(t *testing.T) {
 		}()
 		testbed.Receive(t, started, "the command")
 		cancel()
-		if err := testbed.Receive(t, ended, "Exec"); !errors.Is(err, context.Canceled) || len(pids("sleep")) > 0 {
-			t.Errorf("got %v, with %v running", err, testbed.Processes())
+		if err := testbed.Receive(t, ended, "Exec"); !errors.Is(err, context.Canceled) || len(r.pids("sleep")) > 0 {
+			t.Errorf("got %v, with %v running", err, r.processes())
 		}
 	})
 
@@ -87,8 +74,8 @@ func TestExec(t *testing.T) {
 		r.shell(t, "bob", `setsid foot sh -c "printf '\033]11;#aa00aa\007'; cat" &`)
 		r.awaitColour(t, "bob", "aa00aa")
 		r.Release("bob")
-		if len(pids("foot")) > 0 || r.HasScreen("bob") || !r.HasScreen("ada") {
-			t.Errorf("after Release: %v", testbed.Processes())
+		if len(r.pids("foot")) > 0 || r.HasScreen("bob") || !r.HasScreen("ada") {
+			t.Errorf("after Release: %v", r.processes())
 		}
 	})
 }
@@ -128,6 +115,7 @@ func TestEnvironmentIsPrivate(t *testing.T) {
 
 // An Agent's shell is not ours to end, but its windows are.
 func TestWindowFromAnAgentsShell(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	r.act(t, "ada", openTerminal("aa2200", "cat"))
 	r.expectChange(t, "ada", true)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"omacrew/computer/browser"
 	"omacrew/computer/outline"
 )
 
@@ -74,6 +75,7 @@ type batch struct {
 	steps   []step
 	// began means that an action has, and stirred that one may have changed the Screen.
 	began, stirred bool
+	chromium       *chromium
 
 	remarks []string
 	zooms   [][]byte
@@ -122,8 +124,35 @@ func (b *batch) runStep(ctx context.Context, s step) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	b.stirred = b.stirred || !s.onlyLooks
-	return s.run(ctx, b)
+	if !s.onlyLooks {
+		if err := b.followBrowser(); err != nil {
+			return err
+		}
+		b.stirred = true
+	}
+	err := s.run(ctx, b)
+	if !b.stirred {
+		return err
+	}
+	// Its windows can go before its pipe does, and the pipe tells a crash from a window that was closed.
+	if errors.Is(err, errWindowClosed) && b.chromium != nil {
+		_, _ = b.chromium.Pages(ctx)
+	}
+	if stopped := b.followBrowser(); stopped != nil && !errors.Is(err, stopped) {
+		return errors.Join(err, stopped)
+	}
+	return err
+}
+
+// followBrowser fails once a Chromium that the batch has had a window of is gone. Input that was meant for a page
+// would reach whatever lay behind it.
+func (b *batch) followBrowser() error {
+	if b.chromium == nil {
+		b.chromium = b.screen.shownChromium()
+	} else if isClosed(b.chromium.Done()) {
+		return browser.ErrStopped
+	}
+	return nil
 }
 
 // look ends a batch with the picture and the list of windows.

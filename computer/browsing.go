@@ -32,6 +32,22 @@ func (d *desktop) runningChromium() *chromium {
 	return nil
 }
 
+// shownChromium returns the running browser if it has a window on the Screen.
+func (s *screen) shownChromium() *chromium {
+	c := s.desktop.runningChromium()
+	if c == nil {
+		return nil
+	}
+	s.desktop.arranging.Lock()
+	defer s.desktop.arranging.Unlock()
+	for _, pair := range c.pairs {
+		if s.desktop.routes.owners[pair.window] == s {
+			return c
+		}
+	}
+	return nil
+}
+
 // needChromium returns the running browser, and starts one if there is none.
 func (d *desktop) needChromium(ctx context.Context) (c *chromium, err error) {
 	d.startingChromium.Lock()
@@ -167,7 +183,7 @@ func (s *screen) openBrowserWindow(ctx context.Context, c *chromium) (page brows
 		case <-ctx.Done():
 		}
 	})
-	return page, d.awaitPlacement(ctx, func() bool { return c.requested[page] == nil })
+	return page, d.awaitRoutes(ctx, func() bool { return c.requested[page] == nil })
 }
 
 // awaitPage waits for the page in the focused window, if there is one, and returns a remark if it is not ready.

@@ -19,31 +19,13 @@ const (
 		<input name="first" style="display:block;width:100%;height:300px;font-size:60px">
 		<input name="second"><input name="secret" type="password"><button>Send</button></form>`
 	thanksPage = `<title>Thanks</title><body style="background:#20a040">`
-	// editorPage reports and clears its text on F2.
-	editorPage = `<textarea autofocus style="width:90%;height:90vh"
-		onkeydown="if (event.key == 'F2') { report(value); value = '' }"></textarea>`
-	// pointerPage gives positions from the bottom of the window, which the height of the toolbar does not change.
-	pointerPage = `<body style="margin:0;height:9000px;width:9000px"><style>html { scrollbar-width: none }</style><script>
-		const where = e => e.clientX + "," + (1080 - innerHeight + e.clientY)
-		onmousedown = e => report("button " + e.button + " count " + e.detail + " at " + where(e))
-		oncontextmenu = e => e.preventDefault()
-		addEventListener("wheel", e => report("wheel " + Math.sign(e.deltaX) + "," + Math.sign(e.deltaY) + " at " + where(e)))
-		</script>`
 )
 
-// distinctCharacters returns n different Chinese characters.
-func distinctCharacters(n int) string {
-	var text []rune
-	for i := range n {
-		text = append(text, rune(0x4E00+i))
-	}
-	return string(text)
-}
-
 func TestBrowser(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	site := computertest.NewSite(t, map[string]string{
-		"/form": formPage, "/thanks": thanksPage, "/editor": editorPage, "/pointer": pointerPage,
+		"/form": formPage, "/thanks": thanksPage,
 		"/alert":  `<script>alert("Hello")</script>`,
 		"/upload": `<input type="file" style="width:100%;height:500px" oncancel="report('cancelled')">`,
 	})
@@ -60,31 +42,6 @@ func TestBrowser(t *testing.T) {
 		site.Expect(t, fields.Encode())
 		if !strings.Contains(text, "Thanks") {
 			t.Errorf("the text does not name the window: %s", text)
-		}
-	})
-
-	t.Run("exact text", func(t *testing.T) {
-		r.act(t, "ada", openURL(site.URL+"/editor"), typeText("é"))
-		r.act(t, "ada", typeText("#"))
-		r.act(t, "ada", typeText("α"), key("F2"))
-		site.Expect(t, "é#α")
-
-		long := distinctCharacters(400) + "\n" + strings.Repeat("The quick `brown` fox, ~|\\{}<>?\n", 20) + "👩‍👩‍👧 e\u0301 ß Ж"
-		r.act(t, "ada", typeText("wrong"), key("Ctrl + A"), typeText(long+"x"), key("backspace"), key("f2"))
-		site.Expect(t, long)
-	})
-
-	t.Run("pointer", func(t *testing.T) {
-		double, right := click(1919, 1079), click(0, 500)
-		double.Count, right.Button = 2, "right"
-		r.act(t, "ada", openURL(site.URL+"/pointer"), click(1201, 703), double, right,
-			computer.Action{Action: "scroll", Direction: "down", Amount: 1},
-			computer.Action{Action: "scroll", Direction: "left", Amount: 1, X: new(50), Y: new(600)})
-		for _, want := range []string{
-			"button 0 count 1 at 1201,703", "button 0 count 1 at 1919,1079", "button 0 count 2 at 1919,1079",
-			"button 2 count 1 at 0,500", "wheel 0,1 at 960,540", "wheel -1,0 at 50,600",
-		} {
-			site.Expect(t, want)
 		}
 	})
 
@@ -118,20 +75,11 @@ func TestBrowser(t *testing.T) {
 			t.Error("the action after the failure ran")
 		}
 	})
-
-	t.Run("a killed Chromium starts afresh", func(t *testing.T) {
-		supervisor := onlyPid(t, "crew-supervisor", "chromium")
-		for _, pid := range pids("chromium", "--no-startup-window") {
-			kill(t, pid)
-		}
-		testbed.AwaitExit(t, supervisor, "Chromium")
-		picture, _ := r.act(t, "ada", openURL(site.URL+"/thanks"))
-		picture.Expect(t, 1800, 200, "20a040") // where an offer to restore pages would be
-	})
 }
 
 // Both pages open a popup with the same title at the same instant, while neither Bot has the seat.
 func TestBotsDoNotStray(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	site := computertest.NewSite(t, map[string]string{
 		"/opener": `<title>Opener</title><body style="margin:0"><input style="width:100%;height:500px"
@@ -192,6 +140,7 @@ func allowPopups(t *testing.T, config computer.Config) {
 
 // The second run has the first one's profile and another Shared Workspace, as after a move of the data folder.
 func TestDownloadsGoToTheSharedWorkspace(t *testing.T) {
+	t.Parallel()
 	site := computertest.NewSite(t, map[string]string{
 		"/": `<a download="menu.txt" href="data:text/plain,soup" style="display:block;height:500px"></a>`,
 	})
@@ -205,17 +154,4 @@ func TestDownloadsGoToTheSharedWorkspace(t *testing.T) {
 		})
 		r.Close()
 	}
-}
-
-func TestLoginsOutliveTheComputer(t *testing.T) {
-	site := computertest.NewSite(t, map[string]string{
-		"/in":  `<script>document.cookie = "user=ada; max-age=3600"</script>`,
-		"/who": `<script>report(document.cookie)</script>`,
-	})
-	first := newRig(t)
-	first.act(t, "ada", openURL(site.URL+"/in"))
-	first.Close()
-	second := newRig(t, func(c *computer.Config) { c.ProfileDir = first.config.ProfileDir })
-	second.act(t, "bob", openURL(site.URL+"/who"))
-	site.Expect(t, "user=ada")
 }

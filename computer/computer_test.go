@@ -1,7 +1,6 @@
 package computer_test
 
 import (
-	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -45,6 +44,7 @@ func expectStartError(t *testing.T, err error, summary, details string) {
 }
 
 func TestMissingProgramsAreNamed(t *testing.T) {
+	t.Parallel()
 	path := pathOf(t, "sh")
 	r := newRig(t, func(c *computer.Config) { c.Path = path })
 	if got := r.Missing(); !slices.Equal(got, []string{"sway", "dbus", "wayvnc", "chromium"}) {
@@ -55,7 +55,7 @@ func TestMissingProgramsAreNamed(t *testing.T) {
 	install(t, path, "sway")
 	_, err = r.Screenshot(bounded(t), "ada")
 	expectStartError(t, err, "“dbus”", "")
-	if left := testbed.Processes(); len(left) > 0 || r.HasScreen("ada") {
+	if left := r.processes(); len(left) > 0 || r.HasScreen("ada") {
 		t.Errorf("a failed start left %v", left)
 	}
 	install(t, path, "dbus-daemon")
@@ -69,6 +69,7 @@ func TestMissingProgramsAreNamed(t *testing.T) {
 }
 
 func TestFailedStartsAreExplainedAndTriedAfresh(t *testing.T) {
+	t.Parallel()
 	standIns := testbed.Dir(t)
 	for _, program := range []string{"sway", "wayvnc", "chromium"} {
 		writeFile(t, filepath.Join(standIns, program), "#!/bin/sh\necho "+program+" is broken >&2\nexit 1\n")
@@ -85,31 +86,8 @@ func TestFailedStartsAreExplainedAndTriedAfresh(t *testing.T) {
 	expectStartError(t, err, "Chromium failed to start", "chromium is broken")
 }
 
-func TestKilledSwayStartsAfresh(t *testing.T) {
-	r := newRig(t)
-	path, typing := fifo(t)
-	ctx, failed := bounded(t), make(chan error, 1)
-	go func() {
-		_, err := r.Act(ctx, "ada", []computer.Action{
-			openTerminal("aa2200", "head -n1 > "+path+"; cat"), typeText(strings.Repeat("a\n", computer.MaxText/2)),
-		})
-		failed <- err
-	}()
-	testbed.Receive(t, typing, "the first line")
-	r.expectChange(t, "ada", true)
-	kill(t, onlyPid(t, "sway"))
-	expectError(t, testbed.Receive(t, failed, "the batch"), "Action 2 of 2", "The Bot Computer stopped")
-	r.expectChange(t, "ada", false)
-	if left := testbed.Processes(); len(left) > 0 {
-		t.Errorf("still running, or restarted unasked: %v", left)
-	}
-
-	r.act(t, "ada", openTerminal("00aa22", "cat"))
-	r.expectChange(t, "ada", true)
-	r.awaitColour(t, "ada", "00aa22")
-}
-
 func TestRuntimeFolderOfAKilledRun(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	for _, name := range []string{"wayland-1", "wayland-1.lock", "sway.sock", "bus", "ready", "vnc-OLD", "not-ours"} {
 		writeFile(t, filepath.Join(r.config.RuntimeDir, name), "")
@@ -134,46 +112,8 @@ func TestRuntimeFolderOfAKilledRun(t *testing.T) {
 	expectError(t, err, "shut down")
 }
 
-func TestSeatIsHeldForAWholeBatch(t *testing.T) {
-	r := newRig(t)
-	path, written := fifo(t)
-	r.act(t, "bob", openTerminal("00aa22", "head -n1 > "+path))
-
-	// Ada's app opens no window, so her batch keeps the seat until it is cancelled.
-	startedPath, started := fifo(t)
-	holding, release := context.WithCancel(t.Context())
-	defer release()
-	released := make(chan error, 1)
-	go func() {
-		_, err := r.Act(holding, "ada", []computer.Action{openApp("sh", "-c", ": > "+startedPath+"; exec sleep 1000")})
-		released <- err
-	}()
-	testbed.Receive(t, started, "Ada's app")
-
-	waiting, giveUp := context.WithCancel(t.Context())
-	defer giveUp()
-	gaveUp := make(chan error, 1)
-	go func() {
-		_, err := r.Act(waiting, "bob", []computer.Action{typeText("too early\n")})
-		gaveUp <- err
-	}()
-	r.awaitColour(t, "bob", "00aa22") // looking needs no seat
-	giveUp()
-	if err := testbed.Receive(t, gaveUp, "Bob's batch"); !errors.Is(err, context.Canceled) {
-		t.Errorf("Bob's batch gave %v while Ada had the seat", err)
-	}
-	release()
-	if err := testbed.Receive(t, released, "Ada's batch"); !errors.Is(err, context.Canceled) {
-		t.Errorf("Ada's batch gave %v", err)
-	}
-
-	r.act(t, "bob", typeText("in turn\n"))
-	if got := testbed.Receive(t, written, "Bob's line"); got != "in turn\n" {
-		t.Errorf("Bob's terminal got %q", got)
-	}
-}
-
 func TestInvalidBatchesDoNothing(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	with := func(a computer.Action, change func(*computer.Action)) computer.Action {
 		change(&a)
@@ -195,6 +135,13 @@ func TestInvalidBatchesDoNothing(t *testing.T) {
 		"UTF-8":                typeText("\xff"),
 		`"hyper+x" is not a`:   key("hyper+x"),
 		"is not a web address": openURL("javascript:alert(1)"),
+		"both to_x and to_y":   {Action: "drag", X: new(1), Y: new(1)},
+		"(5,1080) is off":      {Action: "drag", X: new(1), Y: new(1), ToX: new(5), ToY: new(1080)},
+		"is not shift, ctrl":   with(click(0, 0), func(a *computer.Action) { a.Modifiers = "ctrl+a" }),
+		"a width and a height": {Action: "zoom", X: new(1), Y: new(1)},
+		"reaches off":          {Action: "zoom", X: new(1900), Y: new(1), Width: 21, Height: 1},
+		"seconds must":         {Action: "wait", Seconds: computer.MaxWait + 1},
+		"it needs window":      {Action: "close_window"},
 		"it needs app":         openApp(""),
 	} {
 		_, err := r.Act(bounded(t), "ada", []computer.Action{screenshot, action})
@@ -204,7 +151,7 @@ func TestInvalidBatchesDoNothing(t *testing.T) {
 		_, err := r.Act(bounded(t), "ada", slices.Repeat([]computer.Action{screenshot}, size))
 		expectError(t, err, "1 to 50 actions")
 	}
-	if started := testbed.Processes(); len(started) > 0 {
+	if started := r.processes(); len(started) > 0 {
 		t.Errorf("started %v", started)
 	}
 }

@@ -2,9 +2,11 @@ package computer_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -21,21 +23,34 @@ func TestMain(m *testing.M) { testbed.Main(m) }
 // rig is a Bot Computer that must leave no process behind when its test ends.
 type rig struct {
 	*computer.Computer
-	config  computer.Config
-	changes chan string
+	config computer.Config
+	// These have the Bots, or the Threads, that the Config's functions were told of.
+	changes, woken, handedBack chan string
+	stirred                    chan struct{}
 }
 
-func newRig(t *testing.T, adjust ...func(*computer.Config)) *rig {
+func newRig(t testing.TB, adjust ...func(*computer.Config)) *rig {
 	t.Helper()
 	testbed.Require(t, "sway", "dbus-daemon", "wayvnc", "chromium", "foot")
 	dir := testbed.Dir(t)
-	r := &rig{changes: make(chan string, 100)}
+	r := &rig{
+		changes: make(chan string, 100), woken: make(chan string, 100), handedBack: make(chan string, 100),
+		stirred: make(chan struct{}, 1),
+	}
 	r.config = computer.Config{
 		RuntimeDir: filepath.Join(dir, "run"),
 		ProfileDir: filepath.Join(dir, "the profile"),
 		Workspace:  filepath.Join(dir, "work"),
 		Path:       os.Getenv("PATH"),
 		Changed:    func(bot string) { r.changes <- bot },
+		Wake:       func(thread, _ string) { r.woken <- thread },
+		HandedBack: func(bot string) { r.handedBack <- bot },
+		StateChanged: func(string) {
+			select {
+			case r.stirred <- struct{}{}:
+			default:
+			}
+		},
 	}
 	for _, f := range adjust {
 		f(&r.config)
@@ -43,21 +58,104 @@ func newRig(t *testing.T, adjust ...func(*computer.Config)) *rig {
 	r.Computer = computer.New(r.config)
 	t.Cleanup(func() {
 		r.Close()
-		if left := testbed.Processes(); len(left) > 0 {
-			t.Errorf("left running after Close: %v", left)
-		}
+		r.expectNothingRunning(t)
 	})
 	return r
 }
 
+func limited(limits computer.Limits) func(*computer.Config) {
+	return func(c *computer.Config) { c.Limits = limits }
+}
+
+func must(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// newTurn returns a Caller whose Turn lasts until end is called, or the test ends.
+func newTurn(t testing.TB, bot, thread string) (caller computer.Caller, end func()) {
+	ctx, cancel := context.WithCancel(t.Context())
+	return computer.Caller{Bot: bot, Thread: thread, TurnOver: ctx.Done()}, cancel
+}
+
+// answer is how a call ended.
+type answer struct {
+	computer.Result
+	err error
+}
+
+// start runs a batch in the background.
+func (r *rig) start(ctx context.Context, caller computer.Caller, actions ...computer.Action) <-chan answer {
+	answered := make(chan answer, 1)
+	go func() {
+		result, err := r.ActFor(ctx, caller, actions)
+		answered <- answer{result, err}
+	}()
+	return answered
+}
+
+func (r *rig) actFor(t testing.TB, caller computer.Caller, actions ...computer.Action) computer.Result {
+	t.Helper()
+	result, err := r.ActFor(bounded(t), caller, actions)
+	must(t, err)
+	return result
+}
+
+// awaitState looks again only when StateChanged is called.
+func (r *rig) awaitState(t testing.TB, bot, what string, wanted func(computer.State) bool) {
+	t.Helper()
+	for !wanted(r.State(bot)) {
+		testbed.Receive(t, r.stirred, what)
+	}
+}
+
+func (r *rig) awaitWaiting(t testing.TB, bot string, threads ...string) {
+	t.Helper()
+	r.awaitState(t, bot, fmt.Sprintf("%s to wait in %q", bot, threads), func(s computer.State) bool { return slices.Equal(s.Waiting, threads) })
+}
+
+func expectNext(t testing.TB, c <-chan string, want string) {
+	t.Helper()
+	if got := testbed.Receive(t, c, fmt.Sprintf("%.80q", want)); got != want {
+		t.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func expectNone(t testing.TB, c <-chan string, what string) {
+	t.Helper()
+	if len(c) > 0 {
+		t.Fatalf("%s: %q", what, <-c)
+	}
+}
+
+func expectText(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(text, part) {
+			t.Fatalf("no %q in:\n%s", part, text)
+		}
+	}
+}
+
+func expectNoText(t testing.TB, text string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			t.Fatalf("%q is in:\n%s", part, text)
+		}
+	}
+}
+
 // bounded is for calls that a fault could make wait for ever.
-func bounded(t *testing.T) context.Context {
+func bounded(t testing.TB) context.Context {
 	ctx, cancel := context.WithTimeout(t.Context(), testbed.Patience)
 	t.Cleanup(cancel)
 	return ctx
 }
 
-func (r *rig) act(t *testing.T, bot string, actions ...computer.Action) (computertest.Picture, string) {
+func (r *rig) act(t testing.TB, bot string, actions ...computer.Action) (computertest.Picture, string) {
 	t.Helper()
 	result, err := r.Act(bounded(t), bot, actions)
 	if err != nil {
@@ -67,7 +165,7 @@ func (r *rig) act(t *testing.T, bot string, actions ...computer.Action) (compute
 }
 
 // awaitLook looks at a Screen until it is as wanted. Each look waits for the Screen to settle.
-func (r *rig) awaitLook(t *testing.T, bot string, wanted func(computertest.Picture, string) bool) (text string) {
+func (r *rig) awaitLook(t testing.TB, bot string, wanted func(computertest.Picture, string) bool) (text string) {
 	t.Helper()
 	for ctx := bounded(t); ; {
 		picture, text := r.act(t, bot, screenshot)
@@ -80,12 +178,12 @@ func (r *rig) awaitLook(t *testing.T, bot string, wanted func(computertest.Pictu
 	}
 }
 
-func (r *rig) awaitColour(t *testing.T, bot, colour string) (text string) {
+func (r *rig) awaitColour(t testing.TB, bot, colour string) (text string) {
 	t.Helper()
 	return r.awaitLook(t, bot, func(p computertest.Picture, _ string) bool { return p.Colour(960, 540) == colour })
 }
 
-func (r *rig) expectChange(t *testing.T, bot string, hasScreen bool) {
+func (r *rig) expectChange(t testing.TB, bot string, hasScreen bool) {
 	t.Helper()
 	if got := testbed.Receive(t, r.changes, "a change of Screen"); got != bot || r.HasScreen(bot) != hasScreen {
 		t.Fatalf("told of %s, want %s, whose HasScreen is %v", got, bot, r.HasScreen(bot))
@@ -93,7 +191,7 @@ func (r *rig) expectChange(t *testing.T, bot string, hasScreen bool) {
 }
 
 // shell runs a script on a Screen.
-func (r *rig) shell(t *testing.T, bot, script string) (status int, stdout, stderr string) {
+func (r *rig) shell(t testing.TB, bot, script string) (status int, stdout, stderr string) {
 	t.Helper()
 	var files [2]*os.File
 	for i := range files {
@@ -113,7 +211,7 @@ func (r *rig) shell(t *testing.T, bot, script string) (status int, stdout, stder
 }
 
 // fifo returns a named pipe, and what is written to it until the writer closes it.
-func fifo(t *testing.T) (path string, written <-chan string) {
+func fifo(t testing.TB) (path string, written <-chan string) {
 	t.Helper()
 	path = filepath.Join(testbed.Dir(t), "fifo")
 	if err := unix.Mkfifo(path, 0o600); err != nil {
@@ -135,40 +233,7 @@ func fifo(t *testing.T) (path string, written <-chan string) {
 	return path, content
 }
 
-// pids lists the processes whose command line has a program of this name, and all the words given.
-func pids(program string, words ...string) (found []int) {
-next:
-	for pid, line := range testbed.Processes() {
-		if name, _, _ := strings.Cut(line, " "); filepath.Base(name) != program {
-			continue
-		}
-		for _, word := range words {
-			if !strings.Contains(line, word) {
-				continue next
-			}
-		}
-		found = append(found, pid)
-	}
-	return found
-}
-
-func onlyPid(t *testing.T, program string, words ...string) int {
-	t.Helper()
-	found := pids(program, words...)
-	if len(found) != 1 {
-		t.Fatalf("want one %s %v among %v", program, words, testbed.Processes())
-	}
-	return found[0]
-}
-
-func kill(t *testing.T, pid int) {
-	t.Helper()
-	if err := syscall.Kill(pid, syscall.SIGKILL); err != nil {
-		t.Fatal(err)
-	}
-}
-
-func expectError(t *testing.T, err error, parts ...string) {
+func expectError(t testing.TB, err error, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if err == nil || !strings.Contains(err.Error(), part) {
@@ -177,7 +242,15 @@ func expectError(t *testing.T, err error, parts ...string) {
 	}
 }
 
-var screenshot = computer.Action{Action: "screenshot"}
+var (
+	screenshot    = computer.Action{Action: "screenshot"}
+	readClipboard = computer.Action{Action: "read_clipboard"}
+	longWait      = computer.Action{Action: "wait", Seconds: computer.MaxWait}
+)
+
+func writeClipboard(text string) computer.Action {
+	return computer.Action{Action: "write_clipboard", Text: text}
+}
 
 func click(x, y int) computer.Action       { return computer.Action{Action: "click", X: &x, Y: &y} }
 func typeText(text string) computer.Action { return computer.Action{Action: "type", Text: text} }
@@ -197,7 +270,7 @@ func openTerminal(colour, script string) computer.Action {
 	return openApp("foot", terminal(colour, script)[1:]...)
 }
 
-func writeFile(t *testing.T, path, content string) {
+func writeFile(t testing.TB, path, content string) {
 	t.Helper()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		t.Fatal(err)

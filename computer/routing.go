@@ -23,14 +23,19 @@ type routes struct {
 	// owners has every window that was dealt with. One that outlived its Screen has a nil owner.
 	owners  map[sway.WindowID]*screen
 	toRaise []sway.WindowID
-	// placed is closed and replaced whenever a window reaches a Screen.
-	placed chan struct{}
+	// changed is closed and replaced whenever a window reaches a Screen, or closes.
+	changed chan struct{}
 
 	holder, lastHolder *screen // of the seat
 }
 
 func newRoutes() routes {
-	return routes{owners: map[sway.WindowID]*screen{}, placed: make(chan struct{})}
+	return routes{owners: map[sway.WindowID]*screen{}, changed: make(chan struct{})}
+}
+
+func (r *routes) announce() {
+	close(r.changed)
+	r.changed = make(chan struct{})
 }
 
 func (d *desktop) watchWindows(changed chan<- struct{}) {
@@ -85,6 +90,7 @@ func (d *desktop) route(round *routingRound) error {
 		if !slices.ContainsFunc(windows, func(w sway.Window) bool { return w.ID == id }) {
 			if delete(d.routes.owners, id); owner != nil {
 				owner.stir()
+				d.routes.announce()
 			}
 		}
 	}
@@ -145,8 +151,7 @@ func (d *desktop) place(w sway.Window, on *screen) {
 	}
 	d.routes.owners[w.ID] = on
 	on.stir()
-	close(d.routes.placed)
-	d.routes.placed = make(chan struct{})
+	d.routes.announce()
 }
 
 // windowsOf lists a Screen's windows, oldest first.
@@ -180,17 +185,17 @@ func (d *desktop) dismiss(window sway.WindowID) {
 	d.routes.owners[window] = nil
 }
 
-// awaitPlacement waits until arrived, which is called with arranging held, reports true.
-func (d *desktop) awaitPlacement(ctx context.Context, arrived func() bool) error {
+// awaitRoutes waits until wanted, which is called with arranging held, reports true.
+func (d *desktop) awaitRoutes(ctx context.Context, wanted func() bool) error {
 	for {
 		d.arranging.Lock()
-		done, placed := arrived(), d.routes.placed
+		done, changed := wanted(), d.routes.changed
 		d.arranging.Unlock()
 		if done {
 			return nil
 		}
 		select {
-		case <-placed:
+		case <-changed:
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}

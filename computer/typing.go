@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
 	"omacrew/computer/sway"
 )
@@ -23,12 +24,25 @@ func (s *screen) keyTarget() (sway.Window, error) {
 	return w, err
 }
 
-// typeText types into the focused window. The caller holds the seat.
+var errWindowClosed = errors.New("the window closed")
+
+// typeText types into the focused window, and stops if that closes: the rest would go to the one behind it. The
+// caller holds the seat.
 func (s *screen) typeText(ctx context.Context, text []rune) error {
 	w, err := s.keyTarget()
 	if err != nil {
 		return err
 	}
+	var watcher sync.WaitGroup
+	defer watcher.Wait()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	watcher.Go(func() {
+		if s.desktop.awaitRoutes(ctx, func() bool { return s.desktop.routes.owners[w.ID] == nil }) == nil {
+			cancel(errWindowClosed)
+		}
+	})
+
 	narrowKeys := builtOnChromium(w.Pid)
 	for typed := 0; typed < len(text); {
 		passage := text[typed:min(typed+passageLength, len(text))]
@@ -41,7 +55,7 @@ func (s *screen) typeText(ctx context.Context, text []rune) error {
 		if typed += sent; err == nil && typed < len(text) {
 			_, err = s.awaitPage(ctx)
 		}
-		if err != nil {
+		if closedByLastKey := typed == len(text) && errors.Is(err, errWindowClosed); err != nil && !closedByLastKey {
 			return fmt.Errorf("after %d of %d characters: %w", typed, len(text), err)
 		}
 	}

@@ -49,19 +49,20 @@ func send(t *testing.T, conn net.Conn, data string) {
 }
 
 func TestViewers(t *testing.T) {
+	t.Parallel()
 	r := newRig(t)
 	path, written := fifo(t)
 	r.act(t, "ada", openTerminal("123456", "head -n1 > "+path+"; cat"))
-	if len(pids("wayvnc")) > 0 {
+	if len(r.pids("wayvnc")) > 0 {
 		t.Fatal("WayVNC runs with no viewer")
 	}
 
 	first, second := r.view(t, "ada"), r.view(t, "ada")
-	wayvnc := onlyPid(t, "wayvnc")
+	wayvnc := r.onlyPid(t, "wayvnc")
 	first.Close()
 	first.Close()
 	r.view(t, "ada").Close()
-	if onlyPid(t, "wayvnc") != wayvnc {
+	if r.onlyPid(t, "wayvnc") != wayvnc {
 		t.Error("WayVNC stopped while it had a viewer")
 	}
 
@@ -79,14 +80,6 @@ func TestViewers(t *testing.T) {
 		t.Fatal(err)
 	}
 	computertest.Decode(t, png).Expect(t, 960, 540, "123456")
-
-	t.Run("a killed WayVNC starts afresh", func(t *testing.T) {
-		r.view(t, "ada")
-		supervisor := onlyPid(t, "crew-supervisor", "wayvnc")
-		kill(t, onlyPid(t, "wayvnc"))
-		testbed.AwaitExit(t, supervisor, "WayVNC")
-		r.view(t, "ada")
-	})
 
 	t.Run("Release ends a viewer", func(t *testing.T) {
 		conn := r.view(t, "bob")

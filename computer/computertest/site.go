@@ -51,3 +51,9 @@ func (s *Site) Expect(t testing.TB, want string) {
 		t.Fatalf("the page reported\n%q, want\n%q", got, want)
 	}
 }
+
+// Next waits for the next report.
+func (s *Site) Next(t testing.TB) string {
+	t.Helper()
+	return testbed.Receive(t, s.reports, "a report")
+}
