@@ -15,20 +15,14 @@ import (
 // to the last holder of the seat, so the Bot then counts as that unless someone holds it now.
 func (c *Computer) ScreenEnvironment(ctx context.Context, bot string, throughBus bool) (env []string, err error) {
 	err = c.onScreen(ctx, bot, func(_ context.Context, s *screen) error {
-		d := s.desktop
-		env = slices.DeleteFunc(slices.Clone(d.env), func(variable string) bool {
+		env = slices.DeleteFunc(slices.Clone(s.desktop.env), func(variable string) bool {
 			name, _, _ := strings.Cut(variable, "=")
 			return name == "PATH" || name == "LANG" || name == "SHELL" // the shell's own are as good
 		})
-		if !throughBus {
-			return nil
+		if throughBus {
+			s.claimNextWindow()
 		}
-		return d.arrange(func() error {
-			if d.routes.holder == nil {
-				d.routes.lastHolder = s
-			}
-			return nil
-		})
+		return nil
 	})
 	return env, err
 }

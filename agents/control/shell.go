@@ -1,28 +1,38 @@
 package control
 
 import (
-	"cmp"
-
 	"omacrew/agents/control/client"
-	"omacrew/computer"
 	"omacrew/resources/i18n"
 )
 
 // handleShell serves the programs that Agents start.
 func (s *Server) handleShell() {
 	handle(s, client.OpenOnScreen, func(c *call, page client.Page) (client.None, error) {
-		bot, _, err := peer(c.conn)
-		if err != nil || bot == "" {
-			return client.None{}, cmp.Or(err, i18n.Errorf("Only a Bot’s programs have a Screen to open pages on."))
+		bot, err := s.botAtItsScreen(c)
+		if err == nil {
+			err = s.Computer.OpenBrowser(c, bot, page.URL)
 		}
-		_, err = s.Computer.Act(c, bot, []computer.Action{{Action: "open_url", URL: page.URL}})
 		return client.None{}, err
 	})
 	handle(s, client.EnterScreen, func(c *call, program client.Entering) ([]string, error) {
-		bot, _, err := peer(c.conn)
-		if err != nil || bot == "" {
-			return nil, cmp.Or(err, i18n.Errorf("Only a Bot’s programs have a Screen to open windows on."))
+		bot, err := s.botAtItsScreen(c)
+		if err != nil {
+			return nil, err
 		}
 		return s.Computer.ScreenEnvironment(c, bot, program.Launcher)
 	})
+}
+
+// botAtItsScreen returns the Bot that the caller works for. It refuses during a takeover, when a new window or page
+// would take the keys that the person is typing.
+func (s *Server) botAtItsScreen(c *call) (string, error) {
+	bot, _, err := peer(c.conn)
+	switch {
+	case err != nil:
+	case bot == "":
+		err = i18n.Errorf("Only a Bot’s programs have a Screen to open windows on.")
+	case s.Computer.State(bot).Controlled:
+		err = i18n.Errorf("The person has taken control of this Screen, so nothing was opened.")
+	}
+	return bot, err
 }

@@ -76,7 +76,7 @@ func TestAnAgentKeepsThePersonsEnvironmentButNotTheirDesktop(t *testing.T) {
 		t.Errorf("the Agent's shell has\n%s", result.Text)
 	}
 	site.Expect(t, "loaded")
-	r.shootAda().Expect(t, 960, 540, "00aa22")
+	r.Await("the page", func() bool { return r.shootAda().Colour(960, 540) == "00aa22" })
 
 	r.WriteFile("omacrew/data/workspace/my #1.html", `<body style="background: #2200aa">`)
 	result, _ = r.useTool(id, "bash", `{"command":"xdg-open --version; xdg-open 'my #1.html'"}`)

@@ -46,7 +46,7 @@ func pagesForSharedBrowser(name string, args []string) (pages []string) {
 		}
 	}
 	if len(pages) == 0 {
-		return []string{"about:blank"}
+		return []string{""} // which only shows the browser
 	}
 	return pages
 }

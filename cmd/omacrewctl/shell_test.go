@@ -13,6 +13,7 @@ import (
 	"omacrew/agents/agenttest/apptest"
 	"omacrew/build-aux/testbed"
 	"omacrew/computer/computertest"
+	"omacrew/computer/sway"
 )
 
 // inShell has a Bot run a script in a Thread, or in a new one for "", and returns the output and the Thread.
@@ -31,7 +32,7 @@ func (r rig) inShell(bot, id, script string) (output, thread string) {
 // that no desktop entry names.
 func (r rig) installApps() {
 	r.t.Helper()
-	testbed.Require(r.t, "foot", "xterm", "gio", "chromium")
+	testbed.Require(r.t, "foot", "xterm", "gio", "gapplication", "chromium")
 	foot, _ := exec.LookPath("foot")
 	bin := filepath.Dir(r.WriteFile("bin/unlisted", "#!/bin/sh\nexec "+foot+` "$@"`))
 	r.Env = append(r.Env, "PATH="+bin+":"+os.Getenv("PATH"))
@@ -40,6 +41,13 @@ func (r rig) installApps() {
 		r.t.Fatalf("%v\n%s", err, output)
 	}
 	r.WriteFile(".local/share/applications/mimeapps.list", "[Default Applications]\ntext/plain=org.example.Single.desktop\n")
+}
+
+// awaitSway waits until something else has provisioned a Screen, and connects to the Bot Computer's Sway.
+func (r rig) awaitSway() *sway.Client {
+	r.t.Helper()
+	r.Await("a Screen", func() bool { return len(apptest.JSON[[]screen](r.App, "screen", "list")) > 0 })
+	return r.dialSway(filepath.Join(r.Home, "omacrew/run/screens/sway.sock"))
 }
 
 func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
@@ -56,6 +64,8 @@ func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
 	// An app that is installed while Omacrew runs counts too.
 	r.WriteFile(".local/share/applications/org.example.Single.desktop",
 		"[Desktop Entry]\nType=Application\nName=Single\nExec=single %F\nMimeType=text/plain\n")
+	r.WriteFile("omacrew/run/screens/dbus-1/services/org.example.Served.service",
+		"[D-BUS Service]\nName=org.example.Served\nExec=/usr/bin/env APP_ID=org.example.Served single --gapplication-service\n")
 	r.WriteFile("omacrew/data/workspace/by-gio.txt", "Notes\n")
 	site := computertest.NewSite(t, map[string]string{"/": `<title>by-xdg-open</title>`, "/more": `<title>by-chromium</title>`})
 
@@ -63,8 +73,7 @@ func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
 		t.Fatalf("there are Screens already: %s", screens)
 	}
 	_, id := r.inShell("Ada", "", `unlisted -T before-sway cat >/dev/null 2>&1 &`)
-	r.Await("Ada's Screen", func() bool { return len(apptest.JSON[[]screen](r.App, "screen", "list")) == 1 })
-	screens := r.dialSway(filepath.Join(r.Home, "omacrew/run/screens/sway.sock"))
+	screens := r.awaitSway()
 	expectWindow := func(title string) {
 		t.Helper()
 		r.Await(title, func() bool {
@@ -78,12 +87,18 @@ func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
 	}
 	expectWindow("before-sway")
 
+	t.Cleanup(func() {
+		if said, _ := os.ReadFile(filepath.Join(r.Home, "said")); t.Failed() {
+			t.Logf("the programs said:\n%s", said)
+		}
+	})
 	for _, start := range []struct{ title, command string }{
 		{"with-sway", "unlisted -T with-sway cat"},
 		{"by-foot", "foot -T by-foot cat"},
 		{"by-xterm", "setsid xterm -T by-xterm -e cat"},
 		{"by-single", "single by-single"},
 		{"by-gio.txt", "gio open by-gio.txt"},
+		{"by-bus", "gapplication launch org.example.Served by-bus"},
 		{"by-xdg-open", "xdg-open " + site.URL},
 		{"by-chromium", "chromium --new-window " + site.URL + "/more"},
 	} {
@@ -91,9 +106,20 @@ func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
 		taken := r.take("Bob")
 		r.Must("screen", "hand-back")
 		taken.Wait()
-		r.inShell("Ada", id, start.command+" >/dev/null 2>&1 &")
+		r.inShell("Ada", id, start.command+" >>~/said 2>&1 &")
 		expectWindow(start.title)
 	}
+
+	t.Log("the display works again after Sway has stopped")
+	r.Must("screen", "release", "Bob")
+	r.Must("screen", "release", "Ada")
+	r.Await("Sway to stop", func() bool {
+		_, err := screens.Windows()
+		return err != nil
+	})
+	r.inShell("Ada", id, `unlisted -T after-sway cat >/dev/null 2>&1 &`)
+	screens = r.awaitSway()
+	expectWindow("after-sway")
 
 	if now := r.activationEnvironment(); now != activation {
 		t.Errorf("the Host's services got\n%s\nand now get\n%s", activation, now)
@@ -142,6 +168,12 @@ func TestLinkedProgramsNeedAScreenOnlyForWindows(t *testing.T) {
 	if screens := r.Must("screen", "list"); screens != "" {
 		t.Errorf("there is a Screen: %s", screens)
 	}
+	r.take("Ada")
+	output, _ = r.inShell("Ada", id, `painter; xdg-open about:blank`)
+	if strings.Count(output, "The person has taken control") != 2 {
+		t.Errorf("during a takeover the shell got\n%s", output)
+	}
+	r.Must("screen", "hand-back")
 	output, _ = r.inShell("Ada", id, `painter 'a b'; echo status $?; uwsm-app -s b -- pager c; rm ~/bin/painter; painter; echo status $?`)
 	r.expectContains(output, "painter a b"+private+"status 7", "pager c"+private, "“painter” is not installed", "status 127")
 

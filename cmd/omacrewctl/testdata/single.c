@@ -14,7 +14,7 @@ int main(int argc, char **argv) {
   g_setenv("GSK_RENDERER", "cairo", TRUE);
   g_setenv("GDK_DISABLE", "gl,vulkan", TRUE);
   g_setenv("GDK_DEBUG", "no-portals", TRUE);
-  GtkApplication *app = gtk_application_new("org.example.Single", G_APPLICATION_HANDLES_OPEN);
+  GtkApplication *app = gtk_application_new(g_getenv("APP_ID") ?: "org.example.Single", G_APPLICATION_HANDLES_OPEN);
   g_signal_connect(app, "open", G_CALLBACK(open_files), NULL);
   return g_application_run(G_APPLICATION(app), argc, argv);
 }
