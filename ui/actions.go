@@ -20,6 +20,9 @@ var accelerators = map[string]string{
 	"thread.choose-folder":    "<Control><Shift>o",
 	"thread.dictate":          "<Control>d",
 	"thread.focus":            "<Control>l",
+	"thread.full-screen":      "F11",
+	"thread.toggle-control":   "<Control><Alt>Return",
+	"win.screens":             "<Control><Shift>w",
 	"thread.stop":             "<Control>period",
 	"thread.toggle-screen":    "<Control><Shift>s",
 	"win.new-bot":             "<Control><Shift>n",
@@ -49,6 +52,7 @@ func (w *window) addActions(config Config) {
 			}
 		})
 	}
+	view.Action(w.Window, "screens", func() { w.togglePage(screensPage) })
 	view.Action(w.Window, "toggle-sidebar", func() { w.SidebarButton.SetActive(!w.SidebarButton.Active()) })
 	view.Action(w.Window, "about", func() {
 		var widgets struct{ Dialog adw.AboutDialog }

@@ -18,16 +18,17 @@ import (
 
 // window is the main window: the sidebar beside a Thread, or a welcome while there is no Bot.
 type window struct {
-	Window                *gtk.ApplicationWindow
-	Toasts                adw.ToastOverlay
-	AppBanner             adw.Banner
-	Pages, Welcome        *gtk.Stack
-	Split                 adw.OverlaySplitView
-	SidebarBin, ThreadBin adw.Bin
-	Medium, Narrow        adw.Breakpoint
-	SetUpBin              adw.Bin
-	SidebarButton         *gtk.ToggleButton
-	FirstBotButton        *gtk.Button
+	Window         *gtk.ApplicationWindow
+	Toasts         adw.ToastOverlay
+	AppBanner      adw.Banner
+	Pages, Welcome *gtk.Stack
+	Content        *gtk.Stack
+	Split          adw.OverlaySplitView
+	SidebarBin     adw.Bin
+	Medium, Narrow adw.Breakpoint
+	SetUpBin       adw.Bin
+	SidebarButton  *gtk.ToggleButton
+	FirstBotButton *gtk.Button
 
 	views    *view.Context
 	app      adw.Application
@@ -47,7 +48,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	w.AppBanner.SetRevealed(config.Banner != "")
 
 	w.sidebar = sidebar.New(views, sidebar.Events{
-		Chosen: w.choose, Loaded: w.botsLoaded, Detach: w.detach, Created: w.botCreated,
+		Chosen: w.choose, Page: w.showPage, Loaded: w.botsLoaded, Detach: w.detach, Created: w.botCreated,
 		Dropped: func(bot, id string, incoming files.Incoming) {
 			if bot == w.thread.Bot() && id == "" {
 				w.thread.Attach(incoming)
@@ -67,7 +68,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	})
 	w.thread.StackAt(w.Medium, w.Narrow)
 	w.thread.PackStart(w.SidebarButton)
-	w.ThreadBin.SetChild(w.thread.Root)
+	w.Content.AddNamed(w.thread.Root, threadPage)
 	w.addActions(config)
 	w.watchAgents()
 
@@ -152,6 +153,8 @@ func (w *window) showExactly(bot, id string) *thread.Pane {
 		return own.pane
 	}
 	w.Pages.SetVisibleChildName("crew")
+	w.Content.SetVisibleChildName(threadPage)
+	w.sidebar.SelectPage("")
 	w.thread.Show(bot, id)
 	w.focusComposer()
 	return w.thread

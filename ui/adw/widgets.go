@@ -46,6 +46,24 @@ func (r SwitchRow) SetActive(active bool) { r.SetObjectProperty("active", active
 // ConnectToggled calls f when the switch has been turned.
 func (r SwitchRow) ConnectToggled(f func()) { r.NotifyProperty("active", f) }
 
+// SpinRow is an AdwSpinRow for whole numbers.
+type SpinRow struct{ *gtk.Widget }
+
+// Value is the number.
+func (r SpinRow) Value() int { return int(r.ObjectProperty("value").(float64)) }
+
+// SetValue sets the number.
+func (r SpinRow) SetValue(value int) { r.SetObjectProperty("value", float64(value)) }
+
+// SetRange sets the least and the greatest number.
+func (r SpinRow) SetRange(least, greatest int) {
+	C.adw_spin_row_set_range((*C.AdwSpinRow)(native(r)), C.double(least), C.double(greatest))
+	runtime.KeepAlive(r)
+}
+
+// ConnectChanged calls f when the number has changed.
+func (r SpinRow) ConnectChanged(f func()) { r.NotifyProperty("value", f) }
+
 // Avatar is an AdwAvatar.
 type Avatar struct{ *gtk.Widget }
 
@@ -73,6 +91,12 @@ type Bin struct{ *gtk.Widget }
 
 // SetChild sets the one child.
 func (b Bin) SetChild(child gtk.Widgetter) { b.SetObjectProperty("child", child) }
+
+// Clear removes the child.
+func (b Bin) Clear() {
+	C.adw_bin_set_child((*C.AdwBin)(native(b)), nil)
+	runtime.KeepAlive(b)
+}
 
 // OverlaySplitView is an AdwOverlaySplitView.
 type OverlaySplitView struct{ *gtk.Widget }
@@ -106,6 +130,15 @@ func (t WindowTitle) SetSubtitle(subtitle string) { t.SetObjectProperty("subtitl
 
 // ToastOverlay is an AdwToastOverlay.
 type ToastOverlay struct{ *gtk.Widget }
+
+// SetChild sets what the toasts lie over.
+func (o ToastOverlay) SetChild(child gtk.Widgetter) { o.SetObjectProperty("child", child) }
+
+// Clear removes the child.
+func (o ToastOverlay) Clear() {
+	C.adw_toast_overlay_set_child((*C.AdwToastOverlay)(native(o)), nil)
+	runtime.KeepAlive(o)
+}
 
 // AddToast shows a toast with that plain text.
 func (o ToastOverlay) AddToast(text string) {

@@ -44,6 +44,7 @@ type card struct {
 	AnswerArea                *gtk.Widget
 	Answer                    *gtk.TextView
 	Reject, Accept            *gtk.Button
+	TakeControl               *gtk.Button
 
 	views   *view.Context
 	request store.Request
@@ -74,7 +75,7 @@ func newCard(views *view.Context, answers map[int64]string) *card {
 	})
 	c.Reject.ConnectClicked(func() { c.respond(views.Crew.Reject) })
 	c.Accept.ConnectClicked(func() {
-		if c.request.Kind == store.Approval {
+		if c.request.Kind != store.Question {
 			c.respond(views.Crew.Approve)
 		} else {
 			c.answer(view.BufferText(c.Answer))
@@ -88,9 +89,17 @@ func (c *card) Widget() gtk.Widgetter { return c.Root }
 func (c *card) show(request store.Request) {
 	c.request = request
 	heading, reject, accept := i18n.T("%s has a question"), i18n.T("Dismiss"), i18n.T("Answer")
-	if request.Kind == store.Approval {
+	switch request.Kind {
+	case store.Approval:
 		heading, reject, accept = i18n.T("%s needs your approval"), i18n.T("Reject"), i18n.T("Approve")
+	case store.Help:
+		heading, accept = i18n.T("%s needs your help"), i18n.T("Done")
+	case store.Reminder:
+		heading, accept = i18n.T("%s is waiting"), i18n.T("Hand Back")
+	case store.Question:
 	}
+	c.TakeControl.SetVisible(request.Kind == store.Help)
+	view.SetClass(c.Accept, "suggested-action", request.Kind != store.Help)
 	view.SetText(c.Heading, fmt.Sprintf(heading, request.BotName))
 	view.SetText(c.Summary, request.Summary)
 	view.SetText(c.Details, request.Details)

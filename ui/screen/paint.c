@@ -2,14 +2,14 @@
 
 // Made from Go, the bytes and the texture would be freed by finalizers, and the collector cannot see their
 // size: a viewer would keep 8 MB a frame. Here the picture holds the only reference.
-void omacrew_paint_frame(guintptr address, const void *pixels, int width, int height,
+void omacrew_paint_frame(guintptr address, const void *pixels, GdkMemoryFormat format, int width, int height,
                          int damage_x, int damage_y, int damage_width, int damage_height) {
   GtkPicture *picture = GTK_PICTURE((gpointer) address);
   gsize stride = (gsize) width * 4;
   g_autoptr(GBytes) bytes = g_bytes_new(pixels, stride * height);
   g_autoptr(GdkMemoryTextureBuilder) builder = gdk_memory_texture_builder_new();
   gdk_memory_texture_builder_set_bytes(builder, bytes);
-  gdk_memory_texture_builder_set_format(builder, GDK_MEMORY_B8G8R8X8);
+  gdk_memory_texture_builder_set_format(builder, format);
   gdk_memory_texture_builder_set_width(builder, width);
   gdk_memory_texture_builder_set_height(builder, height);
   gdk_memory_texture_builder_set_stride(builder, stride);

@@ -5,6 +5,7 @@ package screen
 import "C"
 
 import (
+	"image"
 	"runtime"
 	"unsafe"
 
@@ -14,13 +15,21 @@ import (
 	"omacrew/vnc"
 )
 
-func paint(picture *gtk.Picture, frame vnc.Frame) {
-	if len(frame.Pixels) == 0 {
+func paintFrame(picture *gtk.Picture, frame vnc.Frame) {
+	paint(picture, frame.Pixels, C.GDK_MEMORY_B8G8R8X8, image.Pt(frame.Width, frame.Height), frame.Damage)
+}
+
+// paintImage takes a whole, opaque image.
+func paintImage(picture *gtk.Picture, from *image.RGBA) {
+	paint(picture, from.Pix, C.GDK_MEMORY_R8G8B8X8, from.Rect.Size(), from.Rect)
+}
+
+func paint(picture *gtk.Picture, pixels []byte, format C.GdkMemoryFormat, size image.Point, damage image.Rectangle) {
+	if len(pixels) == 0 {
 		return
 	}
-	damage := frame.Damage
 	C.omacrew_paint_frame(C.guintptr(coreglib.BaseObject(picture).Native()),
-		unsafe.Pointer(&frame.Pixels[0]), C.int(frame.Width), C.int(frame.Height),
+		unsafe.Pointer(&pixels[0]), format, C.int(size.X), C.int(size.Y),
 		C.int(damage.Min.X), C.int(damage.Min.Y), C.int(damage.Dx()), C.int(damage.Dy()))
 	runtime.KeepAlive(picture)
 }

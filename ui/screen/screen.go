@@ -1,176 +1,171 @@
-// Package screen shows a Bot's live Screen. It reads frames only while it is visible, and never affects what runs
-// on the Screen.
+// Package screen shows the Bots' Screens: one of them live, for the person to watch or take over; all of them on a
+// wall; and the replay of a Turn. It reads frames only while they are visible.
 package screen
 
 import (
 	"context"
-	"slices"
+	"image"
 	"strings"
-	"sync/atomic"
-	"time"
 
-	"github.com/diamondburned/gotk4/pkg/gdk/v4"
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
 	"omacrew/resources/i18n"
 	"omacrew/ui/adw"
 	"omacrew/ui/view"
-	"omacrew/vnc"
 )
-
-const handshakeTimeout = 15 * time.Second
 
 // Pane is the viewer.
 type Pane struct {
-	Root    *gtk.Stack
-	Picture *gtk.Picture
-	Caption *gtk.Label
-	Status  adw.StatusPage
-	Retry   *gtk.Button
+	Root adw.Bin
+	// Viewer is in Root, or else in the full-screen window.
+	Viewer                    *gtk.Stack
+	Picture                   *gtk.Picture
+	State, Caption            *gtk.Label
+	ControlButton, FullButton *gtk.Button
+	Status                    adw.StatusPage
+	Offer                     *gtk.Button
 
 	views     *view.Context
+	actions   *gio.SimpleActionGroup
 	bot, name string
+	// size is that of the frame which is shown.
+	size image.Point
 	// stop ends the connection, and is nil without one.
 	stop    context.CancelFunc
 	unwatch func()
+	hold    hold
+	keys    *keys
+	full    *fullWindow
+	// moving means that the Viewer is between two windows, which ends nothing.
+	moving bool
 }
 
 // New returns a Pane that shows no Bot yet.
 func New(views *view.Context) *Pane {
-	p := &Pane{views: views}
+	p := &Pane{views: views, actions: gio.NewSimpleActionGroup()}
 	view.Build("screen.ui", p)
-	p.Root.ConnectMap(p.connect)
-	p.Root.ConnectUnmap(p.disconnect)
-	p.Retry.ConnectClicked(p.connect)
-	p.unwatch = views.Watch(func(change crew.Change) {
-		if change.Kind == crew.ScreenChanged && change.Bot == p.bot || change.Kind == crew.Lagged && p.stop == nil {
+	view.Action(p.actions, "retry", p.connect)
+	view.Action(p.actions, "toggle-control", p.ToggleControl)
+	view.Action(p.actions, "full-screen", p.ToggleFullScreen)
+	view.Action(p.actions, "open-browser", p.openBrowser)
+	view.Action(p.actions, "release", p.release)
+	p.Root.InsertActionGroup("screen", p.actions)
+	p.keys = newKeys(p)
+	p.forwardPointer()
+
+	p.Viewer.ConnectMap(func() {
+		if !p.moving {
 			p.connect()
 		}
 	})
+	p.Viewer.ConnectUnmap(func() {
+		if !p.moving {
+			p.dropControl()
+			p.disconnect()
+		}
+	})
+	p.Root.ConnectUnmap(p.leaveFullScreen)
+	p.unwatch = views.Watch(p.changed)
 	return p
+}
+
+func (p *Pane) changed(change crew.Change) {
+	switch mine := change.Bot == p.bot; {
+	case change.Kind == crew.ScreenChanged && mine, change.Kind == crew.Lagged && p.stop == nil:
+		p.connect()
+		p.showSeat()
+	case change.Kind == crew.SeatChanged && mine, change.Kind == crew.Lagged:
+		p.showSeat()
+	}
 }
 
 // Close ends the Pane's life.
 func (p *Pane) Close() {
 	p.unwatch()
+	p.dropControl()
 	p.disconnect()
 }
 
-// Show turns to a Bot's Screen.
+// Show turns to a Bot's Screen. Its name may follow in a later call.
 func (p *Pane) Show(bot, name string) {
+	renamed := name != p.name
 	p.name = name
-	title := i18n.Sprintf("%s’s Screen", name)
-	view.SetText(p.Caption, title)
-	view.SetName(p.Picture, title)
+	view.SetName(p.Picture, p.title())
 	if bot != p.bot {
+		p.dropControl()
+		p.leaveFullScreen()
 		p.bot = bot
 		p.connect()
+	} else if renamed && p.stop == nil {
+		p.connect() // for the name in the status
 	}
+	p.showSeat()
 }
 
-func (p *Pane) disconnect() {
-	if p.stop != nil {
-		p.stop()
-		p.stop = nil
-	}
-	p.Picture.SetPaintable(nil)
+func (p *Pane) title() string { return i18n.Sprintf("%s’s Screen", p.name) }
+
+// openBrowser is for signing in, so it also takes control.
+func (p *Pane) openBrowser() {
+	bot := p.bot
+	p.TakeControl()
+	view.Async(p.views, func(ctx context.Context) (struct{}, error) {
+		return struct{}{}, p.views.Computer.OpenBrowser(ctx, bot, "")
+	}, func(_ struct{}, err error) { view.Failed(p.Viewer, err) })
 }
 
-func (p *Pane) connect() {
+func (p *Pane) release() {
+	bot := p.bot
+	view.Ask(p.Viewer, view.Question{
+		Heading: i18n.Sprintf("Release %s’s Screen?", p.name),
+		Body:    i18n.T("Its windows close, and what is unsaved in them is lost. Logins and files stay."),
+		Accept:  i18n.T("_Release"), Destructive: true,
+	}, func() { p.views.Go(func(context.Context) { p.views.Computer.Release(bot) }) })
+}
+
+// status is what stands in place of the picture.
+type status struct {
+	icon, title, description string
+	offer, action            string
+}
+
+func (p *Pane) showStatus(s status) {
 	p.disconnect()
-	if !p.Root.Mapped() || p.bot == "" {
-		return
-	}
-	p.Root.SetVisibleChildName("connecting")
-	bot, current := p.bot, true
-	ifCurrent := func(f func()) func() {
-		return func() {
-			if current {
-				f()
-			}
-		}
-	}
-	cancel := p.views.Go(func(ctx context.Context) {
-		onMain := func(f func()) { p.views.Post(ifCurrent(f)) }
-		missing := slices.DeleteFunc(p.views.Computer.Missing(), func(name string) bool { return name == "chromium" })
-		switch {
-		case len(missing) > 0:
-			onMain(func() { p.showMissing(missing) })
-		case !p.views.Computer.HasScreen(bot):
-			onMain(p.showIdle)
-		default:
-			err := p.watch(ctx, bot, func(f func()) { onMain(func() { p.beforeNextFrame(ifCurrent(f)) }) })
-			onMain(func() { p.showFailure(err) })
-		}
-	})
-	p.stop = func() {
-		current = false
-		cancel()
-	}
-}
-
-// watch paints frames until ctx ends or the connection fails. It runs off the main thread.
-func (p *Pane) watch(ctx context.Context, bot string, beforeNextFrame func(func())) error {
-	conn, err := p.views.Computer.View(ctx, bot)
-	if err != nil {
-		return err
-	}
-	handshake, cancel := context.WithTimeout(ctx, handshakeTimeout)
-	defer cancel()
-	client, err := vnc.Connect(handshake, conn)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	defer context.AfterFunc(ctx, func() { client.Close() })()
-
-	// Frames are taken at the pace of our own window. Those that come in between are never copied.
-	var waiting atomic.Bool
-	take := func() {
-		waiting.Store(false)
-		client.Take(func(frame vnc.Frame) { paint(p.Picture, frame) })
-		p.Root.SetVisibleChildName("live")
-	}
-	return client.Run(func() {
-		if !waiting.Swap(true) {
-			beforeNextFrame(take)
-		}
-	})
-}
-
-// beforeNextFrame calls f when the compositor next wants a frame, which it does not while the window is hidden.
-func (p *Pane) beforeNextFrame(f func()) {
-	p.Root.AddTickCallback(func(gtk.Widgetter, gdk.FrameClocker) bool {
-		f()
-		return false
-	})
-}
-
-func (p *Pane) showStatus(icon, title, description string, retry bool) {
-	p.disconnect()
-	p.Status.SetIconName(icon)
-	p.Status.SetTitle(title)
-	p.Status.SetDescription(view.Escape(description))
-	p.Retry.SetVisible(retry)
-	p.Root.SetVisibleChildName("status")
+	p.leaveFullScreen()
+	p.Status.SetIconName(s.icon)
+	p.Status.SetTitle(s.title)
+	p.Status.SetDescription(view.Escape(s.description))
+	p.Offer.SetLabel(s.offer)
+	p.Offer.SetActionName(s.action)
+	p.Viewer.SetVisibleChildName("status")
 }
 
 func (p *Pane) showIdle() {
-	p.showStatus("video-display-symbolic", i18n.T("Nothing on the Screen"),
-		i18n.Sprintf("When %s opens a page or an app, you can watch it here.", p.name), false)
+	p.showStatus(status{
+		icon: "video-display-symbolic", title: i18n.T("Nothing on the Screen"),
+		description: i18n.Sprintf("Watch here when %s opens a page or an app. Where you sign in, all Bots are signed in.", p.name),
+		offer:       i18n.T("Open the Browser"), action: "screen.open-browser",
+	})
 }
 
 func (p *Pane) showMissing(packages []string) {
-	p.showStatus("video-display-symbolic", i18n.T("Screens Are Not Set Up"),
-		i18n.Sprintf("Install “%s” with your package manager. Chat works without it.", strings.Join(packages, "”, “")), true)
+	p.showStatus(status{
+		icon: "video-display-symbolic", title: i18n.T("Screens Are Not Set Up"),
+		description: i18n.Sprintf("Install “%s” with your package manager. Chat works without it.", strings.Join(packages, "”, “")),
+		offer:       i18n.T("Try Again"), action: "screen.retry",
+	})
 }
 
 func (p *Pane) showFailure(err error) {
+	p.dropControl() // nobody should hold a Screen that they cannot see
 	if err == nil || !p.views.Computer.HasScreen(p.bot) {
 		p.showIdle()
 		return
 	}
 	summary, _ := view.Explain(err)
-	p.showStatus("dialog-warning-symbolic", i18n.T("The Screen Cannot Be Shown"), summary, true)
+	p.showStatus(status{
+		icon: "dialog-warning-symbolic", title: i18n.T("The Screen Cannot Be Shown"), description: summary,
+		offer: i18n.T("Try Again"), action: "screen.retry",
+	})
 }

@@ -13,10 +13,12 @@ import (
 )
 
 type preferences struct {
-	Dialog        adw.Dialog
-	Roots         *gtk.ListBox
-	AddRoot       *gtk.Button
-	SendDictation adw.SwitchRow
+	Dialog                              adw.Dialog
+	Roots                               *gtk.ListBox
+	AddRoot                             *gtk.Button
+	SendDictation                       adw.SwitchRow
+	Size                                adw.ComboRow
+	Width, Height, MaxScreens, ReplayMB adw.SpinRow
 
 	views *view.Context
 	rows  *view.List[string, *rootRow]
@@ -61,6 +63,7 @@ func ShowPreferences(views *view.Context, parent gtk.Widgetter) {
 	view.Write(views, views.Crew.Settings, func(settings store.Settings, err error) {
 		if !view.Failed(parent, err) {
 			p.show(settings, nil)
+			p.bindScreens(settings)
 			p.Dialog.Present(parent)
 		}
 	})

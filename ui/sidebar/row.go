@@ -29,6 +29,8 @@ type item struct {
 	bot    store.BotSummary
 	thread store.Thread
 	more   bool
+	// inLine means that it waits for the seat or for its Screen.
+	inLine bool
 }
 
 func (i item) place() place { return place{i.bot.ID, i.thread.ID, i.more} }
@@ -67,6 +69,8 @@ func (r *row) showState(activity store.Activity) {
 	switch {
 	case activity.Waiting:
 		icon, style, words = "dialog-question-symbolic", "warning", i18n.T("Needs you")
+	case r.item.inLine:
+		icon, style, words = "input-keyboard-symbolic", "dimmed", i18n.T("Waiting for the keyboard and the pointer")
 	case activity.State == store.TurnRunning:
 		icon, style, words = "content-loading-symbolic", "accent", i18n.T("Working")
 	case activity.State == store.TurnFailed:

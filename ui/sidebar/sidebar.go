@@ -3,11 +3,13 @@ package sidebar
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
+	"omacrew/computer"
 	"omacrew/store"
 	"omacrew/ui/files"
 	"omacrew/ui/settings"
@@ -20,7 +22,8 @@ const threadsAtFirst, threadsMore = 6, 30
 // Sidebar is the pane.
 type Sidebar struct {
 	Root, MenuParent *gtk.Widget
-	List             *gtk.ListBox
+	List, Pages      *gtk.ListBox
+	ScreenCount      *gtk.Label
 	Menu             *gtk.PopoverMenu
 
 	views  *view.Context
@@ -30,13 +33,17 @@ type Sidebar struct {
 	loader *view.Loader[listing]
 	bots   []store.BotSummary
 	chosen place
-	limit  int
+	// page is the name of the page that is shown in place of the chosen Thread, if any.
+	page  string
+	limit int
 }
 
 // Events is what a Sidebar tells its window. An empty thread stands for a Bot's own row.
 type Events struct {
 	Chosen  func(bot, thread string)
 	Dropped func(bot, thread string, incoming files.Incoming)
+	// Page is called with the name of a page that the person has chosen in place of a Thread.
+	Page func(name string)
 	// Loaded is called whenever the Bots have been read.
 	Loaded func([]store.BotSummary)
 	// Detach and Created are those of [settings.Actions].
@@ -53,6 +60,7 @@ type place struct {
 type listing struct {
 	bots    []store.BotSummary
 	threads []store.Thread
+	screens []computer.State
 }
 
 // New returns a Sidebar, which fills itself.
@@ -71,9 +79,10 @@ func New(views *view.Context, events Events) *Sidebar {
 			events.Chosen(to.bot, to.thread)
 		}
 	})
+	s.Pages.ConnectRowActivated(func(activated *gtk.ListBoxRow) { events.Page(activated.Name()) })
 	views.Watch(func(change crew.Change) {
 		switch change.Kind {
-		case crew.BotChanged, crew.ThreadChanged, crew.RequestsChanged, crew.Lagged:
+		case crew.BotChanged, crew.ThreadChanged, crew.RequestsChanged, crew.ScreenChanged, crew.SeatChanged, crew.Lagged:
 			s.Refresh()
 		default:
 		}
@@ -128,6 +137,22 @@ func (s *Sidebar) Select(bot, thread string) {
 	s.Refresh()
 }
 
+// SelectPage marks a page, or the Thread again for "".
+func (s *Sidebar) SelectPage(name string) {
+	if name == s.page {
+		return
+	}
+	s.page = name
+	s.Pages.UnselectAll()
+	for i := 0; s.Pages.RowAtIndex(i) != nil; i++ {
+		if row := s.Pages.RowAtIndex(i); row.Name() == name {
+			s.List.UnselectAll()
+			s.Pages.SelectRow(row)
+		}
+	}
+	s.Refresh()
+}
+
 // Neighbour returns the Bot that many rows from the chosen one, going round at the ends.
 func (s *Sidebar) Neighbour(step int) (bot string) {
 	if len(s.bots) == 0 {
@@ -140,6 +165,7 @@ func (s *Sidebar) Neighbour(step int) (bot string) {
 func (s *Sidebar) prepare() func() (listing, error) {
 	bot, limit := s.chosen.bot, s.limit
 	return func() (l listing, err error) {
+		l.screens = s.views.Computer.Screens()
 		if l.bots, err = s.views.Crew.BotSummaries(); err == nil {
 			l.threads, err = s.views.Crew.RecentThreads(bot, limit+1)
 		}
@@ -153,11 +179,15 @@ func (s *Sidebar) show(l listing, err error) {
 	}
 	var items []item
 	for _, bot := range l.bots {
-		if items = append(items, item{bot: bot}); bot.ID != s.chosen.bot {
+		var inLine []string
+		if i := slices.IndexFunc(l.screens, func(s computer.State) bool { return s.Bot == bot.ID }); i >= 0 {
+			inLine = l.screens[i].Waiting
+		}
+		if items = append(items, item{bot: bot, inLine: len(inLine) > 0}); bot.ID != s.chosen.bot {
 			continue
 		}
 		for _, thread := range l.threads[:min(len(l.threads), s.limit)] {
-			items = append(items, item{bot: bot, thread: thread})
+			items = append(items, item{bot: bot, thread: thread, inLine: slices.Contains(inLine, thread.ID)})
 		}
 		if len(l.threads) > s.limit {
 			items = append(items, item{bot: bot, more: true})
@@ -171,9 +201,11 @@ func (s *Sidebar) show(l listing, err error) {
 			selected = r.Root
 		}
 	}
-	if selected != nil && !selected.IsSelected() {
+	if selected != nil && !selected.IsSelected() && s.page == "" {
 		s.List.SelectRow(selected)
 	}
+	s.ScreenCount.SetText(strconv.Itoa(len(l.screens)))
+	s.ScreenCount.SetVisible(len(l.screens) > 0)
 	s.bots = l.bots
 	s.events.Loaded(l.bots)
 }

@@ -46,6 +46,9 @@ func (r *noticeRow) show(entry store.Entry) {
 	r.shown = entry
 	view.SetClass(r.Root, "fault", entry.State == store.EntryFailed)
 	r.Icon.SetVisible(entry.State == store.EntryFailed)
+	if entry.Kind == store.UserEntry {
+		entry.Text = i18n.Sprintf("Omacrew to the Bot: %s", entry.Text)
+	}
 	view.SetText(r.Text, clip(entry.Text))
 	r.Toggle.SetVisible(entry.HasDetails)
 	switch entry.Offer {

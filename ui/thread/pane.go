@@ -42,6 +42,7 @@ type Pane struct {
 	requests   *inbox.Cards
 	composer   *composer.Composer
 	screen     *screen.Pane
+	replay     *screen.Replay // made on first need
 	status     *statusLine
 	manage     *settings.Actions
 	avatar     *view.Avatar
@@ -64,6 +65,8 @@ type state struct {
 	queue    []store.Message
 	requests []store.Request
 	agent    crew.AgentInfo
+	// inLine means that the Thread waits for the seat or for its Screen.
+	inLine bool
 }
 
 // Events is what a Pane tells its window.
@@ -106,8 +109,15 @@ func NewPane(views *view.Context, window *gtk.ApplicationWindow, events Events) 
 	files.AcceptDrops(p.Root, p.Attach)
 
 	p.ScreenButton.ConnectClicked(func() { p.screenHidden[p.bot] = !p.ScreenButton.Active() })
-	window.InsertActionGroup("thread", actions)
-	window.InsertActionGroup("manage", p.manage.Group)
+	p.Root.ConnectMap(func() {
+		window.InsertActionGroup("thread", actions)
+		window.InsertActionGroup("manage", p.manage.Group)
+		p.markRead()
+	})
+	p.Root.ConnectUnmap(func() { // so that no key acts on a Thread that is out of sight
+		window.InsertActionGroup("thread", nil)
+		window.InsertActionGroup("manage", nil)
+	})
 	window.NotifyProperty("is-active", func() {
 		if window.IsActive() {
 			p.markRead()
@@ -146,6 +156,7 @@ func (p *Pane) Reveal(entry int64) { p.transcript.show(p.thread, entry) }
 func (p *Pane) Show(bot, thread string) {
 	if bot != p.bot || thread != p.thread {
 		if bot != p.bot {
+			p.screen.Show(bot, "")
 			p.ScreenButton.SetActive(p.views.Computer.HasScreen(bot) && !p.screenHidden[bot])
 		}
 		p.bot, p.thread = bot, thread
@@ -172,6 +183,10 @@ func (p *Pane) changed(change crew.Change) {
 		if change.Bot == p.bot && p.views.Computer.HasScreen(p.bot) && !p.screenHidden[p.bot] {
 			p.ScreenButton.SetActive(true)
 		}
+	case crew.SeatChanged:
+		if change.Bot == p.bot {
+			p.loader.Load()
+		}
 	case crew.ThreadChanged, crew.RequestsChanged:
 		if change.Thread == p.thread {
 			p.loader.Load()
@@ -196,6 +211,7 @@ func (p *Pane) prepare() func() (state, error) {
 		if thread == "" {
 			return s, nil
 		}
+		s.inLine = slices.Contains(p.views.Computer.State(bot).Waiting, thread)
 		var errs [3]error
 		s.thread, errs[0] = service.Thread(thread)
 		s.queue, errs[1] = service.Queue(thread)
@@ -231,7 +247,7 @@ func (p *Pane) update(s state, err error) {
 	}
 	p.stop.SetEnabled(s.thread.State == store.TurnRunning)
 	p.manage.SetTarget(s.bot, s.thread)
-	p.transcript.update(s.bot, s.thread.Activity)
+	p.transcript.update(s.bot, s.thread.Activity, s.inLine)
 	p.requests.Show(s.requests)
 	folder := cmp.Or(s.thread.Folder, p.composer.Folder(), p.views.Crew.DefaultFolder(s.bot))
 	p.composer.Update(s.bot, s.thread, folder, s.queue)
@@ -267,7 +283,7 @@ func (p *Pane) actions() *gio.SimpleActionGroup {
 	}
 	p.stop = view.Action(group, "stop", onThread(p.views.Crew.StopThread))
 	view.Action(group, "continue", onThread(p.views.Crew.Continue))
-	view.Action(group, "toggle-screen", func() { p.ScreenButton.Activate() })
+	p.addScreenActions(group)
 	view.Action(group, "focus", p.Focus)
 	return group
 }

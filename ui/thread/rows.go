@@ -61,10 +61,18 @@ func newRowFactory(views *view.Context, unfolded, regroup func()) *rowFactory {
 	return f
 }
 
-func (f *rowFactory) get(kind store.EntryKind) row { return f.pools[kind].Get() }
+// rowKind sets what Omacrew has told a Bot apart from the person's own words.
+func rowKind(entry store.Entry) store.EntryKind {
+	if entry.Sender == store.Omacrew {
+		return store.NoticeEntry
+	}
+	return entry.Kind
+}
+
+func (f *rowFactory) get(entry store.Entry) row { return f.pools[rowKind(entry)].Get() }
 
 func (f *rowFactory) put(r row) {
-	kind := r.entry().Kind
+	kind := rowKind(*r.entry())
 	r.reset()
 	r.root().RemoveCSSClass("found")
 	*r.entry() = store.Entry{}

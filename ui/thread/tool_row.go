@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/resources/i18n"
@@ -26,10 +27,11 @@ type toolRow struct {
 	Icon                *gtk.Image
 	Name, Subject, Time *gtk.Label
 	Added, Removed      *gtk.Label
-	Call                *gtk.Box
+	Call, Head          *gtk.Box
 
 	factory *rowFactory
-	// plan and body are made when they are first needed.
+	// replay, plan and body are made when they are first needed.
+	replay      *gtk.Button
 	plan        *checklist
 	body        *toolBody
 	currentPlan bool
@@ -80,7 +82,21 @@ func (r *toolRow) show(entry store.Entry) {
 	view.SetText(r.Added, signed("+", entry.Added))
 	view.SetText(r.Removed, signed("−", entry.Removed))
 	view.SetName(r.Toggle, strings.TrimSpace(entry.Text+" "+entry.Subject))
+	r.offerReplay()
 	r.updateFolds()
+}
+
+func (r *toolRow) offerReplay() {
+	if r.replay == nil && r.shown.HasFrames {
+		r.replay = gtk.NewButtonFromIconName("media-playback-start-symbolic")
+		r.replay.SetTooltipText(i18n.T("Replay"))
+		r.replay.SetCSSClasses([]string{"flat", "fold", "replay"})
+		r.replay.ConnectClicked(func() { r.replay.ActivateAction("thread.replay", glib.NewVariantInt64(r.shown.ID)) })
+		r.Head.Append(r.replay)
+	}
+	if r.replay != nil {
+		r.replay.SetVisible(r.shown.HasFrames)
+	}
 }
 
 func signed(sign string, lines int) string {
@@ -120,7 +136,7 @@ func (r *toolRow) updateFolds() {
 	}
 	if r.plan == nil && len(steps) > 0 {
 		r.plan = newChecklist()
-		r.Call.InsertChildAfter(r.plan.root, r.Toggle)
+		r.Call.InsertChildAfter(r.plan.root, r.Head)
 	}
 	if r.plan != nil {
 		r.plan.show(steps)

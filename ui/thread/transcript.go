@@ -7,6 +7,7 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
+	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/adw"
 	"omacrew/ui/prose"
@@ -20,6 +21,7 @@ type transcript struct {
 	Viewport              *gtk.Viewport
 	Column, Working       *gtk.Box
 	Spinner               *gtk.Spinner
+	Doing                 *gtk.Label
 	Earlier, Later, ToEnd *gtk.Button
 
 	views    *view.Context
@@ -31,8 +33,9 @@ type transcript struct {
 
 	thread  string
 	display display
-	waiting bool
-	rows    []row // by the id of their Entry
+	// waiting is for the person, and inLine for the seat or the Screen.
+	waiting, inLine bool
+	rows            []row // by the id of their Entry
 	// atStart and atEnd mean that no Entry comes before or after the rows.
 	atStart, atEnd bool
 	// wanted is what the next read must fetch, and paging means that a page is on its way.
@@ -91,11 +94,11 @@ func (t *transcript) showEnd() {
 }
 
 // update follows the Bot's switches and the Thread's Turn.
-func (t *transcript) update(bot store.Bot, activity store.Activity) {
+func (t *transcript) update(bot store.Bot, activity store.Activity, inLine bool) {
 	d := t.display
 	d.hideThinking, d.hideTools, d.working = bot.HideThinking, bot.HideTools, activity.State == store.TurnRunning
-	if d != t.display || activity.Waiting != t.waiting {
-		t.display, t.waiting = d, activity.Waiting
+	if d != t.display || activity.Waiting != t.waiting || inLine != t.inLine {
+		t.display, t.waiting, t.inLine = d, activity.Waiting, inLine
 		t.arrange()
 	}
 }
@@ -145,7 +148,7 @@ func (t *transcript) put(entry store.Entry) {
 		if i > 0 {
 			after = t.rows[i-1].root()
 		}
-		t.rows = slices.Insert(t.rows, i, t.factory.get(entry.Kind))
+		t.rows = slices.Insert(t.rows, i, t.factory.get(entry))
 		t.Column.InsertChildAfter(t.rows[i].root(), after)
 	}
 	t.rows[i].show(entry)
@@ -194,6 +197,11 @@ func (t *transcript) arrange() {
 	arrange(t.rows, t.display, t.atEnd)
 	t.Earlier.SetVisible(!t.atStart)
 	t.Later.SetVisible(!t.atEnd)
-	t.Working.SetVisible(t.atEnd && t.display.working && !t.waiting)
-	t.Spinner.SetVisible(view.MayAnimate())
+	t.Working.SetVisible(t.atEnd && (t.display.working || t.inLine) && !t.waiting)
+	t.Spinner.SetVisible(view.MayAnimate() && !t.inLine)
+	doing := i18n.T("Working…")
+	if t.inLine {
+		doing = i18n.T("Waiting for the keyboard and the pointer…")
+	}
+	view.SetText(t.Doing, doing)
 }

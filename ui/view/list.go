@@ -48,6 +48,15 @@ func NewRowList[K comparable, R Row](list *gtk.ListBox, newRow func() R) *List[K
 	}
 }
 
+// NewFlowList returns a List that fills a flow box, whose children the rows must be.
+func NewFlowList[K comparable, R Row](box *gtk.FlowBox, newRow func() R) *List[K, R] {
+	return &List[K, R]{
+		pool:   Pool[R]{New: newRow},
+		insert: func(row, _ gtk.Widgetter, position int) { box.Insert(row, position) },
+		remove: box.Remove,
+	}
+}
+
 // Set arranges the rows for these keys and returns them in order. A row that is new to its key may hold what it
 // showed for another.
 func (l *List[K, R]) Set(keys []K) []R {

@@ -1,0 +1,50 @@
+package ui
+
+import (
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/resources/i18n"
+	"omacrew/ui/screen"
+	"omacrew/ui/thread"
+)
+
+// The pages beside the sidebar. Those other than the Thread are named as their rows in sidebar.ui.
+const (
+	threadPage  = "thread"
+	screensPage = "screens"
+)
+
+// showPage shows a page in place of the Thread. Each is made on first need.
+func (w *window) showPage(name string) {
+	if stillDictating(w.thread) || w.thread.Bot() == "" {
+		return
+	}
+	if w.Content.ChildByName(name) == nil {
+		wall := screen.NewWall(w.views, func(bot string) { w.show(bot, "", (*thread.Pane).ShowScreen) })
+		wall.Start.Append(w.newSidebarButton())
+		w.Content.AddNamed(wall.Root, name)
+	}
+	w.stopFinding()
+	w.putSidebarAway()
+	w.Content.SetVisibleChildName(name)
+	w.sidebar.SelectPage(name)
+}
+
+// togglePage shows a page, or the Thread again.
+func (w *window) togglePage(name string) {
+	if w.Content.VisibleChildName() == name {
+		w.showExactly(w.thread.Bot(), w.thread.Thread())
+	} else {
+		w.showPage(name)
+	}
+}
+
+func (w *window) newSidebarButton() *gtk.ToggleButton {
+	button := gtk.NewToggleButton()
+	button.SetIconName("sidebar-show-symbolic")
+	button.SetTooltipText(i18n.T("Sidebar"))
+	button.SetActive(w.SidebarButton.Active())
+	button.ConnectToggled(func() { w.SidebarButton.SetActive(button.Active()) })
+	w.SidebarButton.ConnectToggled(func() { button.SetActive(w.SidebarButton.Active()) })
+	return button
+}

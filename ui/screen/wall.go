@@ -1,0 +1,169 @@
+package screen
+
+import (
+	"context"
+	"image"
+	"math"
+	"slices"
+
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/crew"
+	"omacrew/computer"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/view"
+)
+
+const thumbnailWidth = 480
+
+// Wall shows every Screen that is in use. While it is out of sight it holds no picture and watches nothing.
+type Wall struct {
+	Root    *gtk.Widget
+	Start   *gtk.Box
+	Content *gtk.Stack
+	Tiles   *gtk.FlowBox
+
+	views  *view.Context
+	tiles  *view.List[string, *tile]
+	loader *view.Loader[[]tenant]
+}
+
+// tenant is a Bot with a Screen.
+type tenant struct {
+	bot   store.BotSummary
+	state computer.State
+}
+
+type tile struct {
+	Root        *gtk.FlowBoxChild
+	Picture     *gtk.Picture
+	Avatar      adw.Avatar
+	Name, State *gtk.Label
+
+	avatar *view.Avatar
+	bot    string
+	// stop ends the watching, and is nil without any.
+	stop func()
+}
+
+func (t *tile) Widget() gtk.Widgetter { return t.Root }
+
+// NewWall returns a Wall that calls chosen with the Bot whose tile is activated.
+func NewWall(views *view.Context, chosen func(bot string)) *Wall {
+	w := &Wall{views: views}
+	view.Build("wall.ui", w)
+	w.tiles = view.NewFlowList[string](w.Tiles, func() *tile {
+		t := &tile{}
+		view.Build("wall-tile.ui", t)
+		t.avatar = view.NewAvatar(views, t.Avatar)
+		t.Root.ConnectUnmap(t.clear)
+		return t
+	})
+	w.loader = view.NewLoader(views, func() func() ([]tenant, error) { return w.read }, w.show)
+	w.Tiles.ConnectChildActivated(func(child *gtk.FlowBoxChild) { chosen(w.tiles.Rows()[child.Index()].bot) })
+	w.Root.ConnectMap(w.loader.Load)
+	w.Root.ConnectUnmap(w.loader.Cancel)
+	views.Watch(func(change crew.Change) {
+		for _, t := range w.tiles.Rows() {
+			if change.Kind == crew.ScreenChanged && change.Bot == t.bot || change.Kind == crew.Lagged {
+				t.clear() // the Bot may have a new Screen by the time that the list is read
+			}
+		}
+		switch change.Kind {
+		case crew.ScreenChanged, crew.SeatChanged, crew.BotChanged, crew.ThreadChanged, crew.RequestsChanged, crew.Lagged:
+			if w.Root.Mapped() {
+				w.loader.Load()
+			}
+		default:
+		}
+	})
+	return w
+}
+
+// read runs off the main thread. Tiles are in the order of the sidebar.
+func (w *Wall) read() (tenants []tenant, err error) {
+	bots, err := w.views.Crew.BotSummaries()
+	states := w.views.Computer.Screens()
+	for _, bot := range bots {
+		if i := slices.IndexFunc(states, func(s computer.State) bool { return s.Bot == bot.ID }); i >= 0 {
+			tenants = append(tenants, tenant{bot, states[i]})
+		}
+	}
+	return tenants, err
+}
+
+func (w *Wall) show(tenants []tenant, err error) {
+	if view.Failed(w.Root, err) {
+		return
+	}
+	page := "tiles"
+	if len(tenants) == 0 {
+		page = "empty"
+	}
+	w.Content.SetVisibleChildName(page)
+	w.Tiles.SetMaxChildrenPerLine(uint(max(math.Ceil(math.Sqrt(float64(len(tenants)))), 2)))
+	for i, t := range w.tiles.Set(view.Keys(tenants, func(t tenant) string { return t.bot.ID })) {
+		t.describe(tenants[i])
+		if t.stop == nil {
+			w.watch(t)
+		}
+	}
+}
+
+func (w *Wall) watch(t *tile) {
+	bot, current := t.bot, true
+	cancel := w.views.Go(func(ctx context.Context) {
+		_ = w.views.Computer.Thumbnails(ctx, bot, thumbnailWidth, func(small *image.RGBA) { // it ends with the Screen
+			painted := make(chan struct{})
+			w.views.Post(func() { // with our own window's next frame, which never comes while that is covered
+				t.Root.AddTickCallback(func(gtk.Widgetter, gdk.FrameClocker) bool {
+					if close(painted); current {
+						paintImage(t.Picture, small)
+					}
+					return false
+				})
+			})
+			select {
+			case <-painted:
+			case <-ctx.Done():
+			}
+		})
+	})
+	t.stop = func() {
+		current = false
+		cancel()
+	}
+}
+
+func (t *tile) clear() {
+	if t.stop != nil {
+		t.stop()
+		t.stop = nil
+	}
+	t.Picture.SetPaintable(nil)
+}
+
+func (t *tile) describe(of tenant) {
+	var words, style string
+	switch activity := of.bot.Activity; {
+	case of.state.Controlled:
+		words, style = i18n.T("You have control"), "accent"
+	case activity.Waiting:
+		words, style = i18n.T("Needs you"), "warning"
+	case len(of.state.Waiting) > 0:
+		words, style = i18n.T("Waiting"), "warning"
+	case activity.State == store.TurnRunning:
+		words, style = i18n.T("Working"), "success"
+	default:
+		words, style = i18n.T("Idle"), "dimmed"
+	}
+	t.bot = of.bot.ID
+	t.avatar.Show(of.bot.Bot)
+	view.SetText(t.Name, of.bot.Name)
+	view.SetName(t.Root, i18n.Sprintf("%s’s Screen", of.bot.Name))
+	t.State.SetText(words)
+	t.State.SetCSSClasses([]string{"caption-heading", style})
+}

@@ -1,0 +1,36 @@
+package thread
+
+import (
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
+
+	"omacrew/ui/screen"
+	"omacrew/ui/view"
+)
+
+// ShowScreen brings the Bot's Screen into view, even if the person had put it away.
+func (p *Pane) ShowScreen() {
+	p.screenHidden[p.bot] = false
+	p.ScreenButton.SetActive(true)
+}
+
+func (p *Pane) addScreenActions(group *gio.SimpleActionGroup) {
+	view.Action(group, "toggle-screen", func() { p.ScreenButton.Activate() })
+	for name, act := range map[string]func(*screen.Pane){
+		"take-control": (*screen.Pane).TakeControl, "toggle-control": (*screen.Pane).ToggleControl, "full-screen": (*screen.Pane).ToggleFullScreen,
+	} {
+		view.Action(group, name, func() {
+			p.ShowScreen()
+			act(p.screen)
+		})
+	}
+
+	replay := gio.NewSimpleAction("replay", glib.NewVariantType("x"))
+	replay.ConnectActivate(func(entry *glib.Variant) {
+		if p.replay == nil {
+			p.replay = screen.NewReplay(p.views, p.Reveal)
+		}
+		p.replay.Present(p.Root, entry.Int64())
+	})
+	group.AddAction(replay)
+}
