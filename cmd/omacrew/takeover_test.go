@@ -146,7 +146,7 @@ func TestThePersonOpensAndReleasesAScreenOfTheirChosenSize(t *testing.T) {
 
 	r.Key("ctrl+comma")
 	r.Find("combo box", "Size").Click()
-	r.Find("list item", "Custom").Click()
+	r.Find("label", "Custom").Click()
 	r.Find("spin button", "Width").Click()
 	r.Key("ctrl+a")
 	r.Type("1366\t")

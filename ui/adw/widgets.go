@@ -46,24 +46,6 @@ func (r SwitchRow) SetActive(active bool) { r.SetObjectProperty("active", active
 // ConnectToggled calls f when the switch has been turned.
 func (r SwitchRow) ConnectToggled(f func()) { r.NotifyProperty("active", f) }
 
-// SpinRow is an AdwSpinRow for whole numbers.
-type SpinRow struct{ *gtk.Widget }
-
-// Value is the number.
-func (r SpinRow) Value() int { return int(r.ObjectProperty("value").(float64)) }
-
-// SetValue sets the number.
-func (r SpinRow) SetValue(value int) { r.SetObjectProperty("value", float64(value)) }
-
-// SetRange sets the least and the greatest number.
-func (r SpinRow) SetRange(least, greatest int) {
-	C.adw_spin_row_set_range((*C.AdwSpinRow)(native(r)), C.double(least), C.double(greatest))
-	runtime.KeepAlive(r)
-}
-
-// ConnectChanged calls f when the number has changed.
-func (r SpinRow) ConnectChanged(f func()) { r.NotifyProperty("value", f) }
-
 // Avatar is an AdwAvatar.
 type Avatar struct{ *gtk.Widget }
 

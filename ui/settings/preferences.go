@@ -18,7 +18,8 @@ type preferences struct {
 	AddRoot                             *gtk.Button
 	SendDictation                       adw.SwitchRow
 	Size                                adw.ComboRow
-	Width, Height, MaxScreens, ReplayMB adw.SpinRow
+	Width, Height, MaxScreens, ReplayMB *gtk.SpinButton
+	WidthRow, HeightRow                 *gtk.Widget
 
 	views *view.Context
 	rows  *view.List[string, *rootRow]

@@ -4,10 +4,11 @@ import (
 	"image"
 	"slices"
 
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
 	"omacrew/agents/crew"
 	"omacrew/computer"
 	"omacrew/store"
-	"omacrew/ui/adw"
 )
 
 // usualSizes are the first choices of the Size row. The last is a custom size.
@@ -15,11 +16,11 @@ var usualSizes = []image.Point{{1920, 1080}, {1280, 720}}
 
 // bindScreens fills in the rows about Screens, and stores what the person sets in them from then on.
 func (p *preferences) bindScreens(settings store.Settings) {
-	bind := func(row adw.SpinRow, least, greatest int, field func(*store.Settings) *int) {
-		row.SetRange(least, greatest)
-		row.SetValue(*field(&settings))
-		row.ConnectChanged(func() {
-			value := row.Value()
+	bind := func(spin *gtk.SpinButton, least, greatest int, field func(*store.Settings) *int) {
+		spin.SetRange(float64(least), float64(greatest))
+		spin.SetValue(float64(*field(&settings)))
+		spin.ConnectValueChanged(func() {
+			value := spin.ValueAsInt()
 			p.edit(func(s *store.Settings) { *field(s) = value })
 		})
 	}
@@ -31,11 +32,11 @@ func (p *preferences) bindScreens(settings store.Settings) {
 	chosen := func() {
 		choice := int(p.Size.Selected())
 		custom := choice >= len(usualSizes)
-		p.Width.SetVisible(custom)
-		p.Height.SetVisible(custom)
+		p.WidthRow.SetVisible(custom)
+		p.HeightRow.SetVisible(custom)
 		if !custom {
-			p.Width.SetValue(usualSizes[choice].X)
-			p.Height.SetValue(usualSizes[choice].Y)
+			p.Width.SetValue(float64(usualSizes[choice].X))
+			p.Height.SetValue(float64(usualSizes[choice].Y))
 		}
 	}
 	size := image.Pt(settings.ScreenWidth, settings.ScreenHeight)
