@@ -17,15 +17,22 @@ type Shot struct {
 	PNG []byte
 }
 
-// TurnOver returns what closes when the Thread's running Turn ends, or nil if it has none.
-func (c *Crew) TurnOver(caller Caller) (over <-chan struct{}) {
-	_ = c.ask(caller.thread(), func(r *runner) error { // which fails only when the crew is closing
+// TurnOver returns what closes when the Thread's running Turn ends, or nil if it has none. It refuses a call that a
+// Stop has overtaken, which nothing would end any more.
+func (c *Crew) TurnOver(caller Caller) (over <-chan struct{}, err error) {
+	err = c.ask(caller.thread(), func(r *runner) (err error) {
+		var stopped bool
 		if r.turn != nil {
-			over = r.turn.ended
+			over, stopped = r.turn.ended, r.turn.deadline != nil
+		} else {
+			stopped, err = c.stopped(r.thread)
 		}
-		return nil
+		if stopped {
+			return errTurnOver
+		}
+		return err
 	})
-	return over
+	return over, err
 }
 
 func (c Caller) thread() store.Thread { return store.Thread{ID: c.Thread, Bot: c.Bot} }

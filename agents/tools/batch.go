@@ -32,7 +32,11 @@ func batchTool[Action any](s *Server, name, description string, fields map[strin
 			if err := decode(arguments, &input); err != nil {
 				return answer(computer.Result{}, err)
 			}
-			result, err := run(ctx, computer.Caller{Bot: caller.Bot, Thread: caller.Thread, TurnOver: s.Crew.TurnOver(caller)}, input.Actions)
+			turnOver, err := s.Crew.TurnOver(caller)
+			if err != nil {
+				return answer(computer.Result{}, err)
+			}
+			result, err := run(ctx, computer.Caller{Bot: caller.Bot, Thread: caller.Thread, TurnOver: turnOver}, input.Actions)
 			if failed, ok := errors.AsType[*computer.StartError](err); ok {
 				s.Crew.Notify(caller.Thread, failed.Summary, failed.Details)
 			}
