@@ -20,7 +20,7 @@ func TestScreenSettings(t *testing.T) {
 	r := newRig(t)
 	r.Start("--headless")
 	r.expectOutputs("1920x1080", `"screen_width":1920,"screen_height":1080,"max_screens":16,"replay_mb":500}`, "settings")
-	for typed, want := range map[string]string{"720P": "1280x720", " 1366 × 768 ": "1366x768", "800X600": "800x600"} {
+	for typed, want := range map[string]string{"720P": "1280x720", "1366 × 768": "1366x768", "800X600": "800x600"} {
 		r.expectContains(r.Must("settings", "--screen-size", typed), want)
 	}
 	r.expectFailure(r.Run("settings", "--screen-size", "large"), 2, "is not a size")

@@ -73,7 +73,7 @@ func (f linkFolder) environmentOn(screen []string) []string {
 	// What the person installed for themselves keeps its desktop entry, icons and schemas.
 	data := cmp.Or(os.Getenv("XDG_DATA_HOME"), os.Getenv("HOME")+"/.local/share") + ":" +
 		cmp.Or(os.Getenv("XDG_DATA_DIRS"), "/usr/local/share:/usr/share")
-	overlay := append(screen, "PATH="+strings.Join(path, ":"), "XDG_DATA_DIRS="+data)
+	overlay := slices.Concat(screen, []string{"PATH=" + strings.Join(path, ":"), "XDG_DATA_DIRS=" + data})
 	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return strings.HasPrefix(name, "XDG_") && strings.HasSuffix(name, "_HOME") ||

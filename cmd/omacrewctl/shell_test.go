@@ -16,15 +16,15 @@ import (
 	"omacrew/computer/sway"
 )
 
-// inShell has a Bot run a script in a Thread, or in a new one for "", and returns the output and the Thread.
-func (r rig) inShell(bot, id, script string) (output, thread string) {
+// inShell has Ada run a script in a Thread, or in a new one for "", and returns the output and the Thread.
+func (r rig) inShell(id, script string) (output, thread string) {
 	r.t.Helper()
 	arguments, err := json.Marshal(map[string]string{"command": script})
 	if err != nil {
 		r.t.Fatal(err)
 	}
 	r.Model.When("Run it", agenttest.Answer{agenttest.Call("bash", string(arguments))}, agenttest.Answer{agenttest.Say("Ran.")})
-	thread = r.send(bot, "Run it", "--wait", "--thread", id).Thread
+	thread = r.send("Ada", "Run it", "--wait", "--thread", id).Thread
 	return r.Model.Last().LastMessage().Text, thread
 }
 
@@ -72,7 +72,7 @@ func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
 	if screens := r.Must("screen", "list"); screens != "" {
 		t.Fatalf("there are Screens already: %s", screens)
 	}
-	_, id := r.inShell("Ada", "", `unlisted -T before-sway cat >/dev/null 2>&1 &`)
+	_, id := r.inShell("", `unlisted -T before-sway cat >/dev/null 2>&1 &`)
 	screens := r.awaitSway()
 	expectWindow := func(title string) {
 		t.Helper()
@@ -106,7 +106,7 @@ func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
 		taken := r.take("Bob")
 		r.Must("screen", "hand-back")
 		taken.Wait()
-		r.inShell("Ada", id, start.command+" >>~/said 2>&1 &")
+		r.inShell(id, start.command+" >>~/said 2>&1 &")
 		expectWindow(start.title)
 	}
 
@@ -117,7 +117,7 @@ func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
 		_, err := screens.Windows()
 		return err != nil
 	})
-	r.inShell("Ada", id, `unlisted -T after-sway cat >/dev/null 2>&1 &`)
+	r.inShell(id, `unlisted -T after-sway cat >/dev/null 2>&1 &`)
 	screens = r.awaitSway()
 	expectWindow("after-sway")
 
@@ -144,7 +144,7 @@ func TestAnAgentsShellHasThePersonsKeysAndKeyring(t *testing.T) {
 		"[commit]\ngpgSign = true\n[gpg]\nformat = ssh\n[gpg \"ssh\"]\nallowedSignersFile = ~/signers\n")
 
 	r.withAda()
-	output, _ := r.inShell("Ada", "", `foot true 2>/dev/null && echo a window came and went
+	output, _ := r.inShell("", `foot true 2>/dev/null && echo a window came and went
 		ssh-add -l; secret-tool lookup service example; echo
 		git init -q . && git commit -q --allow-empty -m Signed && git verify-commit HEAD`)
 	r.expectContains(output, "a window came and went", "the-test-key (ED25519)", "swordfish", `Good "git" signature for person@example.org`)
@@ -163,20 +163,20 @@ func TestLinkedProgramsNeedAScreenOnlyForWindows(t *testing.T) {
 	r.withAda()
 	own, private := " in "+r.Home+"\n", " in "+r.Home+"/omacrew/data/computer\n"
 
-	output, id := r.inShell("Ada", "", `painter --version; echo status $?; painter --headless a; pager b; runner c; echo`)
+	output, id := r.inShell("", `painter --version; echo status $?; painter --headless a; pager b; runner c; echo`)
 	r.expectContains(output, "painter --version"+own+"status 7", "painter --headless a"+own, "pager b"+own, "runner c"+own)
 	if screens := r.Must("screen", "list"); screens != "" {
 		t.Errorf("there is a Screen: %s", screens)
 	}
 	r.take("Ada")
-	output, _ = r.inShell("Ada", id, `painter; xdg-open about:blank`)
+	output, _ = r.inShell(id, `painter; xdg-open about:blank`)
 	if strings.Count(output, "The person has taken control") != 2 {
 		t.Errorf("during a takeover the shell got\n%s", output)
 	}
 	r.Must("screen", "hand-back")
-	output, _ = r.inShell("Ada", id, `painter 'a b'; echo status $?; uwsm-app -s b -- pager c; rm ~/bin/painter; painter; echo status $?`)
+	output, _ = r.inShell(id, `painter 'a b'; echo status $?; uwsm-app -s b -- pager c; rm ~/bin/painter; painter; echo status $?`)
 	r.expectContains(output, "painter a b"+private+"status 7", "pager c"+private, "“painter” is not installed", "status 127")
 
-	output, _ = r.inShell("Ada", "", `command -v painter || echo its link has gone`)
+	output, _ = r.inShell("", `command -v painter || echo its link has gone`)
 	r.expectContains(output, "its link has gone")
 }

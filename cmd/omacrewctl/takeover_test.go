@@ -106,7 +106,7 @@ func TestTakingOverAndReplayingFromTheCommandLine(t *testing.T) {
 		"screen shot Bob bob.png", "screen exec Bob -- true", "settings --max-screens 2",
 	}
 	ctl := testbed.Build(t, "cmd/omacrewctl") + " "
-	if output, _ := r.inShell("Ada", id, ctl+strings.Join(verbs, "\n"+ctl)); strings.Count(output, "Only the person can do that") != len(verbs) {
+	if output, _ := r.inShell(id, ctl+strings.Join(verbs, "\n"+ctl)); strings.Count(output, "Only the person can do that") != len(verbs) {
 		t.Errorf("the Bot was told\n%s", output)
 	}
 
