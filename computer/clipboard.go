@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"omacrew/computer/wayland"
 )
@@ -18,7 +19,13 @@ type takeover struct {
 	at image.Point
 	// clipped is the text of what the person has put on the clipboard.
 	clipped string
+	// pressed is when the person last used a key or a button.
+	pressed time.Time
 }
+
+// copyDelay is how long after the person's key or click a change of the clipboard counts as their copy. Any other
+// is a Bot's doing, and must not reach the Host.
+const copyDelay = 3 * time.Second
 
 func newTakeover(s *screen) *takeover {
 	select {

@@ -3,6 +3,7 @@ package computer
 import (
 	"context"
 	"image"
+	"time"
 
 	"omacrew/computer/wayland"
 )
@@ -48,7 +49,7 @@ func (c *Control) Move(to image.Point) {
 // Button presses or releases a button.
 func (c *Control) Button(button wayland.Button, down bool) {
 	c.queue(input{do: func(ctx context.Context, t *takeover) error {
-		if down {
+		if t.pressed = time.Now(); down {
 			return t.pointer.Press(ctx, button)
 		}
 		return t.pointer.Release(ctx, button)
@@ -67,7 +68,10 @@ func (c *Control) Hold(modifiers wayland.Modifiers) {
 
 // Press presses and releases a chord.
 func (c *Control) Press(chord wayland.Chord) {
-	c.queue(input{do: func(ctx context.Context, t *takeover) error { return t.desktop.keyboard.Press(ctx, chord) }})
+	c.queue(input{do: func(ctx context.Context, t *takeover) error {
+		t.pressed = time.Now()
+		return t.desktop.keyboard.Press(ctx, chord)
+	}})
 }
 
 // Type types the text that the person's own layout or input method has made.
@@ -76,6 +80,7 @@ func (c *Control) Type(text string) {
 		if err := wayland.CheckText(text); err != nil {
 			return err
 		}
+		t.pressed = time.Now() // a plain key copies in some apps
 		return t.typeText(ctx, []rune(text))
 	}})
 }

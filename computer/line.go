@@ -83,6 +83,13 @@ func (l *line) park(caller Caller) {
 // release ends a claim, whether it holds the thing or waits for it.
 func (l *line) release(c *claim) { l.change(func() { l.leave(c) }) }
 
+// forget drops a Thread's parked claim, so that it neither shows as waiting nor is woken.
+func (l *line) forget(thread string) {
+	l.change(func() {
+		l.waiting = slices.DeleteFunc(l.waiting, func(c *claim) bool { return c.parked && c.caller.Thread == thread })
+	})
+}
+
 // join gives a Caller that was parked its old place back.
 func (l *line) join(c *claim) {
 	old := slices.IndexFunc(l.waiting, func(other *claim) bool { return other.parked && other.caller.Thread == c.caller.Thread })

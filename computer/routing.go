@@ -18,6 +18,9 @@ const holdWorkspace = "hold"
 // routeRetry is how soon to look again at a window whose owner is still in doubt.
 const routeRetry = 100 * time.Millisecond
 
+// launchDelay is how long an app that the bus starts may take to show its window.
+const launchDelay = 10 * time.Second
+
 // routes records whose windows are whose. It is guarded by arranging.
 type routes struct {
 	// owners has every window that was dealt with. One that outlived its Screen has a nil owner.
@@ -27,6 +30,9 @@ type routes struct {
 	changed chan struct{}
 
 	holder, lastHolder *screen // of the seat
+	// launcher has asked the bus for an app at that time, and comes before lastHolder for launchDelay.
+	launcher *screen
+	launched time.Time
 }
 
 func newRoutes() routes {
@@ -126,6 +132,9 @@ func (d *desktop) findOwner(w sway.Window, round *routingRound) (*screen, error)
 	switch {
 	case bot == "" && w.Pid > 0 && errors.Is(unix.Kill(w.Pid, 0), unix.ESRCH):
 		return nil, nil // its app has died, and took with it whose it was
+	case bot == "" && time.Since(d.routes.launched) < launchDelay:
+		d.routes.launched = time.Time{}
+		return d.routes.launcher, nil
 	case bot == "":
 		return d.routes.lastHolder, nil // such as a service of the bus, which answers to the last input
 	case d.screenOf(bot) != nil:

@@ -6,13 +6,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/shlex"
 )
 
 // ScreenEnvironment provisions a Bot's Screen, and returns the variables that put a program of its shell there.
-// throughBus says that the private bus may start the app instead, outside the Bot's process tree. Such a window goes
-// to the last holder of the seat, so the Bot then counts as that unless someone holds it now.
+// throughBus says that the private bus may start the app instead, outside the Bot's process tree. The next window
+// that nothing accounts for is then the Bot's, whoever holds the seat.
 func (c *Computer) ScreenEnvironment(ctx context.Context, bot string, throughBus bool) (env []string, err error) {
 	err = c.onScreen(ctx, bot, func(_ context.Context, s *screen) error {
 		env = slices.DeleteFunc(slices.Clone(s.desktop.env), func(variable string) bool {
@@ -21,6 +22,9 @@ func (c *Computer) ScreenEnvironment(ctx context.Context, bot string, throughBus
 		})
 		if throughBus {
 			s.claimNextWindow()
+			s.desktop.arranging.Lock()
+			defer s.desktop.arranging.Unlock()
+			s.desktop.routes.launcher, s.desktop.routes.launched = s, time.Now()
 		}
 		return nil
 	})

@@ -26,8 +26,8 @@ type Control struct {
 }
 
 // TakeControl gives the person a Bot's Screen until ctx ends, [Computer.HandBack] is called, they take another or
-// the Screen goes. The Bot's calls end at once and are refused meanwhile. Copied is given any text that is copied
-// there, on another goroutine.
+// the Screen goes. The Bot's calls end at once and are refused meanwhile. Copied is given the text of whatever the
+// person copies there, which may be none, on another goroutine.
 func (c *Computer) TakeControl(ctx context.Context, bot string, copied func(text string)) (*Control, error) {
 	held, end := context.WithCancelCause(ctx)
 	control := &Control{
@@ -142,7 +142,10 @@ func (c *Control) serve(ctx context.Context, s *screen) error {
 		crowd := computer.seat.crowd()
 		waiting := firstThread(crowd.callers)
 		var forgotten <-chan time.Time
-		if waiting != "" && !reminded {
+		if waiting == "" {
+			withdraw()
+			withdraw, reminded = func() {}, false
+		} else if !reminded {
 			forgotten = time.After(time.Until(lastInput.Add(computer.config.Limits.Reminder)))
 		}
 		select {
@@ -152,8 +155,10 @@ func (c *Control) serve(ctx context.Context, s *screen) error {
 		case <-forgotten:
 			withdraw, reminded = computer.config.Remind(s.bot, waiting), true
 		case <-s.desktop.clipboard.Copied():
-			if text := t.keepCopy(ctx); text != "" {
+			if theirs, text := time.Since(t.pressed) < copyDelay, t.keepCopy(ctx); theirs {
 				c.copied(text)
+			} else {
+				t.clipped = "" // a Bot has replaced it
 			}
 		case <-c.arrived:
 			for _, next := range c.takeInputs() {

@@ -175,6 +175,12 @@ func (c *Computer) lineOf(bot string) *line {
 	return c.lines[bot]
 }
 
+// Forget gives up the places of a Thread that was turned away and no longer wants to be woken.
+func (c *Computer) Forget(bot, thread string) {
+	c.seat.forget(thread)
+	c.lineOf(bot).forget(thread)
+}
+
 func (c *Computer) newLine(wakeWith string) *line {
 	return &line{changed: c.config.StateChanged, wake: func(caller Caller) {
 		if !c.life.ended() {

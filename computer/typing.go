@@ -75,7 +75,7 @@ func builtOnChromium(pid int) bool {
 // 16 bits. Unlike text inserted through DevTools, that stays in order with the keys around it.
 func (s *screen) typeIntoChromium(ctx context.Context, text []rune) (typed int, err error) {
 	keyboard := s.desktop.keyboard
-	for {
+	for first := true; ; first = false {
 		plain := slices.IndexFunc(text[typed:], func(r rune) bool { return r > 0xFFFF })
 		if plain < 0 {
 			sent, err := keyboard.Type(ctx, text[typed:])
@@ -86,8 +86,9 @@ func (s *screen) typeIntoChromium(ctx context.Context, text []rune) (typed int, 
 		if typed += sent; err != nil {
 			return typed, err
 		}
-		// These can move the focus, and the browser takes a number only once it has heard that a field has it.
-		if slices.Contains(before, '\t') || slices.Contains(before, '\n') {
+		// These can move the focus, as can a click before the text, and the browser takes a number only once it has
+		// heard that a field has it.
+		if first || slices.Contains(before, '\t') || slices.Contains(before, '\n') {
 			if _, err := s.awaitPage(ctx); err != nil {
 				return typed, err
 			}

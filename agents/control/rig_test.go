@@ -73,7 +73,7 @@ func (r *rig) start() {
 				Env: map[string]string{client.SocketVariable: socket, client.TokenVariable: token},
 			}}
 		},
-		BotDeleted: screens.Release, Takeovers: screens,
+		BotDeleted: screens.Release, Stopped: screens.Forget, Takeovers: screens,
 		Apply: func(s store.Settings) error {
 			return screens.Configure(computer.Settings{Size: image.Pt(800, 600), MaxScreens: s.MaxScreens, Record: s.ReplayMB > 0})
 		},

@@ -156,6 +156,7 @@ func (c *Crew) dismiss(thread store.Thread) {
 		r.abort(store.TurnStopped, nil)
 		return nil
 	})
+	c.config.Stopped(thread.Bot, thread.ID)
 }
 
 func (c *Crew) setLeaving(id string, leaving bool) {

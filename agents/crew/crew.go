@@ -30,6 +30,8 @@ type Config struct {
 	Tools func(token string) []agents.MCPServer
 	// BotDeleted releases what other parts hold for a Bot.
 	BotDeleted func(bot string)
+	// Stopped, if set, releases what they hold for a Thread that the person has stopped or is deleting.
+	Stopped func(bot, thread string)
 	// Apply, if set, gives other parts the settings, at the start and before each change, which it may refuse.
 	Apply     func(store.Settings) error
 	Takeovers Takeovers
@@ -71,6 +73,9 @@ func Start(config Config) (*Crew, error) {
 	}
 	if config.StopGrace == 0 {
 		config.StopGrace = 5 * time.Second
+	}
+	if config.Stopped == nil {
+		config.Stopped = func(string, string) {}
 	}
 	c := &Crew{
 		Reader:  &config.Store.Reader,

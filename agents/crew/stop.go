@@ -88,6 +88,9 @@ func (c *Crew) stop(threads []store.Thread, holdQueue bool, notice store.Notice)
 			if ended != nil {
 				<-ended
 			}
+			if holdQueue {
+				c.config.Stopped(thread.Bot, thread.ID)
+			}
 		})
 	}
 	stopping.Wait()

@@ -181,7 +181,10 @@ func TestFourBotsFillFourFormsAndThePersonStepsIn(t *testing.T) {
 	r.FindText("Waiting for the keyboard and the pointer…")
 	r.Find("list item", "Bea").Find("image", "Waiting for the keyboard and the pointer")
 	r.clickScreen(pink, 400, 600)
-	r.Type("By hand: ß")
+	r.Type("By hand: ")
+	r.resize(360, 720) // as a tiling compositor may at any time
+	r.resize(wideWidth, wideHeight)
+	r.Type("ß")
 	r.inspect("takeover")
 	r.Key("ctrl+alt+Escape")
 

@@ -84,6 +84,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 			}}
 		},
 		BotDeleted: screens.Release,
+		Stopped:    screens.Forget,
 		Takeovers:  screens,
 		Apply: func(s store.Settings) error {
 			return screens.Configure(computer.Settings{Size: image.Pt(s.ScreenWidth, s.ScreenHeight), MaxScreens: s.MaxScreens, Record: s.ReplayMB > 0})

@@ -167,6 +167,16 @@ func TestThePersonOpensAndReleasesAScreenOfTheirChosenSize(t *testing.T) {
 	r.awaitControlled(false)
 	r.Await("the composer to have the focus again", r.Find("text box", "Message").Focused)
 
+	// A takeover that ends from elsewhere sends the keys that follow nowhere.
+	r.Key("ctrl+alt+Return")
+	r.FindText("Ctrl+Alt+Escape hands it back")
+	call(r, client.HandBack, client.Target{Bot: "Ada"})
+	r.FindText("You no longer have control")
+	r.Type("ssword")
+	if r.Settle(); r.Find("text box", "Message").Text() != "" {
+		t.Error("keys that were meant for the Screen went into the composer")
+	}
+
 	r.Find("toggle button", "Screen Menu").Press()
 	r.Find("", "Release the Screen…").Press()
 	r.Find("button", "Release").Press()

@@ -16,6 +16,8 @@ type hold struct {
 	// control is nil until the Screen is there, and seated is set once input reaches it.
 	control *computer.Control
 	seated  bool
+	// leaving means that the person has asked to hand back, so their next keys are not meant for the Screen.
+	leaving bool
 }
 
 // TakeControl gives the person the Screen, for as long as the Pane shows it.
@@ -36,6 +38,7 @@ func (p *Pane) TakeControl() {
 	cancel := p.views.Go(func(ctx context.Context) {
 		defer onMain(p.dropControl)
 		control, err := p.views.Computer.TakeControl(ctx, bot, func(text string) {
+			// Also with no text, or the next paste would put the Host's old text over what was copied.
 			p.views.Post(func() { p.Viewer.Clipboard().SetText(view.Plain(text)) })
 		})
 		if err != nil {
@@ -68,6 +71,7 @@ func (p *Pane) TakeControl() {
 func (p *Pane) ToggleControl() {
 	switch bot := p.bot; {
 	case p.hold.control != nil:
+		p.hold.leaving = true
 		p.hold.control.HandBack()
 	case p.hold.drop != nil:
 		p.dropControl()
@@ -84,11 +88,16 @@ func (p *Pane) dropControl() {
 		return
 	}
 	p.hold.drop()
+	leaving := p.hold.leaving
 	p.hold = hold{}
-	if p.Picture.IsFocus() {
-		// Not to a button, which the next key would press.
-		view.Window(p.Picture).SetFocus(nil)
-		p.Viewer.ActivateAction("thread.focus", nil)
+	if window := view.Window(p.Picture); p.Picture.IsFocus() {
+		// Not to a button, which the next key would press. Nor to the composer unasked: the rest of a password would
+		// become a Message.
+		if window.SetFocus(nil); leaving {
+			p.Viewer.ActivateAction("thread.focus", nil)
+		} else {
+			view.Toast(window, i18n.T("You no longer have control of the Screen"))
+		}
 	}
 	p.Picture.SetFocusable(false)
 	p.showSeat()

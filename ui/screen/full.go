@@ -62,13 +62,8 @@ func (p *Pane) moveViewer(icon, tooltip string, move func()) {
 	if window := view.Window(p.Viewer); p.Viewer.StateFlags().Has(gtk.StateFlagFocusWithin) || p.Picture.IsFocus() {
 		window.SetFocus(nil) // or GTK would move it to a neighbour later
 	}
-	p.moving = true
 	move()
-	p.moving = false
 	p.FullButton.SetIconName(icon)
 	p.FullButton.SetTooltipText(tooltip)
-	if p.focusIfHeld(); !p.Viewer.Mapped() {
-		p.dropControl()
-		p.disconnect()
-	}
+	p.focusIfHeld()
 }

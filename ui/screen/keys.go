@@ -87,7 +87,7 @@ func (k *keys) pressed(key, code uint, state gdk.ModifierType) bool {
 	case modifierKeys[key] != 0:
 		p.send(func(c *computer.Control) { c.Hold(held | modifierKeys[key]) })
 	case key == gdk.KEY_Escape && held == wayland.Control|wayland.Alt:
-		p.send((*computer.Control).HandBack)
+		p.ToggleControl()
 	case key == gdk.KEY_F11 && held == 0:
 		p.views.Post(p.ToggleFullScreen)
 	default:

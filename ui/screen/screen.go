@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
@@ -38,8 +39,6 @@ type Pane struct {
 	hold    hold
 	keys    *keys
 	full    *fullWindow
-	// moving means that the Viewer is between two windows, which ends nothing.
-	moving bool
 }
 
 // New returns a Pane that shows no Bot yet.
@@ -56,19 +55,28 @@ func New(views *view.Context) *Pane {
 	p.forwardPointer()
 
 	p.Viewer.ConnectMap(func() {
-		if !p.moving {
+		if p.stop == nil {
 			p.connect()
 		}
+		p.focusIfHeld()
 	})
-	p.Viewer.ConnectUnmap(func() {
-		if !p.moving {
+	p.Root.ConnectUnmap(p.restIfHidden)
+	p.unwatch = views.Watch(p.changed)
+	return p
+}
+
+// blink is how long, in milliseconds, the Pane may be out of sight without ending anything. libadwaita hides it for
+// a frame when a resize crosses a breakpoint, and a tiling compositor resizes windows at any time.
+const blink = 400
+
+func (p *Pane) restIfHidden() {
+	glib.TimeoutAdd(blink, func() {
+		if !p.Root.Mapped() {
+			p.leaveFullScreen()
 			p.dropControl()
 			p.disconnect()
 		}
 	})
-	p.Root.ConnectUnmap(p.leaveFullScreen)
-	p.unwatch = views.Watch(p.changed)
-	return p
 }
 
 func (p *Pane) changed(change crew.Change) {

@@ -88,7 +88,7 @@ func (r *toolRow) show(entry store.Entry) {
 
 func (r *toolRow) offerReplay() {
 	if r.replay == nil && r.shown.HasFrames {
-		r.replay = gtk.NewButtonFromIconName("media-playback-start-symbolic")
+		r.replay = gtk.NewButtonFromIconName("camera-video-symbolic")
 		r.replay.SetTooltipText(i18n.T("Replay"))
 		r.replay.SetCSSClasses([]string{"flat", "fold", "replay"})
 		r.replay.ConnectClicked(func() { r.replay.ActivateAction("thread.replay", glib.NewVariantInt64(r.shown.ID)) })
