@@ -113,6 +113,20 @@ func TestEnvironmentIsPrivate(t *testing.T) {
 	}
 }
 
+// Ada's first line makes Bob's app open a second window, while she still has the seat and is typing.
+func TestLateWindowTakesNoOtherBotsKeys(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	cue := filepath.Join(testbed.Dir(t), "cue")
+	path, written := fifo(t)
+	r.act(t, "bob", openTerminal("2200aa", "mkfifo "+cue+"; cat "+cue+`; foot sh -c "printf '\033]11;#00aa22\007'; cat"`))
+	long := strings.Repeat("all mine ", 300) + "\n"
+	_, text := r.act(t, "ada", openTerminal("aa2200", "head -n1 > "+cue+"; head -n1 > "+path+"; cat"), typeText("now\n"+long))
+	expectNext(t, written, long)
+	expectNoText(t, text, `"foot"`)
+	expectText(t, r.awaitColour(t, "bob", "00aa22"), `"foot"`)
+}
+
 // An Agent's shell is not ours to end, but its windows are.
 func TestWindowFromAnAgentsShell(t *testing.T) {
 	t.Parallel()

@@ -43,7 +43,7 @@ func TestBotsDoNotIntrudeOnATakeover(t *testing.T) {
 		must(t, err)
 		args := terminal("00ff00", "cat")
 		unowned := exec.Command(args[0], args[1:]...)
-		unowned.Env = append(env, "PATH="+os.Getenv("PATH"))
+		unowned.Env = append([]string{"PATH=" + os.Getenv("PATH")}, env...)
 		must(t, unowned.Start())
 		defer unowned.Wait()         //nolint:errcheck // it is killed
 		defer unowned.Process.Kill() //nolint:errcheck // it may have ended

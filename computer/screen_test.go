@@ -1,6 +1,7 @@
 package computer_test
 
 import (
+	"fmt"
 	"image"
 	"math"
 	"testing"
@@ -11,6 +12,9 @@ import (
 	"omacrew/computer/browser"
 	"omacrew/computer/computertest"
 )
+
+// reportClick has a terminal write the cell of a click, in six bytes, to the path that follows.
+const reportClick = `stty -icanon -echo; printf '\033[?1000h'; head -c6 > `
 
 func TestNoRoomForAScreen(t *testing.T) {
 	t.Parallel()
@@ -35,6 +39,21 @@ func TestNoRoomForAScreen(t *testing.T) {
 	if screens := r.Screens(); len(screens) != 2 || screens[0].Bot != "bob" || screens[1].Bot != "cy" {
 		t.Errorf("the Screens are %v", screens)
 	}
+}
+
+// The last of them lies two rows down Sway's layout, and its input must arrive all the same.
+func TestSixteenScreensByDefault(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	for i := range 15 {
+		_, err := r.Screenshot(bounded(t), fmt.Sprint("bot", i))
+		must(t, err)
+	}
+	path, written := fifo(t)
+	r.act(t, "last", openTerminal("123456", reportClick+path+"; cat"), click(4, 4))
+	expectNext(t, written, "\x1b[M !!")
+	_, err := r.Screenshot(bounded(t), "one too many")
+	expectStartError(t, err, "the limit is 16", "")
 }
 
 func TestIdleScreensAreReleased(t *testing.T) {
@@ -68,8 +87,7 @@ func TestResizing(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	path, written := fifo(t)
-	// The terminal reports the cell of a click, in six bytes.
-	picture, _ := r.act(t, "ada", openTerminal("123456", `stty -icanon -echo; printf '\033[?1000h'; head -c6 > `+path+"; cat"))
+	picture, _ := r.act(t, "ada", openTerminal("123456", reportClick+path+"; cat"))
 	// A lone window has no tab bar and no border.
 	picture.Expect(t, 1919, 0, "123456")
 	picture.Expect(t, 1919, 1079, "123456")

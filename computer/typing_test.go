@@ -62,6 +62,17 @@ func TestTypingIntoTerminals(t *testing.T) {
 	}
 }
 
+// Unlike a terminal, GTK passes keys through an input method that composes characters.
+func TestTypingIntoGTK(t *testing.T) {
+	t.Parallel()
+	testbed.Require(t, "zenity")
+	r := newRig(t)
+	path, written := fifo(t)
+	text := string([]rune(longestText())[:600]) + "👩‍👩‍👧 e\u0301 ´e ^a \"u ß Ж 한 ع\u00a0€ 𝄞 ~|\\{}"
+	r.act(t, "ada", openApp("sh", "-c", "exec zenity --entry > "+path), typeText(text+"\n"))
+	expectNext(t, written, text+"\n")
+}
+
 func TestTypingIntoChromium(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -59,6 +59,7 @@ func TestWhatCannotBeDoneIsRefused(t *testing.T) {
 	b.refuses(choose(name, "x"), "select takes a list")
 	b.refuses(choose(b.ref(whole, `list "Fruit"`), "Apple", "Pear"), "only one value")
 	has(t, whole, "\n combobox \"Small\" collapsed (click it with the computer tool)")
+	has(t, whole, ` checkbox "Gift" (click it with the computer tool)`)
 	lacks(t, whole, `button "Small"`)
 	b.refuses(a11y.Action{Action: "wait", Text: "Unseen", Seconds: 0.01}, "did not show")
 

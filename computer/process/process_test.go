@@ -25,6 +25,7 @@ func TestMain(m *testing.M) {
 		if err != nil {
 			panic(err)
 		}
+		fmt.Println(p.Pid())
 		<-p.Done()
 		return
 	}
@@ -120,8 +121,11 @@ func TestNothingOutlivesAKilledApp(t *testing.T) {
 	if err := app.Start(); err != nil {
 		t.Fatal(err)
 	}
-	readPid(t, stdout)
+	lines := bufio.NewReader(stdout)
+	one, other := readPid(t, lines), readPid(t, lines)
 	tree := testbed.Processes()
+	// The list leaves out a process that is in the middle of an exec.
+	tree[one], tree[other] = "the child or the orphan", "the child or the orphan"
 	if len(tree) < 4 {
 		t.Fatalf("want the app, a supervisor, a child and an orphan, have %v", tree)
 	}
