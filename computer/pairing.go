@@ -3,7 +3,6 @@ package computer
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -40,8 +39,6 @@ type candidate struct {
 	owner *screen
 }
 
-func (c candidate) mark() string { return fmt.Sprintf("[%d]", c.Window) }
-
 // findOwner pairs a new window. A window that no page accounts for, such as a file dialog or one opened with
 // Ctrl+N, came of the last input and goes to lastHolder.
 func (c *chromium) findOwner(ctx context.Context, w sway.Window, lastHolder *screen) (owner *screen, decided bool) {
@@ -60,7 +57,7 @@ func (c *chromium) findOwner(ctx context.Context, w sway.Window, lastHolder *scr
 	c.pairs[chosen.Window] = pair{w.ID, chosen.owner}
 	if c.marked[chosen.ID] {
 		if tab, err := c.Tab(ctx, chosen.ID); err == nil {
-			_ = tab.UnmarkTitle(ctx, chosen.mark()) // fails only with Chromium
+			_ = tab.UnmarkTitle(ctx, chosen.Window.Mark()) // fails only with Chromium
 		}
 	}
 	delete(c.marked, chosen.ID)
@@ -99,7 +96,7 @@ func (c *chromium) ownerOf(page browser.Page, pages []browser.Page) *screen {
 // the same title, so it marks the titles and leaves the choice until Sway reports a mark.
 func (c *chromium) choose(ctx context.Context, w sway.Window, candidates []candidate) (candidate, bool) {
 	for _, each := range candidates {
-		if c.marked[each.ID] && strings.HasPrefix(w.Title, each.mark()) {
+		if c.marked[each.ID] && strings.HasPrefix(w.Title, each.Window.Mark()) {
 			return each, true
 		}
 	}
@@ -114,7 +111,7 @@ func (c *chromium) choose(ctx context.Context, w sway.Window, candidates []candi
 	}
 	for _, each := range candidates {
 		if tab, err := c.Tab(ctx, each.ID); err == nil {
-			c.marked[each.ID] = tab.MarkTitle(ctx, each.mark()) == nil
+			c.marked[each.ID] = tab.MarkTitle(ctx, each.Window.Mark()) == nil
 		}
 	}
 	return candidate{}, false

@@ -20,6 +20,14 @@ func TestPagesSeeNoAutomation(t *testing.T) {
 	expect(t, o.do(o.clickOf("Look")), "webdriver false, infobar false")
 }
 
+func TestAMarkStaysOutOfAnswers(t *testing.T) {
+	o, _ := visit(t, map[string]string{"/": `<title>Shop</title><button onclick="document.title += ' again'">Rename</button>`})
+	window, err := o.browser.windowOf(t.Context(), o.current.page)
+	must(t, err)
+	must(t, o.current.MarkTitle(t.Context(), window.Mark()))
+	expect(t, o.do(o.clickOf("Rename")), `Tab 1: "Shop again"`)
+}
+
 func TestLoginsSurvive(t *testing.T) {
 	display(t)
 	t.Parallel()

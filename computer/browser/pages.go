@@ -3,7 +3,9 @@ package browser
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"html"
+	"strings"
 )
 
 // PageID identifies a page for as long as its tab is open.
@@ -11,6 +13,9 @@ type PageID string
 
 // WindowID identifies a window within one run of Chromium. Later windows have higher ids.
 type WindowID int
+
+// Mark is what [Tab.MarkTitle] can tell the window by. [Browser.Pages] leaves it out of titles.
+func (w WindowID) Mark() string { return fmt.Sprintf("[%d]", w) }
 
 // Page describes the content of a tab or a popup.
 type Page struct {
@@ -69,7 +74,7 @@ func (b *Browser) listPages(ctx context.Context) ([]Page, error) {
 		case err != nil:
 			return nil, err
 		default:
-			target.Window, target.Title = window, html.UnescapeString(target.Title)
+			target.Window, target.Title = window, strings.TrimPrefix(html.UnescapeString(target.Title), window.Mark())
 			pages = append(pages, target.Page)
 		}
 	}
