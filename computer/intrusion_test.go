@@ -1,6 +1,7 @@
 package computer_test
 
 import (
+	"image"
 	"os"
 	"os/exec"
 	"strings"
@@ -9,6 +10,7 @@ import (
 
 	"omacrew/build-aux/testbed"
 	"omacrew/computer"
+	"omacrew/computer/wayland"
 )
 
 func TestBotsDoNotIntrudeOnATakeover(t *testing.T) {
@@ -21,6 +23,8 @@ func TestBotsDoNotIntrudeOnATakeover(t *testing.T) {
 			return func() { reminders <- "withdrawn" }
 		}
 	})
+	path, entered := fifo(t)
+	r.act(t, "ada", openConsole("foot", "echo selected; head -n1 > "+path+"; cat"))
 	control, copied := r.takeControl(t, t.Context(), "ada")
 
 	t.Run("a Bot's copy stays off the Host", func(t *testing.T) {
@@ -32,7 +36,13 @@ func TestBotsDoNotIntrudeOnATakeover(t *testing.T) {
 	t.Run("a selection cannot be read", func(t *testing.T) {
 		version, err := exec.Command("sway", "--version").Output()
 		must(t, err)
-		_, got, _ := r.shell(t, "bob", "wl-copy --primary selected >/dev/null 2>&1; wl-paste --primary --no-newline")
+		control.Move(image.Pt(10, 8))
+		for _, down := range []bool{true, false, true, false} {
+			control.Button(wayland.LeftButton, down)
+		}
+		control.Type("\n")
+		testbed.Receive(t, entered, "the key after the double click")
+		_, got, _ := r.shell(t, "bob", "wl-paste --primary --no-newline")
 		if readable := strings.Contains(string(version), "version 1.7"); readable != (got == "selected") {
 			t.Errorf("under %s, wl-paste got %q", version, got)
 		}
