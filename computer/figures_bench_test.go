@@ -194,8 +194,8 @@ func BenchmarkFigureScreenForm(b *testing.B) {
 // ownMemory is the PSS of this process, Sway, the bus and their supervisors, without mapped files: the share of
 // those falls with every app that loads the same libraries.
 func (r *rig) ownMemory(b *testing.B) (total figure.Bytes) {
-	pids := []int{os.Getpid()}
-	for _, program := range []string{"sway", "dbus-daemon", "crew-supervisor"} {
+	pids := []int{os.Getpid(), r.onlyPid(b, "sway")}
+	for _, program := range []string{"dbus-daemon", "crew-supervisor"} {
 		pids = append(pids, r.pids(program)...)
 	}
 	for _, pid := range pids {
