@@ -32,6 +32,9 @@ func (c *Computer) ServeDisplay(relay []string) error {
 		<-c.life.ctx.Done()
 		listener.Close()
 	})
+	if err := os.Chmod(c.config.runtimeFile(standbySocket), 0o600); err != nil {
+		return err
+	}
 	c.life.spawn(func() { c.acceptPrograms(listener, relay) })
 	return c.config.pointDisplayAt(standbySocket)
 }

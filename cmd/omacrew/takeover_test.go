@@ -55,7 +55,7 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 	site := computertest.NewSite(t, map[string]string{"/": formPage(pink, "") + watchful})
 	r := startWithBot(t)
 	r.model.When("Sign in",
-		agenttest.Answer{batch("computer", openURL(site.URL), clickAt(400, 300), typeText("ada@example.org"))},
+		agenttest.Answer{batch("computer", openURL(site.URL), clickAt(500, 300), typeText("ada@example.org"))},
 		agenttest.Answer{agenttest.Call("ask_for_help", `{"reason": "Please type the password."}`)},
 		agenttest.Answer{batch("computer", `{"action": "read_clipboard"}`)},
 		agenttest.Answer{agenttest.Say("Thank you.")})
@@ -125,7 +125,7 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 
 	// The replay opens at its call, and leads back to it.
 	r.Find("button", "Replay").Press()
-	r.Find("image", "The Screen before a click at 400, 300")
+	r.Find("image", "The Screen before a click at 500, 300")
 	r.findPixel("the click's mark", color.RGBA{R: 0xe0, G: 0x1b, B: 0x24})
 	r.inspect("replay")
 	r.Key("Right")

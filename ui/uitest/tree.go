@@ -122,7 +122,7 @@ func (d *Desktop) Tree() string {
 // A link is not among them: it is a stretch of its label's text.
 var controls = []string{
 	"button", "toggle button", "check box", "radio button", "switch", "combo box", "page tab",
-	"menu item", "check menu item", "radio menu item", "text box", "password text", "slider", "spin button",
+	"menu item", "menu item checkbox", "check menu item", "radio menu item", "text box", "password text", "slider", "spin button",
 }
 
 // Unnamed describes each showing control that has no accessible name, with its place on the desktop.
