@@ -1,12 +1,34 @@
 package agents
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"time"
+)
 
 // Event is something that happened in a Session. Events arrive in the order of the transcript.
 type Event interface{ event() }
 
 // SessionSaved says that the Agent has a Native Session which a later process can resume.
 type SessionSaved struct{ NativeSession string }
+
+// SessionLost says that the Native Session could not be resumed. No Prompt has reached the Agent, and the Session
+// is of no more use.
+type SessionLost struct{ Details string }
+
+// Progress says what an Agent that is starting waits for. Empty text means that it no longer does.
+type Progress struct{ Text string }
+
+// Offered lists all that can be selected in the Session now.
+type Offered struct{ Selectors []Selector }
+
+// Switched says that the Agent has changed a selector by itself, as when it leaves a planning mode.
+type Switched struct {
+	Kind  SelectorKind
+	Value string
+}
+
+// PersonSaid is a Message of the past. It occurs only in [Historian.ReadNativeSession].
+type PersonSaid struct{ Text string }
 
 // PromptTaken says that the Prompt which began the Turn has reached the Agent.
 type PromptTaken struct{}
@@ -27,6 +49,8 @@ type ToolCalled struct {
 	// Server is the MCP server that Name belongs to, and empty for the Agent's own tools.
 	Server    string
 	Arguments json.RawMessage
+	// Subject is the Agent's own line on what the call is about, for where Arguments do not tell.
+	Subject string
 }
 
 // ToolOutput replaces what a tool call has produced so far.
@@ -66,8 +90,12 @@ type Asked struct {
 	Approval bool
 	Summary  string
 	Details  string
-	// Options are the only answers allowed, if there are any.
+	// Command is what would run, and Diff the unified diff of what would change.
+	Command, Diff string
+	// Options are the answers to choose from. Those of an approval are further ways to say yes, such as "always".
 	Options []string
+	// Freeform means that a question with Options also takes a typed answer, and Multiple that it takes several.
+	Freeform, Multiple bool
 	// Suggestion is text for the person to edit.
 	Suggestion string
 }
@@ -98,11 +126,18 @@ type Failure struct {
 	Summary, Details string
 	// NeedsSetUp means that trying again is useless until the person installs the Agent or gives it a model.
 	NeedsSetUp bool
+	// Reset is when the usage limit that ended the Turn is lifted, if the Agent says so in more than words.
+	Reset time.Time
 }
 
 func (f *Failure) Error() string { return f.Summary }
 
 func (SessionSaved) event()  {}
+func (SessionLost) event()   {}
+func (Progress) event()      {}
+func (Offered) event()       {}
+func (Switched) event()      {}
+func (PersonSaid) event()    {}
 func (PromptTaken) event()   {}
 func (Text) event()          {}
 func (Break) event()         {}

@@ -15,7 +15,16 @@ import (
 
 // Installer is an Agent that can install its program into Omacrew's own folder.
 type Installer interface {
-	Install(ctx context.Context) error
+	// Install reports how far it has got, from 0 to 1, on any goroutine.
+	Install(ctx context.Context, progress func(done float64)) error
+}
+
+// Relocatable is an Agent whose program the person can name, in place of the one that is found.
+type Relocatable interface {
+	// Path is empty unless one is set.
+	Path() string
+	// SetPath refuses what is not a program. An empty path goes back to searching.
+	SetPath(path string) error
 }
 
 // EndpointUser is an Agent that can take its model from an [Endpoint].

@@ -20,8 +20,9 @@ type Bot struct {
 	ID           string
 	Name         string
 	Agent        string
-	Model        string
 	Instructions string
+	// Selection holds the defaults of its Threads.
+	Selection
 	// Folder is where its new Threads work. Empty means the Shared Workspace.
 	Folder string
 	// Avatar is the seed that its avatar is drawn from, or the name of its picture if it has one. A picture
@@ -34,12 +35,15 @@ type Bot struct {
 	Created                 Time
 }
 
-const botColumns = `bots.id, name, agent, model, instructions, bots.folder, avatar, picture IS NOT NULL,
+// Selection is what has been chosen of an Agent's selectors. An empty value is no choice.
+type Selection struct{ Model, Mode, Effort, Trust string }
+
+const botColumns = `bots.id, name, agent, model, mode, effort, trust, instructions, bots.folder, avatar, picture IS NOT NULL,
 	pinned, hide_thinking, hide_tools, bots.created`
 
 func (b *Bot) columns() []any {
 	return []any{
-		&b.ID, &b.Name, &b.Agent, &b.Model, &b.Instructions, &b.Folder, &b.Avatar, &b.HasPicture,
+		&b.ID, &b.Name, &b.Agent, &b.Model, &b.Mode, &b.Effort, &b.Trust, &b.Instructions, &b.Folder, &b.Avatar, &b.HasPicture,
 		&b.Pinned, &b.HideThinking, &b.HideTools, &b.Created,
 	}
 }
@@ -62,10 +66,11 @@ func (s *Store) CreateBot(bot Bot) (Bot, error) {
 	bot.Avatar = cmp.Or(bot.Avatar, NewAvatar())
 	err := s.writeDurably(func(tx *sql.Tx) error {
 		return nameConflict(tx.QueryRow(
-			`INSERT INTO bots (avatar, id, name, name_key, agent, model, instructions, folder, pinned, hide_thinking, hide_tools, created, picture)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1)) RETURNING picture IS NOT NULL`,
+			`INSERT INTO bots (avatar, id, name, name_key, agent, model, instructions, folder, pinned, hide_thinking, hide_tools, created,
+				mode, effort, trust, picture)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1)) RETURNING picture IS NOT NULL`,
 			bot.Avatar, bot.ID, bot.Name, nameKey(bot.Name), bot.Agent, bot.Model, bot.Instructions, bot.Folder,
-			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created).Scan(&bot.HasPicture))
+			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created, bot.Mode, bot.Effort, bot.Trust).Scan(&bot.HasPicture))
 	})
 	return bot, err
 }
@@ -74,9 +79,10 @@ func (s *Store) CreateBot(bot Bot) (Bot, error) {
 func (s *Store) UpdateBot(bot Bot) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
 		return nameConflict(exec(tx, `UPDATE bots SET picture = iif(avatar = ?1, picture, NULL), avatar = ?1, name = ?, name_key = ?,
-			model = ?, instructions = ?, folder = ?, pinned = ?, hide_thinking = ?, hide_tools = ? WHERE id = ?`,
+			model = ?, instructions = ?, folder = ?, pinned = ?, hide_thinking = ?, hide_tools = ?, mode = ?, effort = ?, trust = ?
+			WHERE id = ?`,
 			bot.Avatar, bot.Name, nameKey(bot.Name), bot.Model, bot.Instructions, bot.Folder,
-			bot.Pinned, bot.HideThinking, bot.HideTools, bot.ID))
+			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Mode, bot.Effort, bot.Trust, bot.ID))
 	})
 }
 

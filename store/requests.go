@@ -24,22 +24,30 @@ type Request struct {
 	Created      Time
 	Summary      string
 	Details      string
-	// Options are the only answers that a question allows, if there are any.
+	// Command is what would run, and Diff the unified diff of what would change.
+	Command, Diff string
+	// Options are the answers to choose from. Those of an approval are further ways to say yes.
 	Options List[string]
+	// Freeform means that a question with Options also takes a typed answer, and Multiple that it takes several.
+	Freeform, Multiple bool
 	// Suggestion is an answer for the person to edit.
 	Suggestion string
 }
 
 func (r *Request) columns() []any {
-	return []any{&r.ID, &r.Thread, &r.Bot, &r.BotName, &r.Kind, &r.Created, &r.Summary, &r.Details, &r.Options, &r.Suggestion}
+	return []any{
+		&r.ID, &r.Thread, &r.Bot, &r.BotName, &r.Kind, &r.Created, &r.Summary, &r.Details, &r.Options, &r.Suggestion,
+		&r.Command, &r.Diff, &r.Freeform, &r.Multiple,
+	}
 }
 
 // OpenRequest stores a Request and returns its id.
 func (s *Store) OpenRequest(request Request) (id int64, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		return tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion)
-			VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-			request.Thread, request.Kind, now(), request.Summary, request.Details, request.Options, request.Suggestion).Scan(&id)
+		return tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+			request.Thread, request.Kind, now(), request.Summary, request.Details, request.Options, request.Suggestion,
+			request.Command, request.Diff, request.Freeform, request.Multiple).Scan(&id)
 	})
 	return id, err
 }
@@ -51,6 +59,6 @@ func (s *Store) CloseRequest(id int64) error {
 
 // Requests lists the open Requests, oldest first.
 func (r *Reader) Requests() ([]Request, error) {
-	return all(r, (*Request).columns, `SELECT requests.id, thread, bot, name, kind, requests.created, summary, details, options, suggestion
-		FROM requests JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot ORDER BY requests.id`)
+	return all(r, (*Request).columns, `SELECT requests.id, thread, bot, name, kind, requests.created, summary, details, options, suggestion,
+		command, diff, freeform, multiple FROM requests JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot ORDER BY requests.id`)
 }

@@ -11,6 +11,10 @@ type Thread struct {
 	Bot    string
 	Title  string
 	Folder string
+	// MoreFolders are those that the Agent may work in as well.
+	MoreFolders List[string]
+	// Selection holds the Thread's own choices, which go before its Bot's.
+	Selection Selection
 	// NativeSession is how the Agent finds its own record of the Thread. It is empty until there is one.
 	NativeSession string
 	// Untold is the id from which the Agent has no record of the Entries, or zero if it has them all.
@@ -18,6 +22,7 @@ type Thread struct {
 	Created, Updated Time
 	Activity
 	Usage Usage
+	Limit UsageLimit
 }
 
 // Usage is what a Thread's Native Session has used, as its Agent reports it.
@@ -41,6 +46,7 @@ type Activity struct {
 
 const threadColumns = `id, bot, title, folder, native_session, untold, created, updated,
 	unread, input_tokens, output_tokens, context_tokens, context_window, cost,
+	more_folders, own_model, own_mode, own_effort, own_trust, limit_reset, carry_on,
 	coalesce((SELECT state FROM turns WHERE thread = threads.id ORDER BY id DESC LIMIT 1), ''),
 	EXISTS (SELECT 1 FROM requests WHERE thread = threads.id)`
 
@@ -48,14 +54,17 @@ func (t *Thread) columns() []any {
 	return []any{
 		&t.ID, &t.Bot, &t.Title, &t.Folder, &t.NativeSession, &t.Untold, &t.Created, &t.Updated,
 		&t.Unread, &t.Usage.InputTokens, &t.Usage.OutputTokens, &t.Usage.ContextTokens, &t.Usage.ContextWindow, &t.Usage.Cost,
+		&t.MoreFolders, &t.Selection.Model, &t.Selection.Mode, &t.Selection.Effort, &t.Selection.Trust, &t.Limit.Reset, &t.Limit.CarryOn,
 		&t.State, &t.Waiting,
 	}
 }
 
 func createThread(tx *sql.Tx, thread Thread) (id string, err error) {
 	id = newID("thr_")
-	if err := exec(tx, `INSERT INTO threads (id, bot, title, folder, created, updated) SELECT ?1, id, ?3, ?4, ?5, ?5 FROM bots WHERE id = ?2`,
-		id, thread.Bot, thread.Title, thread.Folder, now()); err != nil {
+	own := thread.Selection
+	if err := exec(tx, `INSERT INTO threads (id, bot, title, folder, created, updated, native_session, more_folders, own_model, own_mode, own_effort, own_trust)
+		SELECT ?1, id, ?3, ?4, ?5, ?5, ?6, ?7, ?8, ?9, ?10, ?11 FROM bots WHERE id = ?2`,
+		id, thread.Bot, thread.Title, thread.Folder, now(), thread.NativeSession, thread.MoreFolders, own.Model, own.Mode, own.Effort, own.Trust); err != nil {
 		return "", err
 	}
 	return id, indexTitle(tx, id, thread.Title)
@@ -107,6 +116,20 @@ func (s *Store) RenameThread(id, title string) error {
 func (s *Store) MoveThread(id, folder string) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
 		return exec(tx, `UPDATE threads SET folder = ?, native_session = '', untold = 1 WHERE id = ?`, folder, id)
+	})
+}
+
+// SetSelection replaces a Thread's own choices.
+func (s *Store) SetSelection(id string, own Selection) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE threads SET own_model = ?, own_mode = ?, own_effort = ?, own_trust = ? WHERE id = ?`, own.Model, own.Mode, own.Effort, own.Trust, id)
+	})
+}
+
+// SetMoreFolders replaces the folders that a Thread works in besides its own.
+func (s *Store) SetMoreFolders(id string, folders List[string]) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE threads SET more_folders = ? WHERE id = ?`, folders, id)
 	})
 }
 

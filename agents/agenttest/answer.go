@@ -18,6 +18,7 @@ type encoder interface {
 	text(delta string, thinking bool)
 	call(tool, arguments string)
 	fail(status int, message string)
+	finish()
 }
 
 // stream is an answer in progress.
@@ -77,7 +78,7 @@ func Call(tool, arguments string) Step {
 	return func(s *stream) {
 		name := tool
 		for _, offered := range s.request.Tools {
-			if strings.HasSuffix(offered, "crew__"+tool) {
+			if strings.HasSuffix(offered, "crew__"+tool) || strings.HasSuffix(offered, "crew_"+tool) {
 				name = offered
 			}
 		}

@@ -13,7 +13,11 @@ import (
 // ModelID is the one model that the server offers.
 const ModelID = "scripted"
 
-// Model is a model server on loopback. It picks each answer by what the request contains, since Agents make
+// Aside answers the calls that an Agent makes for itself, such as for a title. No rule or test sees those.
+const Aside = `{"title": "Scripted aside"}`
+
+// Model is a model server on loopback, which speaks the APIs of OpenAI, Anthropic and Google.
+// It picks each answer by what the request contains, since Agents make
 // side calls that would upset a plain queue of answers.
 type Model struct {
 	server  *httptest.Server
@@ -33,13 +37,19 @@ func NewModel() *Model {
 	m.Add(func(r Request) Answer { return Answer{Say("You said: " + r.Prompt().Text)} })
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /v1/models", m.listModels)
-	routes.HandleFunc("POST /v1/chat/completions", m.completeChat)
+	routes.HandleFunc("POST /v1/chat/completions", serve[chatRequest](m, func(e *events) encoder { return chatEncoder{e} }))
+	routes.HandleFunc("POST /v1/messages", serve[anthropicRequest](m, func(e *events) encoder { return &anthropicEncoder{events: e} }))
+	routes.HandleFunc("POST /v1/responses", serve[responsesRequest](m, func(e *events) encoder { return &responsesEncoder{events: e} }))
+	routes.HandleFunc("POST /v1beta/models/{call}", m.serveGemini)
 	m.server = httptest.NewServer(routes)
 	return m
 }
 
 // URL is the base address of the OpenAI-compatible API.
 func (m *Model) URL() string { return m.server.URL + "/v1" }
+
+// Origin is the base address of Anthropic's and Google's APIs.
+func (m *Model) Origin() string { return m.server.URL }
 
 // Close ends held streams and stops the server.
 func (m *Model) Close() {
@@ -82,6 +92,9 @@ func (m *Model) Last() Request {
 
 // answer records a request, and returns its answer and its number.
 func (m *Model) answer(request Request) (Answer, int) {
+	if request.aside {
+		return Answer{Say(Aside)}, 0
+	}
 	m.mu.Lock()
 	m.requests = append(m.requests, request)
 	number, rules := len(m.requests), slices.Clone(m.rules)

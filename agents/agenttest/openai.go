@@ -1,57 +1,51 @@
 package agenttest
 
 import (
-	"encoding/base64"
-	"encoding/json"
 	"fmt"
 	"net/http"
+	"regexp"
 	"strings"
 )
 
-// toolPicturesIntro begins the user message in which Pi passes on a tool's pictures, since the chat API has no
-// place for them in a tool message.
-const toolPicturesIntro = "Attached image(s) from tool result"
+// toolPicturesIntro begins the user message in which Pi and opencode pass on a tool's pictures, since the chat API
+// has no place for them in a tool message.
+var toolPicturesIntro = regexp.MustCompile(`^Attached (image\(s\)|media) from tool result`)
 
+// chatRequest is one to OpenAI's chat API, which Pi, opencode and ECA use.
 type chatRequest struct {
 	Model    string
+	Effort   string `json:"reasoning_effort"`
 	Tools    []struct{ Function struct{ Name string } }
 	Messages []struct {
 		Role    string
-		Content json.RawMessage
+		Content parts[struct {
+			Text     string
+			ImageURL struct{ URL string } `json:"image_url"`
+		}]
 	}
 }
 
-type chatPart struct {
-	Text     string
-	ImageURL struct{ URL string } `json:"image_url"`
-}
-
-func (c chatRequest) neutral() (request Request) {
-	request.Model = c.Model
+func (c chatRequest) neutral() Request {
+	request := Request{Model: c.Model, Effort: c.Effort}
 	for _, tool := range c.Tools {
 		request.Tools = append(request.Tools, tool.Function.Name)
 	}
 	for _, sent := range c.Messages {
-		message := Message{Role: Role(sent.Role)}
-		var parts []chatPart
-		if json.Unmarshal(sent.Content, &message.Text) != nil && json.Unmarshal(sent.Content, &parts) == nil {
-			for _, part := range parts {
-				message.Text += part.Text
-				if _, encoded, ok := strings.Cut(part.ImageURL.URL, ";base64,"); ok {
-					picture, _ := base64.StdEncoding.DecodeString(encoded)
-					message.Pictures = append(message.Pictures, picture)
-				}
-			}
+		message := Message{Role: Role(sent.Role), Text: sent.Content.text}
+		for _, part := range sent.Content.list {
+			message.Text += part.Text
+			message.addDataURL(part.ImageURL.URL)
 		}
 		switch {
 		case sent.Role == "system" || sent.Role == "developer":
 			request.System += message.Text
-		case strings.HasPrefix(message.Text, toolPicturesIntro):
+		case toolPicturesIntro.MatchString(message.Text):
 			request.Messages[len(request.Messages)-1].Pictures = message.Pictures
 		default:
 			request.Messages = append(request.Messages, message)
 		}
 	}
+	request.aside = len(c.Tools) == 0 && strings.Contains(request.System, "title generator")
 	return request
 }
 
@@ -59,47 +53,9 @@ func (*Model) listModels(w http.ResponseWriter, _ *http.Request) {
 	fmt.Fprintf(w, `{"object":"list","data":[{"id":%q,"object":"model"}]}`, ModelID)
 }
 
-func (m *Model) completeChat(w http.ResponseWriter, r *http.Request) {
-	var sent chatRequest
-	if err := json.NewDecoder(r.Body).Decode(&sent); err != nil {
-		http.Error(w, err.Error(), http.StatusBadRequest)
-		return
-	}
-	request := sent.neutral()
-	request.Key = strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
-	answer, number := m.answer(request)
-	chat := &chatEncoder{w: w, number: number}
-	if !m.play(r.Context(), request, answer, chat) {
-		return
-	}
-	reason := "stop"
-	if chat.calls > 0 {
-		reason = "tool_calls"
-	}
-	// A token is counted for every four bytes of the request, and for every chunk of the answer.
-	chat.event(`{"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
-		reason, min(r.ContentLength/4, 20000), chat.events)
-	chat.event("[DONE]")
-}
+type chatEncoder struct{ *events }
 
-type chatEncoder struct {
-	w                     http.ResponseWriter
-	number, events, calls int
-}
-
-func quoted(text string) []byte {
-	encoded, _ := json.Marshal(text)
-	return encoded
-}
-
-func (c *chatEncoder) event(format string, args ...any) {
-	c.w.Header().Set("Content-Type", "text/event-stream")
-	fmt.Fprintf(c.w, "data: "+format+"\n\n", args...)
-	_ = http.NewResponseController(c.w).Flush() // a caller that hung up shows in the request's context
-	c.events++
-}
-
-func (c *chatEncoder) text(delta string, thinking bool) {
+func (c chatEncoder) text(delta string, thinking bool) {
 	field := "content"
 	if thinking {
 		field = "reasoning_content"
@@ -107,18 +63,23 @@ func (c *chatEncoder) text(delta string, thinking bool) {
 	c.event(`{"choices":[{"index":0,"delta":{%q:%s}}]}`, field, quoted(delta))
 }
 
-func (c *chatEncoder) call(tool, arguments string) {
+func (c chatEncoder) call(tool, arguments string) {
 	c.event(`{"choices":[{"index":0,"delta":{"tool_calls":[{"index":%d,"id":"call_%d_%[1]d","type":"function","function":{"name":%[3]s,"arguments":%[4]s}}]}}]}`,
 		c.calls, c.number, quoted(tool), quoted(arguments))
 	c.calls++
 }
 
-func (c *chatEncoder) fail(status int, message string) {
-	if c.events > 0 {
+func (c chatEncoder) fail(status int, message string) {
+	if !c.refuse(status, `{"error":{"message":%s}}`, quoted(message)) {
 		c.event(`{"error":{"message":%s}}`, quoted(message))
-		return
 	}
-	c.w.Header().Set("Content-Type", "application/json")
-	c.w.WriteHeader(status)
-	fmt.Fprintf(c.w, `{"error":{"message":%s}}`, quoted(message))
+}
+
+func (c chatEncoder) finish() {
+	reason := "stop"
+	if c.calls > 0 {
+		reason = "tool_calls"
+	}
+	c.event(`{"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`, reason, c.inputTokens, c.sent)
+	c.event("[DONE]")
 }

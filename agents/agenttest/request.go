@@ -4,9 +4,20 @@ package agenttest
 type Request struct {
 	Key      string
 	Model    string
+	Effort   string
 	System   string
 	Tools    []string
 	Messages []Message
+
+	// aside marks a call that an Agent makes for itself, such as for a title.
+	aside bool
+}
+
+// add leaves out a user message that held only what belongs elsewhere.
+func (r *Request) add(message Message) {
+	if message.Role != User || message.Text != "" || len(message.Pictures) > 0 {
+		r.Messages = append(r.Messages, message)
+	}
 }
 
 // Role says who a [Message] is from.

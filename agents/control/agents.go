@@ -40,6 +40,7 @@ func wireAgent(info crew.AgentInfo) client.Agent {
 	switch info.Readiness {
 	case agents.NotInstalled:
 		agent.Problem = i18n.Sprintf("%s is not installed. Run: omacrewctl agent install %s", info.Name, info.ID)
+	case agents.NoAdapter, agents.SignedOut:
 	case agents.NoModel:
 		agent.Problem = i18n.Sprintf("%s has no model. Sign in with /login in %s, or run: omacrewctl agent endpoint %s URL",
 			info.Name, strings.Join(info.SignIn, " "), info.ID)

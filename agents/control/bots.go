@@ -15,7 +15,7 @@ func (s *Server) handleBots() {
 		return each(bots, func(summary store.BotSummary) client.Bot { return wireBot(summary.Bot) }), err
 	})
 	handle(s, client.CreateBot, func(_ *call, b client.NewBot) (client.Bot, error) {
-		bot, err := s.Crew.CreateBot(store.Bot{Name: b.Name, Agent: b.Agent, Model: b.Model, Instructions: b.Instructions, Folder: b.Folder})
+		bot, err := s.Crew.CreateBot(store.Bot{Name: b.Name, Agent: b.Agent, Selection: store.Selection{Model: b.Model}, Instructions: b.Instructions, Folder: b.Folder})
 		return wireBot(bot), err
 	})
 	handle(s, client.EditBot, func(_ *call, edit client.BotEdit) (client.Bot, error) {

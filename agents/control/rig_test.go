@@ -16,6 +16,7 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
 	"omacrew/agents/pi"
+	"omacrew/agents/program"
 	"omacrew/agents/tools"
 	"omacrew/build-aux/testbed"
 	"omacrew/computer"
@@ -53,7 +54,7 @@ func newRig(t *testing.T, helpPatience time.Duration) *rig {
 func (r *rig) start() {
 	relay, socket := testbed.Build(r.t, "cmd/omacrewctl"), filepath.Join(r.home, client.SocketName)
 	env, workspace := []string{"HOME=" + r.home, "PATH=" + os.Getenv("PATH")}, filepath.Join(r.home, "workspace")
-	agent := &pi.Agent{DataDir: filepath.Join(r.home, "pi"), RuntimeDir: filepath.Join(r.home, "run"), Env: env}
+	agent := pi.New(&program.Search{Base: env}, filepath.Join(r.home, "pi"), filepath.Join(r.home, "run"))
 	r.check(agent.SetEndpoint(agents.Endpoint{URL: r.model.URL(), Model: agenttest.ModelID}))
 	database, listener := must(store.Open(filepath.Join(r.home, "data"))), must(control.Listen(socket))
 
@@ -66,7 +67,7 @@ func (r *rig) start() {
 		Remind:     func(controlled, thread string) func() { return service.Remind(controlled, thread) },
 	})
 	service = must(crew.Start(crew.Config{
-		Store: database, Agents: []agents.Agent{agent}, Env: env, Workspace: workspace, PauseFile: filepath.Join(r.home, "paused"),
+		Store: database, Agents: []agents.Agent{agent}, Env: func() []string { return env }, Workspace: workspace, PauseFile: filepath.Join(r.home, "paused"),
 		Tools: func(token string) []agents.MCPServer {
 			return []agents.MCPServer{{
 				Name: tools.ServerName, Command: relay, Args: []string{"mcp"},

@@ -32,7 +32,7 @@ func (c *Crew) CreateBot(bot store.Bot) (store.Bot, error) {
 		return bot, err
 	}
 	bot.Agent = agent.ID()
-	if err := c.tidyBot(&bot, ""); err != nil {
+	if err := c.tidyBot(&bot, store.Bot{}); err != nil {
 		return bot, err
 	}
 	bot, err = c.config.Store.CreateBot(bot)
@@ -49,7 +49,7 @@ func (c *Crew) EditBot(nameOrID string, edit func(*store.Bot)) (store.Bot, error
 	}
 	before := bot
 	edit(&bot)
-	if err := c.tidyBot(&bot, before.Folder); err != nil {
+	if err := c.tidyBot(&bot, before); err != nil {
 		return bot, err
 	}
 	bot.HasPicture = before.HasPicture && bot.Avatar == before.Avatar
@@ -66,8 +66,8 @@ func (c *Crew) DuplicateBot(nameOrID string, edit func(*store.Bot)) (store.Bot, 
 	bot := original
 	bot.Pinned = false
 	edit(&bot)
-	if !strings.EqualFold(bot.Agent, original.Agent) && bot.Model == original.Model {
-		bot.Model = "" // each Agent has names of its own for models
+	if !strings.EqualFold(bot.Agent, original.Agent) && bot.Selection == original.Selection {
+		bot.Selection = store.Selection{} // each Agent has names of its own
 	}
 	return c.CreateBot(bot)
 }
@@ -108,9 +108,14 @@ func (c *Crew) botWritten(bot store.Bot, err error) error {
 	return err
 }
 
-// tidyBot checks the folder only if it is not the one that the Bot had, which may be on a disk that is away.
-func (c *Crew) tidyBot(bot *store.Bot, oldFolder string) (err error) {
-	if bot.Folder != oldFolder && bot.Folder != "" {
+// tidyBot checks the folder and the Selection only if they have changed, since a disk or a mode may be away.
+func (c *Crew) tidyBot(bot *store.Bot, before store.Bot) (err error) {
+	if bot.Selection != before.Selection {
+		if bot.Selection, err = c.tidySelection(*bot, "", bot.Selection); err != nil {
+			return err
+		}
+	}
+	if bot.Folder != before.Folder && bot.Folder != "" {
 		if bot.Folder, err = c.resolveFolder(bot.Folder); err != nil {
 			return err
 		}
@@ -118,7 +123,7 @@ func (c *Crew) tidyBot(bot *store.Bot, oldFolder string) (err error) {
 	if bot.Folder == c.config.Workspace {
 		bot.Folder = ""
 	}
-	bot.Name, bot.Model, bot.Instructions = oneLine(bot.Name), strings.TrimSpace(bot.Model), tidyText(bot.Instructions)
+	bot.Name, bot.Instructions = oneLine(bot.Name), tidyText(bot.Instructions)
 	switch {
 	case !strings.ContainsFunc(bot.Name, isVisible):
 		return i18n.Errorf("A Bot needs a name.")

@@ -3,26 +3,31 @@
 package crew
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"log/slog"
 	"sync"
 	"time"
 
 	"omacrew/agents"
+	"omacrew/agents/alarm"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 )
 
 // Config is what a Crew is made from.
 type Config struct {
-	Store  *store.Store
-	Agents []agents.Agent
+	Store *store.Store
+	// Agents are those that are built in. OtherAgent makes one for an ACP program that the person has added.
+	Agents     []agents.Agent
+	OtherAgent func(id string, command []string) agents.Agent
 	// Workspace is the Shared Workspace.
 	Workspace string
 	// PauseFile exists while all Bots are paused. It is a file so that a client can tell without the app.
 	PauseFile string
-	// Env is the environment of Agent processes.
-	Env []string
+	// Env returns the environment of Agent processes. It may take seconds the first time.
+	Env func() []string
 	// BeforeAgent, if set, prepares what Env names. It is called before each Agent process starts, on any
 	// goroutine, and its error fails the Turn.
 	BeforeAgent func() error
@@ -39,6 +44,9 @@ type Config struct {
 	// IdleAfter is how long a resting Agent keeps its process, and StopGrace how long it has to obey a Stop
 	// before it is killed. Zero means five minutes and five seconds.
 	IdleAfter, StopGrace time.Duration
+	// SilentAfter is how long a working Agent may give no sign before that is shown, and ResetMargin how long after
+	// a usage limit's reset a Bot carries on, since clocks differ. Zero means a minute for each.
+	SilentAfter, ResetMargin time.Duration
 }
 
 // Crew is safe for concurrent use. Its methods may wait for the disk or an Agent, so the GTK thread calls none
@@ -47,16 +55,23 @@ type Crew struct {
 	*store.Reader
 	config  Config
 	changes announcer
-	probes  probes
+	roster  roster
 	pause   pauseSwitch
 	running sync.WaitGroup
 	editing sync.Mutex // makes reading, changing and writing a Bot or the Settings one step
+	// life ends when the Crew closes.
+	life context.Context //nolint:containedctx // it bounds the probes that the Crew starts by itself
+	end  context.CancelFunc
+	// limits orders the setting of limitAlarm, which rings when a Thread's wait for a usage limit is over.
+	limits     sync.Mutex
+	limitAlarm *alarm.Alarm
 	// helpCalls maps the id of a call for help to a chan string, for as long as the Bot's tool call waits.
 	helpCalls sync.Map
 
 	mu      sync.Mutex
 	closed  bool
 	runners map[string]*runner // by Thread
+	live    map[string]Live    // by Thread
 	callers map[string]Caller  // by token
 	leaving map[string]bool    // Bots and Threads that are being deleted
 	// stops has the time of the person's last Stop of a Thread, of a Bot, and under "" of all Bots.
@@ -68,12 +83,8 @@ type Caller struct{ Bot, Thread string }
 
 // Start marks what the last run of the app left unfinished, and resumes the queue.
 func Start(config Config) (*Crew, error) {
-	if config.IdleAfter == 0 {
-		config.IdleAfter = 5 * time.Minute
-	}
-	if config.StopGrace == 0 {
-		config.StopGrace = 5 * time.Second
-	}
+	config.IdleAfter, config.StopGrace = cmp.Or(config.IdleAfter, 5*time.Minute), cmp.Or(config.StopGrace, 5*time.Second)
+	config.SilentAfter, config.ResetMargin = cmp.Or(config.SilentAfter, time.Minute), cmp.Or(config.ResetMargin, time.Minute)
 	if config.Stopped == nil {
 		config.Stopped = func(string, string) {}
 	}
@@ -81,6 +92,7 @@ func Start(config Config) (*Crew, error) {
 		Reader:  &config.Store.Reader,
 		config:  config,
 		runners: map[string]*runner{},
+		live:    map[string]Live{},
 		callers: map[string]Caller{},
 		leaving: map[string]bool{},
 		stops:   map[string]store.Time{},
@@ -93,9 +105,18 @@ func Start(config Config) (*Crew, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := c.markInterrupted(); err != nil {
+	if err := errors.Join(c.loadAgents(), c.markInterrupted()); err != nil {
 		return nil, err
 	}
+	if c.limitAlarm, err = alarm.New(); err != nil {
+		return nil, err
+	}
+	c.life, c.end = context.WithCancel(context.Background())
+	c.running.Go(func() {
+		for c.lookAtLimits(); c.limitAlarm.Wait(); {
+			c.lookAtLimits()
+		}
+	})
 	return c, c.resumeQueue()
 }
 
@@ -138,6 +159,8 @@ func (c *Crew) Close() {
 		r.calls.Put(func() { r.abort(store.TurnInterrupted, interruptedNotice()) })
 	}
 	c.mu.Unlock()
+	c.end()
+	c.limitAlarm.Close()
 	c.running.Wait()
 }
 

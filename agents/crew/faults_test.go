@@ -54,7 +54,7 @@ func TestPiKilledInMidTurn(t *testing.T) {
 }
 
 func TestAMissingPiOffersSetUp(t *testing.T) {
-	r := newRig(t, func(config *crew.Config) { config.Env = []string{"PATH=/nowhere"} })
+	r := newRig(t, func(config *crew.Config) { config.Env = func() []string { return []string{"PATH=/nowhere"} } })
 	message := r.send("", "Hello")
 	r.finish(message, store.TurnFailed)
 	if notice, _ := r.lastEntry(message.Thread); notice.Text != "Pi is not installed." || notice.Offer != store.OfferSetUp {

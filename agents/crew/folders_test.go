@@ -15,7 +15,7 @@ import (
 func (r *rig) git(args ...string) {
 	r.t.Helper()
 	git := exec.Command("git", append([]string{"-c", "user.name=A", "-c", "user.email=a@example.org"}, args...)...)
-	git.Dir, git.Env = r.home, r.config.Env
+	git.Dir, git.Env = r.home, r.config.Env()
 	if output, err := git.CombinedOutput(); err != nil {
 		r.t.Fatalf("git %q: %v\n%s", args, err, output)
 	}

@@ -1,9 +1,11 @@
 package crew
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"os"
+	"strings"
 
 	"omacrew/agents"
 	"omacrew/resources"
@@ -14,59 +16,93 @@ import (
 // agentProcess is a Thread's running Agent.
 type agentProcess struct {
 	agents.Session
-	capabilities agents.Capabilities
-	settings     launchSettings
-	token        string
+	settings launchSettings
+	// selection is what it was last told.
+	selection agents.Selection
+	token     string
 }
 
 // launchSettings is what a process cannot change. A Turn with other settings needs a new process.
 type launchSettings struct {
-	instructions, model, folder string
-	setUps                      int64
+	agent                *member
+	setUps               int
+	instructions, folder string
+	// moreFolders are joined by NUL, to be comparable.
+	moreFolders string
+}
+
+// read returns the runner's Bot and Thread as they are stored now.
+func (r *runner) read() (store.Bot, store.Thread, error) {
+	bot, err := r.crew.Bot(r.thread.Bot)
+	thread, missing := r.crew.Thread(r.thread.ID)
+	return bot, thread, cmp.Or(err, missing)
 }
 
 // ensureAgent leaves the runner with a process that has the Bot's current settings.
 func (r *runner) ensureAgent() error {
-	bot, err := r.crew.Bot(r.thread.Bot)
+	bot, thread, err := r.read()
 	if err != nil {
 		return err
 	}
-	thread, err := r.crew.Thread(r.thread.ID)
-	if err != nil {
-		return err
-	}
-	settings := launchSettings{
-		instructions: resources.Identity{Name: bot.Name, Instructions: bot.Instructions}.Prompt(),
-		model:        bot.Model,
-		folder:       thread.Folder,
-		setUps:       r.crew.probes.setUps.Load(),
-	}
-	if r.agent != nil && r.agent.settings == settings && !r.agent.Stale() {
-		return nil
-	}
-	r.closeAgent()
-
 	agent, err := r.crew.agent(bot.Agent)
 	if err != nil {
 		return err
 	}
-	if err := r.crew.ensureFolder(thread.Folder); err != nil {
-		return err
+	r.crew.roster.Lock()
+	settings := launchSettings{
+		agent: agent, setUps: agent.setUps,
+		instructions: resources.Identity{Name: bot.Name, Instructions: bot.Instructions}.Prompt(),
+		folder:       thread.Folder, moreFolders: strings.Join(thread.MoreFolders, "\x00"),
+	}
+	r.crew.roster.Unlock()
+	selection := selectionOf(bot, thread)
+	if r.agent != nil && r.agent.settings == settings && r.agent.choose(selection) && !r.agent.Stale() {
+		return nil
+	}
+
+	r.closeAgent()
+	for _, folder := range append(thread.MoreFolders, thread.Folder) {
+		if err := r.crew.ensureFolder(folder); err != nil {
+			return err
+		}
 	}
 	if prepare := r.crew.config.BeforeAgent; prepare != nil {
 		if err := prepare(); err != nil {
 			return err
 		}
 	}
-	err = r.startAgent(agent, settings, thread.NativeSession)
+	launch := agents.Launch{
+		Bot: bot.ID, Folder: thread.Folder, MoreFolders: thread.MoreFolders, Env: r.crew.config.Env(),
+		Instructions: settings.instructions, Selection: selection, NativeSession: thread.NativeSession,
+	}
+	err = r.startAgent(settings, launch)
 	if errors.Is(err, agents.ErrSessionLost) {
-		r.transcript.notice(store.Notice{
-			Text:    i18n.Sprintf("%s no longer has its record of this Thread. It starts afresh with a recap.", agent.Name()),
-			Details: thread.NativeSession,
-		})
-		err = r.startAgent(agent, settings, "")
+		r.noteSessionLost(agent, thread.NativeSession)
+		launch.NativeSession = ""
+		err = r.startAgent(settings, launch)
 	}
 	return err
+}
+
+func (r *runner) noteSessionLost(agent agents.Agent, details string) {
+	r.transcript.notice(store.Notice{
+		Text:    i18n.Sprintf("%s no longer has its record of this Thread. It starts afresh with a recap.", agent.Name()),
+		Details: details,
+	})
+}
+
+// sessionLost gives the Turn's Message to a new process. That one resumes nothing, so this happens only once.
+func (r *runner) sessionLost(details string) {
+	r.noteSessionLost(r.agent.settings.agent, details)
+	r.closeAgent()
+	switch {
+	case !r.transcript.check(r.crew.config.Store.ForgetNativeSession(r.thread.ID)) || r.turn == nil:
+	case r.turn.deadline != nil:
+		r.turnEnded(nil)
+	default:
+		r.turn.closeOffer()
+		r.prompt()
+	}
 }
 
 // ensureFolder creates the Shared Workspace, which is ours, but no folder of the person's.
@@ -80,8 +116,8 @@ func (c *Crew) ensureFolder(folder string) error {
 	return nil
 }
 
-func (r *runner) startAgent(agent agents.Agent, settings launchSettings, nativeSession string) error {
-	if nativeSession == "" {
+func (r *runner) startAgent(settings launchSettings, launch agents.Launch) error {
+	if launch.NativeSession == "" {
 		if err := r.crew.config.Store.ForgetNativeSession(r.thread.ID); err != nil {
 			return err
 		}
@@ -91,21 +127,14 @@ func (r *runner) startAgent(agent agents.Agent, settings launchSettings, nativeS
 	r.crew.callers[token] = Caller{Bot: r.thread.Bot, Thread: r.thread.ID}
 	r.crew.mu.Unlock()
 
-	session, err := agent.Start(agents.Launch{
-		Bot:           r.thread.Bot,
-		Folder:        settings.folder,
-		Env:           r.crew.config.Env,
-		Instructions:  settings.instructions,
-		Model:         settings.model,
-		NativeSession: nativeSession,
-		Servers:       r.crew.config.Tools(token),
-	})
+	launch.Servers = r.crew.config.Tools(token)
+	session, err := settings.agent.Start(launch)
 	if err != nil {
 		r.crew.revoke(token)
 		return err
 	}
 	r.transcript.folder = settings.folder
-	r.agent = &agentProcess{Session: session, capabilities: agent.Capabilities(), settings: settings, token: token}
+	r.agent = &agentProcess{Session: session, settings: settings, selection: launch.Selection, token: token}
 	return nil
 }
 
@@ -124,6 +153,7 @@ func (r *runner) closeAgent() {
 	r.crew.revoke(r.agent.token)
 	r.agent.Close()
 	r.agent = nil
+	r.changeLive(func(*Live) {})
 }
 
 // agentExited handles a process that ended without being asked to.

@@ -116,7 +116,7 @@ func TestNothingThatAnAgentStartedOutlivesTheCrew(t *testing.T) {
 			t.Errorf("%q is still running", command)
 		}
 	}
-	if left, _ := os.ReadDir(r.pi.RuntimeDir); len(left) > 0 {
+	if left, _ := os.ReadDir(filepath.Join(r.home, "run")); len(left) > 0 {
 		t.Errorf("the runtime folder holds %v", left)
 	}
 }

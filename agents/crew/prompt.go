@@ -3,7 +3,6 @@ package crew
 import (
 	"fmt"
 	"log/slog"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -20,16 +19,22 @@ const (
 	recapSize    = 24_000
 )
 
-// promptFor is a Message as the Agent gets it. Every attachment is named with its path, and pictures are also
-// shown to the model.
-func promptFor(text string, attachments []store.Attachment, capabilities agents.Capabilities) agents.Prompt {
-	prompt := agents.Prompt{Text: text}
+// withPaths is the text of a Message that names each attachment with its path.
+func withPaths(text string, attachments []store.Attachment) string {
 	if len(attachments) > 0 {
-		prompt.Text = strings.TrimLeft(text+"\n\nAttached files:", "\n")
+		text = strings.TrimLeft(text+"\n\nAttached files:", "\n")
 	}
 	for _, attachment := range attachments {
-		prompt.Text += fmt.Sprintf("\n- %q, saved at %s", attachment.Name, attachment.Path)
-		if !attachment.IsPicture() || !capabilities.Pictures {
+		text += fmt.Sprintf("\n- %q, saved at %s", attachment.Name, attachment.Path)
+	}
+	return text
+}
+
+// promptFor is a Message as the Agent gets it, with its pictures for the model to see.
+func promptFor(text string, attachments []store.Attachment) agents.Prompt {
+	prompt := agents.Prompt{Text: withPaths(text, attachments)}
+	for _, attachment := range attachments {
+		if !attachment.IsPicture() {
 			continue
 		}
 		mediaType, data, err := picture.Encoded(attachment.Path, maxPictureSide)
@@ -50,9 +55,6 @@ func signed(sender store.Sender, text string) string {
 	return text
 }
 
-// agentCommand matches a Message such as "/review", which an Agent recognises only with nothing before it.
-var agentCommand = regexp.MustCompile(`^/[^\s/]+(\s|$)`)
-
 // recap retells what the Agent has no record of: a Message that never reached it, or the end of the Thread
 // when its Native Session is gone.
 func (c *Crew) recap(threadID string, before int64) (string, error) {
@@ -69,7 +71,7 @@ func (c *Crew) recap(threadID string, before int64) (string, error) {
 	for _, entry := range slices.Backward(entries) {
 		switch entry.Kind {
 		case store.UserEntry:
-			told = "Person: " + promptFor(signed(entry.Sender, entry.Text), entry.Attachments, agents.Capabilities{}).Text + "\n\n" + told
+			told = "Person: " + withPaths(signed(entry.Sender, entry.Text), entry.Attachments) + "\n\n" + told
 		case store.TextEntry:
 			told = "You: " + entry.Text + "\n\n" + told
 		case store.ToolEntry:

@@ -43,6 +43,7 @@ type openTool struct {
 	entry     int64
 	name      string
 	arguments string
+	subject   string
 	pending   *string
 	// claimed means that the replay has the call's frames.
 	claimed bool
@@ -109,9 +110,9 @@ func (r *recorder) toolCalled(call agents.ToolCalled) {
 		tool = &openTool{entry: id, name: call.Name}
 		r.tools[call.ID] = tool
 	}
-	if arguments := string(call.Arguments); arguments != "" && arguments != tool.arguments {
-		tool.arguments = arguments
-		r.wrote(tool.entry, r.store.SetArguments(tool.entry, subjectOf(call.Arguments), arguments))
+	if arguments, subject := string(call.Arguments), subjectOf(call); arguments != "" && arguments != tool.arguments || subject != "" && subject != tool.subject {
+		tool.arguments, tool.subject = cmp.Or(arguments, tool.arguments), subject
+		r.wrote(tool.entry, r.store.SetArguments(tool.entry, subject, tool.arguments))
 	}
 }
 

@@ -22,6 +22,7 @@ func (r *runner) openRequest(asked agents.Asked) {
 	request := store.Request{
 		Thread: r.thread.ID, Kind: store.Question,
 		Summary: asked.Summary, Details: asked.Details, Options: asked.Options, Suggestion: asked.Suggestion,
+		Command: asked.Command, Diff: asked.Diff, Freeform: asked.Freeform, Multiple: asked.Multiple,
 	}
 	if asked.Approval {
 		request.Kind = store.Approval
@@ -39,7 +40,7 @@ func (r *runner) closeRequest(id int64, notice store.Notice) {
 	r.transcript.check(r.crew.config.Store.CloseRequest(id))
 	r.transcript.notice(notice)
 	r.announce(RequestsChanged)
-	if r.turn == nil {
+	if r.heard(); r.turn == nil {
 		r.idle.Reset(r.crew.config.IdleAfter)
 	}
 }
@@ -106,25 +107,69 @@ func (c *Crew) Reject(request store.Request) error {
 	return c.reply(request, agents.Reply{}, i18n.T("Rejected: %s"))
 }
 
-// Answer answers a question or a call for help. Where it has options, the answer must be one of them, in any case
-// and spacing.
+// ApproveAs grants an approval in one of the further ways that its Options name.
+func (c *Crew) ApproveAs(request store.Request, option string) error {
+	chosen, ok := optionMeant(request.Options, option)
+	switch {
+	case request.Kind != store.Approval || len(request.Options) == 0:
+		return i18n.Errorf("Request %d has no further way to be approved.", request.ID)
+	case !ok:
+		return i18n.Errorf("The option must be one of: %s", strings.Join(request.Options, " | "))
+	}
+	return c.reply(request, agents.Reply{Accepted: true, Chosen: []string{chosen}}, i18n.T("Approved: %s"))
+}
+
+// Answer answers a question or a call for help. An option may be given in any case and spacing, and several one a
+// line or with commas between. Any other answer is refused, unless the question takes typed ones.
 func (c *Crew) Answer(request store.Request, answer string) error {
-	switch request.Kind {
+	switch answer = tidyText(answer); request.Kind {
 	case store.Approval, store.Reminder:
 		return i18n.Errorf("Request %d is an approval, so approve or reject it.", request.ID)
 	case store.Help:
-		return c.answerHelp(request, true, tidyText(answer))
+		return c.answerHelp(request, true, answer)
 	}
-	if answer = tidyText(answer); len(request.Options) > 0 && !slices.Contains(request.Options, answer) {
-		matches := slices.DeleteFunc(slices.Clone(request.Options), func(option string) bool {
-			return !strings.EqualFold(oneLine(option), oneLine(answer))
-		})
-		if len(matches) != 1 {
-			return i18n.Errorf("The answer must be one of: %s", strings.Join(request.Options, ", "))
+	reply := agents.Reply{Accepted: true, Chosen: optionsMeant(request, answer)}
+	switch {
+	case reply.Chosen != nil:
+	case len(request.Options) == 0 || request.Freeform:
+		reply.Text = answer
+	default:
+		return i18n.Errorf("The answer must be one of: %s", strings.Join(request.Options, ", "))
+	}
+	return c.reply(request, reply, i18n.T("Answered: %s"))
+}
+
+// Choose answers a question with some of its Options, and with what was typed beside them.
+func (c *Crew) Choose(request store.Request, chosen []string, typed string) error {
+	return c.reply(request, agents.Reply{Accepted: true, Chosen: chosen, Text: tidyText(typed)}, i18n.T("Answered: %s"))
+}
+
+// optionsMeant is nil unless the whole answer is made of options.
+func optionsMeant(request store.Request, answer string) []string {
+	readings := [][]string{{answer}}
+	if request.Multiple {
+		readings = append(readings, strings.Split(answer, "\n"), strings.Split(answer, ","))
+	}
+	for _, parts := range readings {
+		var chosen []string
+		for _, part := range parts {
+			if option, ok := optionMeant(request.Options, part); ok {
+				chosen = append(chosen, option)
+			}
 		}
-		answer = matches[0]
+		if len(chosen) == len(parts) {
+			return chosen
+		}
 	}
-	return c.reply(request, agents.Reply{Accepted: true, Text: answer}, i18n.T("Answered: %s"))
+	return nil
+}
+
+func optionMeant(options []string, typed string) (string, bool) {
+	matches := slices.DeleteFunc(slices.Clone(options), func(option string) bool { return !strings.EqualFold(oneLine(option), oneLine(typed)) })
+	if len(matches) == 1 {
+		return matches[0], true
+	}
+	return typed, slices.Contains(options, typed)
 }
 
 // reply passes the person's response on. Verdict words the notice, around the Request's summary.
@@ -134,10 +179,11 @@ func (c *Crew) reply(request store.Request, reply agents.Reply, verdict string) 
 		if !ok {
 			return notWaiting(request)
 		}
-		notice := store.Notice{Text: strings.Replace(verdict, "%s", excerpt(request.Summary, subjectLength), 1), Details: request.Details}
-		if len(request.Options) > 0 {
-			notice.Details = reply.Text // a typed answer may be a secret, and is not kept
-		}
+		notice := store.Notice{Text: strings.Replace(verdict, "%s", excerpt(request.Summary, subjectLength), 1)}
+		// A typed answer may be a secret, and is not kept.
+		notice.Details = strings.Join(slices.DeleteFunc(append([]string{request.Details, request.Command}, reply.Chosen...), func(part string) bool {
+			return part == ""
+		}), "\n")
 		r.closeRequest(request.ID, notice)
 		r.agent.Reply(open.agentID, reply)
 		return nil

@@ -13,6 +13,7 @@ import (
 	"omacrew/agents/agenttest"
 	"omacrew/agents/crew"
 	"omacrew/agents/pi"
+	"omacrew/agents/program"
 	"omacrew/build-aux/testbed"
 	"omacrew/computer/process"
 	"omacrew/store"
@@ -40,10 +41,10 @@ func newRig(t *testing.T, adjust ...func(*crew.Config)) *rig {
 	r := &rig{t: t, home: testbed.Dir(t), model: agenttest.NewModel(), tokens: make(chan string, 100), deleted: make(chan string, 100)}
 	t.Cleanup(r.model.Close)
 	env := []string{"HOME=" + r.home, "PATH=" + os.Getenv("PATH")}
-	r.pi = &pi.Agent{DataDir: filepath.Join(r.home, "pi"), RuntimeDir: filepath.Join(r.home, "run"), Env: env}
+	r.pi = pi.New(&program.Search{Base: env}, filepath.Join(r.home, "pi"), filepath.Join(r.home, "run"))
 	r.check(r.pi.SetEndpoint(agents.Endpoint{URL: r.model.URL(), Model: agenttest.ModelID}))
 	r.config = crew.Config{
-		Agents: []agents.Agent{r.pi}, Env: env,
+		Agents: []agents.Agent{r.pi}, Env: func() []string { return env },
 		Workspace: filepath.Join(r.home, "workspace"), PauseFile: filepath.Join(r.home, "paused"),
 		Tools:      func(token string) []agents.MCPServer { r.tokens <- token; return nil },
 		BotDeleted: func(bot string) { r.deleted <- bot },

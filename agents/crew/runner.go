@@ -24,6 +24,7 @@ type runner struct {
 	// stalled means that the store failed, so nothing more is started until somebody asks again.
 	stalled bool
 	idle    *time.Timer
+	silence silence
 }
 
 // post runs call on the Thread's runner, unless the crew is closing.
@@ -86,6 +87,7 @@ func (r *runner) run() {
 		case event, open := <-events:
 			if open {
 				r.handle(event)
+				r.heard()
 			} else {
 				r.agentExited()
 			}
@@ -94,6 +96,8 @@ func (r *runner) run() {
 		case <-r.turn.overdue():
 			r.abort(store.TurnStopped, r.turn.stopNotice)
 			r.advance()
+		case <-r.silence.due():
+			r.fellSilent()
 		case <-r.idle.C:
 			if r.turn == nil && len(r.requests) == 0 {
 				r.closeAgent()
@@ -167,6 +171,15 @@ func (r *runner) handle(event agents.Event) {
 		r.transcript.notice(store.Notice{Text: event.Text, Details: event.Details, Fault: event.Warning})
 	case agents.SessionSaved:
 		r.transcript.check(r.crew.config.Store.SetNativeSession(r.thread.ID, event.NativeSession))
+	case agents.SessionLost:
+		r.sessionLost(event.Details)
+		r.advance()
+	case agents.Progress:
+		r.changeLive(func(live *Live) { live.Progress = oneLine(event.Text) })
+	case agents.Offered:
+		r.changeLive(func(live *Live) { live.selectors = event.Selectors })
+	case agents.Switched:
+		r.switched(event)
 	case agents.PromptTaken:
 		r.promptTaken()
 	case agents.Usage:

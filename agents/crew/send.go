@@ -22,6 +22,9 @@ type Outgoing struct {
 	Files []string
 	// Folder is where a new Thread is to work, if not in the Bot's own folder.
 	Folder string
+	// MoreFolders and Selection are those of a new Thread.
+	MoreFolders []string
+	Selection   store.Selection
 	// FromDraft makes the Message take the attachments and the folder of the draft there, and replace it.
 	FromDraft bool
 }
@@ -91,13 +94,25 @@ func (c *Crew) destination(outgoing Outgoing) (thread store.Thread, draft store.
 		err = i18n.Errorf("Thread %s does not belong to %s.", thread.ID, bot.Name)
 	case thread.ID != "" && outgoing.Folder != "":
 		err = i18n.Errorf("Only a new Thread can be given a folder. Move this one instead.")
-	case thread.ID != "":
-	case folder != "":
-		thread.Folder, err = c.resolveFolder(folder)
-	default:
-		thread.Folder = c.DefaultFolder(bot)
+	case thread.ID != "" && (outgoing.Selection != store.Selection{} || len(outgoing.MoreFolders) > 0):
+		err = i18n.Errorf("Only a new Thread takes its choices with a Message. Change this one first.")
+	case thread.ID == "":
+		thread, err = c.newThread(bot, folder, outgoing)
 	}
 	return thread, draft, err
+}
+
+func (c *Crew) newThread(bot store.Bot, folder string, outgoing Outgoing) (thread store.Thread, err error) {
+	if thread = (store.Thread{Bot: bot.ID, Folder: c.DefaultFolder(bot)}); folder != "" {
+		if thread.Folder, err = c.resolveFolder(folder); err != nil {
+			return thread, err
+		}
+	}
+	if thread.MoreFolders, err = c.tidyMoreFolders(thread, outgoing.MoreFolders); err != nil {
+		return thread, err
+	}
+	thread.Selection, err = c.tidySelection(bot, "", outgoing.Selection)
+	return thread, err
 }
 
 // Continue asks the Bot to take up a Turn that was cut short.

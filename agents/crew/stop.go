@@ -52,14 +52,16 @@ func (c *Crew) stopped(thread store.Thread) (bool, error) {
 	return last.State == store.TurnStopped || max(c.stops[thread.ID], c.stops[thread.Bot], c.stops[""]) > last.Started, nil
 }
 
-// busyThreads lists the Threads with a runner, a Request or a Message that is due. One may be listed twice.
+// busyThreads lists the Threads with a runner, a Request, a Message that is due or a usage limit to wait for. One may
+// be listed twice.
 func (c *Crew) busyThreads(bot string) (threads []store.Thread, err error) {
 	due, err := c.DueThreads()
 	requests, failure := c.Requests()
 	for _, request := range requests {
 		due = append(due, request.Thread)
 	}
-	for _, id := range due {
+	waiting, unread := c.CarryingOn()
+	for _, id := range append(due, waiting...) {
 		if thread, err := c.Thread(id); err == nil && (bot == "" || thread.Bot == bot) {
 			threads = append(threads, thread)
 		}
@@ -67,7 +69,7 @@ func (c *Crew) busyThreads(bot string) (threads []store.Thread, err error) {
 	for _, r := range c.activeRunners(bot) {
 		threads = append(threads, r.thread)
 	}
-	return threads, errors.Join(err, failure)
+	return threads, errors.Join(err, failure, unread)
 }
 
 func (c *Crew) stop(threads []store.Thread, holdQueue bool, notice store.Notice) error {
@@ -79,6 +81,7 @@ func (c *Crew) stop(threads []store.Thread, holdQueue bool, notice store.Notice)
 			errs[i] = c.ask(thread, func(r *runner) (err error) {
 				if holdQueue {
 					err = c.config.Store.HoldQueue(thread.ID, true)
+					_ = c.config.Store.SetCarryOn(thread.ID, false) // which fails unless it is at a usage limit
 					r.withdrawHelp()
 					r.announce(ThreadChanged)
 				}

@@ -12,9 +12,11 @@ import (
 type turn struct {
 	id    int64
 	ended chan struct{}
+	// opening is the Entry of the Message that began it, if one did.
+	opening store.Entry
 	// owesRecap means that the Agent still lacks earlier Entries after this Turn's Prompt.
 	owesRecap bool
-	// steerable means that the Agent can take another Message, and offered is the one it is considering.
+	// steerable means that the Agent has refused no Message, and offered is the one it is considering.
 	steerable bool
 	offered   int64
 	// amendments wait to learn whether the offered Message can still be changed.
@@ -38,6 +40,7 @@ func (t *turn) overdue() <-chan time.Time {
 func (r *runner) setTurn(id int64) {
 	r.turn = &turn{id: id, ended: make(chan struct{})}
 	r.transcript.turn = id
+	r.heard()
 	r.announce(ThreadChanged)
 }
 
@@ -49,7 +52,14 @@ func (r *runner) beginTurn(message store.Message) {
 	}
 	r.setTurn(entry.Turn)
 
-	err = r.ensureAgent()
+	r.turn.opening = entry
+	r.prompt()
+}
+
+// prompt gives the Agent the Message that began the Turn.
+func (r *runner) prompt() {
+	entry := r.turn.opening
+	err := r.ensureAgent()
 	var recap string
 	if err == nil {
 		recap, err = r.crew.recap(r.thread.ID, entry.ID)
@@ -58,11 +68,11 @@ func (r *runner) beginTurn(message store.Message) {
 		r.turnEnded(asFailure(err, i18n.T("The Agent could not be started.")))
 		return
 	}
-	if recap != "" && agentCommand.MatchString(entry.Text) {
+	if recap != "" && agents.IsCommand(entry.Text) {
 		recap, r.turn.owesRecap = "", true
 	}
-	r.turn.steerable = r.agent.capabilities.Steering
-	r.agent.Prompt(promptFor(recap+signed(entry.Sender, entry.Text), entry.Attachments, r.agent.capabilities))
+	r.turn.steerable = true
+	r.agent.Prompt(promptFor(recap+signed(entry.Sender, entry.Text), entry.Attachments))
 }
 
 func (r *runner) promptTaken() {
@@ -79,14 +89,14 @@ func (r *runner) adoptTurn() {
 	id, err := r.crew.config.Store.BeginTurn(r.thread.ID)
 	if r.transcript.check(err) {
 		r.setTurn(id)
-		r.turn.steerable = r.agent.capabilities.Steering
+		r.turn.steerable = true
 	}
 }
 
 // steer offers a Message to the running Turn. It stays in the queue until the Agent has taken it.
 func (r *runner) steer(message store.Message) {
 	r.turn.offered = message.ID
-	r.agent.Steer(promptFor(signed(message.Sender, message.Text), message.Attachments, r.agent.capabilities))
+	r.agent.Steer(promptFor(signed(message.Sender, message.Text), message.Attachments))
 }
 
 func (r *runner) steerResolved(taken bool) {
@@ -118,14 +128,23 @@ func (r *runner) turnEnded(failure *agents.Failure) {
 	case r.turn.deadline != nil:
 		r.endTurn(store.TurnStopped, r.turn.stopNotice)
 	case failure == nil:
+		r.noteLimit(nil, nil)
+		r.reconsiderAgent(true)
 		r.endTurn(store.TurnDone, nil)
 	default:
 		notice := store.Notice{Text: failure.Summary, Details: failure.Details, Fault: true, Offer: store.OfferContinue}
-		if failure.NeedsSetUp {
+		if r.noteLimit(failure, &notice); failure.NeedsSetUp {
+			r.reconsiderAgent(false)
 			notice.Offer = store.OfferSetUp
 			r.closeAgent() // it would not notice a sign-in
 		}
 		r.endTurn(store.TurnFailed, &notice)
+	}
+}
+
+func (r *runner) reconsiderAgent(worked bool) {
+	if _, agent, err := r.crew.agentOf(r.thread.Bot); err == nil {
+		r.crew.reconsider(agent, worked)
 	}
 }
 
@@ -140,6 +159,7 @@ func (r *runner) endTurn(state store.TurnState, notice *store.Notice) {
 	r.turn.closeOffer()
 	close(r.turn.ended)
 	r.turn = nil
+	r.heard()
 	r.idle.Reset(r.crew.config.IdleAfter)
 	r.announce(ThreadChanged)
 }

@@ -30,8 +30,8 @@ func (a *Agent) Commands(ctx context.Context, folder string) ([]agents.Command, 
 		return nil, err
 	}
 	peer, err := stdio.Start(process.Spec{
-		Args: []string{a.program(), "--mode", "rpc", "--no-session", "--offline", "--no-mcp", "-e", extension}, Env: a.Env, Dir: folder,
-	})
+		Args: []string{a.program(), "--mode", "rpc", "--no-session", "--offline", "--no-mcp", "-e", extension}, Env: a.Search.Env(), Dir: folder,
+	}, stdio.Lines)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"omacrew/agents"
+	"omacrew/agents/stdio"
 )
 
 // relayKey marks the status lines in which dialogs.js passes on a dialog that Pi itself cannot carry.
@@ -24,7 +25,7 @@ type dialog struct {
 
 func (s *session) dialogRequested(request dialogRequest) {
 	if request.StatusKey == relayKey {
-		decode([]byte(request.StatusText), func(relayed dialogRequest) { s.openDialog(relayed, true) })
+		stdio.Decode([]byte(request.StatusText), func(relayed dialogRequest) { s.openDialog(relayed, true) })
 		return
 	}
 	s.openDialog(request, false)
@@ -42,7 +43,7 @@ func (s *session) openDialog(request dialogRequest, relayed bool) {
 	case "editor":
 		asked.Suggestion = request.Prefill
 	case "notify":
-		s.emit(agents.Notice{Text: request.Message, Warning: request.NotifyType == "warning" || request.NotifyType == "error"})
+		s.Emit(agents.Notice{Text: request.Message, Warning: request.NotifyType == "warning" || request.NotifyType == "error"})
 		return
 	case "withdraw":
 		s.withdrawDialog(request.ID)
@@ -55,7 +56,7 @@ func (s *session) openDialog(request dialogRequest, relayed bool) {
 	if request.Timeout > 0 {
 		// Pi moves on by itself, without a word.
 		d.expiry = time.AfterFunc(time.Duration(request.Timeout*float64(time.Millisecond)), func() {
-			s.calls.Put(func() { s.withdrawDialog(request.ID) })
+			s.Post(func() { s.withdrawDialog(request.ID) })
 		})
 	}
 	s.dialogs[request.ID] = d
@@ -63,12 +64,12 @@ func (s *session) openDialog(request dialogRequest, relayed bool) {
 		s.answerDialog(request.ID, agents.Reply{}) // the abort would wait for it
 		return
 	}
-	s.emit(asked)
+	s.Emit(asked)
 }
 
 func (s *session) withdrawDialog(id string) {
 	if _, open := s.closeDialog(id); open {
-		s.emit(agents.Withdrawn{ID: id})
+		s.Emit(agents.Withdrawn{ID: id})
 	}
 }
 
@@ -89,13 +90,15 @@ func (s *session) answerDialog(id string, reply agents.Reply) {
 		return
 	case d.confirm:
 		response.Confirmed = &reply.Accepted
+	case len(reply.Chosen) > 0:
+		response.Value = &reply.Chosen[0]
 	case reply.Accepted:
 		response.Value = &reply.Text
 	default:
 		response.Cancelled = true
 	}
 	if !d.relayed {
-		s.peer.Send(response)
+		s.Peer.Send(response)
 		return
 	}
 	encoded, _ := json.Marshal(response) // it holds only strings and booleans

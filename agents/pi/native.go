@@ -38,6 +38,6 @@ func (s *session) noteSessionFile() {
 	}
 	if _, err := os.Stat(file); err == nil {
 		s.savedFile.Store(&file)
-		s.emit(agents.SessionSaved{NativeSession: file})
+		s.Emit(agents.SessionSaved{NativeSession: file})
 	}
 }

@@ -2,6 +2,7 @@
 package pi
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"omacrew/agents"
+	"omacrew/agents/program"
 	"omacrew/agents/stdio"
 	"omacrew/computer/process"
 	"omacrew/resources/i18n"
@@ -35,10 +37,14 @@ var (
 
 // Agent is the driver.
 type Agent struct {
-	// DataDir holds the Endpoint and our own copy of Pi, and RuntimeDir the files of running processes.
-	DataDir, RuntimeDir string
-	// Env is the environment for probes and for installing.
-	Env []string
+	program.Program
+	// runtimeDir holds the files of running processes.
+	runtimeDir string
+}
+
+// New returns the driver. Its folder for data holds the Endpoint and our own copy of Pi.
+func New(search *program.Search, dataDir, runtimeDir string) *Agent {
+	return &Agent{program.Program{Search: search, Dir: dataDir, Names: []string{"pi"}, Own: "node_modules/.bin/pi"}, runtimeDir}
 }
 
 var (
@@ -54,25 +60,15 @@ func (*Agent) ID() string { return "pi" }
 // Name implements [agents.Agent].
 func (*Agent) Name() string { return "Pi" }
 
-// Capabilities implements [agents.Agent].
-func (*Agent) Capabilities() agents.Capabilities {
-	return agents.Capabilities{Steering: true, Pictures: true}
-}
-
-// program prefers our own copy, which exists only if the person asked for it.
-func (a *Agent) program() string {
-	if own, err := exec.LookPath(filepath.Join(a.installDir(), "node_modules", ".bin", "pi")); err == nil {
-		return own
-	}
-	return "pi"
-}
+// program is where our own copy would be if Pi is nowhere, so that starting it fails in the usual way.
+func (a *Agent) program() string { return cmp.Or(a.Find(), filepath.Join(a.InstallDir(), a.Own)) }
 
 // Probe implements [agents.Agent].
 func (a *Agent) Probe(ctx context.Context) agents.Status {
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
 	run := func(args ...string) (string, error) {
-		out, err := process.Run(ctx, process.Spec{Args: append([]string{a.program()}, args...), Env: a.Env, Dir: "/"})
+		out, err := process.Run(ctx, process.Spec{Args: append([]string{a.program()}, args...), Env: a.Search.Env(), Dir: "/"})
 		return strings.TrimSpace(string(out)), err
 	}
 	status := agents.Status{Readiness: agents.Broken, SignIn: []string{a.program(), "--no-session"}}
@@ -134,11 +130,11 @@ func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 		args = append(args, "--session", launch.NativeSession)
 	}
 	if len(launch.Folder) > maxFolderInName {
-		args = append(args, "--session-dir", filepath.Join(a.DataDir, "sessions"))
+		args = append(args, "--session-dir", filepath.Join(a.Dir, "sessions"))
 	}
 	switch {
-	case launch.Model != "":
-		args = append(args, "--model", launch.Model)
+	case launch.Selection.Model != "":
+		args = append(args, "--model", launch.Selection.Model)
 	case endpoint.URL != "":
 		args = append(args, "--provider", "endpoint", "--model", endpoint.Model)
 	}
@@ -156,7 +152,7 @@ func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 		Env:   append(slices.Clip(launch.Env), "OMACREW_PI_LAUNCH="+filepath.Join(dir, "launch.json")),
 		Dir:   launch.Folder,
 		Owner: launch.Bot,
-	})
+	}, stdio.Lines)
 	if err != nil {
 		_ = os.RemoveAll(dir)
 		if errors.Is(err, exec.ErrNotFound) {
@@ -169,10 +165,10 @@ func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 
 // newProcessDir makes a private folder for the files of one process.
 func (a *Agent) newProcessDir() (string, error) {
-	if err := os.MkdirAll(a.RuntimeDir, 0o700); err != nil {
+	if err := os.MkdirAll(a.runtimeDir, 0o700); err != nil {
 		return "", err
 	}
-	return os.MkdirTemp(a.RuntimeDir, "")
+	return os.MkdirTemp(a.runtimeDir, "")
 }
 
 func (a *Agent) writeLaunchDir(file launchFile) (string, error) {

@@ -10,6 +10,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/agenttest"
 	"omacrew/agents/pi"
+	"omacrew/agents/program"
 	"omacrew/build-aux/testbed"
 )
 
@@ -27,13 +28,11 @@ func newAgent(t *testing.T, programs ...string) (agent *pi.Agent, home, bin stri
 	t.Parallel()
 	testbed.Require(t, programs...)
 	home, bin = testbed.Dir(t), testbed.Dir(t)
-	for _, program := range programs {
-		path, _ := exec.LookPath(program)
-		check(t, os.Symlink(path, filepath.Join(bin, program)))
+	for _, name := range programs {
+		path, _ := exec.LookPath(name)
+		check(t, os.Symlink(path, filepath.Join(bin, name)))
 	}
-	return &pi.Agent{
-		DataDir: filepath.Join(home, "data"), RuntimeDir: filepath.Join(home, "run"), Env: []string{"HOME=" + home, "PATH=" + bin},
-	}, home, bin
+	return pi.New(&program.Search{Base: []string{"HOME=" + home, "PATH=" + bin}}, filepath.Join(home, "data"), filepath.Join(home, "run")), home, bin
 }
 
 func expectProbe(t *testing.T, agent *pi.Agent, want agents.Readiness, details string) agents.Status {
@@ -81,18 +80,18 @@ func TestProbeFindsAModelInAnEndpointOrInPisOwnSettings(t *testing.T) {
 
 func TestInstall(t *testing.T) {
 	agent, _, _ := newAgent(t, "npm", "node")
-	agent.Env = append(agent.Env, "npm_config_userconfig="+filepath.Join(os.Getenv("OMACREW_TOOLCHAIN"), "agents", "offline.npmrc"))
+	agent.Search.Base = append(agent.Search.Base, "npm_config_userconfig="+filepath.Join(os.Getenv("OMACREW_TOOLCHAIN"), "agents", "offline.npmrc"))
 	expectProbe(t, agent, agents.NotInstalled, "")
-	check(t, agent.Install(t.Context()))
+	check(t, agent.Install(t.Context(), func(float64) {}))
 	expectProbe(t, agent, agents.NoModel, "")
 }
 
 func TestInstallWithoutNpmSaysWhatToDo(t *testing.T) {
 	agent, _, _ := newAgent(t)
-	if err := agent.Install(t.Context()); err == nil || !strings.Contains(err.Error(), "Install the package “npm”") {
+	if err := agent.Install(t.Context(), func(float64) {}); err == nil || !strings.Contains(err.Error(), "Install the package “npm”") {
 		t.Errorf("got %v", err)
 	}
-	if left, _ := os.ReadDir(agent.DataDir); len(left) > 0 {
+	if left, _ := os.ReadDir(agent.Dir); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
 }
@@ -107,14 +106,14 @@ func TestAnAPIKeyIsLiteral(t *testing.T) {
 	if got := model.Last().Key; got != key {
 		t.Errorf("the model got the key %q", got)
 	}
-	if info, err := os.Stat(filepath.Join(agent.DataDir, "endpoint.json")); err != nil || info.Mode() != 0o600 {
+	if info, err := os.Stat(filepath.Join(agent.Dir, "endpoint.json")); err != nil || info.Mode() != 0o600 {
 		t.Errorf("the key's file is %v (%v)", info, err)
 	}
 }
 
 func runTurn(t *testing.T, agent *pi.Agent) {
 	t.Helper()
-	session, err := agent.Start(agents.Launch{Folder: testbed.Dir(t), Env: agent.Env})
+	session, err := agent.Start(agents.Launch{Folder: testbed.Dir(t), Env: agent.Search.Env()})
 	check(t, err)
 	defer session.Close()
 	session.Prompt(agents.Prompt{Text: "Hello"})

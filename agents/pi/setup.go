@@ -2,60 +2,33 @@ package pi
 
 import (
 	"context"
-	_ "embed"
+	"embed"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/google/renameio/v2"
 
 	"omacrew/agents"
-	"omacrew/computer/process"
+	"omacrew/agents/program"
 	"omacrew/resources/i18n"
 )
 
-// The lock file pins Pi and all that it needs by checksum.
-var (
-	//go:embed pinned/package.json
-	pinnedPackage []byte
-	//go:embed pinned/package-lock.json
-	pinnedLock []byte
-)
+//go:embed pinned/package*.json
+var pinnedFiles embed.FS
 
-func (a *Agent) installDir() string   { return filepath.Join(a.DataDir, "program") }
-func (a *Agent) endpointFile() string { return filepath.Join(a.DataDir, "endpoint.json") }
+func pinned() program.Package {
+	files, _ := fs.Sub(pinnedFiles, "pinned") // the name is valid
+	return program.Package{Title: "Pi", Files: files, MB: 150}
+}
 
-// Install implements [agents.Installer]. An earlier copy stays until the new one is seen to run.
-func (a *Agent) Install(ctx context.Context) error {
-	staging := a.installDir() + ".new"
-	defer func() { _ = os.RemoveAll(staging) }()
-	if err := errors.Join(
-		os.RemoveAll(staging),
-		os.MkdirAll(staging, 0o700),
-		os.WriteFile(filepath.Join(staging, "package.json"), pinnedPackage, 0o600),
-		os.WriteFile(filepath.Join(staging, "package-lock.json"), pinnedLock, 0o600),
-	); err != nil {
-		return err
-	}
-	run := func(args ...string) error {
-		_, err := process.Run(ctx, process.Spec{Args: args, Env: a.Env, Dir: staging})
-		return err
-	}
-	if err := run("npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"); errors.Is(err, exec.ErrNotFound) {
-		return &agents.Failure{Summary: i18n.T("Installing Pi takes Node.js and npm. Install the package “npm” and try again."), Details: err.Error()}
-	} else if err != nil {
-		return &agents.Failure{Summary: i18n.T("Pi could not be downloaded."), Details: err.Error()}
-	}
-	if err := run(filepath.Join(staging, "node_modules", ".bin", "pi"), "--version"); err != nil {
-		return &agents.Failure{Summary: i18n.T("Pi does not run here. It needs Node.js 22.19 or later."), Details: err.Error()}
-	}
-	if err := os.RemoveAll(a.installDir()); err != nil {
-		return err
-	}
-	return os.Rename(staging, a.installDir())
+func (a *Agent) endpointFile() string { return filepath.Join(a.Dir, "endpoint.json") }
+
+// Install implements [agents.Installer].
+func (a *Agent) Install(ctx context.Context, progress func(done float64)) error {
+	return a.InstallPackage(ctx, pinned(), progress)
 }
 
 // Endpoint implements [agents.EndpointUser].
@@ -82,7 +55,7 @@ func (a *Agent) SetEndpoint(endpoint agents.Endpoint) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(a.DataDir, 0o700); err != nil {
+	if err := os.MkdirAll(a.Dir, 0o700); err != nil {
 		return err
 	}
 	return renameio.WriteFile(a.endpointFile(), encoded, 0o600)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"omacrew/agents"
+	"omacrew/agents/stdio"
 	"omacrew/resources/i18n"
 )
 
@@ -39,10 +40,10 @@ func (s *session) messageUpdated(update messageUpdate) {
 	case "toolcall_start":
 		if e.ID != "" && e.ToolName != "" {
 			s.reply.calls = append(s.reply.calls, e.ID)
-			s.emit(toolCalled(e.ID, e.ToolName, nil))
+			s.Emit(toolCalled(e.ID, e.ToolName, nil))
 		}
 	case "toolcall_end":
-		s.emit(toolCalled(e.ToolCall.ID, e.ToolCall.Name, e.ToolCall.Arguments))
+		s.Emit(toolCalled(e.ToolCall.ID, e.ToolCall.Name, e.ToolCall.Arguments))
 	}
 }
 
@@ -52,31 +53,31 @@ func (s *session) streamText(block int, delta string, thinking bool) {
 	}
 	if block != s.reply.block {
 		s.reply.block = block
-		s.emit(agents.Break{})
+		s.Emit(agents.Break{})
 	}
 	s.reply.streamed[block] += len(delta)
-	s.emit(agents.Text{Delta: delta, Thinking: thinking})
+	s.Emit(agents.Text{Delta: delta, Thinking: thinking})
 }
 
 func (s *session) messageEnded(event messageEvent) {
 	switch message := event.Message; {
 	case message.Role == "custom" && message.Display:
-		decode(message.Content, func(c content) {
+		stdio.Decode(message.Content, func(c content) {
 			text, _ := c.split()
-			s.emit(agents.Notice{Text: text})
+			s.Emit(agents.Notice{Text: text})
 		})
 	case message.Role != "assistant" || s.turn == nil || message.StopReason == "aborted":
 	case message.StopReason == "error":
 		// Pi may yet retry, so the Turn goes on. The text stays open, to count as cut off if it does not.
 		s.turn.failure = &agents.Failure{Summary: i18n.T("The model returned an error."), Details: message.ErrorMessage}
 		for _, id := range s.reply.calls {
-			s.emit(agents.ToolOutput{ID: id, Done: true, Failed: true})
+			s.Emit(agents.ToolOutput{ID: id, Done: true, Failed: true})
 		}
 	default:
 		s.turn.failure = nil
-		s.emit(agents.Break{})
+		s.Emit(agents.Break{})
 		if message.StopReason == "length" {
-			s.emit(agents.Notice{Text: i18n.T("The reply reached the model’s length limit."), Warning: true})
+			s.Emit(agents.Notice{Text: i18n.T("The reply reached the model’s length limit."), Warning: true})
 		}
 	}
 }
@@ -93,12 +94,12 @@ func toolCalled(id, name string, arguments json.RawMessage) agents.ToolCalled {
 func (s *session) toolStarted(tool toolExecution) {
 	s.noteSessionFile()
 	s.arguments[tool.ToolCallID] = tool.Args
-	s.emit(toolCalled(tool.ToolCallID, tool.ToolName, tool.Args))
+	s.Emit(toolCalled(tool.ToolCallID, tool.ToolName, tool.Args))
 }
 
 func (s *session) toolUpdated(tool toolExecution) {
 	text, _ := tool.PartialResult.Content.split()
-	s.emit(agents.ToolOutput{ID: tool.ToolCallID, Text: text})
+	s.Emit(agents.ToolOutput{ID: tool.ToolCallID, Text: text})
 }
 
 func (s *session) toolEnded(tool toolExecution) {
@@ -108,12 +109,12 @@ func (s *session) toolEnded(tool toolExecution) {
 		addEffect(&output, tool.ToolName, s.arguments[tool.ToolCallID], tool.Result.Details)
 	}
 	delete(s.arguments, tool.ToolCallID)
-	s.emit(output)
+	s.Emit(output)
 }
 
 func (s *session) askUsage() {
 	s.usageOwed++
-	s.peer.Send(command{Type: "get_session_stats"})
+	s.Peer.Send(command{Type: "get_session_stats"})
 }
 
 func usage(stats response) agents.Usage {
@@ -125,7 +126,7 @@ func usage(stats response) agents.Usage {
 }
 
 func (s *session) retrying(retry retryStart) {
-	s.emit(agents.Notice{
+	s.Emit(agents.Notice{
 		Text:    i18n.Sprintf("The model failed. Trying again (%d of %d).", retry.Attempt, retry.MaxAttempts),
 		Details: retry.ErrorMessage,
 	})
@@ -134,13 +135,13 @@ func (s *session) retrying(retry retryStart) {
 func (s *session) compacted(end compactionEnd) {
 	switch {
 	case end.ErrorMessage != "":
-		s.emit(agents.Notice{Text: i18n.T("Pi could not summarise the earlier conversation."), Details: end.ErrorMessage, Warning: true})
+		s.Emit(agents.Notice{Text: i18n.T("Pi could not summarise the earlier conversation."), Details: end.ErrorMessage, Warning: true})
 	case !end.Aborted:
-		s.emit(agents.Notice{Text: i18n.T("Pi summarised the earlier conversation to make room.")})
+		s.Emit(agents.Notice{Text: i18n.T("Pi summarised the earlier conversation to make room.")})
 		s.askUsage()
 	}
 }
 
 func (s *session) extensionFailed(failure extensionError) {
-	s.emit(agents.Notice{Text: i18n.T("An extension of Pi failed."), Details: failure.ExtensionPath + "\n" + failure.Error, Warning: true})
+	s.Emit(agents.Notice{Text: i18n.T("An extension of Pi failed."), Details: failure.ExtensionPath + "\n" + failure.Error, Warning: true})
 }

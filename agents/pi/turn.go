@@ -43,10 +43,10 @@ func (s *session) prompt(prompt agents.Prompt) {
 		s.turn = &turn{}
 	}
 	s.turn.unanswered = true
-	s.peer.Send(command{Type: "get_state"}) // an extension's command may have switched the session or the model
+	s.Peer.Send(command{Type: "get_state"}) // an extension's command may have switched the session or the model
 	c := promptCommand("prompt", prompt)
 	c.StreamingBehavior = "followUp" // in case an extension has just started a run
-	s.peer.Send(c)
+	s.Peer.Send(c)
 }
 
 func (s *session) responded(r response) {
@@ -56,7 +56,7 @@ func (s *session) responded(r response) {
 	}
 	if r.Command == "get_session_stats" {
 		if s.usageOwed--; r.Success {
-			s.emit(usage(r))
+			s.Emit(usage(r))
 		}
 	}
 	t := s.turn
@@ -68,7 +68,7 @@ func (s *session) responded(r response) {
 		t.unanswered = false
 		t.expected = t.expected || r.Data.Disposition == "started"
 		if r.Success {
-			s.emit(agents.PromptTaken{})
+			s.Emit(agents.PromptTaken{})
 		} else {
 			t.failure = &agents.Failure{Summary: i18n.T("Pi could not take the Message."), Details: r.Error}
 			if s.modelless {
@@ -98,11 +98,11 @@ func (s *session) responded(r response) {
 func (s *session) runStarted() {
 	if s.turn == nil {
 		s.turn = &turn{}
-		s.emit(agents.TurnBegan{})
+		s.Emit(agents.TurnBegan{})
 	}
 	s.turn.expected, s.turn.started = true, true
 	if s.turn.cancelled {
-		s.peer.Send(command{Type: "abort"}) // the first one came before there was a run to abort
+		s.Peer.Send(command{Type: "abort"}) // the first one came before there was a run to abort
 	}
 	s.advance()
 }
@@ -125,13 +125,13 @@ func (s *session) advance() {
 			s.resolveOffer(false)
 		case o.stage == offerUnsent && t.started:
 			o.stage = offerSent
-			s.peer.Send(promptCommand("steer", o.prompt))
+			s.Peer.Send(promptCommand("steer", o.prompt))
 		case o.cleared && resting:
 			s.resolveOffer(false)
 		case o.stage >= offerQueued && !o.clearing && (resting || o.unwanted):
 			// Left in the queue, it would slip into the next Turn.
 			o.clearing = true
-			s.peer.Send(command{Type: "clear_queue"})
+			s.Peer.Send(command{Type: "clear_queue"})
 		}
 	}
 	if resting && t.offer == nil && s.usageOwed == 0 {
@@ -139,7 +139,7 @@ func (s *session) advance() {
 		if t.cancelled {
 			t.failure = nil
 		}
-		s.emit(agents.TurnEnded{Failure: t.failure})
+		s.Emit(agents.TurnEnded{Failure: t.failure})
 	}
 }
 
@@ -191,14 +191,14 @@ func (s *session) setBetweenCalls(between bool) {
 
 func (s *session) resolveOffer(taken bool) {
 	s.turn.offer = nil
-	s.emit(agents.SteerResolved{Taken: taken})
+	s.Emit(agents.SteerResolved{Taken: taken})
 }
 
 func (s *session) cancel() {
 	if s.turn != nil {
 		s.turn.cancelled = true
 		s.retract()
-		s.peer.Send(command{Type: "abort"})
+		s.Peer.Send(command{Type: "abort"})
 	}
 	s.dismissDialogs() // an abort waits for them
 }

@@ -1,8 +1,9 @@
-// Package stdio talks to a supervised Agent process in JSON, one record a line.
+// Package stdio talks to a supervised Agent process in JSON records.
 package stdio
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,13 +12,16 @@ import (
 	"strings"
 	"sync"
 
+	"omacrew/agents"
 	"omacrew/agents/mailbox"
 	"omacrew/computer/process"
+	"omacrew/resources/i18n"
 )
 
 // Peer is a running process. Sending never waits for it, and it waits for us only while Records is not read.
 type Peer struct {
 	process  *process.Process
+	framing  Framing
 	stdin    *os.File
 	outgoing *mailbox.Box[[]byte]
 	records  chan []byte
@@ -29,7 +33,7 @@ type Peer struct {
 }
 
 // Start runs the process, with our pipes as its standard input and output.
-func Start(spec process.Spec) (*Peer, error) {
+func Start(spec process.Spec, framing Framing) (*Peer, error) {
 	theirStdin, stdin, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -51,6 +55,7 @@ func Start(spec process.Spec) (*Peer, error) {
 
 	p := &Peer{
 		process:  child,
+		framing:  framing,
 		stdin:    stdin,
 		outgoing: mailbox.New[[]byte](),
 		records:  make(chan []byte, 16),
@@ -63,7 +68,7 @@ func Start(spec process.Spec) (*Peer, error) {
 
 func (p *Peer) read(stdout *os.File) {
 	defer close(p.records)
-	err := readRecords(stdout, MaxLine, func(record []byte) bool {
+	err := p.framing.read(stdout, MaxRecord, func(record []byte) bool {
 		select {
 		case p.records <- record:
 			return true
@@ -75,13 +80,13 @@ func (p *Peer) read(stdout *os.File) {
 	p.process.Stop()
 	switch {
 	case errors.Is(err, bufio.ErrTooLong):
-		err = fmt.Errorf("the Agent sent a line of more than %d MiB", MaxLine>>20)
+		err = &agents.Failure{Summary: i18n.Sprintf("The Agent sent more than %d MiB in one piece.", MaxRecord>>20)}
 	case err == nil:
 		if err = p.process.Wait(); err == nil {
 			err = errors.New("the Agent exited")
 		}
 	}
-	p.err = errors.New(strings.TrimSpace(err.Error() + "\n\n" + p.process.Output()))
+	p.err = fmt.Errorf("%w%s", err, strings.TrimRight("\n\n"+p.process.Output(), " \n"))
 }
 
 func (p *Peer) write() {
@@ -91,7 +96,9 @@ func (p *Peer) write() {
 			return
 		case <-p.outgoing.Ready():
 			for _, line := range p.outgoing.Take() {
-				if _, err := p.stdin.Write(line); err != nil {
+				if line == nil {
+					p.stdin.Close()
+				} else if _, err := p.stdin.Write(line); err != nil {
 					return // the reader reports how the process ended
 				}
 			}
@@ -106,7 +113,7 @@ func (p *Peer) Send(record any) {
 		slog.Error("could not encode a record for an Agent", "error", err)
 		return
 	}
-	p.outgoing.Put(append(line, '\n'))
+	p.outgoing.Put(p.framing.frame(line))
 }
 
 // Records closes once the process and its descendants are gone.
@@ -114,6 +121,29 @@ func (p *Peer) Records() <-chan []byte { return p.records }
 
 // Err says how the process ended, with the end of its standard error, once Records has closed.
 func (p *Peer) Err() error { return p.err }
+
+// Failure is [Peer.Err] in words for the person, about an Agent of that name.
+func (p *Peer) Failure(agent string) *agents.Failure {
+	failure := &agents.Failure{Summary: i18n.Sprintf("%s stopped unexpectedly.", agent), Details: p.err.Error()}
+	if plain, ok := errors.AsType[*agents.Failure](p.err); ok {
+		failure.Summary = plain.Summary
+	}
+	return failure
+}
+
+// Finish is Close for a process that may have things to save. It closes the process's input after what has been
+// sent, and gives it until ctx ends to exit by itself.
+func (p *Peer) Finish(ctx context.Context) {
+	defer p.Close()
+	p.outgoing.Put(nil)
+	for open := true; open; {
+		select {
+		case _, open = <-p.records:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
 
 // Close ends the process and its descendants, and waits for that.
 func (p *Peer) Close() {

@@ -1,9 +1,13 @@
 package stdio
 
 import (
+	"context"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -25,9 +29,17 @@ func TestRecordsSurviveNoiseAndAnySplit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var stream strings.Builder
 		want := rapid.SliceOf(rapid.String()).Draw(t, "texts")
+		framing := rapid.SampledFrom([]Framing{Lines, Headers}).Draw(t, "framing")
 		for _, text := range want {
 			line, _ := json.Marshal(record{text})
 			stream.WriteString(rapid.SampledFrom([]string{"", "\n", "mise installed pi\n", " \r\n"}).Draw(t, "noise"))
+			if framing == Headers {
+				fmt.Fprintf(&stream, rapid.SampledFrom([]string{
+					"Content-Length: %d\r\n\r\n%s", "content-length:%d\n\n%s", "no line endContent-Length: %d\r\n\r\n%s",
+					"Content-Length: %d\r\nContent-Type: a/b\r\n\r\n%s", "Content-Type: a/b\r\nContent-Length: %d\r\n\r\n%s",
+				}).Draw(t, "headers"), len(line), line)
+				continue
+			}
 			stream.WriteString(string(line) + rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "end"))
 		}
 		var pieces []io.Reader
@@ -37,7 +49,7 @@ func TestRecordsSurviveNoiseAndAnySplit(t *testing.T) {
 		}
 
 		var got []string
-		err := readRecords(io.MultiReader(pieces...), 1<<20, func(line []byte) bool {
+		err := framing.read(io.MultiReader(pieces...), 1<<20, func(line []byte) bool {
 			var r record
 			got = append(got, "")
 			ok := json.Unmarshal(line, &r) == nil
@@ -50,9 +62,9 @@ func TestRecordsSurviveNoiseAndAnySplit(t *testing.T) {
 	})
 }
 
-func start(t *testing.T, script string) *Peer {
+func start(t *testing.T, script string, framing Framing) *Peer {
 	t.Helper()
-	peer, err := Start(process.Spec{Args: []string{"sh", "-c", script}, Env: []string{"PATH=/usr/bin:/bin"}})
+	peer, err := Start(process.Spec{Args: []string{"sh", "-c", script}, Env: []string{"PATH=/usr/bin:/bin"}}, framing)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +73,13 @@ func start(t *testing.T, script string) *Peer {
 }
 
 func TestLargeRecordsGoBothWays(t *testing.T) {
-	peer, text := start(t, "cat"), strings.Repeat("x", 5<<20)
+	for _, framing := range []Framing{Lines, Headers} {
+		echo(t, start(t, "cat", framing), strings.Repeat("x", MaxRecord-len(`{"Text":""}`)))
+	}
+}
+
+func echo(t *testing.T, peer *Peer, text string) {
+	t.Helper()
 	peer.Send(record{text})
 	peer.Send(record{"after"})
 	for _, want := range []string{text, "after"} {
@@ -74,12 +92,32 @@ func TestLargeRecordsGoBothWays(t *testing.T) {
 
 func TestEndIsExplained(t *testing.T) {
 	for script, want := range map[string]string{
-		"echo out of cheese >&2; exit 4": "status 4\n\nout of cheese",
-		"cat /dev/zero":                  "more than 64 MiB",
+		"echo out of cheese >&2; exit 4":     "status 4\n\nout of cheese",
+		"echo Content-Length: 67108865; cat": "more than 64 MiB",
+		"cat /dev/zero":                      "more than 64 MiB",
 	} {
-		peer := start(t, script)
+		framing := Lines
+		if strings.Contains(script, "Content-Length") {
+			framing = Headers
+		}
+		peer := start(t, script, framing)
 		if line := testbed.Receive(t, peer.Records(), "the end"); line != nil || !strings.Contains(peer.Err().Error(), want) {
 			t.Errorf("%s: got %.20q and %v", script, line, peer.Err())
 		}
+	}
+}
+
+func TestFinishLetsTheProcessSaveButNotStay(t *testing.T) {
+	saved := filepath.Join(t.TempDir(), "saved")
+	peer := start(t, "cat >/dev/null; echo done >"+saved, Lines)
+	peer.Finish(t.Context())
+	if _, err := os.Stat(saved); err != nil {
+		t.Error(err)
+	}
+	over, cancel := context.WithCancel(t.Context())
+	cancel()
+	peer = start(t, "exec sleep 1000", Lines)
+	if peer.Finish(over); peer.Err() == nil {
+		t.Error("the process goes on")
 	}
 }

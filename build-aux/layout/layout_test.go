@@ -11,7 +11,7 @@ import (
 // layers runs from top to bottom. A package belongs to the longest entry that is a prefix of its path. It may
 // import packages of lower layers, and its own subpackages within its layer.
 var layers = [][]string{
-	{"cmd", "agents/agenttest/tour", "agents/agenttest/apptest"},
+	{"cmd", "agents/agenttest/tour", "agents/agenttest/apptest", "agents/agenttest/conformance"},
 	{"ui"},
 	{"ui/sidebar", "ui/thread", "ui/search"},
 	{"ui/composer", "ui/screen", "ui/inbox", "ui/settings"},
@@ -22,7 +22,8 @@ var layers = [][]string{
 	{"agents/tools"},
 	{"agents/crew"},
 	{"agents/agenttest"},
-	{"agents/pi"},
+	{"agents/pi", "agents/acp", "agents/eca"},
+	{"agents/jsonrpc", "agents/program"},
 	{"agents/stdio"},
 	{"agents"},
 	{"computer"},

@@ -32,14 +32,14 @@ var hostVariables = []string{
 func agentEnvironment(display, links string) []string {
 	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
-		return name == "PATH" || slices.Contains(hostVariables, name)
+		return slices.Contains(hostVariables, name)
 	})
 	return append(env, "WAYLAND_DISPLAY="+display, "XDG_SESSION_TYPE=wayland", "ELECTRON_OZONE_PLATFORM_HINT=wayland",
-		"BROWSER="+filepath.Join(links, client.OpenerName), "PATH="+links+":"+os.Getenv("PATH"))
+		"BROWSER="+filepath.Join(links, client.OpenerName))
 }
 
 // neverLinked are our own programs and the Agents', whose desktop apps may have the same names.
-var neverLinked = []string{"omacrew", "omacrewctl", "pi", "claude", "codex", "opencode", "gemini", "copilot", "goose"}
+var neverLinked = []string{"omacrew", "omacrewctl", "pi", "claude", "codex", "opencode", "gemini", "copilot", "goose", "agent", "cursor-agent", "eca"}
 
 // linkPrograms fills the folder that is first on an Agent's PATH with links to omacrewctl, one for each program that
 // could otherwise hand its window to the Host. Calls may overlap, and each takes in what has been installed or removed.

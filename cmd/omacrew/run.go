@@ -12,6 +12,7 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
 	"omacrew/agents/pi"
+	"omacrew/agents/program"
 	"omacrew/agents/tools"
 	"omacrew/computer"
 	"omacrew/resources/i18n"
@@ -67,15 +68,15 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		return err
 	}
 
-	env := agentEnvironment(screens.Display(), links)
+	search := &program.Search{Base: agentEnvironment(screens.Display(), links), First: links}
 	service, err = crew.Start(crew.Config{
 		Store: database,
 		Agents: []agents.Agent{
-			&pi.Agent{DataDir: filepath.Join(paths.Data, "agents", "pi"), RuntimeDir: filepath.Join(paths.Runtime, "pi"), Env: env},
+			pi.New(search, filepath.Join(paths.Data, "agents", "pi"), filepath.Join(paths.Runtime, "pi")),
 		},
 		Workspace:   workspace,
 		PauseFile:   paths.PauseFile(),
-		Env:         env,
+		Env:         search.Env,
 		BeforeAgent: func() error { return linkPrograms(links, relay, screens) },
 		Tools: func(token string) []agents.MCPServer {
 			return []agents.MCPServer{{

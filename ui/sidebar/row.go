@@ -1,6 +1,8 @@
 package sidebar
 
 import (
+	"reflect"
+
 	"cmp"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -39,7 +41,7 @@ func (r *row) Widget() gtk.Widgetter { return r.Root }
 
 func (r *row) show(to item) {
 	time := view.When(to.bot.Updated)
-	if to == r.item && time == r.time {
+	if reflect.DeepEqual(to, r.item) && time == r.time {
 		return
 	}
 	r.item, r.time = to, time

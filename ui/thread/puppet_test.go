@@ -11,7 +11,6 @@ type puppet struct{ prompted chan chan<- agents.Event }
 
 func (puppet) ID() string                          { return "puppet" }
 func (puppet) Name() string                        { return "Puppet" }
-func (puppet) Capabilities() agents.Capabilities   { return agents.Capabilities{} }
 func (puppet) Probe(context.Context) agents.Status { return agents.Status{Readiness: agents.Ready} }
 
 func (p puppet) Start(agents.Launch) (agents.Session, error) {
@@ -30,5 +29,6 @@ func (puppetSession) Stale() bool                   { return false }
 func (puppetSession) Steer(agents.Prompt)           {}
 func (puppetSession) Retract()                      {}
 func (puppetSession) Cancel()                       {}
+func (puppetSession) Select(agents.Selection)       {}
 func (puppetSession) Reply(string, agents.Reply)    {}
 func (puppetSession) Close()                        {}

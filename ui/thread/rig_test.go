@@ -64,7 +64,8 @@ func newRig(t testing.TB, windows int) *rig {
 	r := &rig{t: t, store: must(store.Open(filepath.Join(dir, "data"))), agent: puppet{prompted: make(chan chan<- agents.Event, 1)}}
 	t.Cleanup(func() { r.store.Close() })
 	service := must(crew.Start(crew.Config{
-		Store: r.store, Agents: []agents.Agent{r.agent}, Workspace: dir, Tools: func(string) []agents.MCPServer { return nil },
+		Store: r.store, Agents: []agents.Agent{r.agent}, Workspace: dir, Env: os.Environ,
+		Tools: func(string) []agents.MCPServer { return nil },
 	}))
 	t.Cleanup(service.Close)
 	service.ProbeAgents(t.Context())

@@ -1,0 +1,98 @@
+package crew
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"omacrew/agents"
+	"omacrew/resources/i18n"
+)
+
+// ability finds an Agent that implements one of the optional interfaces. Lacks words the error, around its name.
+func ability[T any](c *Crew, id, lacks string) (m *member, able T, err error) {
+	if m, err = c.agent(id); err != nil {
+		return nil, able, err
+	}
+	able, ok := m.Agent.(T)
+	if !ok {
+		return nil, able, fmt.Errorf(lacks, m.Name())
+	}
+	return m, able, nil
+}
+
+func (c *Crew) setUpChanged(ctx context.Context, m *member) {
+	c.changeRoster(func() { m.setUps++ })
+	c.probe(ctx, m)
+}
+
+// Commands lists the commands and Skills that a Bot's Agent has in a folder.
+func (c *Crew) Commands(ctx context.Context, nameOrID, folder string) ([]agents.Command, error) {
+	bot, m, err := c.agentOf(nameOrID)
+	if err != nil {
+		return nil, err
+	}
+	lister, ok := m.Agent.(agents.CommandLister)
+	if !ok {
+		return nil, nil
+	}
+	folder = cmp.Or(folder, c.DefaultFolder(bot))
+	if err := c.ensureFolder(folder); err != nil {
+		return nil, err
+	}
+	return lister.Commands(ctx, folder)
+}
+
+// InstallAgent installs an Agent, or its adapter, into Omacrew's own folder. [AgentInfo] shows the progress.
+func (c *Crew) InstallAgent(ctx context.Context, id string) error {
+	m, installer, err := ability[agents.Installer](c, id, i18n.T("Omacrew cannot install %s."))
+	if err != nil {
+		return err
+	}
+	var already bool
+	c.changeRoster(func() { already, m.installing = m.installing, true })
+	if already {
+		return i18n.Errorf("%s is being installed already.", m.Name())
+	}
+	defer c.changeRoster(func() { m.installing, m.installed = false, 0 })
+	if err := installer.Install(ctx, func(done float64) { c.changeRoster(func() { m.installed = done }) }); err != nil {
+		return err
+	}
+	c.setUpChanged(ctx, m)
+	return nil
+}
+
+// SetAgentPath names an Agent's program by hand, from the next Turn. An empty path goes back to searching for it.
+func (c *Crew) SetAgentPath(ctx context.Context, id, path string) error {
+	m, program, err := ability[agents.Relocatable](c, id, i18n.T("%s has a command instead of a path. Add it again to change that."))
+	if err != nil {
+		return err
+	}
+	if path = oneLine(path); path != "" {
+		path = readPath(path)
+	}
+	if err := program.SetPath(path); err != nil {
+		return err
+	}
+	c.setUpChanged(ctx, m)
+	return nil
+}
+
+// SetEndpoint checks an Endpoint and makes it the Agent's default model from the next Turn. The zero value
+// removes it.
+func (c *Crew) SetEndpoint(ctx context.Context, id string, endpoint agents.Endpoint) error {
+	m, user, err := ability[agents.EndpointUser](c, id, i18n.T("%s cannot use an endpoint."))
+	if err != nil {
+		return err
+	}
+	if endpoint != (agents.Endpoint{}) {
+		if endpoint, err = endpoint.Resolve(ctx); err != nil {
+			return err
+		}
+	}
+	if err := user.SetEndpoint(endpoint); err != nil {
+		return err
+	}
+	c.setUpChanged(ctx, m)
+	return nil
+}

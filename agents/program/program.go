@@ -1,0 +1,79 @@
+package program
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2"
+
+	"omacrew/resources/i18n"
+)
+
+// Program is the program of one Agent. Embedding it provides [agents.Relocatable].
+type Program struct {
+	Search *Search
+	// Dir is the Agent's folder among Omacrew's data.
+	Dir string
+	// Names are what the program may be called on PATH, the likeliest first.
+	Names []string
+	// Own is where it is within [Program.InstallDir], if Omacrew can install it.
+	Own string
+}
+
+// InstallDir holds Omacrew's own copy.
+func (p Program) InstallDir() string { return filepath.Join(p.Dir, "program") }
+
+func (p Program) pathFile() string { return filepath.Join(p.Dir, "path") }
+
+// Find returns "" if the program is nowhere. A path set by hand comes first, even if it is gone, and then our own
+// copy, which exists only if the person asked for it. It may take seconds.
+func (p Program) Find() string {
+	if path := p.Path(); path != "" {
+		return path
+	}
+	if own := filepath.Join(p.InstallDir(), p.Own); p.Own != "" && isProgram(own) {
+		return own
+	}
+	for _, name := range p.Names {
+		if path := p.Search.Find(name); path != "" {
+			return path
+		}
+	}
+	return ""
+}
+
+// Path implements [agents.Relocatable].
+func (p Program) Path() string {
+	path, _ := os.ReadFile(p.pathFile()) // there is usually none
+	return string(path)
+}
+
+// SetPath implements [agents.Relocatable].
+func (p Program) SetPath(path string) error {
+	switch {
+	case path == "":
+		return os.RemoveAll(p.pathFile())
+	case !filepath.IsAbs(path):
+		return i18n.Errorf("“%s” is not a full path.", path)
+	case !isProgram(path):
+		return i18n.Errorf("There is no program at %s.", path)
+	}
+	return errors.Join(os.MkdirAll(p.Dir, 0o700), renameio.WriteFile(p.pathFile(), []byte(path), 0o600))
+}
+
+// Replace has fill put a new copy into an empty folder. The earlier copy stays unless that succeeds.
+func (p Program) Replace(fill func(dir string) error) error {
+	staging := p.InstallDir() + ".new"
+	defer func() { _ = os.RemoveAll(staging) }() // the next installation clears what is left
+	if err := errors.Join(os.RemoveAll(staging), os.MkdirAll(staging, 0o700)); err != nil {
+		return err
+	}
+	if err := fill(staging); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(p.InstallDir()); err != nil {
+		return err
+	}
+	return os.Rename(staging, p.InstallDir())
+}

@@ -1,0 +1,187 @@
+// Package program finds the programs of Agents, and installs pinned copies into Omacrew's own folder.
+package program
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"omacrew/computer/process"
+)
+
+// askLimit is how long the person's shell, or mise, may take to answer.
+const askLimit = 5 * time.Second
+
+// Search looks where the person's terminal would, even if the app was started with a bare PATH. It is safe for
+// concurrent use.
+type Search struct {
+	// Base is the environment that the app was started with, less what Agents must not have.
+	Base []string
+	// First, if set, is a folder that comes before all others on the PATH of children, and is never searched.
+	First string
+
+	once  sync.Once
+	login []string
+}
+
+// Env is Base with the person's own PATH, for Agents and probes. The first call waits for their shell.
+func (s *Search) Env() []string {
+	dirs := s.dirs()
+	if s.First != "" {
+		dirs = slices.Insert(dirs, 0, s.First)
+	}
+	env := slices.DeleteFunc(slices.Clone(s.Base), func(variable string) bool { return strings.HasPrefix(variable, "PATH=") })
+	return append(env, "PATH="+strings.Join(dirs, ":"))
+}
+
+// Variable is the value of one in an environment.
+func Variable(env []string, name string) (value string) {
+	for _, variable := range env {
+		if found, ok := strings.CutPrefix(variable, name+"="); ok {
+			value = found
+		}
+	}
+	return value
+}
+
+func (s *Search) inHome(path string) string {
+	return filepath.Join("/", Variable(s.Base, "HOME"), path)
+}
+
+func (s *Search) miseDir() string {
+	if dir := Variable(s.Base, "MISE_DATA_DIR"); dir != "" {
+		return dir
+	}
+	if dir := Variable(s.Base, "XDG_DATA_HOME"); dir != "" {
+		return filepath.Join(dir, "mise")
+	}
+	return s.inHome(".local/share/mise")
+}
+
+// dirs puts ~/.local/bin last: Omarchy's wrappers there run themselves for ever if they come before mise's folders.
+func (s *Search) dirs() (dirs []string) {
+	s.once.Do(func() { s.login = s.askShell() })
+	given := filepath.SplitList(Variable(s.Base, "PATH"))
+	added := slices.DeleteFunc(append(slices.Clone(s.login), filepath.Join(s.miseDir(), "shims")), func(dir string) bool {
+		return slices.Contains(given, dir)
+	})
+	usual := []string{s.inHome(".npm-global/bin"), s.inHome(".bun/bin"), s.inHome(".opencode/bin"), s.inHome(".claude/local")}
+	last := s.inHome(".local/bin")
+	for _, dir := range slices.Concat(added, given, usual) {
+		if dir = filepath.Clean(dir); filepath.IsAbs(dir) && dir != last && !slices.Contains(dirs, dir) && isDir(dir) {
+			dirs = append(dirs, dir)
+		}
+	}
+	return append(dirs, last)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// askShell reads PATH from an interactive login shell, since version managers are set up in either kind of file.
+// The variable comes from env, because fish would print its own list with spaces.
+func (s *Search) askShell() []string {
+	shell := Variable(s.Base, "SHELL")
+	if shell == "" {
+		return nil
+	}
+	printed := s.ask(shell, "-i", "-l", "-c", "echo; /usr/bin/env")
+	return filepath.SplitList(Variable(strings.Split(printed, "\n"), "PATH"))
+}
+
+// ask returns what a program printed, even if it then failed or took too long.
+func (s *Search) ask(args ...string) string {
+	ctx, cancel := context.WithTimeout(context.Background(), askLimit)
+	defer cancel()
+	printed, _ := process.Run(ctx, process.Spec{Args: args, Env: s.Base, Dir: s.inHome("")})
+	return string(printed)
+}
+
+// Find returns the absolute path of an installed program, or "". It passes over the wrappers with which Omarchy
+// installs an Agent on first use, and finds what they have installed.
+func (s *Search) Find(name string) string {
+	if strings.Contains(name, "/") {
+		path, _ := exec.LookPath(name)
+		return path
+	}
+	wrapped := false
+	for _, dir := range s.dirs() {
+		switch path, err := exec.LookPath(filepath.Join(dir, name)); {
+		case err != nil:
+		case isShim(path) || isWrapper(path):
+			wrapped = true
+		default:
+			return path
+		}
+	}
+	if !wrapped {
+		return ""
+	}
+	return s.behindWrapper(name)
+}
+
+// behindWrapper looks among what mise (Omarchy 4) and npx (Omarchy 3) have installed. "mise which" installs nothing.
+func (s *Search) behindWrapper(name string) string {
+	if mise := s.onPath("mise"); mise != "" {
+		lines := strings.Split(strings.TrimSpace(s.ask(mise, "which", name)), "\n")
+		if path, err := exec.LookPath(lines[len(lines)-1]); err == nil && filepath.IsAbs(path) && !isWrapper(path) {
+			return path
+		}
+	}
+	var newest string
+	var changed time.Time
+	for _, pattern := range []string{
+		filepath.Join(s.miseDir(), "installs/*/latest/bin"), filepath.Join(s.miseDir(), "installs/*/latest"), s.inHome(".npm/_npx/*/node_modules/.bin"),
+	} {
+		paths, _ := filepath.Glob(filepath.Join(pattern, name))
+		for _, path := range paths {
+			if info, err := os.Lstat(path); err == nil && isProgram(path) && info.ModTime().After(changed) {
+				newest, changed = path, info.ModTime()
+			}
+		}
+	}
+	return newest
+}
+
+func (s *Search) onPath(name string) string {
+	for _, dir := range s.dirs() {
+		if path := filepath.Join(dir, name); isProgram(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+func isProgram(path string) bool {
+	_, err := exec.LookPath(path)
+	return err == nil
+}
+
+// isShim recognises a link to mise, which would install a missing version.
+func isShim(path string) bool {
+	target, _ := filepath.EvalSymlinks(path)
+	return filepath.Base(target) == "mise" && filepath.Base(path) != "mise"
+}
+
+var installsOnUse = regexp.MustCompile(`(?m)^[^#\n]*\b(mise use -g|npx .*--prefer-online)`)
+
+func isWrapper(path string) bool {
+	const longestWrapper = 8 << 10
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	script, _ := io.ReadAll(io.LimitReader(file, longestWrapper))
+	return len(script) < longestWrapper && bytes.HasPrefix(script, []byte("#!")) && installsOnUse.Match(script)
+}

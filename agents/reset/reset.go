@@ -1,0 +1,91 @@
+// Package reset reads from an Agent's words when its usage limit is lifted. None of the protocols has a field for it.
+package reset
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// longest is past any weekly or monthly limit. A later time has been misread.
+const longest = 62 * 24 * time.Hour
+
+var (
+	limit = regexp.MustCompile(`(?i)limit|quota|capacity|out of (extra )?usage`)
+	// Such as "usage limit reached|1798300800" and `"resets_at": 1798300800`.
+	stamp = regexp.MustCompile(`(?i)(?:\||resets?_?at\W{1,4})(\d{10})\b`)
+	// Such as "try again in 2 hours 5 minutes", "reset after 2h5m3s" and "retry in ~34.5s".
+	delay = regexp.MustCompile(`(?i)(?:again|retry|resets?) (?:in|after) (?:about |~)?((?:\d+(?:\.\d+)? ?[a-z]+(?:,? and |,? )?)+)`)
+	span  = regexp.MustCompile(`(?i)(\d+(?:\.\d+)?) ?(ms|d|h|m|s)`)
+	// Such as "resets 3pm (Europe/Berlin)", "resets Dec 28, 3:30pm" and "try again at Dec 28th, 2026 3:05 PM".
+	clock = regexp.MustCompile(`(?i)(?:again|resets?)(?: at| on)? (?:([a-z]{3})[a-z]* (\d{1,2})(?:st|nd|rd|th)?,?(?: \d{4},?)?(?: at)? )?` +
+		`(\d{1,2})(?:(?::(\d\d))?[\s\pZ]?([ap])m\b|:(\d\d))(?: \(([\w/+-]+)\))?`)
+)
+
+var units = map[string]time.Duration{"d": 24 * time.Hour, "h": time.Hour, "m": time.Minute, "s": time.Second, "ms": time.Millisecond}
+
+// In returns the zero time unless the text speaks of a limit and of its end. A time of day without a zone is in
+// that of now.
+func In(text string, now time.Time) time.Time {
+	if !limit.MatchString(text) {
+		return time.Time{}
+	}
+	var at time.Time
+	if found := stamp.FindStringSubmatch(text); found != nil {
+		at = time.Unix(int64(number(found[1])), 0)
+	} else if found := clock.FindStringSubmatch(text); found != nil {
+		at = nextClock(found, now)
+	} else if found := delay.FindStringSubmatch(text); found != nil {
+		at = afterDelay(found[1], now)
+	}
+	if at.Before(now.Add(-time.Minute)) || at.After(now.Add(longest)) {
+		return time.Time{}
+	}
+	return at
+}
+
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits) // none is zero
+	return n
+}
+
+func afterDelay(words string, now time.Time) (at time.Time) {
+	var total float64
+	for _, part := range span.FindAllStringSubmatch(words, -1) {
+		count, _ := strconv.ParseFloat(part[1], 64)
+		total += count * float64(units[strings.ToLower(part[2])])
+	}
+	if total > 0 && total <= float64(longest) {
+		at = now.Add(time.Duration(total))
+	}
+	return at
+}
+
+// nextClock takes the first such time from a minute ago, since the words leave out the seconds.
+func nextClock(found []string, now time.Time) time.Time {
+	monthName, hour, minute, half, zone := found[1], number(found[3]), number(found[4]+found[6]), strings.ToLower(found[5]), found[7]
+	if hour > 23 || minute > 59 || half != "" && hour > 12 {
+		return time.Time{}
+	}
+	if half != "" {
+		hour = hour%12 + 12*strings.Count(half, "p")
+	}
+	if location, err := time.LoadLocation(zone); zone != "" && err == nil {
+		now = now.In(location)
+	}
+	since := now.Add(-time.Minute)
+	year, month, day := since.Date()
+	years, days := 0, 1
+	if monthName != "" {
+		named, err := time.Parse("Jan", monthName)
+		if err != nil {
+			return time.Time{}
+		}
+		month, day, years, days = named.Month(), number(found[2]), 1, 0
+	}
+	if at := time.Date(year, month, day, hour, minute, 0, 0, now.Location()); at.After(since) {
+		return at
+	}
+	return time.Date(year+years, month, day+days, hour, minute, 0, 0, now.Location())
+}

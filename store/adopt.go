@@ -1,0 +1,39 @@
+package store
+
+import "database/sql"
+
+// WholeEntry is an Entry with its Body.
+type WholeEntry struct {
+	Entry
+	Body
+}
+
+// Adopt creates a Thread for a Native Session that began elsewhere, with its past as finished Entries.
+func (s *Store) Adopt(thread Thread, past []WholeEntry) (id string, err error) {
+	err = s.writeDurably(func(tx *sql.Tx) error {
+		if id, err = createThread(tx, thread); err != nil {
+			return err
+		}
+		for _, whole := range past {
+			entry := whole.Entry
+			entry.Thread = id
+			if err := insertEntry(tx, &entry, whole.Details); err != nil {
+				return err
+			}
+			if err := exec(tx, `UPDATE entries SET arguments = ?, diff = ?, file = ?, added = ?, removed = ?, plan = ? WHERE id = ?`,
+				whole.Arguments, whole.Diff, entry.File, entry.Added, entry.Removed, entry.Plan, entry.ID); err != nil {
+				return err
+			}
+			if err := publish(tx, entry); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return id, err
+}
+
+// ThreadsIn lists the Threads that work in a folder, of all Bots on an Agent.
+func (r *Reader) ThreadsIn(folder, agent string) ([]Thread, error) {
+	return all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE folder = ? AND bot IN (SELECT id FROM bots WHERE agent = ?)`, folder, agent)
+}
