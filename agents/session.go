@@ -12,7 +12,8 @@ type Session interface {
 	// Err says why the process ended, once Events has closed.
 	Err() error
 
-	// Stale reports whether the resting process should be replaced, because its Native Session is gone.
+	// Stale reports whether the resting process should be replaced, because its Native Session is gone or it
+	// cannot take the last Selection.
 	Stale() bool
 	// Prompt begins a Turn, which lasts until [TurnEnded]. No Turn may be running.
 	Prompt(Prompt)

@@ -68,7 +68,7 @@ func (g geminiRequest) neutral() (request Request) {
 func (m *Model) serveGemini(w http.ResponseWriter, r *http.Request) {
 	switch _, call, _ := strings.Cut(r.PathValue("call"), ":"); call {
 	case "streamGenerateContent":
-		serve[geminiRequest](m, func(e *events) encoder { return geminiEncoder{e} })(w, r)
+		serve[geminiRequest](m, func(e *events) encoder { return &geminiEncoder{events: e} })(w, r)
 	case "countTokens":
 		fmt.Fprintf(w, `{"totalTokens":%d}`, min(r.ContentLength/4, 20000))
 	default:
@@ -76,28 +76,40 @@ func (m *Model) serveGemini(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-type geminiEncoder struct{ *events }
+type geminiEncoder struct {
+	*events
+	// thought waits for its end, since the API sends each one whole.
+	thought string
+}
 
-func (g geminiEncoder) part(part string, args ...any) {
+func (g *geminiEncoder) part(part string, args ...any) {
+	if thought := g.thought; thought != "" {
+		g.thought = ""
+		g.part(`{"text":%s,"thought":true}`, quoted(thought))
+	}
 	g.event(`{"candidates":[{"content":{"role":"model","parts":[`+part+`]}}]}`, args...)
 }
 
-func (g geminiEncoder) text(delta string, thinking bool) {
-	g.part(`{"text":%s,"thought":%t}`, quoted(delta), thinking)
+func (g *geminiEncoder) text(delta string, thinking bool) {
+	if thinking {
+		g.thought += delta
+	} else {
+		g.part(`{"text":%s}`, quoted(delta))
+	}
 }
 
-func (g geminiEncoder) call(tool, arguments string) {
+func (g *geminiEncoder) call(tool, arguments string) {
 	g.part(`{"functionCall":{"name":%s,"args":%s}}`, quoted(tool), strings.ReplaceAll(arguments, "\n", " "))
 }
 
-func (g geminiEncoder) fail(status int, message string) {
+func (g *geminiEncoder) fail(status int, message string) {
 	const body = `{"error":{"code":%d,"message":%s,"status":"INVALID_ARGUMENT"}}`
 	if !g.refuse(status, body, status, quoted(message)) {
 		g.event(body, status, quoted(message))
 	}
 }
 
-func (g geminiEncoder) finish() {
+func (g *geminiEncoder) finish() {
 	g.event(`{"candidates":[{"content":{"role":"model","parts":[]},"finishReason":"STOP"}],`+
 		`"usageMetadata":{"promptTokenCount":%d,"candidatesTokenCount":%d}}`, g.inputTokens, g.sent)
 }

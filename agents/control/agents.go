@@ -10,43 +10,87 @@ import (
 )
 
 func (s *Server) handleAgents() {
-	handle(s, client.ListAgents, func(c *call, _ client.None) ([]client.Agent, error) {
-		return each(s.Crew.ProbeAgents(c), wireAgent), nil
+	handle(s, client.ListAgents, func(c *call, ref client.AgentRef) ([]client.Agent, error) {
+		if ref.Agent == "" {
+			return each(s.Crew.ProbeAgents(c), s.wireAgent), nil
+		}
+		info, err := s.Crew.Agent(ref.Agent)
+		if err != nil {
+			return nil, err
+		}
+		s.Crew.ProbeAgents(c, info.ID)
+		agent, err := s.agent(info.ID, nil)
+		return []client.Agent{agent}, err
+	})
+	handle(s, client.AddAgent, func(c *call, agent client.NewAgent) (client.Agent, error) {
+		info, err := s.Crew.AddAgent(c, agent.Name, agent.Command)
+		return s.agent(info.ID, err)
+	})
+	handle(s, client.RemoveAgent, func(_ *call, ref client.AgentRef) (client.None, error) {
+		return client.None{}, s.Crew.RemoveAgent(ref.Agent)
 	})
 	handle(s, client.InstallAgent, func(c *call, ref client.AgentRef) (client.Agent, error) {
-		err := s.Crew.InstallAgent(c, ref.Agent)
-		return s.agent(ref.Agent), err
+		return s.agent(ref.Agent, s.Crew.InstallAgent(c, ref.Agent))
+	})
+	handle(s, client.SetAgentPath, func(c *call, path client.AgentPath) (client.Agent, error) {
+		return s.agent(path.Agent, s.Crew.SetAgentPath(c, path.Agent, path.Path))
 	})
 	handle(s, client.SetEndpoint, func(c *call, e client.Endpoint) (client.Agent, error) {
-		err := s.Crew.SetEndpoint(c, e.Agent, agents.Endpoint{URL: e.URL, Model: e.Model, Key: e.Key, TextOnly: e.TextOnly})
-		return s.agent(e.Agent), err
+		return s.agent(e.Agent, s.Crew.SetEndpoint(c, e.Agent, agents.Endpoint{URL: e.URL, Model: e.Model, Key: e.Key, TextOnly: e.TextOnly}))
 	})
 }
 
-func (s *Server) agent(id string) client.Agent {
-	for _, info := range s.Crew.Agents() {
-		if strings.EqualFold(info.ID, strings.TrimSpace(id)) {
-			return wireAgent(info)
-		}
+// agent describes one after a change, unless that failed.
+func (s *Server) agent(id string, err error) (client.Agent, error) {
+	if err != nil {
+		return client.Agent{}, err
 	}
-	return client.Agent{}
+	info, err := s.Crew.Agent(id)
+	return s.wireAgent(info), err
 }
 
-func wireAgent(info crew.AgentInfo) client.Agent {
+func (s *Server) wireAgent(info crew.AgentInfo) client.Agent {
 	agent := client.Agent{
-		ID: info.ID, Name: info.Name, Ready: info.Readiness == agents.Ready, State: string(info.Readiness),
-		Version: info.Version, Endpoint: info.Endpoint.URL,
+		ID: info.ID, Name: info.Name, Ready: info.Readiness == agents.Ready, State: string(info.Readiness), Problem: problemOf(info),
+		Version: info.Version, Tested: info.Tested, Program: info.Program, Command: info.Command, Endpoint: info.Endpoint.URL,
+		Default: info.ID == s.Crew.DefaultAgent(), Unasked: info.Capabilities.Unasked, Selectors: each(info.Selectors, wireSelector),
+	}
+	agent.Abilities = each(info.Abilities(), func(ability crew.Ability) string { return ability.ID })
+	return agent
+}
+
+func problemOf(info crew.AgentInfo) string {
+	remedy := info.HowToGet
+	if info.Installable {
+		remedy = i18n.Sprintf("Run: omacrewctl agent install %s", info.ID)
+	}
+	signIn := info.HowToSignIn
+	if len(info.SignIn) > 0 {
+		signIn = i18n.Sprintf("Sign in with: %s", strings.Join(info.SignIn, " "))
 	}
 	switch info.Readiness {
 	case agents.NotInstalled:
-		agent.Problem = i18n.Sprintf("%s is not installed. Run: omacrewctl agent install %s", info.Name, info.ID)
-	case agents.NoAdapter, agents.SignedOut:
+		return i18n.Sprintf("%s is not installed. %s", info.Name, remedy)
+	case agents.NoAdapter:
+		return i18n.Sprintf("%s needs its ACP adapter. %s", info.Name, remedy)
+	case agents.SignedOut:
+		return i18n.Sprintf("%s is signed out. %s", info.Name, signIn)
 	case agents.NoModel:
-		agent.Problem = i18n.Sprintf("%s has no model. Sign in with /login in %s, or run: omacrewctl agent endpoint %s URL",
+		if !info.TakesEndpoint {
+			return i18n.Sprintf("%s has no model. %s", info.Name, signIn)
+		}
+		return i18n.Sprintf("%s has no model. Sign in with /login in %s, or run: omacrewctl agent endpoint %s URL",
 			info.Name, strings.Join(info.SignIn, " "), info.ID)
 	case agents.Broken:
-		agent.Problem = i18n.Sprintf("%s does not run: %s", info.Name, info.Details)
+		return i18n.Sprintf("%s does not run: %s", info.Name, info.Details)
 	case agents.Ready:
 	}
-	return agent
+	return ""
+}
+
+func wireSelector(selector agents.Selector) client.Selector {
+	return client.Selector{
+		Kind: string(selector.Kind), Current: selector.Current,
+		Choices: each(selector.Choices, func(choice agents.Choice) client.Choice { return client.Choice(choice) }),
+	}
 }

@@ -58,7 +58,7 @@ func (s *Server) diagnose(c *call) []client.Check {
 	}
 	checks := []client.Check{database}
 
-	known, anyReady := each(s.Crew.ProbeAgents(c), wireAgent), false
+	known, anyReady := each(s.Crew.ProbeAgents(c), s.wireAgent), false
 	for _, agent := range known {
 		anyReady = anyReady || agent.Ready
 	}

@@ -15,7 +15,7 @@ func (s *Server) handleBots() {
 		return each(bots, func(summary store.BotSummary) client.Bot { return wireBot(summary.Bot) }), err
 	})
 	handle(s, client.CreateBot, func(_ *call, b client.NewBot) (client.Bot, error) {
-		bot, err := s.Crew.CreateBot(store.Bot{Name: b.Name, Agent: b.Agent, Selection: store.Selection{Model: b.Model}, Instructions: b.Instructions, Folder: b.Folder})
+		bot, err := s.Crew.CreateBot(store.Bot{Name: b.Name, Agent: b.Agent, Selection: store.Selection(b.Selection), Instructions: b.Instructions, Folder: b.Folder})
 		return wireBot(bot), err
 	})
 	handle(s, client.EditBot, func(_ *call, edit client.BotEdit) (client.Bot, error) {
@@ -47,7 +47,7 @@ func (s *Server) editBot(edit client.BotEdit) (bot store.Bot, err error) {
 	}
 	bot, err = s.Crew.EditBot(edit.Bot, func(bot *store.Bot) {
 		assign(&bot.Name, edit.Name)
-		assign(&bot.Model, edit.Model)
+		editSelection((*agents.Selection)(&bot.Selection), edit.SelectionEdit)
 		assign(&bot.Instructions, edit.Instructions)
 		assign(&bot.Folder, edit.Folder)
 		assign(&bot.Pinned, edit.Pinned)
@@ -72,7 +72,7 @@ func assign[T any](field, value *T) {
 func wireBot(bot store.Bot) client.Bot {
 	return client.Bot{
 		ID:     bot.ID,
-		NewBot: client.NewBot{Name: bot.Name, Agent: bot.Agent, Model: bot.Model, Instructions: bot.Instructions, Folder: bot.Folder},
+		NewBot: client.NewBot{Name: bot.Name, Agent: bot.Agent, Selection: client.Selection(bot.Selection), Instructions: bot.Instructions, Folder: bot.Folder},
 		Pinned: bot.Pinned, HideThinking: bot.HideThinking, HideTools: bot.HideTools, Avatar: bot.Avatar, HasPicture: bot.HasPicture,
 	}
 }

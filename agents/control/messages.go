@@ -31,9 +31,15 @@ func messageID(edit client.MessageEdit) int64 {
 func (s *Server) send(c *call, outgoing client.Outgoing) (client.Sent, error) {
 	message, err := s.Crew.Send(crew.Outgoing{
 		Bot: outgoing.Bot, Thread: outgoing.Thread, Text: outgoing.Text, Files: outgoing.Files, Folder: outgoing.Folder,
+		MoreFolders: outgoing.MoreFolders, Selection: store.Selection(outgoing.Selection),
 	})
+	return s.sent(c, message, outgoing.Wait, err)
+}
+
+// sent describes a Message, unless sending failed, and with wait the end of its Turn.
+func (s *Server) sent(c *call, message store.Message, wait bool, err error) (client.Sent, error) {
 	sent := client.Sent{Thread: message.Thread, Message: wireID(message.ID)}
-	if err != nil || !outgoing.Wait {
+	if err != nil || !wait {
 		return sent, err
 	}
 	outcome, err := s.Crew.Wait(c, message)

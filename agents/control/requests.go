@@ -11,6 +11,9 @@ func (s *Server) handleRequests() {
 		return each(requests, wireRequest), err
 	})
 	handle(s, client.Approve, func(_ *call, response client.Response) (client.Request, error) {
+		if response.Text != "" {
+			return s.respond(response.ID, func(request store.Request) error { return s.Crew.ApproveAs(request, response.Text) })
+		}
 		return s.respond(response.ID, s.Crew.Approve)
 	})
 	handle(s, client.Reject, func(_ *call, response client.Response) (client.Request, error) {
@@ -32,6 +35,6 @@ func (s *Server) respond(id string, with func(store.Request) error) (client.Requ
 func wireRequest(r store.Request) client.Request {
 	return client.Request{
 		ID: wireID(r.ID), Kind: string(r.Kind), Summary: r.Summary, Details: r.Details, Options: r.Options,
-		Bot: r.BotName, Thread: r.Thread,
+		Command: r.Command, Diff: r.Diff, Freeform: r.Freeform, Multiple: r.Multiple, Bot: r.BotName, Thread: r.Thread,
 	}
 }

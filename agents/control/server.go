@@ -69,6 +69,8 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.lifetime, s.cancel = context.WithCancel(context.Background())
 	s.handleApp()
 	s.handleAgents()
+	s.handleSelection()
+	s.handleHistory()
 	s.handleBots()
 	s.handleThreads()
 	s.handleMessages()

@@ -23,6 +23,9 @@ func (s *Server) handleSettings() {
 		for _, path := range found.Recent {
 			folders = append(folders, client.Folder{Path: path, Kind: "recent"})
 		}
+		for _, path := range found.WithHistory {
+			folders = append(folders, client.Folder{Path: path, Kind: "history"})
+		}
 		for _, path := range found.Repositories {
 			folders = append(folders, client.Folder{Path: path, Kind: "repository"})
 		}

@@ -17,7 +17,7 @@ func (s *Server) handleThreads() {
 			return nil, err
 		}
 		threads, err := s.Crew.Threads(bot.ID)
-		return each(threads, wireThread), err
+		return each(threads, s.wireThread), err
 	})
 	handle(s, client.RenameThread, s.editThread(s.Crew.RenameThread))
 	handle(s, client.MoveThread, s.editThread(s.Crew.MoveThread))
@@ -43,12 +43,17 @@ func (s *Server) handleThreads() {
 
 func (s *Server) editThread(change func(id, value string) error) func(*call, client.ThreadEdit) (client.Thread, error) {
 	return func(_ *call, edit client.ThreadEdit) (client.Thread, error) {
-		if err := change(edit.Thread, edit.Value); err != nil {
-			return client.Thread{}, err
-		}
-		thread, err := s.Crew.FindThread(edit.Thread)
-		return wireThread(thread), err
+		return s.thread(edit.Thread, change(edit.Thread, edit.Value))
 	}
+}
+
+// thread describes one after a change, unless that failed.
+func (s *Server) thread(id string, err error) (client.Thread, error) {
+	if err != nil {
+		return client.Thread{}, err
+	}
+	thread, err := s.Crew.FindThread(id)
+	return s.wireThread(thread), err
 }
 
 func wireHit(h store.Hit) client.Hit {
@@ -65,7 +70,7 @@ func (s *Server) showThread(_ *call, target client.Target) (client.Transcript, e
 		return client.Transcript{}, err
 	}
 	entries, queue, err := s.Crew.Transcript(thread.ID)
-	transcript := client.Transcript{Thread: wireThread(thread), Entries: each(entries, wireEntry), Queued: each(queue, wireMessage)}
+	transcript := client.Transcript{Thread: s.wireThread(thread), Entries: each(entries, wireEntry), Queued: each(queue, wireMessage)}
 	for i := 0; err == nil && i < len(entries); i++ {
 		var body store.Body
 		switch entry := &transcript.Entries[i]; {
@@ -83,11 +88,18 @@ func (s *Server) showThread(_ *call, target client.Target) (client.Transcript, e
 // wireID makes every id a string, which is how a script passes it back.
 func wireID(id int64) string { return strconv.FormatInt(id, 10) }
 
-func wireThread(t store.Thread) client.Thread {
-	return client.Thread{
+func (s *Server) wireThread(t store.Thread) client.Thread {
+	live := s.Crew.Live(t.ID)
+	thread := client.Thread{
 		ID: t.ID, Bot: t.Bot, Title: t.Title, Folder: t.Folder, State: string(t.State),
 		NativeSession: t.NativeSession, Updated: t.Updated.Local(), Unread: t.Unread, Usage: client.Usage(t.Usage),
+		MoreFolders: t.MoreFolders, Selection: client.Selection(t.Selection),
+		Progress: live.Progress, SilentSince: live.SilentSince, CarryOn: t.Limit.CarryOn,
 	}
+	if t.Limit.Reset != 0 {
+		thread.LimitReset = t.Limit.Reset.Local()
+	}
+	return thread
 }
 
 func wireEntry(e store.Entry) client.Entry {

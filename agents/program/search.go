@@ -66,16 +66,19 @@ func (s *Search) miseDir() string {
 	return s.inHome(".local/share/mise")
 }
 
-// dirs puts ~/.local/bin last: Omarchy's wrappers there run themselves for ever if they come before mise's folders.
+var systemDir = regexp.MustCompile(`^/(usr|s?bin)\b`)
+
+// dirs puts the person's own tools before the system's, and ~/.local/bin last: Omarchy's wrappers there run
+// themselves for ever if they come before mise's folders.
 func (s *Search) dirs() (dirs []string) {
 	s.once.Do(func() { s.login = s.askShell() })
 	given := filepath.SplitList(Variable(s.Base, "PATH"))
 	added := slices.DeleteFunc(append(slices.Clone(s.login), filepath.Join(s.miseDir(), "shims")), func(dir string) bool {
-		return slices.Contains(given, dir)
+		return slices.Contains(given, dir) || systemDir.MatchString(dir)
 	})
 	usual := []string{s.inHome(".npm-global/bin"), s.inHome(".bun/bin"), s.inHome(".opencode/bin"), s.inHome(".claude/local")}
 	last := s.inHome(".local/bin")
-	for _, dir := range slices.Concat(added, given, usual) {
+	for _, dir := range slices.Concat(added, given, s.login, usual) {
 		if dir = filepath.Clean(dir); filepath.IsAbs(dir) && dir != last && !slices.Contains(dirs, dir) && isDir(dir) {
 			dirs = append(dirs, dir)
 		}
@@ -89,13 +92,14 @@ func isDir(path string) bool {
 }
 
 // askShell reads PATH from an interactive login shell, since version managers are set up in either kind of file.
-// The variable comes from env, because fish would print its own list with spaces.
+// The variable comes from env, because fish would print its own list with spaces. Without a session of its own, the
+// shell would fight for the terminal that the app was started from.
 func (s *Search) askShell() []string {
 	shell := Variable(s.Base, "SHELL")
 	if shell == "" {
 		return nil
 	}
-	printed := s.ask(shell, "-i", "-l", "-c", "echo; /usr/bin/env")
+	printed := s.ask("/usr/bin/setsid", "--wait", shell, "-i", "-l", "-c", "echo; /usr/bin/env")
 	return filepath.SplitList(Variable(strings.Split(printed, "\n"), "PATH"))
 }
 

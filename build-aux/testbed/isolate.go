@@ -95,6 +95,7 @@ func cleanEnvironment() ([]string, error) {
 	}
 	kept := []string{"PATH=", "XDG_DATA_DIRS=", "CC=", "CGO_", "PKG_CONFIG", "GOFLAGS=", "GORACE=", "GOCOVERDIR=", "OMACREW_TOOLCHAIN=", "OMACREW_TEST_"}
 	for _, variable := range os.Environ() {
+		variable = strings.Replace(variable, ACPAgents()+":", "", 1)
 		if slices.ContainsFunc(kept, func(prefix string) bool { return strings.HasPrefix(variable, prefix) }) {
 			env = append(env, variable)
 		}
@@ -117,7 +118,7 @@ func runAsInit() (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	needed := append(filepath.SplitList(os.Getenv("PATH")), self, dir, os.Getenv("GOCACHE"), os.Getenv("GOMODCACHE"))
+	needed := append(filepath.SplitList(os.Getenv("PATH")), self, dir, os.Getenv("GOCACHE"), os.Getenv("GOMODCACHE"), filepath.Dir(ACPAgents()))
 	if err := errors.Join(
 		unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""),
 		unix.Mount("proc", "/proc", "proc", unix.MS_NOSUID|unix.MS_NODEV|unix.MS_NOEXEC, ""),

@@ -64,3 +64,6 @@ func Processes() map[int]string {
 	}
 	return found
 }
+
+// ACPAgents is the folder with the pinned ACP Agents. It is not on the tests' PATH, since probing them takes seconds.
+func ACPAgents() string { return filepath.Join(os.Getenv("OMACREW_TOOLCHAIN"), "acp", "bin") }

@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 
 	"omacrew/agents"
+	"omacrew/agents/acp"
 	"omacrew/agents/control"
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
-	"omacrew/agents/pi"
 	"omacrew/agents/program"
 	"omacrew/agents/tools"
 	"omacrew/computer"
@@ -70,9 +70,10 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 
 	search := &program.Search{Base: agentEnvironment(screens.Display(), links), First: links}
 	service, err = crew.Start(crew.Config{
-		Store: database,
-		Agents: []agents.Agent{
-			pi.New(search, filepath.Join(paths.Data, "agents", "pi"), filepath.Join(paths.Runtime, "pi")),
+		Store:  database,
+		Agents: builtInAgents(paths, search),
+		OtherAgent: func(id string, command []string) agents.Agent {
+			return acp.Other(acpConfig(paths, search), id, command)
 		},
 		Workspace:   workspace,
 		PauseFile:   paths.PauseFile(),

@@ -2,6 +2,8 @@ package main
 
 import (
 	"cmp"
+	"math"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,12 +13,35 @@ import (
 
 func (c *cli) agent() *cobra.Command {
 	list := verb("list", i18n.T("List the Agents and whether they are ready"), 0, 0, func([]string) error {
-		return perform(c, client.ListAgents, client.None{}, c.printAgents)
+		return perform(c, client.ListAgents, client.AgentRef{}, c.printAgents)
 	})
 	install := verb("install ID", i18n.T("Install an Agent into Omacrew’s own folder"), 1, 1, func(args []string) error {
 		return perform(c, client.InstallAgent, client.AgentRef{Agent: args[0]}, c.printAgent)
 	})
-	return group("agent", i18n.T("Look at and set up Agents"), list, install, c.agentEndpoint())
+	display := verb("show ID", i18n.T("Probe one Agent, and print its state, abilities and selectors"), 1, 1, func(args []string) error {
+		found, err := call(client.ListAgents, client.AgentRef{Agent: args[0]})
+		return show(c, append(found, client.Agent{})[0], err, func(agent client.Agent) {
+			c.printAgent(agent)
+			c.println(strings.Join(agent.Abilities, ", "))
+			c.printSelectors(agent.Selectors)
+		})
+	})
+	add := verb("add NAME -- COMMAND…", i18n.T("Add any program that speaks ACP, or change the command of one"), 2, math.MaxInt, func(args []string) error {
+		if strings.Contains(args[1], "/") {
+			args[1] = absolute(args[1])
+		}
+		return perform(c, client.AddAgent, client.NewAgent{Name: args[0], Command: args[1:]}, c.printAgent)
+	})
+	remove := verb("remove ID", i18n.T("Remove an Agent that you have added"), 1, 1, func(args []string) error {
+		return perform(c, client.RemoveAgent, client.AgentRef{Agent: args[0]}, nil)
+	})
+	path := verb("path ID PATH|none", i18n.T("Name an Agent’s program by hand, or go back to searching for it"), 2, 2, func(args []string) error {
+		if args[1] == "none" {
+			args[1] = ""
+		}
+		return perform(c, client.SetAgentPath, client.AgentPath{Agent: args[0], Path: absolute(args[1])}, c.printAgent)
+	})
+	return group("agent", i18n.T("Look at and set up Agents"), list, display, add, remove, install, path, c.agentEndpoint())
 }
 
 func (c *cli) agentEndpoint() *cobra.Command {
@@ -44,6 +69,10 @@ func (c *cli) printAgent(agent client.Agent) { c.printAgents([]client.Agent{agen
 
 func (c *cli) printAgents(agents []client.Agent) {
 	table(c, func(agent client.Agent) []string {
-		return []string{agent.ID, agent.Version, cmp.Or(agent.Problem, i18n.T("ready")), agent.Endpoint}
+		ready := i18n.T("ready")
+		if agent.Tested == "" {
+			ready = i18n.T("ready, unverified")
+		}
+		return []string{agent.ID, agent.Version, cmp.Or(agent.Problem, ready), agent.Endpoint}
 	})(agents)
 }

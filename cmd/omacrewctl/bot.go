@@ -46,16 +46,16 @@ func (c *cli) botEdit() *cobra.Command {
 			return err
 		}
 		return perform(c, client.EditBot, client.BotEdit{
-			Bot:          args[0],
-			Name:         ifGiven(command, "name", &to.Name),
-			Instructions: ifGiven(command, "instructions", &to.Instructions),
-			Model:        ifGiven(command, "model", &to.Model),
-			Folder:       ifGiven(command, "folder", new(absolute(to.Folder))),
-			Pinned:       ifGiven(command, "pin", &to.Pinned),
-			HideThinking: ifGiven(command, "hide-thinking", &to.HideThinking),
-			HideTools:    ifGiven(command, "hide-tools", &to.HideTools),
-			Picture:      absolute(picture),
-			Shuffle:      shuffle,
+			Bot:           args[0],
+			Name:          ifGiven(command, "name", &to.Name),
+			Instructions:  ifGiven(command, "instructions", &to.Instructions),
+			SelectionEdit: givenSelection(command, to.Selection),
+			Folder:        ifGiven(command, "folder", new(absolute(to.Folder))),
+			Pinned:        ifGiven(command, "pin", &to.Pinned),
+			HideThinking:  ifGiven(command, "hide-thinking", &to.HideThinking),
+			HideTools:     ifGiven(command, "hide-tools", &to.HideTools),
+			Picture:       absolute(picture),
+			Shuffle:       shuffle,
 		}, nil)
 	})
 	botFlags(command, &to.NewBot)
@@ -72,7 +72,7 @@ func (c *cli) botEdit() *cobra.Command {
 
 func botFlags(command *cobra.Command, bot *client.NewBot) {
 	command.Flags().StringVar(&bot.Instructions, "instructions", "", i18n.T("what the Bot is for and how it should work"))
-	command.Flags().StringVar(&bot.Model, "model", "", i18n.T("the model, if not the Agent’s default"))
+	selectionFlags(command, &bot.Selection)
 	command.Flags().StringVar(&bot.Folder, "folder", "", i18n.T("where its new Threads work, if not in the Shared Workspace"))
 }
 

@@ -17,21 +17,31 @@ func (c *cli) send() *cobra.Command {
 		if outgoing.Text, err = c.text(args[1]); err != nil {
 			return err
 		}
-		for i, file := range outgoing.Files {
-			outgoing.Files[i] = absolute(file)
-		}
-		outgoing.Folder = absolute(outgoing.Folder)
-		sent, err := call(client.Send, outgoing)
-		if err := show(c, sent, err, c.printSent); err != nil || sent.Outcome == nil || sent.State == "done" {
-			return err
-		}
-		return errors.New(cmp.Or(sent.Error, i18n.T("The Turn was stopped.")))
+		outgoing.Files, outgoing.Folder, outgoing.MoreFolders = allAbsolute(outgoing.Files), absolute(outgoing.Folder), allAbsolute(outgoing.MoreFolders)
+		return c.showSent(call(client.Send, outgoing))
 	})
 	command.Flags().StringVar(&outgoing.Thread, "thread", "", i18n.T("continue this Thread instead of starting one"))
 	command.Flags().StringArrayVar(&outgoing.Files, "attach", nil, i18n.T("attach a file; may be repeated"))
 	command.Flags().StringVar(&outgoing.Folder, "folder", "", i18n.T("where the new Thread works, if not in the Bot’s folder"))
 	command.Flags().BoolVar(&outgoing.Wait, "wait", false, i18n.T("wait until the Turn has ended"))
+	command.Flags().StringArrayVar(&outgoing.MoreFolders, "also", nil, i18n.T("a further folder for the new Thread; may be repeated"))
+	selectionFlags(command, &outgoing.Selection)
 	return command
+}
+
+func allAbsolute(paths []string) (all []string) {
+	for _, path := range paths {
+		all = append(all, absolute(path))
+	}
+	return all
+}
+
+// showSent fails for a Turn that was waited for and did not finish.
+func (c *cli) showSent(sent client.Sent, err error) error {
+	if err := show(c, sent, err, c.printSent); err != nil || sent.Outcome == nil || sent.State == "done" {
+		return err
+	}
+	return errors.New(cmp.Or(sent.Error, i18n.T("The Turn was stopped.")))
 }
 
 func (c *cli) printSent(sent client.Sent) {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -48,7 +49,33 @@ func (c *cli) thread() *cobra.Command {
 	remove := confirmed(verb("delete ID --yes", i18n.T("Stop a Thread and delete it"), 1, 1, func(args []string) error {
 		return perform(c, client.DeleteThread, client.Target{Thread: args[0]}, nil)
 	}))
-	return group("thread", i18n.T("Read and control Threads"), list, display, stop, release, rename, move, read, export, files, remove)
+	return group("thread", i18n.T("Read and control Threads"),
+		list, display, stop, release, rename, move, read, export, files, remove, c.threadSelect(), c.threadCompact(), c.threadAlso(), c.threadCarryOn())
+}
+
+func (c *cli) threadCompact() *cobra.Command {
+	return verb("compact ID", i18n.T("Make the Agent summarise a Thread to make room, and wait for that"), 1, 1, func(args []string) error {
+		return c.showSent(call(client.Compact, client.Target{Thread: args[0]}))
+	})
+}
+
+func (c *cli) threadAlso() *cobra.Command {
+	return verb("also ID [FOLDER…]", i18n.T("Replace the folders that a Thread works in besides its own"), 1, math.MaxInt, func(args []string) error {
+		return perform(c, client.SetMoreFolders, client.ThreadFolders{Thread: args[0], Folders: allAbsolute(args[1:])}, nil)
+	})
+}
+
+func (c *cli) threadCarryOn() *cobra.Command {
+	var cancel bool
+	command := verb("carry-on ID", i18n.T("Let the Bot go on when the usage limit that ended its Turn is lifted"), 1, 1, func(args []string) error {
+		return perform(c, client.CarryOn, client.ThreadSwitch{Thread: args[0], On: !cancel}, func(thread client.Thread) {
+			if thread.CarryOn {
+				c.println(i18n.Sprintf("The Bot carries on after %s.", thread.LimitReset.Format("2006-01-02 15:04")))
+			}
+		})
+	})
+	command.Flags().BoolVar(&cancel, "cancel", false, i18n.T("stop waiting"))
+	return command
 }
 
 func (c *cli) queue() *cobra.Command {

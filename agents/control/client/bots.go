@@ -1,36 +1,11 @@
 package client
 
-// AgentRef names an Agent.
-type AgentRef struct {
-	Agent string `json:"agent"`
-}
-
-// Agent describes an Agent.
-type Agent struct {
-	ID      string `json:"id"`
-	Name    string `json:"name"`
-	Ready   bool   `json:"ready"`
-	State   string `json:"state"`
-	Version string `json:"version,omitempty"`
-	// Problem says what is missing and what to do about it.
-	Problem  string `json:"problem,omitempty"`
-	Endpoint string `json:"endpoint,omitempty"`
-}
-
-// Endpoint gives an Agent an OpenAI-compatible server, or takes it away when URL is empty.
-type Endpoint struct {
-	Agent    string `json:"agent"`
-	URL      string `json:"url"`
-	Model    string `json:"model"`
-	Key      string `json:"key"`
-	TextOnly bool   `json:"text_only"`
-}
-
 // NewBot is a Bot to create.
 type NewBot struct {
-	Name         string `json:"name"`
-	Agent        string `json:"agent"`
-	Model        string `json:"model"`
+	Name  string `json:"name"`
+	Agent string `json:"agent"`
+	// Selection holds the defaults of its Threads.
+	Selection
 	Instructions string `json:"instructions"`
 	// Folder is empty for the Shared Workspace.
 	Folder string `json:"folder"`
@@ -57,9 +32,9 @@ type BotCopy struct {
 
 // BotEdit changes the fields that are not nil.
 type BotEdit struct {
-	Bot          string  `json:"bot"`
-	Name         *string `json:"name,omitempty"`
-	Model        *string `json:"model,omitempty"`
+	Bot  string  `json:"bot"`
+	Name *string `json:"name,omitempty"`
+	SelectionEdit
 	Instructions *string `json:"instructions,omitempty"`
 	Folder       *string `json:"folder,omitempty"`
 	Pinned       *bool   `json:"pinned,omitempty"`

@@ -8,7 +8,10 @@ type Outgoing struct {
 	Files []string `json:"files,omitempty"`
 	// Folder is an absolute path for a new Thread to work in.
 	Folder string `json:"folder,omitempty"`
-	Wait   bool   `json:"wait,omitempty"`
+	// MoreFolders and Selection are those of a new Thread.
+	MoreFolders []string `json:"more_folders,omitempty"`
+	Selection
+	Wait bool `json:"wait,omitempty"`
 }
 
 // Sent says where a Message went, and how its Turn ended if the sender waited.
@@ -52,16 +55,23 @@ type Attachment struct {
 
 // Request is something that waits for the person.
 type Request struct {
-	ID      string   `json:"id"`
-	Kind    string   `json:"kind"`
-	Summary string   `json:"summary"`
-	Details string   `json:"details,omitempty"`
+	ID      string `json:"id"`
+	Kind    string `json:"kind"`
+	Summary string `json:"summary"`
+	Details string `json:"details,omitempty"`
+	// Command is what would run, and Diff what would change.
+	Command string `json:"command,omitempty"`
+	Diff    string `json:"diff,omitempty"`
+	// Options are a question's answers, or further ways to approve.
 	Options []string `json:"options,omitempty"`
-	Bot     string   `json:"bot"`
-	Thread  string   `json:"thread"`
+	// Freeform means that a question with Options also takes other answers, and Multiple that it takes several.
+	Freeform bool   `json:"freeform,omitempty"`
+	Multiple bool   `json:"multiple,omitempty"`
+	Bot      string `json:"bot"`
+	Thread   string `json:"thread"`
 }
 
-// Response answers a Request, or the only open one when ID is empty.
+// Response answers a Request, or the only open one when ID is empty. To an approval, Text names one of its Options.
 type Response struct {
 	ID   string `json:"id"`
 	Text string `json:"text,omitempty"`

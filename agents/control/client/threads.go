@@ -17,6 +17,34 @@ type Thread struct {
 	Updated       time.Time `json:"updated"`
 	Unread        bool      `json:"unread"`
 	Usage         Usage     `json:"usage"`
+
+	MoreFolders []string `json:"more_folders,omitempty"`
+	// Selection holds the Thread's own choices, which go before its Bot's.
+	Selection Selection `json:"selection"`
+	// Progress says what a starting Agent waits for, and SilentSince when a silent one last gave a sign.
+	Progress    string    `json:"progress,omitempty"`
+	SilentSince time.Time `json:"silent_since,omitzero"`
+	// LimitReset is when the usage limit that ended the last Turn is lifted, and CarryOn that the Bot goes on then.
+	LimitReset time.Time `json:"limit_reset,omitzero"`
+	CarryOn    bool      `json:"carry_on"`
+}
+
+// ThreadSelection changes a Thread's own choices.
+type ThreadSelection struct {
+	Thread string `json:"thread"`
+	SelectionEdit
+}
+
+// ThreadFolders replaces the folders that a Thread works in besides its own.
+type ThreadFolders struct {
+	Thread  string   `json:"thread"`
+	Folders []string `json:"folders"`
+}
+
+// ThreadSwitch turns something on or off for a Thread.
+type ThreadSwitch struct {
+	Thread string `json:"thread"`
+	On     bool   `json:"on"`
 }
 
 // Usage is what a Thread has used. Cost is in US dollars.

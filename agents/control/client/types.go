@@ -37,7 +37,7 @@ type Check struct {
 	Detail   string `json:"detail"`
 }
 
-// Folder is one that a Thread might work in. Its kind is workspace, recent or repository.
+// Folder is one that a Thread might work in. Its kind is workspace, recent, history or repository.
 type Folder struct {
 	Path string `json:"path"`
 	Kind string `json:"kind"`

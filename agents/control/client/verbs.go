@@ -12,9 +12,13 @@ const (
 	Stop      Verb[Target, None]  = "stop"
 	SetPaused Verb[Switch, None]  = "pause"
 
-	ListAgents   Verb[None, []Agent]   = "agent.list"
-	InstallAgent Verb[AgentRef, Agent] = "agent.install"
-	SetEndpoint  Verb[Endpoint, Agent] = "agent.endpoint"
+	// ListAgents probes and lists them all, or the one that is named.
+	ListAgents   Verb[AgentRef, []Agent] = "agent.list"
+	AddAgent     Verb[NewAgent, Agent]   = "agent.add"
+	RemoveAgent  Verb[AgentRef, None]    = "agent.remove"
+	SetAgentPath Verb[AgentPath, Agent]  = "agent.path"
+	InstallAgent Verb[AgentRef, Agent]   = "agent.install"
+	SetEndpoint  Verb[Endpoint, Agent]   = "agent.endpoint"
 
 	ListBots     Verb[None, []Bot]  = "bot.list"
 	CreateBot    Verb[NewBot, Bot]  = "bot.create"
@@ -38,6 +42,15 @@ const (
 	ListCommands  Verb[Target, []AgentCommand] = "bot.commands"
 	ListFolders   Verb[None, []Folder]         = "folders"
 	EditSettings  Verb[SettingsEdit, Settings] = "settings"
+
+	Select         Verb[ThreadSelection, []Selector] = "thread.select"
+	Compact        Verb[Target, Sent]                = "thread.compact"
+	SetMoreFolders Verb[ThreadFolders, Thread]       = "thread.folders"
+	CarryOn        Verb[ThreadSwitch, Thread]        = "thread.carry-on"
+
+	ListNativeSessions  Verb[NativeRef, []NativeSession] = "native.list"
+	ResumeNativeSession Verb[NativeRef, Thread]          = "native.resume"
+	DeleteNativeSession Verb[NativeRef, None]            = "native.delete"
 
 	ListRequests Verb[None, []Request]   = "inbox"
 	Approve      Verb[Response, Request] = "approve"

@@ -1,0 +1,180 @@
+package acp
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"omacrew/agents"
+	"omacrew/agents/jsonrpc"
+	"omacrew/resources/i18n"
+)
+
+// authRequired is the code of the error with which an Agent says that it is signed out.
+const authRequired = -32000
+
+// opening is how far a session has got towards its first prompt.
+type opening struct {
+	peer sdk.InitializeResponse
+	id   sdk.SessionId
+	// loading means that the Agent is resuming, and may be retelling what we have already.
+	loading, ready bool
+	// broken is why the session could not begin.
+	broken *agents.Failure
+	// told is the digest of the Instructions that the Native Session has, and saved what was last announced of it.
+	told, saved string
+}
+
+// opened is the answer to a new or resumed session. The SDK no longer has the models, which Gemini still sends.
+type opened struct {
+	SessionID     sdk.SessionId
+	Modes         *sdk.SessionModeState
+	ConfigOptions []sdk.SessionConfigOption
+	Models        *struct {
+		CurrentModelID  string
+		AvailableModels []struct{ ModelID, Name, Description string }
+	}
+}
+
+func (s *session) initialize() {
+	s.Emit(agents.Progress{Text: i18n.Sprintf("Starting %s…", s.driver.name)})
+	jsonrpc.Call(s.rpc, "initialize", sdk.InitializeRequest{
+		ProtocolVersion: 1,
+		ClientInfo:      &sdk.Implementation{Name: "omacrew", Title: new("Omacrew"), Version: s.driver.config.Version},
+		ClientCapabilities: sdk.ClientCapabilities{
+			Auth:        sdk.AuthCapabilities{Terminal: true},
+			Elicitation: &sdk.ElicitationCapabilities{Form: &sdk.ElicitationFormCapabilities{}},
+			Session:     &sdk.ClientSessionCapabilities{Notices: &sdk.NoticeCapabilities{}, Compaction: &sdk.CompactionCapabilities{}},
+		},
+	}, func(peer sdk.InitializeResponse, err *jsonrpc.Error) {
+		switch s.peer = peer; {
+		case err != nil:
+			s.couldNotOpen(err)
+		case peer.ProtocolVersion != 1:
+			s.couldNotOpen(&jsonrpc.Error{Message: i18n.Sprintf("It speaks version %d of ACP, and Omacrew speaks version 1.", int(peer.ProtocolVersion))})
+		case s.driver.authMethod != "":
+			s.authenticate()
+		default:
+			s.open()
+		}
+	})
+}
+
+func (s *session) authenticate() {
+	jsonrpc.Call(s.rpc, "authenticate", sdk.AuthenticateRequest{MethodId: s.driver.authMethod}, func(_ struct{}, err *jsonrpc.Error) {
+		if err == nil {
+			s.open()
+			return
+		}
+		err.Code = authRequired
+		s.couldNotOpen(err)
+	})
+}
+
+func (s *session) resumes() bool {
+	return s.peer.AgentCapabilities.LoadSession || s.peer.AgentCapabilities.SessionCapabilities.Resume != nil
+}
+
+func (s *session) open() {
+	can, launch := s.peer.AgentCapabilities.SessionCapabilities, s.launch
+	request := sdk.NewSessionRequest{Cwd: launch.Folder, McpServers: mcpServers(launch.Servers)}
+	if can.AdditionalDirectories != nil {
+		request.AdditionalDirectories = launch.MoreFolders
+	}
+	var id string
+	switch id, s.told = splitNativeSession(launch.NativeSession); {
+	case launch.instructed || launch.throwaway:
+		s.told = digest(launch.Instructions)
+	case s.driver.sessionMeta != nil:
+		request.Meta, s.told = s.driver.sessionMeta(launch.Instructions), digest(launch.Instructions)
+	case can.SystemPrompt != nil:
+		request.SystemPrompt = &sdk.SystemPrompt{Mode: sdk.SystemPromptModeAppend, Content: []sdk.ContentBlock{sdk.TextBlock(launch.Instructions)}}
+		if id == "" { // a resumed session may keep those that it began with
+			s.told = digest(launch.Instructions)
+		}
+	}
+	if id == "" {
+		jsonrpc.Call(s.rpc, "session/new", request, s.opened)
+		return
+	}
+
+	method := "session/load"
+	if can.Resume != nil {
+		method = "session/resume" // which skips the retelling
+	}
+	s.id, s.loading, s.saved = sdk.SessionId(id), true, launch.NativeSession
+	jsonrpc.Call(s.rpc, method, sdk.LoadSessionRequest{
+		SessionId: s.id, Cwd: request.Cwd, McpServers: request.McpServers, AdditionalDirectories: request.AdditionalDirectories,
+		SystemPrompt: request.SystemPrompt, Meta: request.Meta,
+	}, func(result opened, err *jsonrpc.Error) {
+		if s.loading, result.SessionID = false, s.id; err != nil && err.Code != authRequired {
+			s.Emit(agents.SessionLost{Details: err.Error()})
+			return
+		}
+		s.opened(result, err)
+	})
+}
+
+func mcpServers(servers []agents.MCPServer) []sdk.McpServer {
+	list := []sdk.McpServer{}
+	for _, server := range servers {
+		stdio := &sdk.McpServerStdio{Name: server.Name, Command: server.Command, Args: append([]string{}, server.Args...), Env: []sdk.EnvVariable{}}
+		for _, name := range slices.Sorted(maps.Keys(server.Env)) {
+			stdio.Env = append(stdio.Env, sdk.EnvVariable{Name: name, Value: server.Env[name]})
+		}
+		list = append(list, sdk.McpServer{Stdio: stdio})
+	}
+	return list
+}
+
+func (s *session) opened(result opened, err *jsonrpc.Error) {
+	if err != nil {
+		s.couldNotOpen(err)
+		return
+	}
+	s.id, s.ready = result.SessionID, true
+	s.Emit(agents.Progress{})
+	if s.launch.warning != "" {
+		s.Emit(agents.Notice{Text: s.launch.warning, Warning: true})
+	}
+	s.readOffers(result)
+	s.advance()
+}
+
+func (s *session) couldNotOpen(err *jsonrpc.Error) {
+	s.broken = s.failure(i18n.Sprintf("%s could not begin.", s.driver.name), err)
+	s.stale.Store(true)
+	s.Emit(agents.Progress{})
+	s.advance()
+}
+
+func (s *session) failure(summary string, err *jsonrpc.Error) *agents.Failure {
+	if err.Code == authRequired {
+		return &agents.Failure{Summary: i18n.Sprintf("%s is signed out.", s.driver.name), Details: err.Error(), NeedsSetUp: true}
+	}
+	return &agents.Failure{Summary: summary, Details: err.Error()}
+}
+
+// A Native Session is the Agent's id for it, a space, and the digest of the Instructions that it has been told.
+func splitNativeSession(native string) (id, told string) {
+	if space := strings.LastIndexByte(native, ' '); space >= 0 {
+		return native[:space], native[space+1:]
+	}
+	return native, ""
+}
+
+func digest(instructions string) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(instructions)))
+}
+
+// announceSession waits for a prompt to be taken, since Agents keep no session before that.
+func (s *session) announceSession() {
+	if native := string(s.id) + " " + s.told; s.resumes() && native != s.saved {
+		s.saved = native
+		s.Emit(agents.SessionSaved{NativeSession: native})
+	}
+}

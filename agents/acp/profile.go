@@ -1,0 +1,78 @@
+package acp
+
+import (
+	"embed"
+	"io/fs"
+	"regexp"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"omacrew/agents"
+	"omacrew/agents/program"
+)
+
+// profile is what sets one ACP Agent apart. Its zero value is the protocol as written.
+type profile struct {
+	id, name string
+	// programs are the names that it may have on PATH, and args make it speak ACP.
+	programs, args []string
+	// adapts is the Agent's own program, where ours is an adapter around that.
+	adapts string
+	// pinned is the version that passes the conformance suite, and own its program once installed.
+	pinned program.Package
+	own    string
+
+	howToGet, howToSignIn string
+	// signIn are the arguments for signing in from a terminal. Without them, the Agent is asked.
+	signIn []string
+	// authMethod must be named before a session can begin.
+	authMethod sdk.AuthMethodId
+
+	// prepare adjusts a process before it starts.
+	prepare func(*start) error
+	// sessionMeta goes with each new or resumed session, and carries the Instructions.
+	sessionMeta func(instructions string) sdk.Meta
+	// joinsPrompts means that a second prompt joins the Turn after its running tool call.
+	joinsPrompts bool
+	// failed recognises a failure that the Agent reports only in an update's _meta.
+	failed func(sdk.Meta) bool
+	// nameInID finds a tool's name in the id of its call, for an Agent that gives it nowhere else.
+	nameInID *regexp.Regexp
+	// wholeThoughts means that each piece of thinking is a paragraph under a bold heading, which may be empty.
+	wholeThoughts bool
+	// ignoresEOF means that it has to be signalled to end.
+	ignoresEOF bool
+	// extend adds the Agent's own methods.
+	extend func(*session)
+
+	// compact is the command that summarises a session, and moreFolders says that prepare passes those on.
+	compact     string
+	moreFolders bool
+	// unasked means that it runs commands without asking as it comes, and unaskedModes that it does in those.
+	unasked      bool
+	unaskedModes []string
+}
+
+// start is a process that is about to start.
+type start struct {
+	agents.Launch
+	args []string
+	// dir is a private folder for its files.
+	dir string
+	// throwaway means that it only looks around, and should leave nothing behind.
+	throwaway bool
+
+	// instructed means that prepare has passed on the Instructions.
+	instructed bool
+	// trust is set by prepare where trust is fixed for the process, and warning if that costs the Bot something.
+	trust   *agents.Selector
+	warning string
+}
+
+//go:embed pinned/*/package*.json
+var pinnedFiles embed.FS
+
+func pinned(id, title string, megabytes int) program.Package {
+	files, _ := fs.Sub(pinnedFiles, "pinned/"+id) // the name is valid
+	return program.Package{Title: title, Files: files, MB: megabytes}
+}

@@ -1,0 +1,157 @@
+package acp
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"omacrew/agents"
+	"omacrew/resources/i18n"
+)
+
+// strayPause ends text that comes between Turns, as from work in the background. No other end is announced.
+const strayPause = 2 * time.Second
+
+// transcript is what updates refer back to.
+type transcript struct {
+	calls map[sdk.ToolCallId]*toolCall
+	// message is the id of the one that is streaming, where the Agent gives ids.
+	message sdk.MessageId
+	// shown counts the calls that are ours, and compaction is the last that was told of.
+	shown      int
+	compaction sdk.CompactionId
+	stray      *time.Timer
+}
+
+func (s *session) updated(notification sdk.SessionNotification) {
+	update := notification.Update
+	switch {
+	case s.id != "" && notification.SessionId != s.id:
+	case update.AvailableCommandsUpdate != nil:
+		s.commands = []agents.Command{}
+		for _, command := range update.AvailableCommandsUpdate.AvailableCommands {
+			s.commands = append(s.commands, agents.Command{Name: command.Name, Description: command.Description})
+		}
+		s.driver.commands.Store(s.launch.Folder, s.commands)
+	case update.Notice != nil:
+		s.Emit(agents.Notice{Text: update.Notice.Title, Details: text(update.Notice.Description), Warning: update.Notice.Severity != sdk.NoticeSeverityInfo})
+	case !s.ready || s.turn != nil && !s.turn.sent && s.saved != "" && update.ConfigOptionUpdate == nil && update.CurrentModeUpdate == nil:
+		// The retelling of a resumed session, which has gaps. We have our own.
+	case update.CurrentModeUpdate != nil:
+		s.noticeSwitch(func() { s.setCurrent(agents.Mode, string(update.CurrentModeUpdate.CurrentModeId)) })
+	case update.ConfigOptionUpdate != nil:
+		s.noticeSwitch(func() { s.readOptions(update.ConfigOptionUpdate.ConfigOptions) })
+	case update.UsageUpdate != nil:
+		s.used(update.UsageUpdate)
+	case update.SessionInfoUpdate != nil:
+		if meta, _ := update.SessionInfoUpdate.Meta.Value(); s.turn != nil && s.driver.failed != nil && s.driver.failed(meta) {
+			s.turn.failed = true
+		}
+	default:
+		s.worked(update)
+	}
+}
+
+// worked handles the updates that make Entries.
+func (s *session) worked(update sdk.SessionUpdate) {
+	switch s.promptTaken(); {
+	case update.AgentMessageChunk != nil:
+		s.said(update.AgentMessageChunk.MessageId, update.AgentMessageChunk.Content, false)
+	case update.AgentThoughtChunk != nil:
+		s.said(update.AgentThoughtChunk.MessageId, update.AgentThoughtChunk.Content, true)
+	case update.ToolCall != nil:
+		s.callUpdated(asUpdate(update.ToolCall))
+	case update.ToolCallUpdate != nil:
+		u := update.ToolCallUpdate
+		s.callUpdated(sdk.ToolCallUpdate{
+			ToolCallId: u.ToolCallId, Content: u.Content, Kind: u.Kind, Name: u.Name, RawInput: u.RawInput, RawOutput: u.RawOutput,
+			Status: u.Status, Title: u.Title, Meta: u.Meta,
+		})
+	case update.Plan != nil:
+		var steps []agents.Step
+		for _, entry := range update.Plan.Entries {
+			steps = append(steps, agents.Step{Text: entry.Content, Done: entry.Status == sdk.PlanEntryStatusCompleted})
+		}
+		s.showPlan(steps)
+	case update.CompactionUpdate != nil:
+		s.compacted(update.CompactionUpdate)
+	}
+	if s.turn != nil && s.turn.offer != nil {
+		s.advance()
+	}
+}
+
+func (s *session) said(message *sdk.MessageId, content sdk.ContentBlock, thinking bool) {
+	if message != nil && *message != s.message {
+		s.message = *message
+		s.Emit(agents.Break{})
+	}
+	words, pictures := split(content)
+	if pictures != nil {
+		s.showCall("image", agents.ToolOutput{Pictures: pictures})
+	}
+	if words == "" {
+		return
+	}
+	if thinking && s.driver.wholeThoughts {
+		words = strings.TrimPrefix(words, "****\n") + "\n\n"
+	}
+	s.Emit(agents.Text{Delta: words, Thinking: thinking})
+	if s.turn != nil {
+		s.turn.lastSaid = words
+		return
+	}
+	if s.stray != nil {
+		s.stray.Stop()
+	}
+	s.stray = time.AfterFunc(strayPause, func() {
+		s.Post(func() {
+			if s.turn == nil {
+				s.Emit(agents.Break{})
+			}
+		})
+	})
+}
+
+// showCall makes a finished tool call of something that has no other place in a transcript.
+func (s *session) showCall(name string, output agents.ToolOutput) {
+	s.shown++
+	output.ID, output.Done = fmt.Sprint("omacrew-", s.shown), true
+	s.Emit(agents.ToolCalled{ID: output.ID, Name: name})
+	s.Emit(output)
+}
+
+func (s *session) showPlan(steps []agents.Step) {
+	if len(steps) > 0 {
+		s.showCall("plan", agents.ToolOutput{Plan: steps})
+	}
+}
+
+func (s *session) used(update *sdk.SessionUsageUpdate) {
+	usage := agents.Usage{ContextTokens: update.Used, ContextWindow: update.Size}
+	if update.Cost != nil && strings.EqualFold(cmp.Or(update.Cost.Currency, "USD"), "USD") {
+		usage.Cost = update.Cost.Amount
+	}
+	s.Emit(usage)
+
+	var limit struct {
+		Status   string
+		ResetsAt int64
+	}
+	if update.Meta.Get("_claude/rateLimit", &limit) == nil && limit.Status == "rejected" && limit.ResetsAt > 0 && s.turn != nil {
+		s.turn.reset = time.Unix(limit.ResetsAt, 0)
+	}
+}
+
+func (s *session) compacted(update *sdk.SessionCompactionUpdate) {
+	switch problem, _ := update.Error.Value(); {
+	case update.Status == sdk.CompactionStatusCompleted && update.CompactionId != s.compaction:
+		s.compaction = update.CompactionId
+		s.Emit(agents.Notice{Text: i18n.Sprintf("%s summarised the earlier conversation to make room.", s.driver.name)})
+	case update.Status == sdk.CompactionStatusFailed:
+		s.Emit(agents.Notice{Text: i18n.Sprintf("%s could not summarise the earlier conversation.", s.driver.name), Details: problem, Warning: true})
+	}
+}

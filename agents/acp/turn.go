@@ -1,0 +1,183 @@
+package acp
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"strings"
+	"time"
+
+	sdk "github.com/coder/acp-go-sdk"
+
+	"omacrew/agents"
+	"omacrew/agents/jsonrpc"
+	"omacrew/resources/i18n"
+)
+
+// turn follows the Agent from a Prompt until it rests.
+type turn struct {
+	prompt agents.Prompt
+	// told is the digest of the Instructions that the Agent has once it takes the prompt.
+	told                   string
+	sent, taken, cancelled bool
+	// unanswered counts the prompts and the steering calls that are out.
+	unanswered int
+	// offer is a steering Prompt that has yet to be sent.
+	offer   *agents.Prompt
+	failure *agents.Failure
+	// failed means that the Agent has reported a failure, whose words are the last that it said.
+	failed   bool
+	lastSaid string
+	reset    time.Time
+}
+
+func (s *session) begin(prompt agents.Prompt) {
+	s.turn = &turn{prompt: prompt}
+	s.Emit(agents.Break{})
+	s.advance()
+}
+
+// advance takes whatever step has become possible.
+func (s *session) advance() {
+	settled, t := s.ready && s.choose(), s.turn
+	switch {
+	case t == nil:
+	case t.sent && t.unanswered == 0:
+		s.endTurn()
+	case t.sent:
+		s.steer()
+	case t.cancelled || s.broken != nil:
+		t.failure = s.broken
+		s.endTurn()
+	case settled:
+		if t.failure = s.refusal(); t.failure != nil {
+			s.endTurn()
+			return
+		}
+		t.sent = true
+		s.send(s.instructed(t.prompt))
+		s.steer()
+	}
+}
+
+// instructed puts the Instructions before a Prompt, for an Agent that has no other way to learn of them.
+func (s *session) instructed(prompt agents.Prompt) agents.Prompt {
+	if s.turn.told = s.told; s.told == digest(s.launch.Instructions) || agents.IsCommand(prompt.Text) {
+		return prompt
+	}
+	s.turn.told = digest(s.launch.Instructions)
+	prompt.Text = "These are your standing instructions. They replace any earlier ones from Omacrew.\n\n<instructions>\n" +
+		s.launch.Instructions + "\n</instructions>\n\n" + prompt.Text
+	return prompt
+}
+
+func (s *session) blocks(prompt agents.Prompt) []sdk.ContentBlock {
+	if prompt.Text == agents.CompactCommand {
+		prompt.Text = cmp.Or(s.driver.compact, prompt.Text)
+	}
+	blocks := []sdk.ContentBlock{sdk.TextBlock(prompt.Text)}
+	for _, picture := range prompt.Pictures {
+		if s.peer.AgentCapabilities.PromptCapabilities.Image {
+			blocks = append(blocks, sdk.ImageBlock(base64.StdEncoding.EncodeToString(picture.Data), picture.MediaType))
+		}
+	}
+	return blocks
+}
+
+func (s *session) send(prompt agents.Prompt) {
+	t := s.turn
+	t.unanswered++
+	jsonrpc.Call(s.rpc, "session/prompt", sdk.PromptRequest{SessionId: s.id, Prompt: s.blocks(prompt)}, func(result sdk.PromptResponse, err *jsonrpc.Error) {
+		switch t.unanswered--; {
+		case err != nil:
+			t.failure = s.failure(i18n.Sprintf("%s ended the Turn with an error.", s.driver.name), err)
+		case t.failed:
+			t.failure = &agents.Failure{Summary: i18n.T("The model returned an error."), Details: strings.TrimSpace(t.lastSaid)}
+		case result.StopReason == sdk.StopReasonRefusal:
+			t.failure = &agents.Failure{Summary: i18n.T("The model refused to go on.")}
+		case result.StopReason == sdk.StopReasonMaxTokens:
+			s.Emit(agents.Notice{Text: i18n.T("The reply reached the model’s length limit."), Warning: true})
+		case result.StopReason == sdk.StopReasonMaxTurnRequests:
+			s.Emit(agents.Notice{Text: i18n.Sprintf("%s reached its limit of steps for one Turn.", s.driver.name), Warning: true})
+		}
+		if err == nil && !t.cancelled {
+			s.promptTaken()
+		}
+		s.advance()
+	})
+}
+
+// promptTaken is called on any sign that the Agent works on the prompt.
+func (s *session) promptTaken() {
+	if t := s.turn; t != nil && t.sent && !t.taken {
+		t.taken, s.told = true, t.told
+		s.announceSession()
+		s.Emit(agents.PromptTaken{})
+	}
+}
+
+func (s *session) endTurn() {
+	t := s.turn
+	s.dropInquiries(func(*inquiry) bool { return true })
+	s.closeCalls(t.cancelled || t.failure != nil)
+	if s.turn = nil; t.cancelled {
+		t.failure = nil
+	} else if t.failure != nil && !t.reset.IsZero() {
+		t.failure.Reset = t.reset
+	}
+	s.Emit(agents.TurnEnded{Failure: t.failure})
+}
+
+func (s *session) cancel() {
+	if t := s.turn; t != nil {
+		t.cancelled = true
+		if s.retract(); t.sent {
+			s.rpc.Notify("session/cancel", sdk.CancelNotification{SessionId: s.id})
+		}
+	}
+	s.dropInquiries(func(*inquiry) bool { return true })
+	s.advance()
+}
+
+// injects reports whether the Agent has the call for steering, which cuts off the model's answer.
+func (s *session) injects() bool {
+	var steering struct{ Supported bool }
+	return s.peer.Meta.Get("steering", &steering) == nil && steering.Supported
+}
+
+func (s *session) offerSteering(prompt agents.Prompt) {
+	if s.turn != nil {
+		s.turn.offer = &prompt
+		s.advance()
+	}
+}
+
+func (s *session) retract() {
+	if s.turn != nil && s.turn.offer != nil {
+		s.turn.offer = nil
+		s.Emit(agents.SteerResolved{})
+	}
+}
+
+func (s *session) steer() {
+	t := s.turn
+	switch offer := t.offer; {
+	case offer == nil:
+	case agents.IsCommand(offer.Text) || agents.IsCommand(t.prompt.Text) && !t.taken, !s.injects() && !s.driver.joinsPrompts:
+		s.retract()
+	case s.injects() && t.taken && len(s.asked) == 0: // earlier, it would find no Turn; and it would drop what is asked
+		t.offer = nil
+		t.unanswered++
+		jsonrpc.Call(s.rpc, "_session/steering", sdk.PromptRequest{
+			SessionId: s.id, Prompt: s.blocks(*offer), Meta: sdk.Meta{"steering": json.RawMessage(`{"idleBehavior": "promptRequired"}`)},
+		}, func(result struct{ Outcome string }, _ *jsonrpc.Error) {
+			t.unanswered--
+			s.Emit(agents.SteerResolved{Taken: result.Outcome == "injected"})
+			s.advance()
+		})
+	case !s.injects() && s.callIsOpen() && len(s.asked) == 0:
+		t.offer = nil
+		s.send(*offer)
+		s.Emit(agents.SteerResolved{Taken: true})
+	}
+}

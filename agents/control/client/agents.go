@@ -1,0 +1,100 @@
+package client
+
+import "time"
+
+// AgentRef names an Agent.
+type AgentRef struct {
+	Agent string `json:"agent"`
+}
+
+// Agent describes an Agent.
+type Agent struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Ready   bool   `json:"ready"`
+	State   string `json:"state"`
+	Version string `json:"version,omitempty"`
+	// Tested is the version that passes the conformance suite. Without one, the Agent is unverified.
+	Tested  string `json:"tested,omitempty"`
+	Program string `json:"program,omitempty"`
+	// Command is that of an Agent which the person has added.
+	Command []string `json:"command,omitempty"`
+	// Problem says what is missing and what to do about it.
+	Problem  string `json:"problem,omitempty"`
+	Endpoint string `json:"endpoint,omitempty"`
+	// Default marks the one that New Bot preselects.
+	Default bool `json:"default"`
+	// Abilities has some of steer, pictures, resume, compact, folders and history.
+	Abilities []string `json:"abilities"`
+	// Unasked means that, as it comes, it runs commands without asking.
+	Unasked   bool       `json:"unasked"`
+	Selectors []Selector `json:"selectors"`
+}
+
+// NewAgent is an ACP program to add.
+type NewAgent struct {
+	Name    string   `json:"name"`
+	Command []string `json:"command"`
+}
+
+// AgentPath names an Agent's program, or goes back to searching when Path is empty.
+type AgentPath struct {
+	Agent string `json:"agent"`
+	Path  string `json:"path"`
+}
+
+// Endpoint gives an Agent an OpenAI-compatible server, or takes it away when URL is empty.
+type Endpoint struct {
+	Agent    string `json:"agent"`
+	URL      string `json:"url"`
+	Model    string `json:"model"`
+	Key      string `json:"key"`
+	TextOnly bool   `json:"text_only"`
+}
+
+// Selector is something that an Agent lets the person choose. Its kind is model, mode, effort or trust.
+type Selector struct {
+	Kind    string   `json:"kind"`
+	Current string   `json:"current"`
+	Choices []Choice `json:"choices"`
+}
+
+// Choice is one value of a [Selector].
+type Choice struct {
+	Value       string `json:"value"`
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	Unasked     bool   `json:"unasked,omitempty"`
+}
+
+// Selection has a value for each kind of [Selector]. An empty one is no choice.
+type Selection struct {
+	Model  string `json:"model"`
+	Mode   string `json:"mode"`
+	Effort string `json:"effort"`
+	Trust  string `json:"trust"`
+}
+
+// SelectionEdit changes the values that are not nil.
+type SelectionEdit struct {
+	Model  *string `json:"model,omitempty"`
+	Mode   *string `json:"mode,omitempty"`
+	Effort *string `json:"effort,omitempty"`
+	Trust  *string `json:"trust,omitempty"`
+}
+
+// NativeRef names the Native Sessions of a Bot's Agent in a folder, or one of them. An empty Folder is the Bot's.
+type NativeRef struct {
+	Bot    string `json:"bot"`
+	Folder string `json:"folder,omitempty"`
+	ID     string `json:"id,omitempty"`
+}
+
+// NativeSession is one of an Agent's own conversations, with the Thread that goes on with it, if any.
+type NativeSession struct {
+	ID       string    `json:"id"`
+	Title    string    `json:"title"`
+	Updated  time.Time `json:"updated"`
+	Messages int       `json:"messages"`
+	Thread   string    `json:"thread,omitempty"`
+}

@@ -1,0 +1,24 @@
+package main
+
+import (
+	"path/filepath"
+	"slices"
+
+	"omacrew/agents"
+	"omacrew/agents/acp"
+	"omacrew/agents/control/client"
+	"omacrew/agents/pi"
+	"omacrew/agents/program"
+)
+
+func builtInAgents(paths client.Paths, search *program.Search) []agents.Agent {
+	data := filepath.Join(paths.Data, "agents")
+	return slices.Concat(
+		[]agents.Agent{pi.New(search, filepath.Join(data, "pi"), filepath.Join(paths.Runtime, "pi"))},
+		acp.BuiltIn(acpConfig(paths, search)),
+	)
+}
+
+func acpConfig(paths client.Paths, search *program.Search) acp.Config {
+	return acp.Config{Search: search, DataDir: filepath.Join(paths.Data, "agents"), RuntimeDir: filepath.Join(paths.Runtime, "acp"), Version: client.Version}
+}
