@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,12 +18,16 @@ import (
 // authRequired is the code of the error with which an Agent says that it is signed out.
 const authRequired = -32000
 
+var notFound = regexp.MustCompile(`(?i)(thread|session|conversation) not found`)
+
 // opening is how far a session has got towards its first prompt.
 type opening struct {
 	peer sdk.InitializeResponse
 	id   sdk.SessionId
 	// loading means that the Agent is resuming, and may be retelling what we have already.
 	loading, ready bool
+	// unproven means that it has resumed but taken no prompt. Codex finds only then that its record is gone.
+	unproven bool
 	// broken is why the session could not begin.
 	broken *agents.Failure
 	// told is the digest of the Instructions that the Native Session has, and saved what was last announced of it.
@@ -106,7 +111,7 @@ func (s *session) open() {
 	if can.Resume != nil {
 		method = "session/resume" // which skips the retelling
 	}
-	s.id, s.loading, s.saved = sdk.SessionId(id), true, launch.NativeSession
+	s.id, s.loading, s.unproven, s.saved = sdk.SessionId(id), true, true, launch.NativeSession
 	jsonrpc.Call(s.rpc, method, sdk.LoadSessionRequest{
 		SessionId: s.id, Cwd: request.Cwd, McpServers: request.McpServers, AdditionalDirectories: request.AdditionalDirectories,
 		SystemPrompt: request.SystemPrompt, Meta: request.Meta,

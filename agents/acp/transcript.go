@@ -38,7 +38,7 @@ func (s *session) updated(notification sdk.SessionNotification) {
 		s.driver.commands.Store(s.launch.Folder, s.commands)
 	case update.Notice != nil:
 		s.Emit(agents.Notice{Text: update.Notice.Title, Details: text(update.Notice.Description), Warning: update.Notice.Severity != sdk.NoticeSeverityInfo})
-	case !s.ready || s.turn != nil && !s.turn.sent && s.saved != "" && update.ConfigOptionUpdate == nil && update.CurrentModeUpdate == nil:
+	case !s.ready || s.unproven && (s.turn == nil || !s.turn.sent) && update.ConfigOptionUpdate == nil && update.CurrentModeUpdate == nil:
 		// The retelling of a resumed session, which has gaps. We have our own.
 	case update.CurrentModeUpdate != nil:
 		s.noticeSwitch(func() { s.setCurrent(agents.Mode, string(update.CurrentModeUpdate.CurrentModeId)) })

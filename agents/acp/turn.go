@@ -89,6 +89,9 @@ func (s *session) send(prompt agents.Prompt) {
 	t.unanswered++
 	jsonrpc.Call(s.rpc, "session/prompt", sdk.PromptRequest{SessionId: s.id, Prompt: s.blocks(prompt)}, func(result sdk.PromptResponse, err *jsonrpc.Error) {
 		switch t.unanswered--; {
+		case err != nil && s.unproven && notFound.MatchString(err.Error()):
+			s.Emit(agents.SessionLost{Details: err.Error()})
+			return
 		case err != nil:
 			t.failure = s.failure(i18n.Sprintf("%s ended the Turn with an error.", s.driver.name), err)
 		case t.failed:
@@ -110,7 +113,7 @@ func (s *session) send(prompt agents.Prompt) {
 // promptTaken is called on any sign that the Agent works on the prompt.
 func (s *session) promptTaken() {
 	if t := s.turn; t != nil && t.sent && !t.taken {
-		t.taken, s.told = true, t.told
+		t.taken, s.told, s.unproven = true, t.told, false
 		s.announceSession()
 		s.Emit(agents.PromptTaken{})
 	}
