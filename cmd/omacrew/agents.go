@@ -7,6 +7,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/acp"
 	"omacrew/agents/control/client"
+	"omacrew/agents/eca"
 	"omacrew/agents/pi"
 	"omacrew/agents/program"
 )
@@ -16,6 +17,7 @@ func builtInAgents(paths client.Paths, search *program.Search) []agents.Agent {
 	return slices.Concat(
 		[]agents.Agent{pi.New(search, filepath.Join(data, "pi"), filepath.Join(paths.Runtime, "pi"))},
 		acp.BuiltIn(acpConfig(paths, search)),
+		[]agents.Agent{eca.New(search, filepath.Join(data, "eca"), filepath.Join(paths.Runtime, "eca"), client.Version)},
 	)
 }
 

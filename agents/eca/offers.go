@@ -1,0 +1,86 @@
+package eca
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"omacrew/agents"
+	"omacrew/resources/i18n"
+)
+
+// offers is what ECA has told of its models, agents and variants, and of the work with which it starts.
+type offers struct {
+	models, modes, variants []string
+	// defaults are what a prompt gets that names nothing.
+	defaults agents.Selection
+	// variantsOf is the model that the variants belong to.
+	variantsOf string
+
+	tasks  []task
+	synced bool
+}
+
+func (o *offers) progressed(t task) {
+	o.tasks = slices.DeleteFunc(o.tasks, func(running task) bool { return running.TaskID == t.TaskID })
+	if t.Type == "start" {
+		o.tasks = append(o.tasks, t)
+	} else if t.TaskID == "models" {
+		o.synced = true
+	}
+}
+
+// complete reports whether the lists are whole. ECA may send them early, and again once plugins have added agents.
+func (o *offers) complete() bool {
+	return (o.synced || len(o.models) > 0) && !slices.ContainsFunc(o.tasks, func(t task) bool { return t.TaskID == "models" || t.TaskID == "plugins" })
+}
+
+// patch returns the values that the update selects.
+func (o *offers) patch(update configUpdate) agents.Selection {
+	chat := update.Chat
+	for list, sent := range map[*[]string][]string{&o.models: chat.Models, &o.modes: chat.Agents, &o.variants: chat.Variants} {
+		if sent != nil {
+			*list = sent
+		}
+	}
+	selected := agents.Selection{Model: chat.SelectModel, Mode: chat.SelectAgent}
+	if chat.SelectVariant != nil {
+		_ = json.Unmarshal(chat.SelectVariant, &selected.Effort) // null leaves it empty
+		o.defaults.Effort = ""
+	}
+	if chat.SelectTrust != nil {
+		if selected.Trust = agents.Untrusted; *chat.SelectTrust {
+			selected.Trust = agents.Trusted
+		}
+	}
+	o.defaults, o.variantsOf = selected.Or(o.defaults), cmp.Or(selected.Model, o.variantsOf)
+	return selected
+}
+
+// current is what a prompt would run with.
+func (o *offers) current(wanted agents.Selection) agents.Selection {
+	if !slices.Contains(o.variants, wanted.Effort) {
+		wanted.Effort = ""
+	}
+	return wanted.Or(o.defaults).Or(agents.Selection{Trust: agents.Untrusted})
+}
+
+func (o *offers) selectors(wanted agents.Selection) (selectors []agents.Selector) {
+	current := o.current(wanted)
+	add := func(kind agents.SelectorKind, values []string) {
+		selector := agents.Selector{Kind: kind, Current: *current.Field(kind)}
+		for _, value := range values {
+			selector.Choices = append(selector.Choices, agents.Choice{Value: value, Name: value})
+		}
+		if len(values) > 0 {
+			selectors = append(selectors, selector)
+		}
+	}
+	add(agents.Model, o.models)
+	add(agents.Mode, o.modes)
+	add(agents.Effort, o.variants)
+	return append(selectors, agents.Selector{Kind: agents.Trust, Current: current.Trust, Choices: []agents.Choice{
+		{Value: agents.Untrusted, Name: i18n.T("Ask"), Description: i18n.T("ECA asks as its configuration says.")},
+		{Value: agents.Trusted, Name: i18n.T("Trusted"), Description: i18n.T("Whatever ECA would ask about is approved. Its deny rules still hold."), Unasked: true},
+	}})
+}

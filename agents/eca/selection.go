@@ -1,0 +1,94 @@
+package eca
+
+import (
+	"slices"
+	"strings"
+
+	"omacrew/agents"
+	"omacrew/agents/jsonrpc"
+	"omacrew/resources/i18n"
+)
+
+// choices holds the person's Selection, which goes with each prompt.
+type choices struct {
+	offers
+	wanted agents.Selection
+	// choosing means that ECA has yet to tell the variants of a newly chosen model.
+	choosing bool
+	// refusedEffort is the last that the person was told of.
+	refusedEffort string
+}
+
+func (s *session) offer() {
+	if s.ready {
+		s.Emit(agents.Offered{Selectors: s.selectors(s.wanted)})
+	}
+}
+
+// selected applies trust at once, and the rest from the next prompt.
+func (s *session) selected(selection agents.Selection) {
+	before := s.current(s.wanted).Trust
+	s.wanted = selection.Or(s.wanted)
+	if s.current(s.wanted).Trust != before && s.turn != nil && s.turn.sent {
+		jsonrpc.Call(s.rpc, "chat/update", chatParams{Chat: s.chat, Trust: s.trust()}, func(_ struct{}, err *jsonrpc.Error) {
+			if err != nil {
+				s.Emit(agents.Notice{Text: i18n.T("ECA takes the change of trust only from the next Turn."), Details: err.Error(), Warning: true})
+			}
+		})
+	}
+	s.offer()
+	s.advance()
+}
+
+// trust is always sent, or a chat would stay trusted after the person has taken that back.
+func (s *session) trust() *bool { return new(s.current(s.wanted).Trust == agents.Trusted) }
+
+func (s *session) configUpdated(update configUpdate) {
+	if update.ChatID != "" && (update.ChatID != s.chat || !s.ready) { // that of a resumed chat, whose answer has what we keep
+		return
+	}
+	before, selected := s.current(s.wanted), s.patch(update)
+	// Any other update only names ECA's defaults, which must not replace the person's choice.
+	if t := s.turn; t != nil && t.sent && !s.choosing && (update.ChatID != "" || t.command && !t.login) {
+		for _, kind := range agents.SelectorKinds {
+			if value := *selected.Field(kind); value != "" && value != *before.Field(kind) {
+				*s.wanted.Field(kind) = value
+				s.Emit(agents.Switched{Kind: kind, Value: value})
+			}
+		}
+	}
+	s.offer()
+	s.advance()
+}
+
+// choose asks for the variants of the model in use, and reports whether they are known.
+func (s *session) choose() (settled bool) {
+	if model := s.current(s.wanted).Model; !s.choosing && model != s.variantsOf && slices.Contains(s.models, model) {
+		s.choosing, s.variantsOf = true, model
+		s.rpc.Notify("chat/selectedModelChanged", chatParams{Chat: s.chat, Model: model, Variant: s.wanted.Effort})
+		s.afterNotifications(func() {
+			s.choosing = false
+			s.advance()
+		})
+	}
+	return !s.choosing
+}
+
+// refusal is why no prompt may be sent. ECA itself would fall back on another agent without a word.
+func (s *session) refusal() *agents.Failure {
+	lacks := func(values []string, value string) bool {
+		return value != "" && len(values) > 0 && !slices.Contains(values, value)
+	}
+	has := func(values []string) string { return i18n.Sprintf("It has: %s", strings.Join(values, ", ")) }
+	switch wanted := s.wanted; {
+	case isLogin(s.turn.prompt.Text): // which may be what brings the model
+	case lacks(s.models, wanted.Model):
+		return &agents.Failure{Summary: i18n.Sprintf("%s does not take the model “%s”.", name, wanted.Model), Details: has(s.models)}
+	case lacks(s.modes, wanted.Mode):
+		return &agents.Failure{Summary: i18n.Sprintf("%s does not take the mode “%s”.", name, wanted.Mode), Details: has(s.modes)}
+	case wanted.Effort != "" && wanted.Effort != s.refusedEffort && !slices.Contains(s.variants, wanted.Effort):
+		s.refusedEffort = wanted.Effort
+		s.Emit(agents.Notice{Text: i18n.Sprintf("This model does not take the effort “%s”.", wanted.Effort)})
+	}
+	return nil
+}
