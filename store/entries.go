@@ -34,8 +34,6 @@ type Offer string
 const (
 	OfferContinue Offer = "continue"
 	OfferSetUp    Offer = "set_up"
-	// OfferWait is to carry on when the Thread's [UsageLimit] is lifted.
-	OfferWait Offer = "wait"
 )
 
 // Entry is one item of a transcript, without the parts that can be huge; see [Body].

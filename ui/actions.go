@@ -15,6 +15,7 @@ var accelerators = map[string]string{
 	"app.quit":                "<Control>q",
 	"manage.edit-bot":         "<Control>e",
 	"manage.rename":           "F2",
+	"thread.agent-menu":       "<Control>m",
 	"thread.attach":           "<Control>o",
 	"thread.cancel-dictation": "Escape",
 	"thread.choose-folder":    "<Control><Shift>o",
@@ -82,10 +83,7 @@ func (w *window) addSharedActions(to *gtk.ApplicationWindow, toasts adw.ToastOve
 	view.TextAction(to, "toast", toasts.AddToast)
 	view.Action(to, "search", w.showSearch)
 	view.Action(to, "preferences", func() { settings.ShowPreferences(w.views, to) })
-	view.Action(to, "set-up", func() {
-		settings.ShowAgents(w.views, to)
-		w.probeAgents()
-	})
+	view.Action(to, "set-up", func() { settings.ShowAgents(w.views, to, "") })
 	view.Action(to, "shortcuts", func() {
 		var widgets struct{ Dialog adw.Dialog }
 		view.Build("shortcuts.ui", &widgets)

@@ -59,7 +59,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	})
 	w.SidebarBin.SetChild(w.sidebar.Root)
 	w.thread = thread.NewPane(views, w.Window, thread.Events{
-		Shown: w.sidebar.Select, Detach: w.detach, Created: w.botCreated,
+		Shown: w.sidebar.Select, Open: w.open, Detach: w.detach, Created: w.botCreated,
 		Gone: func() {
 			if w.thread.Thread() != "" { // a deleted Bot is noticed through the sidebar
 				w.showExactly(w.thread.Bot(), "")

@@ -150,7 +150,7 @@ func (c *Crew) describe(m *member) AgentInfo {
 }
 
 // DefaultAgent is the id of the Agent for a new Bot: the one that the person has chosen in Omarchy, or else the
-// first that is ready.
+// first that is ready, or else the first that is installed.
 func (c *Crew) DefaultAgent() string {
 	config, _ := os.UserConfigDir() // without a home there is no choice to read
 	chosen, _ := os.ReadFile(filepath.Join(config, "omarchy", "defaults", "agent"))
@@ -158,7 +158,11 @@ func (c *Crew) DefaultAgent() string {
 		return m.ID()
 	}
 	known := c.Agents()
-	return known[max(slices.IndexFunc(known, func(agent AgentInfo) bool { return agent.Readiness == agents.Ready }), 0)].ID
+	best := slices.IndexFunc(known, func(agent AgentInfo) bool { return agent.Readiness == agents.Ready })
+	if best < 0 {
+		best = slices.IndexFunc(known, func(agent AgentInfo) bool { return agent.Readiness != agents.NotInstalled })
+	}
+	return known[max(best, 0)].ID
 }
 
 var agentID = regexp.MustCompile(`^[\pL\pN][\pL\pN ._+-]{0,39}$`)

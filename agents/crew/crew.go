@@ -28,6 +28,8 @@ type Config struct {
 	PauseFile string
 	// Env returns the environment of Agent processes. It may take seconds the first time.
 	Env func() []string
+	// OwnPath returns the person's own PATH, with which they would run an Agent themselves.
+	OwnPath func() string
 	// BeforeAgent, if set, prepares what Env names. It is called before each Agent process starts, on any
 	// goroutine, and its error fails the Turn.
 	BeforeAgent func() error

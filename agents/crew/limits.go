@@ -11,7 +11,7 @@ import (
 	"omacrew/store"
 )
 
-// noteLimit records whether a usage limit has ended the Turn, and if so makes its notice offer to wait.
+// noteLimit records whether a usage limit has ended the Turn, and if so makes its notice say that.
 func (r *runner) noteLimit(failure *agents.Failure, notice *store.Notice) {
 	var at time.Time
 	if failure != nil {
@@ -22,7 +22,7 @@ func (r *runner) noteLimit(failure *agents.Failure, notice *store.Notice) {
 	var stored store.Time
 	if !at.IsZero() {
 		stored = store.Time(at.UnixMilli())
-		notice.Text, notice.Offer = i18n.T("A usage limit has ended this Turn."), store.OfferWait
+		notice.Text = i18n.T("A usage limit has ended this Turn.")
 	}
 	if r.transcript.check(r.crew.config.Store.SetLimitReset(r.thread.ID, stored)) && stored != 0 {
 		r.crew.lookAtLimits()

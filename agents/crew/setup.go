@@ -96,3 +96,8 @@ func (c *Crew) SetEndpoint(ctx context.Context, id string, endpoint agents.Endpo
 	c.setUpChanged(ctx, m)
 	return nil
 }
+
+// WithOwnPath makes a command such as a sign-in find its Node.js, even from a terminal that has our bare PATH.
+func (c *Crew) WithOwnPath(command []string) []string {
+	return append([]string{"/usr/bin/env", "PATH=" + c.config.OwnPath()}, command...)
+}

@@ -19,10 +19,10 @@ func TestFirstRunLeadsFromNothingToAReply(t *testing.T) {
 		"npm_config_userconfig="+filepath.Join(os.Getenv("OMACREW_TOOLCHAIN"), "agents", "offline.npmrc"))
 	r.start()
 
-	r.FindText("Pi is not installed")
+	r.FindText("Install Pi")
 	r.inspect("no-agent")
 	r.Find("button", "Install").Press()
-	r.FindText("Pi has no model yet")
+	r.FindText("No model yet")
 	r.inspect("no-model")
 
 	r.Find("button", "Sign In…").Press()

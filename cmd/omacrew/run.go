@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"omacrew/agents"
 	"omacrew/agents/acp"
@@ -78,6 +79,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		Workspace:   workspace,
 		PauseFile:   paths.PauseFile(),
 		Env:         search.Env,
+		OwnPath:     func() string { return strings.TrimPrefix(program.Variable(search.Env(), "PATH"), links+":") },
 		BeforeAgent: func() error { return linkPrograms(links, relay, screens) },
 		Tools: func(token string) []agents.MCPServer {
 			return []agents.MCPServer{{

@@ -22,8 +22,23 @@ func (r ActionRow) SetTitle(title string) { r.SetObjectProperty("title", title) 
 // SetSubtitle sets the subtitle.
 func (r ActionRow) SetSubtitle(subtitle string) { r.SetObjectProperty("subtitle", subtitle) }
 
+// ExpanderRow is an AdwExpanderRow. Declare it with use-markup off.
+type ExpanderRow struct{ *gtk.Widget }
+
+// SetTitle sets the title.
+func (r ExpanderRow) SetTitle(title string) { r.SetObjectProperty("title", title) }
+
+// SetSubtitle sets the subtitle.
+func (r ExpanderRow) SetSubtitle(subtitle string) { r.SetObjectProperty("subtitle", subtitle) }
+
+// SetExpanded shows or hides the rows below it.
+func (r ExpanderRow) SetExpanded(expanded bool) { r.SetObjectProperty("expanded", expanded) }
+
 // EntryRow is an AdwEntryRow or an AdwPasswordEntryRow.
 type EntryRow struct{ *gtk.Widget }
+
+// SetTitle sets the title, which is Pango markup.
+func (r EntryRow) SetTitle(title string) { r.SetObjectProperty("title", title) }
 
 // Text is what has been typed.
 func (r EntryRow) Text() string { return r.ObjectProperty("text").(string) }
@@ -64,6 +79,9 @@ type Banner struct{ *gtk.Widget }
 
 // SetTitle sets the text.
 func (b Banner) SetTitle(title string) { b.SetObjectProperty("title", title) }
+
+// SetButtonLabel sets the text of its button.
+func (b Banner) SetButtonLabel(label string) { b.SetObjectProperty("button-label", label) }
 
 // SetRevealed shows or hides the banner.
 func (b Banner) SetRevealed(revealed bool) { b.SetObjectProperty("revealed", revealed) }

@@ -48,6 +48,8 @@ type Composer struct {
 type Events struct {
 	// Sent is called when a Message has been queued in the Thread that is shown, which may be new.
 	Sent func(thread string)
+	// NewThread returns the choices and further folders for a Thread that a Message to a Bot begins.
+	NewThread func(bot string) store.Thread
 	// FolderChanged is called when [Composer.Folder] may have changed.
 	FolderChanged func()
 	// Page asks to scroll the transcript up (-1) or down (1).
@@ -143,8 +145,13 @@ func (c *Composer) send() {
 }
 
 func (c *Composer) sendDraft(from *place, text string) {
+	unborn := c.events.NewThread(from.shown.Bot)
 	view.Write(c.views, func() (store.Message, error) {
-		message, err := c.views.Crew.Send(crew.Outgoing{Bot: from.written.Bot, Thread: from.written.Thread, Text: text, FromDraft: true})
+		outgoing := crew.Outgoing{Bot: from.written.Bot, Thread: from.written.Thread, Text: text, FromDraft: true}
+		if outgoing.Thread == "" {
+			outgoing.Selection, outgoing.MoreFolders = unborn.Selection, unborn.MoreFolders
+		}
+		message, err := c.views.Crew.Send(outgoing)
 		if err == nil {
 			from.written.Thread = message.Thread
 		}

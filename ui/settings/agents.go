@@ -2,7 +2,6 @@ package settings
 
 import (
 	"context"
-	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -10,7 +9,6 @@ import (
 	"omacrew/agents/crew"
 	"omacrew/resources/i18n"
 	"omacrew/ui/adw"
-	"omacrew/ui/launcher"
 	"omacrew/ui/view"
 )
 
@@ -19,6 +17,10 @@ func Missing(agent crew.AgentInfo) string {
 	switch agent.Readiness {
 	case agents.NotInstalled:
 		return i18n.Sprintf("%s is not installed", agent.Name)
+	case agents.NoAdapter:
+		return i18n.Sprintf("%s needs its ACP adapter", agent.Name)
+	case agents.SignedOut:
+		return i18n.Sprintf("%s is signed out", agent.Name)
 	case agents.NoModel:
 		return i18n.Sprintf("%s has no model yet", agent.Name)
 	case agents.Broken:
@@ -28,36 +30,63 @@ func Missing(agent crew.AgentInfo) string {
 	return ""
 }
 
-// AgentSetUp shows each Agent's state with the next step that it needs.
+// AgentSetUp lists the Agents, each of which unfolds into its details and the next step that it needs.
 type AgentSetUp struct {
-	Root   *gtk.Box
-	groups *view.List[string, *agentGroup]
+	Root       *gtk.Box
+	List       *gtk.ListBox
+	Add, Check *gtk.Button
+
+	rows *view.List[string, *agentRow]
+	// wanted is the Agent to unfold once it is listed.
+	wanted string
 }
 
-// NewAgentSetUp returns an empty view.
-func NewAgentSetUp(views *view.Context) *AgentSetUp {
-	root := gtk.NewBox(gtk.OrientationVertical, 24)
-	return &AgentSetUp{Root: root, groups: view.NewBoxList[string](root, func() *agentGroup { return newAgentGroup(views) })}
+// NewAgentSetUp returns an empty view, which unfolds the Agent with that id, if any.
+func NewAgentSetUp(views *view.Context, wanted string) *AgentSetUp {
+	s := &AgentSetUp{wanted: wanted}
+	view.Build("agents.ui", s)
+	s.rows = view.NewRowList[string](s.List, func() *agentRow { return newAgentRow(views) })
+	s.Add.ConnectClicked(func() { editCommand(views, s.Root, crew.AgentInfo{}, s.Unfold) })
+	s.Check.ConnectClicked(func() { ProbeAgents(views) })
+	return s
 }
 
 // Show brings the view up to date.
 func (s *AgentSetUp) Show(known []crew.AgentInfo) {
-	for i, group := range s.groups.Set(view.Keys(known, func(agent crew.AgentInfo) string { return agent.ID })) {
-		group.show(known[i])
+	for i, row := range s.rows.Set(view.Keys(known, func(agent crew.AgentInfo) string { return agent.ID })) {
+		row.show(known[i])
+	}
+	s.Unfold(s.wanted)
+}
+
+// Unfold opens an Agent's row, now or once it is listed.
+func (s *AgentSetUp) Unfold(id string) {
+	s.wanted = id
+	for _, row := range s.rows.Rows() {
+		if row.agent.ID == id {
+			row.Root.SetExpanded(true)
+			s.wanted = ""
+		}
 	}
 }
 
-// ShowAgents opens the set-up in a dialog.
-func ShowAgents(views *view.Context, parent gtk.Widgetter) {
+// ProbeAgents looks at all of them afresh, in the background.
+func ProbeAgents(views *view.Context) {
+	views.Go(func(ctx context.Context) { views.Crew.ProbeAgents(ctx) })
+}
+
+// ShowAgents opens the set-up in a dialog, at the Agent with that id, if any.
+func ShowAgents(views *view.Context, parent gtk.Widgetter, id string) {
 	var widgets struct {
 		Dialog adw.Dialog
 		Bin    adw.Bin
 	}
 	view.Build("agents-dialog.ui", &widgets)
-	setUp := NewAgentSetUp(views)
+	setUp := NewAgentSetUp(views, id)
 	widgets.Bin.SetChild(setUp.Root)
 	widgets.Dialog.ConnectClosed(WatchAgents(views, setUp.Show))
 	widgets.Dialog.Present(parent)
+	ProbeAgents(views)
 }
 
 // WatchAgents calls show with the Agents, now and whenever they change, until the returned function is called.
@@ -71,94 +100,4 @@ func WatchAgents(views *view.Context, show func([]crew.AgentInfo)) (stop func())
 			loader.Load()
 		}
 	})
-}
-
-type agentGroup struct {
-	Root                                       *gtk.Widget
-	Status, InstallRow, SignInRow, EndpointRow adw.ActionRow
-	StatusIcon                                 *gtk.Image
-	Check, Install, SignIn, Endpoint           *gtk.Button
-	Installing                                 *gtk.Spinner
-	Problem                                    *gtk.Label
-	DetailsExpander                            *gtk.Expander
-	Details                                    *gtk.Label
-
-	views *view.Context
-	agent crew.AgentInfo
-}
-
-func newAgentGroup(views *view.Context) *agentGroup {
-	g := &agentGroup{views: views}
-	view.Build("agent-group.ui", g)
-	g.Install.ConnectClicked(g.install)
-	g.Endpoint.ConnectClicked(func() { editEndpoint(views, g.Root, g.agent) })
-	g.SignIn.ConnectClicked(func() {
-		command := g.agent.SignIn
-		views.Do(g.Root, func() error { return launcher.Terminal(views.Crew.Workspace(), command...) })
-	})
-	g.Check.ConnectClicked(func() {
-		g.Check.SetSensitive(false)
-		view.Async(views, func(ctx context.Context) ([]crew.AgentInfo, error) { return views.Crew.ProbeAgents(ctx), nil },
-			func([]crew.AgentInfo, error) { g.Check.SetSensitive(true) })
-	})
-	return g
-}
-
-func (g *agentGroup) Widget() gtk.Widgetter { return g.Root }
-
-func (g *agentGroup) show(agent crew.AgentInfo) {
-	if agent.Details != g.agent.Details {
-		g.explain("", agent.Details)
-	}
-	g.agent = agent
-	title, icon, style := Missing(agent), "dialog-warning-symbolic", "warning"
-	switch agent.Readiness {
-	case agents.Ready:
-		title, icon, style = i18n.Sprintf("%s is ready", agent.Name), "object-select-symbolic", "success"
-	case "":
-		title, icon, style = i18n.Sprintf("Looking for %s…", agent.Name), "content-loading-symbolic", "dimmed"
-	default:
-	}
-	g.Status.SetTitle(title)
-	g.Status.SetSubtitle("")
-	if agent.Version != "" {
-		g.Status.SetSubtitle(view.Plain(i18n.Sprintf("Version %s", agent.Version)))
-	}
-	g.StatusIcon.SetFromIconName(icon)
-	g.StatusIcon.SetCSSClasses([]string{style})
-
-	runs := agent.Readiness == agents.Ready || agent.Readiness == agents.NoModel
-	g.InstallRow.SetVisible(agent.Installable && agent.Readiness != "" && !runs)
-	g.InstallRow.SetTitle(i18n.Sprintf("Install %s", agent.Name))
-	g.SignInRow.SetVisible(runs && len(agent.SignIn) > 0)
-	g.SignInRow.SetSubtitle(i18n.Sprintf("Opens %s in a terminal. Type /login there, then come back.", agent.Name))
-	g.EndpointRow.SetVisible(agent.TakesEndpoint && (runs || agent.Readiness == agents.Broken))
-	g.EndpointRow.SetSubtitle(i18n.T("Ollama, llama.cpp or any OpenAI-compatible endpoint"))
-	g.Endpoint.SetLabel(i18n.T("Connect…"))
-	if agent.Endpoint.URL != "" {
-		g.EndpointRow.SetSubtitle(view.Plain(strings.Join([]string{agent.Endpoint.Model, agent.Endpoint.URL}, " · ")))
-		g.Endpoint.SetLabel(i18n.T("Change…"))
-	}
-}
-
-func (g *agentGroup) explain(problem, details string) {
-	view.SetText(g.Problem, problem)
-	view.SetText(g.Details, details)
-	g.DetailsExpander.SetVisible(details != "")
-}
-
-func (g *agentGroup) install() {
-	setBusy := func(busy bool) {
-		g.Install.SetSensitive(!busy)
-		g.Installing.SetVisible(busy)
-		g.Installing.SetSpinning(busy && view.MayAnimate())
-	}
-	setBusy(true)
-	g.explain("", "")
-	id := g.agent.ID
-	view.Async(g.views, func(ctx context.Context) (struct{}, error) { return struct{}{}, g.views.Crew.InstallAgent(ctx, id) },
-		func(_ struct{}, err error) {
-			setBusy(false)
-			g.explain(view.Explain(err))
-		})
 }

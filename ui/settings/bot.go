@@ -2,6 +2,7 @@
 package settings
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -25,14 +26,18 @@ type botDialog struct {
 	Problem                             adw.Banner
 	Avatar                              adw.Avatar
 	Name                                adw.EntryRow
-	Agent                               adw.ComboRow
+	Agent, Model, Mode, Effort, Trust   adw.ComboRow
+	Defaults                            *gtk.Widget
+	Warning                             *gtk.Label
 	Folder                              adw.ActionRow
 	Roles                               adw.WrapBox
 	Instructions                        *gtk.TextView
 	Shuffle, Upload, ChangeFolder, Save *gtk.Button
 
-	views  *view.Context
-	avatar *view.Avatar
+	views    *view.Context
+	avatar   *view.Avatar
+	agent    crew.AgentInfo
+	defaults []*defaultRow
 	// bot holds what no widget does, and picture an avatar that has yet to be stored.
 	bot     store.Bot
 	picture []byte
@@ -113,6 +118,7 @@ func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
 	view.Write(d.views, func() (store.Bot, error) {
 		bot, err := save(func(bot *store.Bot) {
 			bot.Name, bot.Agent, bot.Instructions, bot.Folder, bot.Avatar = form.Name, form.Agent, form.Instructions, form.Folder, form.Avatar
+			bot.Selection = form.Selection
 		})
 		if err != nil || png == nil {
 			return bot, err
@@ -128,19 +134,36 @@ func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
 	})
 }
 
-// presentWithAgents shows the dialog with a choice of Agent, starting at the Bot's own or else one that is ready.
-func (d *botDialog) presentWithAgents(parent gtk.Widgetter) {
-	view.Async(d.views, func(context.Context) ([]crew.AgentInfo, error) { return d.views.Crew.Agents(), nil }, func(known []crew.AgentInfo, _ error) {
-		d.Agent.SetModel(gtk.NewStringList(view.Keys(known, func(agent crew.AgentInfo) string { return agent.Name })))
-		d.Agent.SetSelected(uint(max(0, slices.IndexFunc(known, func(agent crew.AgentInfo) bool {
-			return agent.ID == d.bot.Agent || d.bot.Agent == "" && agent.Readiness == agents.Ready
-		}))))
-		choose := func() {
-			d.bot.Agent = known[d.Agent.Selected()].ID
-			d.Agent.SetSubtitle(Missing(known[d.Agent.Selected()]))
+// present shows the dialog at the Bot's own Agent, or else the default one, and follows the Agents' probes.
+func (d *botDialog) present(parent gtk.Widgetter) {
+	var known []crew.AgentInfo
+	view.Async(d.views, func(context.Context) (string, error) {
+		known = d.views.Crew.Agents()
+		return d.views.Crew.DefaultAgent(), nil
+	}, func(usual string, _ error) {
+		d.bot.Agent = cmp.Or(d.bot.Agent, usual)
+		d.Agent.SetModel(gtk.NewStringList(view.Keys(known, func(agent crew.AgentInfo) string { return view.Plain(agent.Name) })))
+		ids := view.Keys(known, func(agent crew.AgentInfo) string { return agent.ID })
+		d.Agent.SetSelected(uint(max(0, slices.Index(ids, d.bot.Agent))))
+		show := func(latest []crew.AgentInfo) {
+			known = latest
+			if i := slices.IndexFunc(known, func(agent crew.AgentInfo) bool { return agent.ID == d.bot.Agent }); i >= 0 {
+				d.showAgent(known[i])
+			}
 		}
+		choose := func() {
+			if id := ids[d.Agent.Selected()]; id != d.bot.Agent {
+				d.bot.Agent, d.bot.Selection = id, store.Selection{} // each Agent has names of its own
+			}
+			if show(known); d.agent.Readiness != agents.Ready && !d.agent.Probing {
+				id := d.bot.Agent
+				d.views.Go(func(ctx context.Context) { d.views.Crew.ProbeAgents(ctx, id) })
+			}
+		}
+		d.bindDefaults()
 		d.Agent.ConnectSelected(choose)
 		choose()
+		d.Dialog.ConnectClosed(WatchAgents(d.views, show))
 		d.Dialog.Present(parent)
 	})
 }
@@ -152,14 +175,14 @@ func NewBot(views *view.Context, parent gtk.Widgetter, created func(store.Bot)) 
 		return views.Crew.CreateBot(bot)
 	}, created)
 	d.offerRoles()
-	d.presentWithAgents(parent)
+	d.present(parent)
 }
 
 func duplicateBot(views *view.Context, parent gtk.Widgetter, bot store.Bot, created func(store.Bot)) {
 	bot.Name = i18n.Sprintf("%s (Copy)", bot.Name)
 	d := newBotDialog(views, bot, func(apply func(*store.Bot)) (store.Bot, error) { return views.Crew.DuplicateBot(bot.ID, apply) }, created)
 	d.Dialog.SetTitle(i18n.T("Duplicate Bot"))
-	d.presentWithAgents(parent)
+	d.present(parent)
 }
 
 func editBot(views *view.Context, parent gtk.Widgetter, bot store.Bot) {
@@ -167,7 +190,7 @@ func editBot(views *view.Context, parent gtk.Widgetter, bot store.Bot) {
 	d.Dialog.SetTitle(i18n.T("Edit Bot"))
 	d.Save.SetLabel(i18n.T("_Save"))
 	d.Agent.SetVisible(false) // a Bot has one Agent for life
-	d.Dialog.Present(parent)
+	d.present(parent)
 }
 
 // showProblem puts an error at the top of a dialog, where it shows however far the form is scrolled.

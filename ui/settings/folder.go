@@ -80,6 +80,9 @@ func ChooseFolder(views *view.Context, parent gtk.Widgetter, chosen func(folder 
 		for _, path := range found.Recent {
 			d.known = append(d.known, folderChoice{path, i18n.T("Recent"), "document-open-recent-symbolic"})
 		}
+		for _, path := range found.WithHistory {
+			d.known = append(d.known, folderChoice{path, i18n.T("Agent’s History"), "document-open-recent-symbolic"})
+		}
 		for _, path := range found.Repositories {
 			d.known = append(d.known, folderChoice{path, i18n.T("Repository"), "folder-symbolic"})
 		}

@@ -45,7 +45,7 @@ func (c *checklist) show(steps []store.Step) {
 		view.SetName(r.Mark, state)
 		view.SetClass(r.Mark, "success", steps[i].Done)
 		view.SetClass(r.Text, "dimmed", steps[i].Done)
-		view.SetText(r.Text, clip(steps[i].Text))
+		view.SetText(r.Text, view.Clip(steps[i].Text))
 	}
 	c.root.SetVisible(len(steps) > 0)
 }

@@ -30,7 +30,7 @@ func (f *rowFactory) newNoticeRow() row {
 		return func() (store.Body, error) { return f.views.Crew.Body(id) }
 	}, func(body store.Body, err error) {
 		if !view.Failed(r.Root, err) {
-			view.SetText(r.Details, clip(body.Details))
+			view.SetText(r.Details, view.Clip(body.Details))
 		}
 	})
 	f.onUnfold(r.Toggle, func() {
@@ -49,7 +49,7 @@ func (r *noticeRow) show(entry store.Entry) {
 	if entry.Kind == store.UserEntry {
 		entry.Text = i18n.Sprintf("Omacrew to the Bot: %s", entry.Text)
 	}
-	view.SetText(r.Text, clip(entry.Text))
+	view.SetText(r.Text, view.Clip(entry.Text))
 	r.Toggle.SetVisible(entry.HasDetails)
 	switch entry.Offer {
 	case store.OfferContinue:
@@ -57,7 +57,7 @@ func (r *noticeRow) show(entry store.Entry) {
 		r.Offer.SetActionName("thread.continue")
 	case store.OfferSetUp:
 		r.Offer.SetLabel(i18n.T("Set Up…"))
-		r.Offer.SetActionName("win.set-up")
+		r.Offer.SetActionName("thread.set-up")
 	}
 }
 

@@ -2,15 +2,11 @@
 package thread
 
 import (
-	"cmp"
-	"errors"
-	"slices"
-
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
+	"omacrew/agents"
 	"omacrew/agents/crew"
-	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/adw"
 	"omacrew/ui/composer"
@@ -28,6 +24,7 @@ type Pane struct {
 	Title                    adw.WindowTitle
 	ScreenButton             *gtk.ToggleButton
 	PauseBanner, AgentBanner adw.Banner
+	LimitBanner              adw.Banner
 	Paned                    *gtk.Paned
 	Content                  *gtk.Stack
 	MenuButton               *gtk.MenuButton
@@ -35,38 +32,33 @@ type Pane struct {
 	BlankTitle               *gtk.Label
 	StatusBin                adw.Bin
 	TranscriptBin, ScreenBin adw.Bin
-	RequestsBin, ComposerBin adw.Bin
+	ComposerBin              adw.Bin
+	Requests                 *gtk.Box
 
-	views      *view.Context
-	transcript *transcript
-	requests   *inbox.Cards
-	composer   *composer.Composer
-	screen     *screen.Pane
-	replay     *screen.Replay // made on first need
-	status     *statusLine
-	manage     *settings.Actions
-	avatar     *view.Avatar
-	window     *gtk.ApplicationWindow
-	loader     *view.Loader[state]
-	stop       *gio.SimpleAction
-	events     Events
+	views       *view.Context
+	transcript  *transcript
+	requests    *inbox.Cards
+	others      *inbox.Strip
+	composer    *composer.Composer
+	screen      *screen.Pane
+	replay      *screen.Replay // made on first need
+	status      *statusLine
+	manage      *settings.Actions
+	avatar      *view.Avatar
+	window      *gtk.ApplicationWindow
+	loader      *view.Loader[state]
+	stop        *gio.SimpleAction
+	selectors   map[agents.SelectorKind]*gio.SimpleAction
+	moreFolders *view.List[string, *moreFolder]
+	events      Events
 
 	// bot and thread are the ids that are shown, and state what was last read of them.
 	bot, thread string
 	state       state
 	// screenHidden holds the Bots whose Screen the person has put away, so that it does not come back by itself.
 	screenHidden map[string]bool
-}
-
-// state is all that the pane shows apart from Entries.
-type state struct {
-	bot      store.Bot
-	thread   store.Thread
-	queue    []store.Message
-	requests []store.Request
-	agent    crew.AgentInfo
-	// inLine means that the Thread waits for the seat or for its Screen.
-	inLine bool
+	// unborn has the choices and further folders of the Thread that each Bot is yet to begin.
+	unborn map[string]store.Thread
 }
 
 // Events is what a Pane tells its window.
@@ -74,6 +66,8 @@ type Events struct {
 	// Shown is called when the Pane has turned to another Thread, and Gone when that one has been deleted.
 	Shown func(bot, thread string)
 	Gone  func()
+	// Open asks for another Thread to be shown.
+	Open func(bot, thread string)
 	// Detach and Created are those of [settings.Actions].
 	Detach  func(store.Thread)
 	Created func(store.Bot)
@@ -81,27 +75,37 @@ type Events struct {
 
 // NewPane returns a Pane whose actions go into the groups "thread" and "manage" of a window.
 func NewPane(views *view.Context, window *gtk.ApplicationWindow, events Events) *Pane {
-	p := &Pane{views: views, window: window, events: events, screenHidden: map[string]bool{}}
+	p := &Pane{views: views, window: window, events: events, screenHidden: map[string]bool{}, unborn: map[string]store.Thread{}}
+	p.selectors = map[agents.SelectorKind]*gio.SimpleAction{}
 	view.Build("thread.ui", p)
 	p.loader = view.NewLoader(views, p.prepare, p.update)
 	actions := p.actions()
 	p.avatar = view.NewAvatar(views, p.BlankAvatar)
 	p.transcript = newTranscript(views, p.markRead)
 	p.requests = inbox.NewCards(views)
+	p.others = inbox.NewStrip(views, events.Open)
 	p.screen = screen.New(views)
 	p.status = newStatusLine(views, actions, p.move)
+	p.status.AgentButton.SetCreatePopupFunc(func(button *gtk.MenuButton) { button.SetMenuModel(p.agentMenu()) })
+	p.addAgentActions(actions)
+	p.offerMoreFolders(actions)
 	p.composer = composer.New(views, actions, composer.Events{
 		Sent: func(thread string) {
+			if p.thread == "" {
+				delete(p.unborn, p.bot)
+			}
 			p.Show(p.bot, thread)
 			p.transcript.showEnd()
 		},
+		NewThread:     func(bot string) store.Thread { return p.unborn[bot] },
 		FolderChanged: p.loader.Load,
 		Page:          p.transcript.scroller.page,
 	})
 	p.manage = settings.NewActions(views, window, events.Detach, events.Created)
 	p.MenuButton.SetMenuModel(settings.Menu(true, true))
 	p.TranscriptBin.SetChild(p.transcript.Root)
-	p.RequestsBin.SetChild(p.requests.Root)
+	p.Requests.Append(p.others.Root)
+	p.Requests.Append(p.requests.Root)
 	p.ScreenBin.SetChild(p.screen.Root)
 	p.ComposerBin.SetChild(p.composer.Root)
 	p.StatusBin.SetChild(p.status.Root)
@@ -187,73 +191,14 @@ func (p *Pane) changed(change crew.Change) {
 		if change.Bot == p.bot {
 			p.loader.Load()
 		}
-	case crew.ThreadChanged, crew.RequestsChanged:
+	case crew.ThreadChanged:
 		if change.Thread == p.thread {
 			p.loader.Load()
 		}
-	case crew.BotChanged, crew.AgentsChanged, crew.PauseChanged, crew.Lagged:
+	case crew.BotChanged, crew.RequestsChanged, crew.AgentsChanged, crew.PauseChanged, crew.Lagged:
 		p.loader.Load()
 	default:
 	}
-}
-
-func (p *Pane) prepare() func() (state, error) {
-	service, bot, thread := p.views.Crew, p.bot, p.thread
-	return func() (s state, err error) {
-		if s.bot, err = service.Bot(bot); err != nil {
-			return s, err
-		}
-		for _, agent := range service.Agents() {
-			if agent.ID == s.bot.Agent {
-				s.agent = agent
-			}
-		}
-		if thread == "" {
-			return s, nil
-		}
-		s.inLine = slices.Contains(p.views.Computer.State(bot).Waiting, thread)
-		var errs [3]error
-		s.thread, errs[0] = service.Thread(thread)
-		s.queue, errs[1] = service.Queue(thread)
-		s.requests, errs[2] = service.Requests()
-		s.requests = slices.DeleteFunc(s.requests, func(r store.Request) bool { return r.Thread != thread })
-		return s, errors.Join(errs[:]...)
-	}
-}
-
-func (p *Pane) update(s state, err error) {
-	if errors.Is(err, store.ErrNotFound) {
-		if p.bot != "" {
-			p.events.Gone()
-		}
-		return
-	}
-	if view.Failed(p.Root, err) {
-		return
-	}
-	p.state = s
-	p.Title.SetTitle(view.Plain(s.bot.Name))
-	p.Title.SetSubtitle(view.Plain(s.thread.Title))
-	if p.thread == "" {
-		p.avatar.Show(s.bot)
-		view.SetText(p.BlankTitle, i18n.Sprintf("New Thread with %s", s.bot.Name))
-		p.Content.SetVisibleChildName("blank")
-	}
-
-	p.PauseBanner.SetRevealed(p.views.Crew.Paused())
-	missing := settings.Missing(s.agent)
-	if p.AgentBanner.SetRevealed(missing != ""); missing != "" {
-		p.AgentBanner.SetTitle(missing)
-	}
-	p.stop.SetEnabled(s.thread.State == store.TurnRunning)
-	p.manage.SetTarget(s.bot, s.thread)
-	p.transcript.update(s.bot, s.thread.Activity, s.inLine)
-	p.requests.Show(s.requests)
-	folder := cmp.Or(s.thread.Folder, p.composer.Folder(), p.views.Crew.DefaultFolder(s.bot))
-	p.composer.Update(s.bot, s.thread, folder, s.queue)
-	p.status.show(s.thread, folder)
-	p.screen.Show(s.bot.ID, s.bot.Name)
-	p.markRead()
 }
 
 // markRead clears the unread mark once the person can see the end.
@@ -262,15 +207,6 @@ func (p *Pane) markRead() {
 		p.state.thread.Unread = false
 		view.Write(p.views, func() (struct{}, error) { return struct{}{}, p.views.Crew.MarkRead(thread.ID) }, func(struct{}, error) {})
 	}
-}
-
-func (p *Pane) move(folder string) {
-	if thread := p.thread; thread == "" {
-		p.composer.SetFolder(folder)
-	} else {
-		p.views.Do(p.Root, func() error { return p.views.Crew.MoveThread(thread, folder) })
-	}
-	p.Focus()
 }
 
 func (p *Pane) actions() *gio.SimpleActionGroup {
@@ -285,5 +221,6 @@ func (p *Pane) actions() *gio.SimpleActionGroup {
 	view.Action(group, "continue", onThread(p.views.Crew.Continue))
 	p.addScreenActions(group)
 	view.Action(group, "focus", p.Focus)
+	view.Action(group, "set-up", func() { settings.ShowAgents(p.views, p.Root, p.state.bot.Agent) })
 	return group
 }

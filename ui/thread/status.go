@@ -20,11 +20,13 @@ import (
 // statusLine shows where a Thread works and what it has used. The folder's popover holds the Bot's files.
 type statusLine struct {
 	Root                        *gtk.Widget
-	FolderButton                *gtk.MenuButton
+	FolderButton, AgentButton   *gtk.MenuButton
+	AddFolder                   *gtk.Button
+	FolderCount, Selection      *gtk.Label
 	Popover                     *gtk.Popover
 	Folder, Branch, Path, Usage *gtk.Label
 	FilesArea                   *gtk.Widget
-	FilesBox                    *gtk.Box
+	FilesBox, MoreFolders       *gtk.Box
 
 	views *view.Context
 	files *files.Strip

@@ -45,7 +45,7 @@ func (r *thinkingRow) appendText(text string) {
 	r.text.WriteString(text)
 	var visible string
 	if r.Toggle.Active() {
-		visible = clip(strings.TrimSpace(r.text.String()))
+		visible = view.Clip(strings.TrimSpace(r.text.String()))
 	}
 	view.SetText(r.Text, visible)
 }

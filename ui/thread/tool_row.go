@@ -166,9 +166,9 @@ func (r *toolRow) buildBody() {
 		return func() (store.Body, error) {
 			body, err := views.Crew.Body(id)
 			if body.Diff != "" { // which says all that the arguments do
-				return store.Body{Diff: markdown.Diff(clip(body.Diff), style)}, err
+				return store.Body{Diff: markdown.Diff(view.Clip(body.Diff), style)}, err
 			}
-			return store.Body{Arguments: clip(indent(body.Arguments)), Details: clip(strings.TrimRight(body.Details, "\n"))}, err
+			return store.Body{Arguments: view.Clip(indent(body.Arguments)), Details: view.Clip(strings.TrimRight(body.Details, "\n"))}, err
 		}
 	}, func(body store.Body, err error) {
 		attachments := r.shown.Attachments

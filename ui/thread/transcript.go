@@ -7,7 +7,6 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
-	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/adw"
 	"omacrew/ui/prose"
@@ -33,9 +32,8 @@ type transcript struct {
 
 	thread  string
 	display display
-	// waiting is for the person, and inLine for the seat or the Screen.
-	waiting, inLine bool
-	rows            []row // by the id of their Entry
+	doing   doing
+	rows    []row // by the id of their Entry
 	// atStart and atEnd mean that no Entry comes before or after the rows.
 	atStart, atEnd bool
 	// wanted is what the next read must fetch, and paging means that a page is on its way.
@@ -78,7 +76,7 @@ func newTranscript(views *view.Context, reachedEnd func()) *transcript {
 func (t *transcript) show(thread string, entry int64) {
 	if thread != t.thread {
 		t.removeRows(0, len(t.rows))
-		t.thread, t.display.working, t.atStart, t.atEnd = thread, false, true, true
+		t.thread, t.display.working, t.doing, t.atStart, t.atEnd = thread, false, doing{}, true, true
 		t.arrange()
 	}
 	t.display.found = entry
@@ -94,11 +92,11 @@ func (t *transcript) showEnd() {
 }
 
 // update follows the Bot's switches and the Thread's Turn.
-func (t *transcript) update(bot store.Bot, activity store.Activity, inLine bool) {
+func (t *transcript) update(bot store.Bot, activity store.Activity, doing doing) {
 	d := t.display
 	d.hideThinking, d.hideTools, d.working = bot.HideThinking, bot.HideTools, activity.State == store.TurnRunning
-	if d != t.display || activity.Waiting != t.waiting || inLine != t.inLine {
-		t.display, t.waiting, t.inLine = d, activity.Waiting, inLine
+	if d != t.display || doing != t.doing {
+		t.display, t.doing = d, doing
 		t.arrange()
 	}
 }
@@ -197,11 +195,7 @@ func (t *transcript) arrange() {
 	arrange(t.rows, t.display, t.atEnd)
 	t.Earlier.SetVisible(!t.atStart)
 	t.Later.SetVisible(!t.atEnd)
-	t.Working.SetVisible(t.atEnd && (t.display.working || t.inLine) && !t.waiting)
-	t.Spinner.SetVisible(view.MayAnimate() && !t.inLine)
-	doing := i18n.T("Working…")
-	if t.inLine {
-		doing = i18n.T("Waiting for the keyboard and the pointer…")
-	}
-	view.SetText(t.Doing, doing)
+	t.Working.SetVisible(t.atEnd && t.doing.text != "")
+	t.Spinner.SetVisible(view.MayAnimate() && t.doing.moving)
+	view.SetText(t.Doing, t.doing.text)
 }

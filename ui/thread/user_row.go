@@ -27,7 +27,7 @@ func (f *rowFactory) newUserRow() row {
 }
 
 func (r *userRow) show(entry store.Entry) {
-	view.SetText(r.Text, clip(entry.Text))
+	view.SetText(r.Text, view.Clip(entry.Text))
 	r.Text.SetTooltipText(entry.Created.Local().Format("2006-01-02 15:04"))
 	r.attachments.Show(entry.Attachments)
 	r.shown, r.shown.Text = entry, ""

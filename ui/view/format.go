@@ -38,3 +38,26 @@ func ShortPath(path string) string {
 	}
 	return path
 }
+
+// Clock names a time of day, with its date unless that is today.
+func Clock(moment time.Time) string {
+	// Translators: these are formats of g_date_time_format.
+	format := i18n.T("%H:%M on %a %-d %b")
+	if moment.Local().Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		format = i18n.T("%H:%M")
+	}
+	return glib.NewDateTimeFromUnixLocal(moment.Unix()).Format(format)
+}
+
+// MaxPlainText is the most that one label lays out. Pango takes about a millisecond for each kilobyte.
+const MaxPlainText = 24 << 10
+
+// Clip keeps the start and the end of a long text.
+func Clip(text string) string {
+	if len(text) <= MaxPlainText {
+		return text
+	}
+	head, tail := text[:MaxPlainText*2/3], text[len(text)-MaxPlainText/3:]
+	gap := i18n.Sprintf("[%d KB are not shown]", (len(text)-MaxPlainText+999)/1000)
+	return strings.ToValidUTF8(head+"\n\n"+gap+"\n\n"+tail, "")
+}

@@ -1,0 +1,197 @@
+package inbox
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/markdown"
+	"omacrew/ui/prose"
+	"omacrew/ui/view"
+)
+
+// doubleClick is how long a card that has moved into another's place takes no click.
+const doubleClick = 500 * time.Millisecond
+
+type card struct {
+	Root                      *gtk.Box
+	Heading, Summary, Details *gtk.Label
+	Command, Diff             *gtk.Label
+	Evidence, AnswerArea      *gtk.Widget
+	Options                   *gtk.Box
+	Answer                    *gtk.TextView
+	Reject, Accept            *gtk.Button
+	TakeControl, Open         *gtk.Button
+	Further                   *gtk.MenuButton
+	FurtherOptions            *gtk.Box
+
+	column           *Cards
+	request          store.Request
+	options, further *view.List[int, *option]
+	ticks            *view.List[int, *tick]
+}
+
+func (c *Cards) newCard() *card {
+	card := &card{column: c}
+	view.Build("request.ui", card)
+	service := c.views.Crew
+	card.Answer.Buffer().ConnectChanged(func() { c.answers[card.request.ID] = view.BufferText(card.Answer) })
+	card.options = view.NewBoxList[int](card.Options, func() *option {
+		return newOption(func(name string) { card.choose([]string{name}) })
+	})
+	card.ticks = view.NewBoxList[int](card.Options, newTick)
+	card.further = view.NewBoxList[int](card.FurtherOptions, func() *option {
+		o := newOption(func(name string) {
+			card.Further.Popdown()
+			card.respond(func(request store.Request) error { return service.ApproveAs(request, name) })
+		})
+		o.SetCSSClasses([]string{"flat", "menu-item"})
+		o.label.SetXAlign(0)
+		return o
+	})
+	card.Reject.ConnectClicked(func() { card.respond(service.Reject) })
+	card.Accept.ConnectClicked(card.accept)
+	card.Open.ConnectClicked(func() { c.open(card.request.Bot, card.request.Thread) })
+	adw.StyleManagerGetDefault().ConnectDarkChanged(card.showDiff)
+	return card
+}
+
+func (c *card) Widget() gtk.Widgetter { return c.Root }
+
+func (c *card) show(request store.Request) {
+	c.request = request
+	heading, reject, accept := i18n.T("%s has a question"), i18n.T("Dismiss"), i18n.T("Answer")
+	switch request.Kind {
+	case store.Approval:
+		heading, reject, accept = i18n.T("%s needs your approval"), i18n.T("Reject"), i18n.T("Approve")
+	case store.Help:
+		heading, accept = i18n.T("%s needs your help"), i18n.T("Done")
+	case store.Reminder:
+		heading, accept = i18n.T("%s is waiting"), i18n.T("Hand Back")
+	case store.Question:
+	}
+	here := c.column.open == nil
+	c.TakeControl.SetVisible(request.Kind == store.Help && here)
+	c.Open.SetVisible(!here)
+	view.SetClass(c.Accept, "suggested-action", request.Kind != store.Help)
+	view.SetText(c.Heading, fmt.Sprintf(heading, request.BotName))
+	view.SetText(c.Summary, view.Clip(summaryOf(request)))
+	view.SetText(c.Details, view.Clip(request.Details))
+	view.SetText(c.Command, view.Clip(revealed(request.Command)))
+	c.showDiff()
+	c.Evidence.SetVisible(request.Command != "" || request.Diff != "")
+	view.SetName(c.Root, cmp.Or(request.Summary, c.Heading.Text()))
+	c.Reject.SetLabel(reject)
+	c.Accept.SetLabel(accept)
+	c.showOptions()
+	c.Root.Announce(c.Heading.Text(), gtk.AccessibleAnnouncementPriorityMedium)
+}
+
+// summaryOf does not say a command twice.
+func summaryOf(request store.Request) string {
+	if request.Command != "" && request.Summary == request.Command {
+		return i18n.T("Run this command?")
+	}
+	return request.Summary
+}
+
+// revealed spells out the characters that could make a command look like another.
+func revealed(command string) string {
+	var plain strings.Builder
+	for _, r := range command {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(&plain, "⟨%U⟩", r)
+		} else {
+			plain.WriteRune(r)
+		}
+	}
+	return plain.String()
+}
+
+func (c *card) showDiff() {
+	c.Diff.SetMarkup(markdown.Diff(view.Clip(c.request.Diff), prose.Style()))
+	c.Diff.SetVisible(c.request.Diff != "")
+}
+
+func (c *card) showOptions() {
+	var single, several, further []string
+	switch request := c.request; {
+	case request.Kind == store.Approval:
+		further = request.Options
+	case request.Multiple:
+		several = request.Options
+	default:
+		single = request.Options
+	}
+	showOptions(c.options, single)
+	showOptions(c.further, further)
+	for i, tick := range c.ticks.Set(view.Positions(len(several))) {
+		tick.show(several[i])
+	}
+	typed := c.request.Kind == store.Question && (len(c.request.Options) == 0 || c.request.Freeform)
+	c.Options.SetVisible(len(single)+len(several) > 0)
+	c.Further.SetVisible(len(further) > 0)
+	c.Accept.SetVisible(len(single) == 0 || typed)
+	c.AnswerArea.SetVisible(typed)
+	answer, begun := c.column.answers[c.request.ID]
+	if !begun {
+		answer = c.request.Suggestion
+	}
+	c.Answer.Buffer().SetText(view.Plain(answer))
+}
+
+// holdBack keeps the second half of a double click from answering a Request that the person has not seen.
+func (c *card) holdBack() {
+	c.Root.SetCanTarget(false)
+	glib.TimeoutAdd(uint(doubleClick.Milliseconds()), func() { c.Root.SetCanTarget(true) })
+}
+
+// leave drops the focus, which GTK would hand to a neighbour's button.
+func (c *card) leave() {
+	c.Further.Popdown()
+	if c.focused() {
+		view.Window(c.Root).SetFocus(nil)
+	}
+	c.request = store.Request{}
+}
+
+func (c *card) focused() bool {
+	window := view.Window(c.Root)
+	return window != nil && window.Focus() != nil && gtk.BaseWidget(window.Focus()).IsAncestor(c.Root)
+}
+
+func (c *card) accept() {
+	if c.request.Kind != store.Question {
+		c.respond(c.column.views.Crew.Approve)
+		return
+	}
+	var chosen []string
+	for _, tick := range c.ticks.Rows() {
+		if tick.Active() {
+			chosen = append(chosen, tick.name)
+		}
+	}
+	c.choose(chosen)
+}
+
+func (c *card) choose(chosen []string) {
+	typed := view.BufferText(c.Answer)
+	c.respond(func(request store.Request) error { return c.column.views.Crew.Choose(request, chosen, typed) })
+}
+
+func (c *card) respond(with func(store.Request) error) {
+	request := c.request
+	delete(c.column.answers, request.ID)
+	if c.focused() {
+		c.Root.ActivateAction("thread.focus", nil)
+	}
+	c.column.views.Do(c.column.Root, func() error { return with(request) })
+}

@@ -1,0 +1,159 @@
+package settings
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents"
+	"omacrew/agents/crew"
+	"omacrew/resources/i18n"
+	"omacrew/ui/adw"
+	"omacrew/ui/launcher"
+	"omacrew/ui/view"
+)
+
+type agentRow struct {
+	Root                                         adw.ExpanderRow
+	StatusIcon                                   *gtk.Image
+	InstallRow, GetRow, SignInRow, EndpointRow   adw.ActionRow
+	ProblemRow, AbilitiesRow, TestedRow, PathRow adw.ActionRow
+	Install, SignIn, Endpoint, Edit, Remove      *gtk.Button
+	Progress                                     *gtk.ProgressBar
+
+	views *view.Context
+	agent crew.AgentInfo
+	// failure is why the last installation failed.
+	failure error
+}
+
+func newAgentRow(views *view.Context) *agentRow {
+	r := &agentRow{views: views}
+	view.Build("agent-row.ui", r)
+	r.Install.ConnectClicked(r.install)
+	r.Endpoint.ConnectClicked(func() { editEndpoint(views, r.Root, r.agent) })
+	r.SignIn.ConnectClicked(func() {
+		command := r.agent.SignIn
+		views.Do(r.Root, func() error { return launcher.Terminal(views.Crew.Workspace(), views.Crew.WithOwnPath(command)...) })
+	})
+	r.Edit.ConnectClicked(func() {
+		if r.agent.Relocatable {
+			editPath(views, r.Root, r.agent)
+		} else {
+			editCommand(views, r.Root, r.agent, func(string) {})
+		}
+	})
+	r.Remove.ConnectClicked(func() {
+		id := r.agent.ID
+		views.Do(r.Root, func() error { return views.Crew.RemoveAgent(id) })
+	})
+	return r
+}
+
+func (r *agentRow) Widget() gtk.Widgetter { return r.Root.Widget }
+
+func (r *agentRow) show(agent crew.AgentInfo) {
+	if agent.ID != r.agent.ID {
+		r.failure = nil
+		r.Root.SetExpanded(false)
+	}
+	r.agent = agent
+	r.showState()
+	r.showSteps()
+
+	abilities := strings.Join(view.Keys(agent.Abilities(), func(ability crew.Ability) string { return ability.Name }), ", ")
+	r.AbilitiesRow.SetSubtitle(abilities)
+	r.AbilitiesRow.SetVisible(abilities != "")
+	r.TestedRow.SetVisible(agent.Readiness != "" && (agent.Tested == "" || agent.Version != "" && agent.Version != agent.Tested))
+	if r.TestedRow.SetSubtitle(i18n.Sprintf("Version %s", agent.Tested)); agent.Tested == "" {
+		r.TestedRow.SetSubtitle(i18n.T("Omacrew has not been tested against the real program"))
+	}
+	r.PathRow.SetSubtitle(view.Plain(cmp.Or(joinCommand(agent.Command), view.ShortPath(agent.Program), i18n.T("Not found"))))
+	r.Remove.SetVisible(agent.Command != nil)
+}
+
+func (r *agentRow) showState() {
+	agent := r.agent
+	state, icon, style := "", "dialog-warning-symbolic", "warning"
+	switch agent.Readiness {
+	case agents.Ready:
+		state, icon, style = i18n.T("Ready"), "object-select-symbolic", "success"
+	case agents.NotInstalled:
+		state, icon, style = i18n.T("Not installed"), "folder-download-symbolic", "dimmed"
+	case agents.NoAdapter:
+		state = i18n.T("Needs its ACP adapter")
+	case agents.SignedOut:
+		state = i18n.T("Signed out")
+	case agents.NoModel:
+		state = i18n.T("No model yet")
+	case agents.Broken:
+		state = i18n.T("Does not run")
+	default:
+		state = i18n.T("Looking…")
+	}
+	if agent.Installing {
+		state = i18n.T("Installing…")
+	}
+	if agent.Probing || agent.Installing || agent.Readiness == "" {
+		icon, style = "content-loading-symbolic", "dimmed"
+	}
+	words := []string{state, agent.Version}
+	if agent.Tested == "" && agent.Readiness != "" {
+		words = append(words, i18n.T("Unverified"))
+	}
+	r.Root.SetTitle(view.Plain(agent.Name))
+	r.Root.SetSubtitle(view.Plain(strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " · ")))
+	r.StatusIcon.SetFromIconName(icon)
+	r.StatusIcon.SetCSSClasses([]string{style})
+
+	problem, details := view.Explain(r.failure)
+	if r.failure == nil && agent.Readiness == agents.Broken {
+		problem, details = Missing(agent), agent.Details
+	}
+	r.ProblemRow.SetTitle(view.Plain(problem))
+	r.ProblemRow.SetSubtitle(view.Plain(view.Clip(details)))
+	r.ProblemRow.SetVisible(problem != "")
+}
+
+func (r *agentRow) showSteps() {
+	agent := r.agent
+	runs := agent.Readiness == agents.Ready || agent.Readiness == agents.NoModel || agent.Readiness == agents.SignedOut
+	r.InstallRow.SetVisible(agent.Installable && agent.Readiness != "" && !runs)
+	if r.InstallRow.SetTitle(i18n.Sprintf("Install %s", agent.Name)); agent.Readiness == agents.NoAdapter {
+		r.InstallRow.SetTitle(i18n.T("Install the Adapter"))
+	}
+	r.InstallRow.SetSubtitle(i18n.Sprintf("About %d MB, in Omacrew’s own folder", agent.InstallMB))
+	r.Install.SetVisible(!agent.Installing)
+	r.Progress.SetVisible(agent.Installing)
+	r.Progress.SetFraction(agent.Installed)
+	r.GetRow.SetVisible(agent.HowToGet != "" && (agent.Readiness == agents.NotInstalled || agent.Readiness == agents.NoAdapter))
+	r.GetRow.SetSubtitle(view.Plain(agent.HowToGet))
+
+	r.SignInRow.SetVisible(runs && (len(agent.SignIn) > 0 || agent.HowToSignIn != ""))
+	r.SignInRow.SetSubtitle(view.Plain(cmp.Or(agent.HowToSignIn, i18n.Sprintf("Opens the sign-in of %s in a terminal", agent.Name))))
+	r.SignIn.SetVisible(len(agent.SignIn) > 0)
+	view.SetClass(r.SignIn, "suggested-action", agent.Readiness == agents.SignedOut)
+
+	r.EndpointRow.SetVisible(agent.TakesEndpoint && (runs || agent.Readiness == agents.Broken))
+	r.EndpointRow.SetSubtitle(i18n.T("Ollama, llama.cpp or any OpenAI-compatible endpoint"))
+	r.Endpoint.SetLabel(i18n.T("Connect…"))
+	if agent.Endpoint.URL != "" {
+		r.EndpointRow.SetSubtitle(view.Plain(strings.Join([]string{agent.Endpoint.Model, agent.Endpoint.URL}, " · ")))
+		r.Endpoint.SetLabel(i18n.T("Change…"))
+	}
+}
+
+func (r *agentRow) install() {
+	id := r.agent.ID
+	r.failure = nil
+	view.Async(r.views, func(ctx context.Context) (struct{}, error) { return struct{}{}, r.views.Crew.InstallAgent(ctx, id) },
+		func(_ struct{}, err error) {
+			if r.agent.ID == id {
+				r.failure = err
+				r.showState()
+			}
+		})
+}

@@ -1,0 +1,104 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents"
+	"omacrew/agents/crew"
+	"omacrew/resources/i18n"
+	"omacrew/ui/adw"
+	"omacrew/ui/view"
+)
+
+// SelectorName is what a kind of selector is called.
+func SelectorName(kind agents.SelectorKind) string {
+	return map[agents.SelectorKind]string{
+		agents.Model: i18n.T("Model"), agents.Mode: i18n.T("Mode"), agents.Effort: i18n.T("Effort"), agents.Trust: i18n.T("Trust"),
+	}[kind]
+}
+
+// ChoicesWith lists a selector's choices, each with a name, and a value too that is not among them.
+func ChoicesWith(selector agents.Selector, value string) []agents.Choice {
+	choices := slices.Clone(selector.Choices)
+	if other, offered := selector.Choice(value); !offered && value != "" {
+		choices = append(choices, other)
+	}
+	for i, choice := range choices {
+		choices[i].Name = cmp.Or(choice.Name, choice.Value)
+	}
+	return choices
+}
+
+// defaultRow chooses one of a Bot's defaults.
+type defaultRow struct {
+	adw.ComboRow
+	kind    agents.SelectorKind
+	choices []agents.Choice
+}
+
+// bindDefaults makes the rows write to the Bot.
+func (d *botDialog) bindDefaults() {
+	for i, row := range []adw.ComboRow{d.Model, d.Mode, d.Effort, d.Trust} {
+		r := &defaultRow{ComboRow: row, kind: agents.SelectorKinds[i]}
+		d.defaults = append(d.defaults, r)
+		r.ConnectSelected(func() {
+			if r.choices != nil {
+				choice := r.choices[r.Selected()]
+				*(*agents.Selection)(&d.bot.Selection).Field(r.kind) = choice.Value
+				r.SetSubtitle(view.Plain(choice.Description))
+				d.warn()
+			}
+		})
+	}
+}
+
+// showAgent offers the selectors that an Agent has, and no others.
+func (d *botDialog) showAgent(agent crew.AgentInfo) {
+	unchanged := agent.ID == d.agent.ID && slices.EqualFunc(agent.Selectors, d.agent.Selectors, func(a, b agents.Selector) bool {
+		return slices.Equal(a.Choices, b.Choices)
+	})
+	d.agent = agent
+	d.Agent.SetSubtitle(view.Plain(Missing(agent)))
+	if d.warn(); unchanged { // so as not to close a list that is open
+		return
+	}
+	d.Defaults.SetVisible(len(agent.Selectors) > 0)
+	for _, r := range d.defaults {
+		at := slices.IndexFunc(agent.Selectors, func(selector agents.Selector) bool { return selector.Kind == r.kind })
+		r.choices = nil
+		if r.SetVisible(at >= 0); at < 0 {
+			continue
+		}
+		value := *(*agents.Selection)(&d.bot.Selection).Field(r.kind)
+		choices := slices.Insert(ChoicesWith(agent.Selectors[at], value), 0, agents.Choice{Name: i18n.T("Agent’s Default")})
+		chosen := slices.IndexFunc(choices, func(choice agents.Choice) bool { return choice.Value == value })
+		r.SetModel(gtk.NewStringList(view.Keys(choices, func(choice agents.Choice) string { return view.Plain(choice.Name) })))
+		r.SetSelected(uint(chosen))
+		r.SetSubtitle(view.Plain(choices[chosen].Description))
+		r.choices = choices
+	}
+}
+
+// warn says what the person takes on with this Agent and these defaults.
+func (d *botDialog) warn() {
+	logins, unasked := i18n.T("All Bots share the logins of the Bot Computer’s browser."), d.agent.Capabilities.Unasked
+	for _, selector := range d.agent.Selectors {
+		chosen, _ := selector.Choice(*(*agents.Selection)(&d.bot.Selection).Field(selector.Kind))
+		usual, _ := selector.Choice(selector.Current)
+		if chosen.Unasked {
+			unasked = true
+			break
+		}
+		unasked = unasked && (chosen.Value == "" || !usual.Unasked)
+	}
+	switch {
+	case unasked:
+		logins = i18n.Sprintf("%s will run commands as you, without asking.", d.agent.Name) + " " + logins
+	case d.agent.Tested == "" && d.agent.Readiness != "":
+		logins = i18n.Sprintf("%s is unverified, and may run commands as you without asking.", d.agent.Name) + " " + logins
+	}
+	view.SetText(d.Warning, logins)
+}

@@ -1,0 +1,74 @@
+package thread
+
+import (
+	"slices"
+
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/resources/i18n"
+	"omacrew/ui/settings"
+	"omacrew/ui/view"
+)
+
+// moreFolder is a row in the folder's popover for one that the Thread works in as well.
+type moreFolder struct {
+	Root   *gtk.Box
+	Path   *gtk.Label
+	Remove *gtk.Button
+
+	folder string
+}
+
+func (f *moreFolder) Widget() gtk.Widgetter { return f.Root }
+
+func (p *Pane) offerMoreFolders(group *gio.SimpleActionGroup) {
+	p.moreFolders = view.NewBoxList[string](p.status.MoreFolders, func() *moreFolder {
+		row := &moreFolder{}
+		view.Build("more-folder.ui", row)
+		row.Remove.ConnectClicked(func() {
+			p.setMoreFolders(slices.DeleteFunc(slices.Clone(p.state.thread.MoreFolders), func(folder string) bool { return folder == row.folder }))
+		})
+		return row
+	})
+	view.Action(group, "add-folder", func() {
+		p.status.Popover.Popdown()
+		settings.ChooseFolder(p.views, p.Root, func(folder string) {
+			if folders := p.state.thread.MoreFolders; folder != p.status.shown.folder && !slices.Contains(folders, folder) {
+				p.setMoreFolders(append(slices.Clip(folders), folder))
+			}
+		})
+	})
+}
+
+func (p *Pane) setMoreFolders(folders []string) {
+	if thread := p.thread; thread != "" {
+		p.write(func() error { return p.views.Crew.SetMoreFolders(thread, folders) })
+		return
+	}
+	unborn := p.unborn[p.bot]
+	unborn.MoreFolders = folders
+	p.unborn[p.bot] = unborn
+	p.loader.Load()
+}
+
+func (p *Pane) showMoreFolders() {
+	folders := p.state.thread.MoreFolders
+	for i, row := range p.moreFolders.Set(folders) {
+		row.folder = folders[i]
+		view.SetText(row.Path, view.ShortPath(row.folder))
+		view.SetName(row.Remove, i18n.Sprintf("Remove %s", row.Path.Text()))
+	}
+	p.status.AddFolder.SetVisible(p.state.agent.Capabilities.MoreFolders)
+	p.status.FolderCount.SetText(i18n.Sprintf("+%d", len(folders)))
+	p.status.FolderCount.SetVisible(len(folders) > 0)
+}
+
+func (p *Pane) move(folder string) {
+	if thread := p.thread; thread == "" {
+		p.composer.SetFolder(folder)
+	} else {
+		p.views.Do(p.Root, func() error { return p.views.Crew.MoveThread(thread, folder) })
+	}
+	p.Focus()
+}

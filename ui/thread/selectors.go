@@ -1,0 +1,105 @@
+package thread
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
+
+	"omacrew/agents"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/settings"
+	"omacrew/ui/view"
+)
+
+// addAgentActions adds those of the Agent's menu in the status line.
+func (p *Pane) addAgentActions(group *gio.SimpleActionGroup) {
+	service := p.views.Crew
+	for _, kind := range agents.SelectorKinds {
+		action := gio.NewSimpleActionStateful("select-"+string(kind), glib.NewVariantType("s"), glib.NewVariantString(""))
+		action.ConnectChangeState(func(chosen *glib.Variant) { p.choose(kind, chosen.String()) })
+		group.AddAction(action)
+		p.selectors[kind] = action
+	}
+	view.Action(group, "make-default", func() {
+		bot, own := p.state.bot, agents.Selection(p.state.thread.Selection)
+		p.write(func() error {
+			_, err := service.EditBot(bot.ID, func(bot *store.Bot) { bot.Selection = store.Selection(own.Or(agents.Selection(bot.Selection))) })
+			return err
+		})
+	})
+	view.Action(group, "compact", func() {
+		thread := p.thread
+		p.views.Do(p.Root, func() error {
+			_, err := service.Compact(thread)
+			return err
+		})
+	})
+	view.Action(group, "history", func() { settings.ShowHistory(p.views, p.Root, p.state.bot, p.status.shown.folder, p.events.Open) })
+	view.Action(group, "agent-menu", p.status.AgentButton.Popup)
+	view.Action(group, "carry-on", func() {
+		thread := p.state.thread
+		p.write(func() error { return service.CarryOnAtReset(thread.ID, !thread.Limit.CarryOn) })
+	})
+}
+
+// write keeps a change ahead of a Message that is sent right after it.
+func (p *Pane) write(change func() error) {
+	view.Write(p.views, func() (struct{}, error) { return struct{}{}, change() }, func(_ struct{}, err error) { view.Failed(p.Root, err) })
+}
+
+func (p *Pane) choose(kind agents.SelectorKind, value string) {
+	edit := func(selection *agents.Selection) { *selection.Field(kind) = value }
+	if thread := p.thread; thread != "" {
+		p.write(func() error { return p.views.Crew.Select(thread, edit) })
+		return
+	}
+	unborn := p.unborn[p.bot]
+	edit((*agents.Selection)(&unborn.Selection))
+	p.unborn[p.bot] = unborn
+	p.loader.Load()
+}
+
+// showSelectors names the model and the mode on the Agent's button, which is hidden where there is nothing to offer.
+func (p *Pane) showSelectors() {
+	var names []string
+	for _, selector := range p.state.selectors {
+		p.selectors[selector.Kind].SetState(glib.NewVariantString(view.Plain(selector.Current)))
+		choice, _ := selector.Choice(selector.Current)
+		if name := cmp.Or(choice.Name, choice.Value); name != "" && (selector.Kind == agents.Model || selector.Kind == agents.Mode || choice.Unasked) {
+			names = append(names, name)
+		}
+	}
+	agent := p.state.agent
+	view.SetText(p.status.Selection, cmp.Or(strings.Join(names, " · "), agent.Name))
+	p.status.AgentButton.SetVisible(len(p.state.selectors) > 0 || agent.Capabilities.Compact || agent.HasHistory)
+}
+
+// agentMenu is made when it opens, since an Agent may have hundreds of models.
+func (p *Pane) agentMenu() *gio.Menu {
+	literal := strings.NewReplacer("_", "__").Replace
+	s, menu, selectors, more := p.state, gio.NewMenu(), gio.NewMenu(), gio.NewMenu()
+	for _, selector := range s.selectors {
+		choices := gio.NewMenu()
+		for _, choice := range settings.ChoicesWith(selector, selector.Current) {
+			item := gio.NewMenuItem(literal(view.Plain(choice.Name)), "")
+			item.SetActionAndTargetValue("thread.select-"+string(selector.Kind), glib.NewVariantString(view.Plain(choice.Value)))
+			choices.AppendItem(item)
+		}
+		selectors.AppendSubmenu(settings.SelectorName(selector.Kind), choices)
+	}
+	if defaults := agents.Selection(s.bot.Selection); agents.Selection(s.thread.Selection).Or(defaults) != defaults {
+		selectors.Append(i18n.T("Make These the Bot’s _Defaults"), "thread.make-default")
+	}
+	if s.agent.Capabilities.Compact && p.thread != "" {
+		more.Append(i18n.T("_Compact the Thread"), "thread.compact")
+	}
+	if s.agent.HasHistory {
+		more.Append(i18n.T("_Native Sessions…"), "thread.history")
+	}
+	menu.AppendSection(view.Plain(s.agent.Name), selectors)
+	menu.AppendSection("", more)
+	return menu
+}
