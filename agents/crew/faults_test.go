@@ -7,6 +7,8 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/agenttest"
 	"omacrew/agents/crew"
+	"omacrew/agents/pi"
+	"omacrew/agents/program"
 	"omacrew/build-aux/testbed"
 	"omacrew/store"
 )
@@ -54,7 +56,10 @@ func TestPiKilledInMidTurn(t *testing.T) {
 }
 
 func TestAMissingPiOffersSetUp(t *testing.T) {
-	r := newRig(t, func(config *crew.Config) { config.Env = func() []string { return []string{"PATH=/nowhere"} } })
+	r := newRig(t, func(config *crew.Config) {
+		dir := testbed.Dir(t)
+		config.Agents = []agents.Agent{pi.New(&program.Search{Base: []string{"HOME=" + dir, "PATH=/nowhere"}}, dir, dir)}
+	})
 	message := r.send("", "Hello")
 	r.finish(message, store.TurnFailed)
 	if notice, _ := r.lastEntry(message.Thread); notice.Text != "Pi is not installed." || notice.Offer != store.OfferSetUp {

@@ -98,6 +98,7 @@ func TestStopWithARequestOpen(t *testing.T) {
 			if lines := r.lines(message.Thread); !slices.Contains(lines, "notice: No longer waiting: Run it?") {
 				t.Errorf("the Thread is %q", lines)
 			}
+			r.model.When("Two", agenttest.Answer{agenttest.Say("Ready.")}) // a recap has the Message that Pi never got
 			r.converse(message.Thread, "Two")
 		})
 	}

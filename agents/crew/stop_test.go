@@ -55,8 +55,9 @@ func TestStopWhilePiIsStarting(t *testing.T) {
 	r.check(r.StopThread(message.Thread))
 	r.finish(message, store.TurnStopped)
 
+	r.model.When("Two", agenttest.Answer{agenttest.Say("Ready.")}) // a recap has the Message that Pi never got
 	r.converse(message.Thread, "Two")
-	r.expectLines(message.Thread, "user: Never mind", "notice: Stopped.", "user: Two", "text: You said: Two")
+	r.expectLines(message.Thread, "user: Never mind", "notice: Stopped.", "user: Two", "text: Ready.")
 }
 
 func TestStopKillsAPiThatIgnoresIt(t *testing.T) {

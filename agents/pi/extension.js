@@ -29,7 +29,7 @@ function reportOverwritten(pi) {
 }
 
 export default function (pi) {
-  const { instructions, servers, endpoint } = JSON.parse(readFileSync(process.env.OMACREW_PI_LAUNCH, "utf8"));
+  const { instructions, servers, endpoint, endpointModels } = JSON.parse(readFileSync(process.env.OMACREW_PI_LAUNCH, "utf8"));
 
   // A section of our own, because --append-system-prompt would replace the person's APPEND_SYSTEM.md.
   pi.on("before_agent_start", (event) => {
@@ -53,17 +53,15 @@ export default function (pi) {
       baseUrl: endpoint.url,
       apiKey: literal(endpoint.key || "none"),
       api: "openai-completions",
-      models: [
-        {
-          id: endpoint.model,
-          name: endpoint.model,
-          reasoning: false,
-          input: endpoint.text_only ? ["text"] : ["text", "image"],
-          cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
-          contextWindow: 128000,
-          maxTokens: 16384,
-        },
-      ],
+      models: endpointModels.map((id) => ({
+        id,
+        name: id,
+        reasoning: false,
+        input: endpoint.text_only ? ["text"] : ["text", "image"],
+        cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 },
+        contextWindow: 128000,
+        maxTokens: 16384,
+      })),
     });
   }
 }

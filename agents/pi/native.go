@@ -27,7 +27,7 @@ func isLost(sessionFile string) bool {
 
 func (s *session) Stale() bool {
 	saved := s.savedFile.Load()
-	return saved != nil && isLost(*saved)
+	return s.outdated.Load() || saved != nil && isLost(*saved)
 }
 
 // noteSessionFile announces the Native Session once Pi has written it, which it does not do at the start.

@@ -65,7 +65,9 @@ func TestProbeFindsAModelInAnEndpointOrInPisOwnSettings(t *testing.T) {
 	model := agenttest.NewModel()
 	defer model.Close()
 	check(t, agent.SetEndpoint(agents.Endpoint{URL: model.URL(), Model: agenttest.ModelID}))
-	expectProbe(t, agent, agents.Ready, "")
+	if status := expectProbe(t, agent, agents.Ready, ""); describe(status.Selectors) != "model=endpoint/scripted:endpoint/scripted" || status.Tested != status.Version {
+		t.Errorf("Pi is %+v", status)
+	}
 
 	check(t, agent.SetEndpoint(agents.Endpoint{}))
 	check(t, os.MkdirAll(filepath.Join(home, ".pi", "agent"), 0o700))

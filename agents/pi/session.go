@@ -12,13 +12,16 @@ import (
 // session is one Pi process.
 type session struct {
 	*stdio.Loop
-	launchDir string
+	launchDir      string
+	endpointModels []string
 
-	// savedFile is sessionFile once Pi has written it. It alone is also read by the caller's goroutine.
+	// savedFile is sessionFile once Pi has written it. outdated means that only a new process could take the
+	// Selection. These alone change and are also used by the caller's goroutine.
 	savedFile atomic.Pointer[string]
+	outdated  atomic.Bool
 
+	choices
 	sessionFile string
-	modelless   bool
 	turn        *turn
 	reply       reply
 	dialogs     map[string]dialog
@@ -28,8 +31,13 @@ type session struct {
 	arguments map[string]json.RawMessage
 }
 
-func startSession(peer *stdio.Peer, launchDir string) *session {
-	s := &session{Loop: stdio.NewLoop(peer), launchDir: launchDir, dialogs: map[string]dialog{}, arguments: map[string]json.RawMessage{}}
+func startSession(running launched, selection agents.Selection) *session {
+	s := &session{
+		Loop: stdio.NewLoop(running.peer), launchDir: running.dir, endpointModels: running.endpointModels,
+		choices: choices{wanted: selection, offerOwed: true}, dialogs: map[string]dialog{}, arguments: map[string]json.RawMessage{},
+	}
+	s.call(command{Type: "get_available_models"})
+	s.askState()
 	s.Start(s.handle, func() {
 		s.dismissDialogs()
 		s.Peer.Close()
@@ -39,8 +47,6 @@ func startSession(peer *stdio.Peer, launchDir string) *session {
 }
 
 func (s *session) Err() error { return s.Peer.Failure("Pi") }
-
-func (s *session) Select(agents.Selection) {}
 
 func (s *session) Prompt(prompt agents.Prompt) { s.Post(func() { s.prompt(prompt) }) }
 func (s *session) Steer(prompt agents.Prompt)  { s.Post(func() { s.steer(prompt) }) }
@@ -52,10 +58,10 @@ func (s *session) Reply(id string, reply agents.Reply) {
 }
 
 func (s *session) handle(record []byte) {
-	stdio.Decode(record, func(header struct{ Type string }) {
+	stdio.Decode(record, func(header struct{ Type, Command string }) {
 		switch header.Type {
 		case "response":
-			stdio.Decode(record, s.responded)
+			s.handleResponse(header.Command, record)
 		case "agent_start":
 			s.runStarted()
 		case "agent_settled":
@@ -81,6 +87,8 @@ func (s *session) handle(record []byte) {
 			stdio.Decode(record, s.toolEnded)
 		case "auto_retry_start":
 			stdio.Decode(record, s.retrying)
+		case "compaction_start":
+			s.compactionStarted()
 		case "compaction_end":
 			stdio.Decode(record, s.compacted)
 		case "extension_error":
@@ -89,4 +97,15 @@ func (s *session) handle(record []byte) {
 			stdio.Decode(record, s.dialogRequested)
 		}
 	})
+}
+
+func (s *session) handleResponse(command string, record []byte) {
+	switch command {
+	case "set_model": // its data is a model, whose cost is not the number that others have
+		stdio.Decode(record, func(o outcome) { s.choiceAnswered(response{outcome: o}) })
+	case "get_state", "get_available_models", "get_available_thinking_levels", "set_thinking_level":
+		stdio.Decode(record, s.choiceAnswered)
+	default:
+		stdio.Decode(record, s.responded)
+	}
 }

@@ -21,7 +21,7 @@ var pinnedFiles embed.FS
 
 func pinned() program.Package {
 	files, _ := fs.Sub(pinnedFiles, "pinned") // the name is valid
-	return program.Package{Title: "Pi", Files: files, MB: 150}
+	return program.Package{Title: "Pi", Files: files, MB: 170}
 }
 
 func (a *Agent) endpointFile() string { return filepath.Join(a.Dir, "endpoint.json") }

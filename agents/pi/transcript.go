@@ -132,16 +132,6 @@ func (s *session) retrying(retry retryStart) {
 	})
 }
 
-func (s *session) compacted(end compactionEnd) {
-	switch {
-	case end.ErrorMessage != "":
-		s.Emit(agents.Notice{Text: i18n.T("Pi could not summarise the earlier conversation."), Details: end.ErrorMessage, Warning: true})
-	case !end.Aborted:
-		s.Emit(agents.Notice{Text: i18n.T("Pi summarised the earlier conversation to make room.")})
-		s.askUsage()
-	}
-}
-
 func (s *session) extensionFailed(failure extensionError) {
 	s.Emit(agents.Notice{Text: i18n.T("An extension of Pi failed."), Details: failure.ExtensionPath + "\n" + failure.Error, Warning: true})
 }

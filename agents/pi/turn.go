@@ -9,6 +9,10 @@ import (
 type turn struct {
 	// unanswered means that Pi has yet to accept or refuse the prompt.
 	unanswered bool
+	// waiting is the prompt until the Selection has been applied.
+	waiting *agents.Prompt
+	// compacting means that the prompt went out as a call to compact.
+	compacting bool
 	// expected means that a run is coming or under way, and started that it is under way.
 	expected, started bool
 	cancelled         bool
@@ -42,18 +46,33 @@ func (s *session) prompt(prompt agents.Prompt) {
 	if s.turn == nil {
 		s.turn = &turn{}
 	}
-	s.turn.unanswered = true
-	s.Peer.Send(command{Type: "get_state"}) // an extension's command may have switched the session or the model
-	c := promptCommand("prompt", prompt)
-	c.StreamingBehavior = "followUp" // in case an extension has just started a run
+	s.turn.unanswered, s.turn.waiting = true, &prompt
+	s.choose()
+}
+
+// sendPrompt passes on the Prompt that waits, if there is one.
+func (s *session) sendPrompt() {
+	t := s.turn
+	if t == nil || t.waiting == nil {
+		return
+	}
+	prompt := *t.waiting
+	t.waiting = nil
+	if t.failure = s.refusal(); t.failure != nil {
+		t.unanswered = false
+		s.advance()
+		return
+	}
+	s.askState() // an extension may have switched the session or the model
+	var c command
+	if c, t.compacting = compactCall(prompt); !t.compacting {
+		c = promptCommand("prompt", prompt)
+		c.StreamingBehavior = "followUp" // in case an extension has just started a run
+	}
 	s.Peer.Send(c)
 }
 
 func (s *session) responded(r response) {
-	if r.Command == "get_state" {
-		s.sessionFile, s.modelless = r.Data.SessionFile, r.Data.Model.Provider == "unknown" || r.Data.Model.Provider == ""
-		s.noteSessionFile()
-	}
 	if r.Command == "get_session_stats" {
 		if s.usageOwed--; r.Success {
 			s.Emit(usage(r))
@@ -71,10 +90,15 @@ func (s *session) responded(r response) {
 			s.Emit(agents.PromptTaken{})
 		} else {
 			t.failure = &agents.Failure{Summary: i18n.T("Pi could not take the Message."), Details: r.Error}
-			if s.modelless {
-				t.failure.Summary, t.failure.NeedsSetUp = i18n.T("Pi has no model to work with yet."), true
+			if s.current == "" {
+				t.failure = noModel(r.Error)
 			}
 		}
+		if r.Data.Disposition == "handled" {
+			s.askState()
+		}
+	case "compact":
+		s.compactAnswered(r)
 	case "steer":
 		switch {
 		case t.offer == nil:
@@ -145,7 +169,8 @@ func (s *session) advance() {
 
 func (s *session) steer(prompt agents.Prompt) {
 	if s.turn != nil {
-		s.turn.offer = &offer{prompt: prompt}
+		_, compacts := compactCall(prompt) // which would abort the run, so it gets a Turn of its own
+		s.turn.offer = &offer{prompt: prompt, unwanted: compacts}
 		s.advance()
 	}
 }
@@ -199,6 +224,9 @@ func (s *session) cancel() {
 		s.turn.cancelled = true
 		s.retract()
 		s.Peer.Send(command{Type: "abort"})
+	}
+	if t := s.turn; t != nil && t.waiting != nil {
+		t.waiting, t.unanswered = nil, false // the Turn ends when the abort is answered
 	}
 	s.dismissDialogs() // an abort waits for them
 }

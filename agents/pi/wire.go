@@ -14,6 +14,11 @@ type command struct {
 	Message           *string `json:"message,omitempty"`
 	Images            []block `json:"images,omitempty"`
 	StreamingBehavior string  `json:"streamingBehavior,omitempty"`
+
+	Provider           string `json:"provider,omitempty"`
+	ModelID            string `json:"modelId,omitempty"`
+	Level              string `json:"level,omitempty"`
+	CustomInstructions string `json:"customInstructions,omitempty"`
 }
 
 // commandLine matches a command whose arguments begin on the next line. Pi ends its name only at a space.
@@ -68,16 +73,35 @@ func (c content) split() (text string, pictures []agents.Picture) {
 	return strings.Join(texts, "\n"), pictures
 }
 
-type response struct {
+type model struct{ Provider, ID, Name string }
+
+// value is the model as a [agents.Choice] has it, and empty for the placeholder of a Pi without models.
+func (m model) value() string {
+	if m.Provider == "" || m.Provider == "unknown" {
+		return ""
+	}
+	return m.Provider + "/" + m.ID
+}
+
+// outcome is what all responses have.
+type outcome struct {
 	Command string
 	Success bool
 	Error   string
-	Data    struct {
+}
+
+type response struct {
+	outcome
+	Data struct {
 		Disposition string
 		SessionFile string
-		Model       struct{ Provider string }
 		Commands    []agents.Command
 		Steering    []string
+
+		Model         model
+		Models        []model
+		ThinkingLevel string
+		Levels        []string
 
 		Tokens       struct{ Input, Output, CacheRead, CacheWrite int64 }
 		Cost         float64

@@ -1,0 +1,44 @@
+package pi
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"slices"
+
+	"omacrew/agents"
+)
+
+// inquire starts a Pi that keeps no Native Session, and returns its answers to calls that take no arguments, in the
+// order that they came.
+func (a *Agent) inquire(ctx context.Context, path, folder string, calls ...string) (answers []response, err error) {
+	running, err := a.launch(agents.Launch{Folder: folder, Env: a.Search.Env()}, unattendedExtension, path, "--no-session", "--offline", "--no-mcp")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(running.dir) }() // the next start of the app clears leftovers
+	peer := running.peer
+	defer peer.Close()
+	for _, call := range calls {
+		peer.Send(command{Type: call})
+	}
+	for len(answers) < len(calls) {
+		select {
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case record, open := <-peer.Records():
+			var answer response
+			switch {
+			case !open:
+				return nil, peer.Err()
+			case json.Unmarshal(record, &answer) != nil || !slices.Contains(calls, answer.Command):
+			case !answer.Success:
+				return nil, errors.New(answer.Error)
+			default:
+				answers = append(answers, answer)
+			}
+		}
+	}
+	return answers, nil
+}
