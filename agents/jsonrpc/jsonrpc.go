@@ -30,10 +30,21 @@ func (e *Error) Error() string { return strings.TrimSpace(e.Message + "\n" + str
 type ID string
 
 type incoming struct {
-	ID             json.RawMessage
-	Method         string
-	Params, Result json.RawMessage
-	Error          *Error
+	Version               string `json:"jsonrpc"`
+	ID                    json.RawMessage
+	Method                string
+	Params, Result, Error json.RawMessage
+}
+
+// isResponse tells one from a line of a log that happens to have an id.
+func (m incoming) isResponse() bool { return m.Version != "" || m.Result != nil || m.Error != nil }
+
+// failure keeps an error of any shape, since the call would otherwise wait for ever.
+func (m incoming) failure() (err *Error) {
+	if unmarshal(m.Error, &err) != nil {
+		return &Error{Data: m.Error}
+	}
+	return err
 }
 
 type outgoing struct {
@@ -78,10 +89,11 @@ func Call[R any](c *Conn, method string, params any, done func(R, *Error)) {
 	id := strconv.Itoa(c.sent)
 	c.pending[ID(id)] = func(response incoming) {
 		var result R
-		if err := unmarshal(response.Result, &result); err != nil && response.Error == nil {
-			response.Error = &Error{Message: "the answer to " + method + " cannot be read: " + err.Error()}
+		failure := response.failure()
+		if err := unmarshal(response.Result, &result); err != nil && failure == nil {
+			failure = &Error{Message: "the answer to " + method + " cannot be read: " + err.Error()}
 		}
-		done(result, response.Error)
+		done(result, failure)
 	}
 	c.send(outgoing{Version: "2.0", ID: json.RawMessage(id), Method: method, Params: params})
 }
@@ -132,7 +144,7 @@ func (c *Conn) Receive(record []byte) {
 			handle(id, message.Params)
 		case message.Method != "":
 			c.Fail(id, MethodNotFound, "unknown method "+message.Method)
-		case done != nil:
+		case done != nil && message.isResponse():
 			delete(c.pending, id)
 			done(message)
 		default:
