@@ -15,15 +15,32 @@ var (
 	limit = regexp.MustCompile(`(?i)limit|quota|capacity|out of (extra )?usage`)
 	// Such as "usage limit reached|1798300800" and `"resets_at": 1798300800`.
 	stamp = regexp.MustCompile(`(?i)(?:\||resets?_?at\W{1,4})(\d{10})\b`)
-	// Such as "try again in 2 hours 5 minutes", "reset after 2h5m3s" and "retry in ~34.5s".
-	delay = regexp.MustCompile(`(?i)(?:again|retry|resets?) (?:in|after) (?:about |~)?((?:\d+(?:\.\d+)? ?[a-z]+(?:,? and |,? )?)+)`)
-	span  = regexp.MustCompile(`(?i)(\d+(?:\.\d+)?) ?(ms|d|h|m|s)`)
+	// Such as "try again in 2 hours 5 minutes", "reset after 2h5m3s", "retry in ~34.5s" and "requested 90s retry delay".
+	delay = regexp.MustCompile(`(?i)(?:again|retry|resets?) (?:in|after) (?:about |~)?((?:\d+(?:\.\d+)? ?[a-z]+(?:,? and |,? )?)+)|requested (\d+s) retry delay`)
+	span  = regexp.MustCompile(`(?i)(\d+(?:\.\d+)?) ?([a-z]+)`)
 	// Such as "resets 3pm (Europe/Berlin)", "resets Dec 28, 3:30pm" and "try again at Dec 28th, 2026 3:05 PM".
-	clock = regexp.MustCompile(`(?i)(?:again|resets?)(?: at| on)? (?:([a-z]{3})[a-z]* (\d{1,2})(?:st|nd|rd|th)?,?(?: \d{4},?)?(?: at)? )?` +
-		`(\d{1,2})(?:(?::(\d\d))?[\s\pZ]?([ap])m\b|:(\d\d))(?: \(([\w/+-]+)\))?`)
+	clock = regexp.MustCompile(`(?i)\b(?:again|resets?)(?: at| on)? (?:([a-z]{3})[a-z]* (\d{1,2})(?:st|nd|rd|th)?,?(?: (\d{4}),?)?(?: at)? )?` +
+		`(\d{1,2})(?:(?::(\d\d))?[\s\pZ]?([ap])m\b|:(\d\d))(?: \(([\w/+-]+)\)| (UTC|GMT)\b)?`)
 )
 
-var units = map[string]time.Duration{"d": 24 * time.Hour, "h": time.Hour, "m": time.Minute, "s": time.Second, "ms": time.Millisecond}
+// unit is zero for a word that is none.
+func unit(word string) time.Duration {
+	switch strings.ToLower(word) {
+	case "w", "week", "weeks":
+		return 7 * 24 * time.Hour
+	case "d", "day", "days":
+		return 24 * time.Hour
+	case "h", "hr", "hrs", "hour", "hours":
+		return time.Hour
+	case "m", "min", "mins", "minute", "minutes":
+		return time.Minute
+	case "s", "sec", "secs", "second", "seconds":
+		return time.Second
+	case "ms", "millisecond", "milliseconds":
+		return time.Millisecond
+	}
+	return 0
+}
 
 // In returns the zero time unless the text speaks of a limit and of its end. A time of day without a zone is in
 // that of now.
@@ -37,7 +54,7 @@ func In(text string, now time.Time) time.Time {
 	} else if found := clock.FindStringSubmatch(text); found != nil {
 		at = nextClock(found, now)
 	} else if found := delay.FindStringSubmatch(text); found != nil {
-		at = afterDelay(found[1], now)
+		at = afterDelay(found[1]+found[2], now)
 	}
 	if at.Before(now.Add(-time.Minute)) || at.After(now.Add(longest)) {
 		return time.Time{}
@@ -54,7 +71,7 @@ func afterDelay(words string, now time.Time) (at time.Time) {
 	var total float64
 	for _, part := range span.FindAllStringSubmatch(words, -1) {
 		count, _ := strconv.ParseFloat(part[1], 64)
-		total += count * float64(units[strings.ToLower(part[2])])
+		total += count * float64(unit(part[2]))
 	}
 	if total > 0 && total <= float64(longest) {
 		at = now.Add(time.Duration(total))
@@ -64,7 +81,7 @@ func afterDelay(words string, now time.Time) (at time.Time) {
 
 // nextClock takes the first such time from a minute ago, since the words leave out the seconds.
 func nextClock(found []string, now time.Time) time.Time {
-	monthName, hour, minute, half, zone := found[1], number(found[3]), number(found[4]+found[6]), strings.ToLower(found[5]), found[7]
+	monthName, hour, minute, half, zone := found[1], number(found[4]), number(found[5]+found[7]), strings.ToLower(found[6]), found[8]+found[9]
 	if hour > 23 || minute > 59 || half != "" && hour > 12 {
 		return time.Time{}
 	}
@@ -79,10 +96,13 @@ func nextClock(found []string, now time.Time) time.Time {
 	years, days := 0, 1
 	if monthName != "" {
 		named, err := time.Parse("Jan", monthName)
-		if err != nil {
+		month, day, years, days = named.Month(), number(found[2]), 1, 0
+		if err != nil || day < 1 || day > 31 {
 			return time.Time{}
 		}
-		month, day, years, days = named.Month(), number(found[2]), 1, 0
+		if found[3] != "" {
+			year, years = number(found[3]), 0
+		}
 	}
 	if at := time.Date(year, month, day, hour, minute, 0, 0, now.Location()); at.After(since) {
 		return at
