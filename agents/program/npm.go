@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"time"
 
 	"omacrew/agents"
@@ -24,7 +26,7 @@ type Package struct {
 	Title string
 	// Files holds package.json and package-lock.json.
 	Files fs.FS
-	// MB is its size once installed.
+	// MB is the room that it takes on the disk, as du counts it.
 	MB int
 }
 
@@ -41,7 +43,7 @@ func (p Package) Version() (version string) {
 
 // InstallPackage makes a package our own copy, once it is seen to run. None of its install scripts is run.
 func (p Program) InstallPackage(ctx context.Context, pinned Package, progress func(done float64)) error {
-	return p.Replace(func(dir string) error {
+	err := p.Replace(func(dir string) error {
 		if err := os.CopyFS(dir, pinned.Files); err != nil {
 			return err
 		}
@@ -61,6 +63,11 @@ func (p Program) InstallPackage(ctx context.Context, pinned Package, progress fu
 		}
 		return nil
 	})
+	if err != nil {
+		return cmp.Or(ctx.Err(), err) // being cancelled is no fault of the download
+	}
+	progress(1)
+	return nil
 }
 
 // followSize reports how much of total a folder holds, since npm tells no progress to a program.
@@ -90,7 +97,7 @@ func sizeOf(dir string) (size int64) {
 	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error { // npm moves files meanwhile
 		if err == nil {
 			if info, err := entry.Info(); err == nil {
-				size += info.Size()
+				size += info.Sys().(*syscall.Stat_t).Blocks * 512
 			}
 		}
 		return nil

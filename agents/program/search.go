@@ -3,8 +3,10 @@ package program
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,8 +19,7 @@ import (
 	"omacrew/computer/process"
 )
 
-// askLimit is how long the person's shell, or mise, may take to answer.
-const askLimit = 5 * time.Second
+const usualAskLimit = 5 * time.Second
 
 // Search looks where the person's terminal would, even if the app was started with a bare PATH. It is safe for
 // concurrent use.
@@ -27,6 +28,9 @@ type Search struct {
 	Base []string
 	// First, if set, is a folder that comes before all others on the PATH of children, and is never searched.
 	First string
+
+	// askLimit is how long the person's shell, or mise, may take to answer. Zero means the usual.
+	askLimit time.Duration
 
 	once  sync.Once
 	login []string
@@ -66,7 +70,7 @@ func (s *Search) miseDir() string {
 	return s.inHome(".local/share/mise")
 }
 
-var systemDir = regexp.MustCompile(`^/(usr|s?bin)\b`)
+var systemDir = regexp.MustCompile(`^/(usr|s?bin)(/|$)`)
 
 // dirs puts the person's own tools before the system's, and ~/.local/bin last: Omarchy's wrappers there run
 // themselves for ever if they come before mise's folders.
@@ -76,10 +80,14 @@ func (s *Search) dirs() (dirs []string) {
 	added := slices.DeleteFunc(append(slices.Clone(s.login), filepath.Join(s.miseDir(), "shims")), func(dir string) bool {
 		return slices.Contains(given, dir) || systemDir.MatchString(dir)
 	})
-	usual := []string{s.inHome(".npm-global/bin"), s.inHome(".bun/bin"), s.inHome(".opencode/bin"), s.inHome(".claude/local")}
+	usual := []string{
+		s.inHome(".npm-global/bin"), s.inHome(".bun/bin"), s.inHome(".opencode/bin"), s.inHome(".claude/local"),
+		// Omarchy 3 runs its Agents on this Node without always making it mise's default, so the shim may not.
+		filepath.Join(s.miseDir(), "installs/node/latest/bin"),
+	}
 	last := s.inHome(".local/bin")
 	for _, dir := range slices.Concat(added, given, s.login, usual) {
-		if dir = filepath.Clean(dir); filepath.IsAbs(dir) && dir != last && !slices.Contains(dirs, dir) && isDir(dir) {
+		if dir = filepath.Clean(dir); filepath.IsAbs(dir) && dir != last && dir != s.First && !slices.Contains(dirs, dir) && isDir(dir) {
 			dirs = append(dirs, dir)
 		}
 	}
@@ -92,20 +100,23 @@ func isDir(path string) bool {
 }
 
 // askShell reads PATH from an interactive login shell, since version managers are set up in either kind of file.
-// The variable comes from env, because fish would print its own list with spaces. Without a session of its own, the
-// shell would fight for the terminal that the app was started from.
+// The variable comes from printenv, because fish would print its own list with spaces. Without a session of its own,
+// the shell would fight for the terminal that the app was started from.
 func (s *Search) askShell() []string {
 	shell := Variable(s.Base, "SHELL")
 	if shell == "" {
 		return nil
 	}
-	printed := s.ask("/usr/bin/setsid", "--wait", shell, "-i", "-l", "-c", "echo; /usr/bin/env")
-	return filepath.SplitList(Variable(strings.Split(printed, "\n"), "PATH"))
+	const mark = "omacrew-path-follows" // since those files may print anything
+	printed := s.ask("/usr/bin/setsid", "--wait", shell, "-i", "-l", "-c", "echo "+mark+"; /usr/bin/printenv PATH")
+	_, printed, _ = strings.Cut(printed, mark+"\n")
+	path, _, _ := strings.Cut(printed, "\n")
+	return filepath.SplitList(path)
 }
 
 // ask returns what a program printed, even if it then failed or took too long.
 func (s *Search) ask(args ...string) string {
-	ctx, cancel := context.WithTimeout(context.Background(), askLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(s.askLimit, usualAskLimit))
 	defer cancel()
 	printed, _ := process.Run(ctx, process.Spec{Args: args, Env: s.Base, Dir: s.inHome("")})
 	return string(printed)
@@ -122,33 +133,44 @@ func (s *Search) Find(name string) string {
 	for _, dir := range s.dirs() {
 		switch path, err := exec.LookPath(filepath.Join(dir, name)); {
 		case err != nil:
-		case isShim(path) || isWrapper(path):
-			wrapped = true
-		default:
+		case !isShim(path) && !isWrapper(path):
 			return path
+		case !wrapped:
+			wrapped = true
+			if path := s.askMise(name); path != "" {
+				return path
+			}
 		}
 	}
 	if !wrapped {
 		return ""
 	}
-	return s.behindWrapper(name)
+	return s.newestInstalled(name)
 }
 
-// behindWrapper looks among what mise (Omarchy 4) and npx (Omarchy 3) have installed. "mise which" installs nothing.
-func (s *Search) behindWrapper(name string) string {
-	if mise := s.onPath("mise"); mise != "" {
-		lines := strings.Split(strings.TrimSpace(s.ask(mise, "which", name)), "\n")
-		if path, err := exec.LookPath(lines[len(lines)-1]); err == nil && filepath.IsAbs(path) && !isWrapper(path) {
-			return path
-		}
+// askMise finds the version that mise would run. "mise which" installs nothing, but would ask registries for
+// their versions.
+func (s *Search) askMise(name string) string {
+	mise := s.onPath("mise")
+	if mise == "" {
+		return ""
 	}
-	var newest string
+	printed := strings.TrimSpace(s.ask("/usr/bin/env", "MISE_OFFLINE=1", mise, "which", name))
+	if path := printed[strings.LastIndexByte(printed, '\n')+1:]; filepath.IsAbs(path) && isProgram(path) && !isWrapper(path) {
+		return path
+	}
+	return ""
+}
+
+// newestInstalled looks among what mise (Omarchy 4) and npx (Omarchy 3) have installed.
+func (s *Search) newestInstalled(name string) (newest string) {
 	var changed time.Time
-	for _, pattern := range []string{
-		filepath.Join(s.miseDir(), "installs/*/latest/bin"), filepath.Join(s.miseDir(), "installs/*/latest"), s.inHome(".npm/_npx/*/node_modules/.bin"),
+	for _, place := range []struct{ root, pattern string }{
+		{s.miseDir(), "installs/*/latest/bin"}, {s.miseDir(), "installs/*/latest"}, {s.inHome(".npm"), "_npx/*/node_modules/.bin"},
 	} {
-		paths, _ := filepath.Glob(filepath.Join(pattern, name))
-		for _, path := range paths {
+		dirs, _ := fs.Glob(os.DirFS(place.root), place.pattern) // the patterns are valid
+		for _, dir := range dirs {
+			path := filepath.Join(place.root, dir, name)
 			if info, err := os.Lstat(path); err == nil && isProgram(path) && info.ModTime().After(changed) {
 				newest, changed = path, info.ModTime()
 			}
@@ -177,7 +199,7 @@ func isShim(path string) bool {
 	return filepath.Base(target) == "mise" && filepath.Base(path) != "mise"
 }
 
-var installsOnUse = regexp.MustCompile(`(?m)^[^#\n]*\b(mise use -g|npx .*--prefer-online)`)
+var installsOnUse = regexp.MustCompile(`(?m)^[^#\n]*\b(mise use -g|npx\S* .*--(yes|prefer-online))`)
 
 func isWrapper(path string) bool {
 	const longestWrapper = 8 << 10
