@@ -39,6 +39,7 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.model.When("Write",
 		agenttest.Answer{agenttest.Call("Bash", `{"command": "touch 'R&D <b>'", "description": "Make a marker"}`)},
 		agenttest.Answer{agenttest.Call("Write", fmt.Sprintf(`{"file_path": %q, "content": "Roses are red,\nviolets are blue.\n"}`, poem))},
+		agenttest.Answer{agenttest.Call("Write", fmt.Sprintf(`{"file_path": %q, "content": "Unasked"}`, poem+".2"))},
 		agenttest.Answer{agenttest.Call("AskUserQuestion", `{"questions": [{"question": "Which flowers next?", "header": "Flowers", "multiSelect": true,
 			"options": [{"label": "Tulips", "description": "In spring"}, {"label": "Asters", "description": "In autumn"}]}]}`)},
 		agenttest.Answer{agenttest.Say("Written.")})
@@ -79,28 +80,40 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.Find("toggle button", "More Ways to Approve").Press()
 	r.Save("approve-further")
 	r.Find("button", call(r, client.ListRequests, client.None{})[0].Options[0]).Press()
-	r.FindText("Which flowers next?")
+	r.FindText("Which flowers next?") // so that way to approve has covered the second file
 	if !r.Has("button", "Open Thread") {
 		r.Find("toggle button", "Requests in Other Threads").Press()
 	}
 	r.Find("button", "Open Thread").Press()
 
-	r.FindText("Sonnet 5.5 · Accept edits") // which is what that way to approve meant
-	r.Find("check box", "Asters").Click()
+	r.Find("checkbox", "Asters").Click()
 	r.fill("Your Answer", "Lilies")
 	r.inspect("question-several")
 	r.Find("button", "Answer").Press()
 	r.awaitRest("Written.")
-	if results := r.model.Last().Texts(agenttest.Tool); !strings.Contains(results[2], "Asters, Lilies") {
+	if results := r.model.Last().Texts(agenttest.Tool); !strings.Contains(results[3], "Asters, Lilies") {
 		t.Errorf("the model was told %q", results)
 	}
+
+	library := filepath.Dir(r.homeFile("library/book", ""))
+	r.Find("toggle button", "Folder Shared Workspace").Press()
+	r.Find("button", "Add Another Folder…").Press()
+	r.awaitFocus("Folder Name or Path")
+	r.Type(library + "\n")
+	r.Await("the second folder", func() bool { return slices.Equal(r.latestThread("Ada").MoreFolders, []string{library}) })
+	r.Find("toggle button", "Folder Shared Workspace").Press()
+	r.Find("button", "Remove ~/library")
+	r.Save("more-folders")
+	r.Find("button", "Remove ~/library").Press()
+	r.AwaitGone("button", "Remove ~/library")
+	r.Key("Escape")
 
 	r.Key("ctrl+m")
 	r.Find("menu item", "Compact the Thread")
 	r.Save("agent-menu")
 	r.Find("menu item", "Make These the Bot’s Defaults").Press()
 	r.Await("the Bot's defaults", func() bool {
-		return call(r, client.ListBots, client.None{})[0].Selection == client.Selection{Model: "sonnet", Mode: "acceptEdits"}
+		return call(r, client.ListBots, client.None{})[0].Selection == client.Selection{Model: "sonnet", Mode: "default"}
 	})
 	r.Key("ctrl+e")
 	r.Find("combo box", "Effort")
@@ -132,13 +145,14 @@ func TestCodexIsSetUpAndWaitsOutAUsageLimit(t *testing.T) {
 	if got := terminal(); !strings.Contains(got, r.paths.Data) || !strings.HasSuffix(got, "/codex-acp cli login") {
 		t.Errorf("the terminal runs %q", got)
 	}
-	r.homeFile(".codex/config.toml", fmt.Sprintf(`model_provider = "own"
+	r.homeFile(".codex/config.toml", fmt.Sprintf(`model = "scripted"
+		model_provider = "own"
 		model_providers.own = {name = "own", base_url = %q, wire_api = "responses", env_key = "SCRIPTED_KEY"}
 		features = {plugins = false, apps = false}`, r.model.URL()))
 	r.Find("button", "Check Again").Press()
 	r.FindText("Ready · ")
 
-	r.Find("button", "Add ACP Agent…").Press()
+	r.Find("button", "Add ACP Agent").Press()
 	r.fill("Name", "Codex")
 	r.fill("Command", "'no such' acp")
 	r.Key("Return")

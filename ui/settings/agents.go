@@ -32,7 +32,7 @@ func Missing(agent crew.AgentInfo) string {
 
 // AgentSetUp lists the Agents, each of which unfolds into its details and the next step that it needs.
 type AgentSetUp struct {
-	Root       *gtk.Box
+	Root       *gtk.Widget
 	List       *gtk.ListBox
 	Add, Check *gtk.Button
 

@@ -1,0 +1,77 @@
+package conformance
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"omacrew/agents/agenttest"
+	"omacrew/agents/agenttest/apptest"
+	"omacrew/agents/control/client"
+	"omacrew/build-aux/testbed"
+)
+
+func TestSignedOutAgentsAreRecognised(t *testing.T) {
+	t.Parallel()
+	a := claude.install(t)
+	for id, signIn := range map[string]string{"claude": "claude-agent-acp --cli auth login", "codex": "codex-acp cli login", "gemini": "/gemini"} {
+		if agent := apptest.JSON[client.Agent](a, "agent", "show", id); agent.State != "signed_out" || !strings.HasSuffix(agent.Problem, signIn) {
+			t.Errorf("%s is %s: %s", id, agent.State, agent.Problem)
+		}
+	}
+	a.Must("bot", "create", "Ada", "--agent", "codex")
+	if result := a.Run("send", "Ada", "Hello", "--wait"); result.Status != 1 || !strings.Contains(result.Stderr, "Codex is signed out.") {
+		t.Errorf("sending: %+v", result)
+	}
+}
+
+// Under another name, Codex's adapter gets no profile, and so stands for any ACP program.
+func TestAnyACPProgramCanBeAdded(t *testing.T) {
+	t.Parallel()
+	a := apptest.New(t)
+	codex.signIn(a)
+	a.WriteFile("bin/mine", "#!/bin/sh\necho starting\nexec \"$1\"\n")
+	added := apptest.JSON[client.Agent](a, "agent", "add", "My Own", "--", "./bin/mine", filepath.Join(testbed.ACPAgents(), "codex-acp"), "--json")
+	if added.ID != "My Own" || !added.Ready || added.Tested != "" || !slices.Contains(added.Abilities, "compact") {
+		t.Fatalf("the Agent is %+v", added)
+	}
+	a.Must("quit")
+	a.Must("bot", "create", "Ada", "--agent", "my own")
+	if reply := a.Must("send", "Ada", "Hello", "--wait"); !strings.Contains(reply, "You said: Hello") {
+		t.Errorf("the reply is %q", reply)
+	}
+	if commands := a.Must("bot", "commands", "Ada"); !strings.Contains(commands, "/compact") {
+		t.Errorf("the commands are %q", commands)
+	}
+	for want, args := range map[string][]string{
+		"Delete the Bot first": {"agent", "remove", "My Own"}, "is built in": {"agent", "add", "Codex", "--", "true"},
+		"has no setting for trust": {"bot", "edit", "Ada", "--trust", "on"}, "There is no program at": {"agent", "path", "codex", "nowhere"},
+	} {
+		if result := a.Run(args...); result.Status != 1 || !strings.Contains(result.Stderr, want) {
+			t.Errorf("%q: %+v", args, result)
+		}
+	}
+	if broken := apptest.JSON[client.Agent](a, "agent", "add", "mute", "--", "sh", "-c", "echo no ACP here >&2"); broken.Ready || !strings.Contains(broken.Problem, "no ACP here") {
+		t.Errorf("the Agent is %+v", broken)
+	}
+	a.Must("agent", "remove", "mute")
+}
+
+func TestGeminiGetsOurToolsInAFolderWithSettingsOnceThatIsTrusted(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, gemini)
+	r.WriteFile("project/.gemini/settings.json", "{}")
+	r.Model.When("Hello", agenttest.Answer{agenttest.Say("Hello.")})
+	hasTools := func() bool { return slices.Contains(r.Model.Last().Tools, "mcp_crew_computer") }
+	r.send("Hello", "--folder", "project", "--also", filepath.Dir(r.WriteFile("library/book", "")))
+	r.finish("done")
+	if r.expect("notice", "does not trust this folder"); hasTools() || !strings.Contains(r.shown(), "Sign as Marigold.") {
+		t.Errorf("untrusted, the model has the tools %q and the prompt %q", r.Model.Last().Tools, r.Model.Last().Prompt().Text)
+	}
+	r.Must("thread", "select", r.thread, "--trust", "on")
+	r.send("Hello again")
+	if r.finish("done"); !hasTools() || !strings.Contains(r.shown(), "/library") {
+		t.Errorf("trusted, the model has the tools %q, and knows the second folder: %v", r.Model.Last().Tools, strings.Contains(r.shown(), "/library"))
+	}
+}
