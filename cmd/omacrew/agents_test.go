@@ -85,6 +85,7 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 		r.Find("toggle button", "Requests in Other Threads").Press()
 	}
 	r.Find("button", "Open Thread").Press()
+	r.AwaitGone("toggle button", "Requests in Other Threads")
 
 	r.Find("checkbox", "Asters").Click()
 	r.fill("Your Answer", "Lilies")
