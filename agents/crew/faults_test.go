@@ -104,10 +104,13 @@ func TestABotsOwnModel(t *testing.T) {
 	r.check(err)
 	r.expectContains(r.finish(r.send("", "Hello"), store.TurnFailed).Fault, "no-such-model")
 
-	_, err = r.EditBot("Ada", func(bot *store.Bot) { bot.Model = "endpoint/larger" })
-	r.check(err)
-	r.converse("", "Hello")
-	if asked := r.model.Last().Model; asked != "larger" {
-		t.Errorf("the endpoint was asked for %q", asked)
+	var thread string
+	for _, model := range []string{"larger", "smaller"} { // neither of which the running Pi knows
+		_, err = r.EditBot("Ada", func(bot *store.Bot) { bot.Model = "endpoint/" + model })
+		r.check(err)
+		thread = r.converse(thread, "Hello")
+		if asked := r.model.Last().Model; asked != model {
+			t.Errorf("the endpoint was asked for %q", asked)
+		}
 	}
 }
