@@ -21,6 +21,7 @@ var layers = [][]string{
 	{"agents/control"},
 	{"agents/tools"},
 	{"agents/crew"},
+	{"agents/agenttest/ecastandin", "agents/agenttest/cursorstandin"},
 	{"agents/agenttest"},
 	{"agents/pi", "agents/acp", "agents/eca"},
 	{"agents/jsonrpc", "agents/program"},
