@@ -70,7 +70,7 @@ func cachesWithChats(root string) map[string]time.Time {
 		key, files := dir.Name()[len(dir.Name())-keyLength:], []string{"db.transit.json"}
 		chats, _ := os.ReadDir(filepath.Join(root, dir.Name(), "chats"))
 		for _, chat := range chats {
-			if chat.Name() != "index.transit.json" {
+			if !strings.HasPrefix(chat.Name(), "index.") {
 				files = append(files, filepath.Join("chats", chat.Name()))
 			}
 		}

@@ -105,8 +105,8 @@ func (s *session) questionAsked(id jsonrpc.ID, q question) {
 		}
 	}
 	s.ask(asked, &inquiry{chat: q.ChatID, call: q.ToolCallID, respond: func(reply agents.Reply) {
-		if s.turn != nil {
-			s.turn.asksFor = ""
+		if t := s.turn; t != nil && t.login { // which a cancelled question ends
+			t.asksFor, t.leaving = "", t.leaving || !reply.Accepted
 		}
 		response := answer{Cancelled: true}
 		if reply.Accepted {

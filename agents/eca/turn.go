@@ -87,6 +87,8 @@ func (s *session) send(params chatParams, first bool) {
 			t.finished, t.failure, t.remark = true, s.failure(i18n.Sprintf("%s ended the Turn with an error.", name), t.remark), ""
 		case result.Status == "login":
 			t.login = t.login || first
+		case t.cancelled && !t.finished && first: // ECA ignores a stop that comes before the chat runs
+			s.rpc.Notify("chat/promptStop", chatParams{Chat: s.chat})
 		case s.wanted.Model == "" && result.Model != s.defaults.Model && slices.Contains(s.models, result.Model): // as an agent's own
 			s.defaults.Model = result.Model
 			s.offer()
@@ -117,8 +119,9 @@ func (s *session) statusChanged(change struct{ ChatID, Status string }) {
 	case t == nil || !t.sent:
 	case change.Status == "login":
 		t.login = true
-	case change.Status == "idle" && t.login:
-		t.login, t.finished = false, true
+	case t.login:
+		t.login, t.finished = false, change.Status != "running"
+		s.withdraw(func(asked *inquiry) bool { return asked.typed }) // or a key could go to the model
 		s.advance()
 	}
 }
