@@ -81,6 +81,8 @@ type Usage struct {
 	ContextTokens, ContextWindow int64
 	// Cost is in US dollars.
 	Cost float64
+	// SinceStart means that the tokens and the cost leave out what earlier processes used.
+	SinceStart bool
 }
 
 // Asked is an approval or a question that holds the Agent up until [Session.Reply] or [Withdrawn].

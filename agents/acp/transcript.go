@@ -23,6 +23,7 @@ type transcript struct {
 	// shown counts the calls that are ours, and compaction is the last that was told of.
 	shown      int
 	compaction sdk.CompactionId
+	usage      agents.Usage
 	stray      *time.Timer
 }
 
@@ -131,11 +132,11 @@ func (s *session) showPlan(steps []agents.Step) {
 }
 
 func (s *session) used(update *sdk.SessionUsageUpdate) {
-	usage := agents.Usage{ContextTokens: update.Used, ContextWindow: update.Size}
+	s.usage.ContextTokens, s.usage.ContextWindow, s.usage.SinceStart = update.Used, update.Size, true
 	if update.Cost != nil && strings.EqualFold(cmp.Or(update.Cost.Currency, "USD"), "USD") {
-		usage.Cost = update.Cost.Amount
+		s.usage.Cost = update.Cost.Amount
 	}
-	s.Emit(usage)
+	s.Emit(s.usage)
 
 	var limit struct {
 		Status   string
@@ -143,6 +144,25 @@ func (s *session) used(update *sdk.SessionUsageUpdate) {
 	}
 	if update.Meta.Get("_claude/rateLimit", &limit) == nil && limit.Status == "rejected" && limit.ResetsAt > 0 && s.turn != nil {
 		s.turn.reset = time.Unix(limit.ResetsAt, 0)
+	}
+}
+
+// count adds the tokens that the answer to a prompt reports. Gemini has them in its _meta.
+func (s *session) count(result sdk.PromptResponse) {
+	var quota struct {
+		Count struct {
+			Input  int64 `json:"input_tokens"`
+			Output int64 `json:"output_tokens"`
+		} `json:"token_count"`
+	}
+	_ = result.Meta.Get("quota", &quota) // few have it
+	if used := result.Usage; used != nil {
+		quota.Count.Input, quota.Count.Output = max(used.TotalTokens-used.OutputTokens, used.InputTokens), used.OutputTokens
+	}
+	if quota.Count.Input+quota.Count.Output > 0 {
+		s.usage.InputTokens, s.usage.OutputTokens = s.usage.InputTokens+quota.Count.Input, s.usage.OutputTokens+quota.Count.Output
+		s.usage.SinceStart = true
+		s.Emit(s.usage)
 	}
 }
 

@@ -88,6 +88,7 @@ func (s *session) send(prompt agents.Prompt) {
 	t := s.turn
 	t.unanswered++
 	jsonrpc.Call(s.rpc, "session/prompt", sdk.PromptRequest{SessionId: s.id, Prompt: s.blocks(prompt)}, func(result sdk.PromptResponse, err *jsonrpc.Error) {
+		s.count(result)
 		switch t.unanswered--; {
 		case err != nil && s.unproven && notFound.MatchString(err.Error()):
 			s.Emit(agents.SessionLost{Details: err.Error()})

@@ -20,6 +20,8 @@ type agentProcess struct {
 	// selection is what it was last told.
 	selection agents.Selection
 	token     string
+	// usedBefore is what the Native Session had used when the process started.
+	usedBefore store.Usage
 }
 
 // launchSettings is what a process cannot change. A Turn with other settings needs a new process.
@@ -80,6 +82,9 @@ func (r *runner) ensureAgent() error {
 		r.noteSessionLost(agent, thread.NativeSession)
 		launch.NativeSession = ""
 		err = r.startAgent(settings, launch)
+	}
+	if err == nil && launch.NativeSession != "" {
+		r.agent.usedBefore = thread.Usage
 	}
 	return err
 }

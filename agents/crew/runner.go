@@ -183,8 +183,7 @@ func (r *runner) handle(event agents.Event) {
 	case agents.PromptTaken:
 		r.promptTaken()
 	case agents.Usage:
-		r.transcript.check(r.crew.config.Store.SetUsage(r.thread.ID, store.Usage(event)))
-		r.announce(ThreadChanged)
+		r.used(event)
 	case agents.Asked:
 		r.openRequest(event)
 	case agents.Withdrawn:

@@ -52,8 +52,8 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.Find("button", "Create").Press()
 	r.AwaitGone("text box", "Name")
 	r.awaitFocus("Message")
-	r.choose("Mode", "Manual")
-	r.choose("Model", "Sonnet 5.5")
+	r.choose("Mode: Auto", "Manual")
+	r.choose("Model: Default (recommended)", "Sonnet 5.5")
 	r.FindText("Sonnet 5.5 · Manual")
 	r.send("Write a poem")
 

@@ -88,7 +88,11 @@ func (p *Pane) agentMenu() *gio.Menu {
 			item.SetActionAndTargetValue("thread.select-"+string(selector.Kind), glib.NewVariantString(view.Plain(choice.Value)))
 			choices.AppendItem(item)
 		}
-		selectors.AppendSubmenu(settings.SelectorName(selector.Kind), choices)
+		label := settings.SelectorName(selector.Kind)
+		if current, _ := selector.Choice(selector.Current); current.Name != "" {
+			label = i18n.Sprintf("%s: %s", label, literal(view.Plain(current.Name)))
+		}
+		selectors.AppendSubmenu(label, choices)
 	}
 	if defaults := agents.Selection(s.bot.Selection); agents.Selection(s.thread.Selection).Or(defaults) != defaults {
 		selectors.Append(i18n.T("Make These the Bot’s _Defaults"), "thread.make-default")

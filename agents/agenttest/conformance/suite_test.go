@@ -91,6 +91,9 @@ func (r *rig) keepsOrder() {
 	if len(apptest.JSON[[]client.Frame](r.App, "screen", "replay", r.thread)) == 0 {
 		r.t.Error("the replay has no frames")
 	}
+	if usage := r.transcript().Usage; usage.InputTokens+usage.OutputTokens == 0 && r.standIn == "" {
+		r.t.Errorf("the usage is %+v", usage)
+	}
 	if !strings.Contains(r.shown(), "Sign as Marigold.") {
 		r.t.Error("the model did not get the Instructions")
 	}
