@@ -111,3 +111,9 @@ func TestALoginFinishedInTheBrowserEndsTheTurn(t *testing.T) {
 	p.expect(agents.Withdrawn{ID: asked.ID})
 	p.expect(agents.TurnEnded{})
 }
+
+func TestAToolsOutputMayBeAString(t *testing.T) {
+	p := running(t)
+	p.say("assistant", `{"type": "toolCalled", "id": "1", "name": "grep", "error": true, "outputs": "Interrupted"}`)
+	p.expect(agents.ToolOutput{ID: p.chat + " 1", Text: "Interrupted", Done: true, Failed: true})
+}

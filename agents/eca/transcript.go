@@ -2,6 +2,7 @@ package eca
 
 import (
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -100,11 +101,7 @@ func (t *transcript) toolCall(it item) {
 
 func resultOf(id string, it item) agents.ToolOutput {
 	c := it.Content
-	var texts []string
-	for _, output := range c.Outputs {
-		texts = append(texts, output.Text)
-	}
-	result := agents.ToolOutput{ID: id, Text: strings.Join(texts, "\n"), Done: true, Failed: string(c.Error) == "true"}
+	result := agents.ToolOutput{ID: id, Text: textOf(c.Outputs), Done: true, Failed: string(c.Error) == "true"}
 	if c.Details.Type == "fileChange" && !result.Failed {
 		if result.Diff = c.Details.unifiedDiff(); c.Name != "preview_file_change" {
 			result.File = c.Details.Path
@@ -116,6 +113,19 @@ func resultOf(id string, it item) agents.ToolOutput {
 		}
 	}
 	return result
+}
+
+// textOf also takes the plain string that ECA sends on some paths, in place of the documented list.
+func textOf(outputs json.RawMessage) (text string) {
+	var list []struct{ Text string }
+	if json.Unmarshal(outputs, &text) == nil || json.Unmarshal(outputs, &list) != nil {
+		return text
+	}
+	var texts []string
+	for _, output := range list {
+		texts = append(texts, output.Text)
+	}
+	return strings.Join(texts, "\n")
 }
 
 // unifiedDiff puts back the file's names, which ECA leaves off.

@@ -68,7 +68,7 @@ type content struct {
 	ID, Name, Server, Origin, Summary string
 	Arguments                         json.RawMessage
 	ManualApproval                    bool
-	Outputs                           []struct{ Text string }
+	Outputs                           json.RawMessage
 	Details                           details
 	// Error is a boolean for a tool, and text for a hook, whose Status is how it exited.
 	Error, Status json.RawMessage
