@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"omacrew/agents"
 	"omacrew/agents/control/client"
 	"omacrew/resources/i18n"
 )
@@ -63,6 +64,9 @@ func (s *Server) diagnose(c *call) []client.Check {
 		anyReady = anyReady || agent.Ready
 	}
 	for _, agent := range known {
+		if anyReady && agent.State == string(agents.NotInstalled) {
+			continue // nobody needs them all
+		}
 		detail := strings.TrimSpace(agent.Version + " " + agent.Problem)
 		checks = append(checks, client.Check{Name: "agent " + agent.ID, OK: agent.Ready, Required: !anyReady, Detail: detail})
 	}
