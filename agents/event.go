@@ -98,6 +98,8 @@ type Asked struct {
 	Options []string
 	// Freeform means that a question with Options also takes a typed answer, and Multiple that it takes several.
 	Freeform, Multiple bool
+	// Secret means that the answer is not to be shown as it is typed.
+	Secret bool
 	// Suggestion is text for the person to edit.
 	Suggestion string
 }

@@ -30,6 +30,8 @@ type Request struct {
 	Options List[string]
 	// Freeform means that a question with Options also takes a typed answer, and Multiple that it takes several.
 	Freeform, Multiple bool
+	// Secret means that the answer is not to be shown as it is typed.
+	Secret bool
 	// Suggestion is an answer for the person to edit.
 	Suggestion string
 }
@@ -37,17 +39,17 @@ type Request struct {
 func (r *Request) columns() []any {
 	return []any{
 		&r.ID, &r.Thread, &r.Bot, &r.BotName, &r.Kind, &r.Created, &r.Summary, &r.Details, &r.Options, &r.Suggestion,
-		&r.Command, &r.Diff, &r.Freeform, &r.Multiple,
+		&r.Command, &r.Diff, &r.Freeform, &r.Multiple, &r.Secret,
 	}
 }
 
 // OpenRequest stores a Request and returns its id.
 func (s *Store) OpenRequest(request Request) (id int64, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		return tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		return tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 			request.Thread, request.Kind, now(), request.Summary, request.Details, request.Options, request.Suggestion,
-			request.Command, request.Diff, request.Freeform, request.Multiple).Scan(&id)
+			request.Command, request.Diff, request.Freeform, request.Multiple, request.Secret).Scan(&id)
 	})
 	return id, err
 }
@@ -60,5 +62,5 @@ func (s *Store) CloseRequest(id int64) error {
 // Requests lists the open Requests, oldest first.
 func (r *Reader) Requests() ([]Request, error) {
 	return all(r, (*Request).columns, `SELECT requests.id, thread, bot, name, kind, requests.created, summary, details, options, suggestion,
-		command, diff, freeform, multiple FROM requests JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot ORDER BY requests.id`)
+		command, diff, freeform, multiple, secret FROM requests JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot ORDER BY requests.id`)
 }

@@ -22,7 +22,7 @@ func (r *runner) openRequest(asked agents.Asked) {
 	request := store.Request{
 		Thread: r.thread.ID, Kind: store.Question,
 		Summary: asked.Summary, Details: asked.Details, Options: asked.Options, Suggestion: asked.Suggestion,
-		Command: asked.Command, Diff: asked.Diff, Freeform: asked.Freeform, Multiple: asked.Multiple,
+		Command: asked.Command, Diff: asked.Diff, Freeform: asked.Freeform, Multiple: asked.Multiple, Secret: asked.Secret,
 	}
 	if asked.Approval {
 		request.Kind = store.Approval

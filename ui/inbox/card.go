@@ -28,6 +28,7 @@ type card struct {
 	Evidence, AnswerArea      *gtk.Widget
 	Options                   *gtk.Box
 	Answer                    *gtk.TextView
+	Secret                    *gtk.PasswordEntry
 	Reject, Accept            *gtk.Button
 	TakeControl, Open         *gtk.Button
 	Further                   *gtk.MenuButton
@@ -59,6 +60,7 @@ func (c *Cards) newCard() *card {
 	})
 	card.Reject.ConnectClicked(func() { card.respond(service.Reject) })
 	card.Accept.ConnectClicked(card.accept)
+	card.Secret.ConnectActivate(card.accept)
 	card.Open.ConnectClicked(func() { c.open(card.request.Bot, card.request.Thread) })
 	adw.StyleManagerGetDefault().ConnectDarkChanged(card.showDiff)
 	return card
@@ -140,7 +142,8 @@ func (c *card) showOptions() {
 	c.Options.SetVisible(len(single)+len(several) > 0)
 	c.Further.SetVisible(len(further) > 0)
 	c.Accept.SetVisible(len(single) == 0 || typed)
-	c.AnswerArea.SetVisible(typed)
+	c.AnswerArea.SetVisible(typed && !c.request.Secret)
+	c.Secret.SetVisible(typed && c.request.Secret)
 	answer, begun := c.column.answers[c.request.ID]
 	if !begun {
 		answer = c.request.Suggestion
@@ -161,6 +164,7 @@ func (c *card) leave() {
 		view.Window(c.Root).SetFocus(nil)
 	}
 	c.request = store.Request{}
+	c.Secret.SetText("")
 }
 
 func (c *card) focused() bool {
@@ -183,7 +187,7 @@ func (c *card) accept() {
 }
 
 func (c *card) choose(chosen []string) {
-	typed := view.BufferText(c.Answer)
+	typed := view.BufferText(c.Answer) + c.Secret.Text()
 	c.respond(func(request store.Request) error { return c.column.views.Crew.Choose(request, chosen, typed) })
 }
 

@@ -37,29 +37,31 @@ var cursor = subject{
 	sessions: ".cursor/chats",
 }
 
-func TestECA(t *testing.T)    { conform(t, eca) }
-func TestCursor(t *testing.T) { conform(t, cursor) }
-
-// installed returns the subject as the real program, and skips the test without one.
-func (s subject) installed(t *testing.T) subject {
-	t.Helper()
-	if _, err := exec.LookPath(s.program); err != nil {
-		t.Skipf("%s is not installed", s.program)
+// withReal lists the stand-in, and the real program too where that is installed.
+func (s subject) withReal() map[string]subject {
+	subjects := map[string]subject{"stand-in": s}
+	if _, err := exec.LookPath(s.program); err == nil {
+		s.standIn = ""
+		subjects["real"] = s
 	}
-	s.standIn = ""
-	return s
+	return subjects
 }
 
-func TestRealECA(t *testing.T) { conform(t, eca.installed(t)) }
+func TestECA(t *testing.T) {
+	t.Parallel()
+	for name, s := range eca.withReal() {
+		t.Run(name, func(t *testing.T) { conform(t, s) })
+	}
+}
+
+func TestCursor(t *testing.T) { conform(t, cursor) }
 
 // The real Cursor takes no scripted model, so this is all that can run on it.
-func TestRealCursorIsSignedOut(t *testing.T) { expectSignedOut(t, cursor.installed(t)) }
-func TestCursorIsSignedOut(t *testing.T)     { expectSignedOut(t, cursor) }
-
-func expectSignedOut(t *testing.T, s subject) {
-	t.Helper()
+func TestCursorIsSignedOut(t *testing.T) {
 	t.Parallel()
-	if agent := apptest.JSON[client.Agent](s.install(t), "agent", "show", s.id); agent.State != "signed_out" || agent.Tested != "" {
-		t.Errorf("the Agent is %+v", agent)
+	for name, s := range cursor.withReal() {
+		if agent := apptest.JSON[client.Agent](s.install(t), "agent", "show", s.id); agent.State != "signed_out" || agent.Tested != "" {
+			t.Errorf("the %s Cursor is %+v", name, agent)
+		}
 	}
 }
