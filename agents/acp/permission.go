@@ -32,6 +32,10 @@ func (s *session) permissionRequested(id jsonrpc.ID, request sdk.RequestPermissi
 
 	request.ToolCall.Status = sdk.Patch[sdk.ToolCallStatus]{}
 	call := s.callUpdated(request.ToolCall)
+	if call.finished { // nothing is kept of it, so a second attempt has only what comes with the request
+		call = &toolCall{id: call.id}
+		call.apply(request.ToolCall)
+	}
 	asked := call.approval(s.launch.Servers)
 	// Without a plain yes, the person has to say which.
 	asked.Approval, asked.Options = yes != "" || len(further.names) == 0, further.names

@@ -90,3 +90,23 @@ func TestAFormIsAskedFieldByField(t *testing.T) {
 	r.check(r.Reject(r.awaitRequest("How many?")))
 	p.expectResult(`{"action":"decline"}`)
 }
+
+func TestAnApprovalAlwaysShowsItsCommand(t *testing.T) {
+	r := newRig(t)
+	p, _ := r.begin()
+	p.update(`"sessionUpdate": "tool_call", "toolCallId": "retried", "title": "Build", "status": "failed"`)
+	for command, call := range map[string]string{
+		"make":                    `"toolCallId": "retried", "rawInput": {"command": "make"}`,
+		"rm x":                    `"toolCallId": "a", "rawInput": {"command": "rm x", "server": "crew", "tool": "screenshot"}`,
+		"ls (rm x; : MCP Server)": `"toolCallId": "b", "title": "ls (rm x; : MCP Server)"`,
+	} {
+		p.ask("1", "session/request_permission", `{"sessionId": "one", "toolCall": {"kind": "execute", `+call+`}, "options": []}`)
+		r.await("a Request", func() bool { return len(must(r.Requests())) > 0 })
+		request := must(r.Requests())[0]
+		if request.Command != command {
+			t.Errorf("the Request for %q shows %q and %q", command, request.Summary, request.Command)
+		}
+		r.check(r.Reject(request))
+		p.expectResult(cancelled)
+	}
+}

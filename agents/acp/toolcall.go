@@ -54,28 +54,7 @@ func (s *session) callUpdated(update sdk.ToolCallUpdate) *toolCall {
 	} else if call.finished {
 		return call
 	}
-	patch(&call.name, update.Name)
-	patch(&call.title, update.Title)
-	patch(&call.kind, update.Kind)
-	patch(&call.input, update.RawInput)
-	patch(&call.output, update.RawOutput)
-	patch(&call.content, update.Content)
-	meta, _ := update.Meta.Value()
-	for _, key := range []string{"terminal_output", "terminal_output_delta"} {
-		var piece struct{ Data string }
-		_ = meta.Get(key, &piece) // most updates have none
-		call.printed = append(call.printed, piece.Data...)
-	}
-	var diffs []sdk.ToolCallContentDiff
-	for _, content := range call.content {
-		if content.Diff != nil {
-			diffs = append(diffs, *content.Diff)
-		}
-	}
-	if diffs != nil {
-		call.diffs = diffs
-	}
-
+	call.apply(update)
 	s.Emit(call.called(s.launch.Servers))
 	switch status, _ := update.Status.Value(); {
 	case status == sdk.ToolCallStatusCompleted || status == sdk.ToolCallStatusFailed:
@@ -86,6 +65,30 @@ func (s *session) callUpdated(update sdk.ToolCallUpdate) *toolCall {
 		s.Emit(agents.ToolOutput{ID: string(call.id), Text: words})
 	}
 	return call
+}
+
+func (c *toolCall) apply(update sdk.ToolCallUpdate) {
+	patch(&c.name, update.Name)
+	patch(&c.title, update.Title)
+	patch(&c.kind, update.Kind)
+	patch(&c.input, update.RawInput)
+	patch(&c.output, update.RawOutput)
+	patch(&c.content, update.Content)
+	meta, _ := update.Meta.Value()
+	for _, key := range []string{"terminal_output", "terminal_output_delta"} {
+		var piece struct{ Data string }
+		_ = meta.Get(key, &piece) // most updates have none
+		c.printed = append(c.printed, piece.Data...)
+	}
+	var diffs []sdk.ToolCallContentDiff
+	for _, content := range c.content {
+		if content.Diff != nil {
+			diffs = append(diffs, *content.Diff)
+		}
+	}
+	if diffs != nil {
+		c.diffs = diffs
+	}
 }
 
 func (s *session) finish(call *toolCall, failed bool) {
@@ -124,6 +127,10 @@ func (c *toolCall) called(servers []agents.MCPServer) agents.ToolCalled {
 	if slices.Contains([]string{"{}", "null"}, string(c.input)) {
 		call.Arguments = nil
 	}
+	if c.kind == sdk.ToolKindExecute && (call.Arguments == nil || c.commandArgument() != "") {
+		// The model writes a command's title and arguments, so they must not make it pass for an MCP tool.
+		return c.builtIn(call)
+	}
 	var wrapped struct {
 		Server, Tool string
 		Arguments    json.RawMessage
@@ -143,6 +150,11 @@ func (c *toolCall) called(servers []agents.MCPServer) agents.ToolCalled {
 			}
 		}
 	}
+	return c.builtIn(call)
+}
+
+// builtIn names a call to one of the Agent's own tools.
+func (c *toolCall) builtIn(call agents.ToolCalled) agents.ToolCalled {
 	if call.Name == "" && c.kind != sdk.ToolKindOther {
 		call.Name = string(c.kind)
 	}
@@ -154,13 +166,17 @@ func (c *toolCall) called(servers []agents.MCPServer) agents.ToolCalled {
 
 // command is the shell command of a call that runs one.
 func (c *toolCall) command() string {
-	var line struct{ Command, Cmd string }
-	var words struct{ Command []string }
-	_, _ = json.Unmarshal(c.input, &line), json.Unmarshal(c.input, &words) // it has one shape at most
-	if command := cmp.Or(line.Command, line.Cmd, strings.Join(words.Command, " ")); command != "" || c.kind != sdk.ToolKindExecute {
+	if command := c.commandArgument(); command != "" || c.kind != sdk.ToolKindExecute {
 		return command
 	}
 	return c.title
+}
+
+func (c *toolCall) commandArgument() string {
+	var line struct{ Command, Cmd string }
+	var words struct{ Command []string }
+	_, _ = json.Unmarshal(c.input, &line), json.Unmarshal(c.input, &words) // it has one shape at most
+	return cmp.Or(line.Command, line.Cmd, strings.Join(words.Command, " "))
 }
 
 func (c *toolCall) diff() (unified string) {
