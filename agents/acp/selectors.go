@@ -104,13 +104,19 @@ func (s *session) setCurrent(kind agents.SelectorKind, value string) {
 }
 
 // noticeSwitch runs an update, and tells of a mode or a model that the Agent has changed in the course of its work.
+// One that it changes while it rests is set again before the next prompt.
 func (s *session) noticeSwitch(update func()) {
 	before := agents.Selection{Model: s.offers[agents.Model].Current, Mode: s.offers[agents.Mode].Current}
 	update()
 	for _, kind := range []agents.SelectorKind{agents.Model, agents.Mode} {
-		if now := s.offers[kind].Current; now != *before.Field(kind) && now != "" && !s.choosing && s.turn != nil && s.turn.sent {
+		switch now := s.offers[kind].Current; {
+		case now == *before.Field(kind) || now == "" || s.choosing:
+		case s.turn != nil && s.turn.sent:
 			*s.wanted.Field(kind), *s.tried.Field(kind) = now, now
+			delete(s.refused, kind)
 			s.Emit(agents.Switched{Kind: kind, Value: now})
+		default:
+			*s.tried.Field(kind) = ""
 		}
 	}
 }
@@ -126,7 +132,7 @@ func (s *session) choose() (settled bool) {
 		delete(s.refused, kind)
 		switch offer, offered := s.offers[kind]; {
 		case !offered && kind != agents.Effort: // efforts come and go with the model
-			s.refused[kind] = i18n.Sprintf("%s offers no such choice.", s.driver.name)
+			s.refuse(kind, value, i18n.Sprintf("%s offers no such choice.", s.driver.name))
 		case offered && value != offer.Current:
 			s.set(offer, value)
 		}
@@ -150,9 +156,13 @@ func (s *session) set(offer offer, value string) {
 			for _, choice := range offer.Choices {
 				values = append(values, choice.Value)
 			}
-			s.refused[offer.Kind] = err.Error() + "\n\n" + i18n.Sprintf("It has: %s", strings.Join(values, ", "))
+			s.refuse(offer.Kind, value, err.Error()+"\n\n"+i18n.Sprintf("It has: %s", strings.Join(values, ", ")))
 		case result.ConfigOptions != nil:
 			s.readOptions(result.ConfigOptions)
+			// A value that is not on offer may be an alias of the one that comes back.
+			if _, exact := offer.Choice(value); exact && offer.Kind == agents.Mode && s.offers[agents.Mode].Current != value {
+				s.refuse(agents.Mode, value, i18n.Sprintf("Its mode is “%s”.", s.offers[agents.Mode].Current))
+			}
 		default:
 			s.setCurrent(offer.Kind, value)
 		}
@@ -168,6 +178,15 @@ func (s *session) set(offer offer, value string) {
 		jsonrpc.Call(s.rpc, "session/set_mode", sdk.SetSessionModeRequest{SessionId: s.id, ModeId: sdk.SessionModeId(value)}, done)
 	default:
 		jsonrpc.Call(s.rpc, "session/set_model", setModelRequest{s.id, value}, done)
+	}
+}
+
+// refuse fails the next prompt. One that has been sent cannot be taken back, so the person is warned.
+func (s *session) refuse(kind agents.SelectorKind, value, details string) {
+	if s.refused[kind] = details; s.turn != nil && s.turn.sent {
+		s.Emit(agents.Notice{
+			Text: i18n.Sprintf("%s did not switch to “%s”, so this Turn goes on as before.", s.driver.name, value), Details: details, Warning: true,
+		})
 	}
 }
 
