@@ -1,6 +1,8 @@
 package acp_test
 
 import (
+	"errors"
+	"io"
 	"strings"
 	"testing"
 	"time"
@@ -128,5 +130,22 @@ func TestProbeOfAProgramThatIsSignedOut(t *testing.T) {
 	info := <-probed
 	if signIn := info.SignIn; info.Readiness != agents.SignedOut || info.Tested != "" || signIn[1] != "A=b" || signIn[len(signIn)-1] != "login" {
 		t.Errorf("the Agent is %+v", info)
+	}
+}
+
+func TestABotsNewDefaultReachesItsRunningTurn(t *testing.T) {
+	r := newRig(t)
+	r.send("Hello")
+	p := r.initialize(`{}`)
+	p.expect("session/new").answer(modes)
+	prompt := p.expect("session/prompt")
+	must(r.EditBot("Ada", func(bot *store.Bot) { bot.Mode = "plan" }))
+	p.expect("session/set_mode").answer("{}")
+	prompt.end()
+	r.awaitState(store.TurnDone)
+
+	must(r.EditBot("Ada", func(bot *store.Bot) { bot.Mode = "" }))
+	if line, err := p.lines.ReadString('\n'); !errors.Is(err, io.EOF) {
+		t.Errorf("the process stays in the old mode, and got %q (%v)", line, err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -69,8 +70,21 @@ func (s *session) initialize() {
 	})
 }
 
+// signInPatience is how long naming a way to sign in may take. An Agent that is signed out may wait for a browser.
+const signInPatience = 15 * time.Second
+
 func (s *session) authenticate() {
+	late := time.AfterFunc(signInPatience, func() {
+		s.Post(func() {
+			if s.couldNotOpen(&jsonrpc.Error{Code: authRequired, Message: i18n.T("It is waiting for a sign-in.")}); s.watch != nil {
+				s.watch()
+			}
+		})
+	})
 	jsonrpc.Call(s.rpc, "authenticate", sdk.AuthenticateRequest{MethodId: s.driver.authMethod}, func(_ struct{}, err *jsonrpc.Error) {
+		if !late.Stop() {
+			return
+		}
 		if err == nil {
 			s.open()
 			return

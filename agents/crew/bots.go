@@ -53,7 +53,13 @@ func (c *Crew) EditBot(nameOrID string, edit func(*store.Bot)) (store.Bot, error
 		return bot, err
 	}
 	bot.HasPicture = before.HasPicture && bot.Avatar == before.Avatar
-	return bot, c.botWritten(bot, c.config.Store.UpdateBot(bot))
+	err = c.botWritten(bot, c.config.Store.UpdateBot(bot))
+	if bot.Selection != before.Selection {
+		for _, r := range c.activeRunners(bot.ID) {
+			c.post(r.thread, (*runner).reselect)
+		}
+	}
+	return bot, err
 }
 
 // DuplicateBot creates a Bot like another, without its Threads. Edit gives it a name, and may change the rest,

@@ -100,8 +100,10 @@ func (r *runner) noteSessionLost(agent agents.Agent, details string) {
 func (r *runner) sessionLost(details string) {
 	r.noteSessionLost(r.agent.settings.agent, details)
 	r.closeAgent()
-	switch {
-	case !r.transcript.check(r.crew.config.Store.ForgetNativeSession(r.thread.ID)) || r.turn == nil:
+	switch err := r.crew.config.Store.ForgetNativeSession(r.thread.ID); {
+	case err != nil:
+		r.storeFailed(err)
+	case r.turn == nil:
 	case r.turn.deadline != nil:
 		r.turnEnded(nil)
 	default:

@@ -81,12 +81,19 @@ func (c *Crew) Select(threadID string, edit func(*agents.Selection)) error {
 			if err := c.config.Store.SetSelection(thread.ID, thread.Selection); err != nil {
 				return err
 			}
-			if r.agent != nil {
-				r.agent.choose(selectionOf(bot, thread))
-			}
+			r.reselect()
 			return nil
 		})
 	})
+}
+
+// reselect passes on a changed Selection. A resting process that cannot take it ends, so that what is shown is what
+// the next Turn uses.
+func (r *runner) reselect() {
+	bot, thread, err := r.read()
+	if err == nil && r.agent != nil && !r.agent.choose(selectionOf(bot, thread)) && r.turn == nil && len(r.requests) == 0 {
+		r.closeAgent()
+	}
 }
 
 // choose tells the process what has changed. It reports false if a value has become empty: only a new process goes

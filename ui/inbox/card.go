@@ -18,23 +18,24 @@ import (
 	"omacrew/ui/view"
 )
 
-// doubleClick is how long a card that has moved into another's place takes no click.
-const doubleClick = 500 * time.Millisecond
+// settling is how long the buttons of a card that has appeared or moved take no click.
+const settling = 500 * time.Millisecond
 
 type card struct {
-	Root                      *gtk.Box
-	Heading, Summary, Details *gtk.Label
-	Command, Diff             *gtk.Label
-	Evidence, AnswerArea      *gtk.Widget
-	Options                   *gtk.Box
-	Answer                    *gtk.TextView
-	Secret                    *gtk.PasswordEntry
-	Reject, Accept            *gtk.Button
-	TakeControl, Open         *gtk.Button
-	Further                   *gtk.MenuButton
-	FurtherOptions            *gtk.Box
+	Root                          *gtk.Box
+	Heading, Summary, Details     *gtk.Label
+	Command, Diff                 *gtk.Label
+	Evidence, AnswerArea, Buttons *gtk.Widget
+	Options                       *gtk.Box
+	Answer                        *gtk.TextView
+	Secret                        *gtk.PasswordEntry
+	Reject, Accept                *gtk.Button
+	TakeControl, Open, CopyAll    *gtk.Button
+	Further                       *gtk.MenuButton
+	FurtherOptions                *gtk.Box
 
 	column           *Cards
+	holds            int
 	request          store.Request
 	options, further *view.List[int, *option]
 	ticks            *view.List[int, *tick]
@@ -61,6 +62,11 @@ func (c *Cards) newCard() *card {
 	card.Reject.ConnectClicked(func() { card.respond(service.Reject) })
 	card.Accept.ConnectClicked(card.accept)
 	card.Secret.ConnectActivate(card.accept)
+	card.CopyAll.ConnectClicked(func() {
+		request := card.request
+		card.Root.Clipboard().SetText(view.Plain(strings.TrimSpace(request.Details + "\n" + request.Command + "\n" + request.Diff)))
+		view.Toast(card.Root, i18n.T("The whole Request is copied"))
+	})
 	card.Open.ConnectClicked(func() { c.open(card.request.Bot, card.request.Thread) })
 	adw.StyleManagerGetDefault().ConnectDarkChanged(card.showDiff)
 	return card
@@ -85,10 +91,11 @@ func (c *card) show(request store.Request) {
 	c.Open.SetVisible(!here)
 	view.SetClass(c.Accept, "suggested-action", request.Kind != store.Help)
 	view.SetText(c.Heading, fmt.Sprintf(heading, request.BotName))
-	view.SetText(c.Summary, view.Clip(summaryOf(request)))
-	view.SetText(c.Details, view.Clip(request.Details))
+	view.SetText(c.Summary, view.Clip(revealed(summaryOf(request))))
+	view.SetText(c.Details, view.Clip(revealed(request.Details)))
 	view.SetText(c.Command, view.Clip(revealed(request.Command)))
 	c.showDiff()
+	c.CopyAll.SetVisible(max(len(request.Details), len(request.Command), len(request.Diff)) > view.MaxPlainText)
 	c.Evidence.SetVisible(request.Command != "" || request.Diff != "")
 	view.SetName(c.Root, cmp.Or(request.Summary, c.Heading.Text()))
 	c.Reject.SetLabel(reject)
@@ -119,7 +126,7 @@ func revealed(command string) string {
 }
 
 func (c *card) showDiff() {
-	c.Diff.SetMarkup(markdown.Diff(view.Clip(c.request.Diff), prose.Style()))
+	c.Diff.SetMarkup(markdown.Diff(view.Clip(revealed(strings.ReplaceAll(c.request.Diff, "\r\n", "\n"))), prose.Style()))
 	c.Diff.SetVisible(c.request.Diff != "")
 }
 
@@ -151,10 +158,18 @@ func (c *card) showOptions() {
 	c.Answer.Buffer().SetText(view.Plain(answer))
 }
 
-// holdBack keeps the second half of a double click from answering a Request that the person has not seen.
+// holdBack keeps a click that was meant for something else from answering a Request that the person has not seen.
 func (c *card) holdBack() {
-	c.Root.SetCanTarget(false)
-	glib.TimeoutAdd(uint(doubleClick.Milliseconds()), func() { c.Root.SetCanTarget(true) })
+	allow := func(allowed bool) {
+		c.Buttons.SetCanTarget(allowed)
+		c.Options.SetCanTarget(allowed || c.request.Multiple)
+	}
+	allow(false)
+	c.holds++
+	glib.TimeoutAdd(uint(settling.Milliseconds()), func() {
+		c.holds--
+		allow(c.holds == 0)
+	})
 }
 
 // leave drops the focus, which GTK would hand to a neighbour's button.

@@ -3,7 +3,6 @@ package inbox
 
 import (
 	"slices"
-	"time"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -22,8 +21,6 @@ type Cards struct {
 	open func(bot, thread string)
 	// answers keeps what has been typed for each Request while the person looks at other Threads.
 	answers map[int64]string
-	// changed is when a Request last left the column.
-	changed time.Time
 }
 
 // NewCards returns an empty column for the Requests of the Thread that is shown.
@@ -36,19 +33,18 @@ func NewCards(views *view.Context) *Cards {
 
 // Show brings the column up to date.
 func (c *Cards) Show(requests []store.Request) {
-	ids, before := view.Keys(requests, func(r store.Request) int64 { return r.ID }), len(c.cards.Rows())
+	ids := view.Keys(requests, func(r store.Request) int64 { return r.ID })
+	moved := !slices.Equal(ids, view.Keys(c.cards.Rows(), func(card *card) int64 { return card.request.ID }))
 	for _, card := range c.cards.Rows() {
 		if !slices.Contains(ids, card.request.ID) {
 			card.leave()
-			before, c.changed = -1, time.Now()
 		}
 	}
 	for i, card := range c.cards.Set(ids) {
-		fresh := card.request.ID != requests[i].ID
-		if fresh {
+		if card.request.ID != requests[i].ID {
 			card.show(requests[i])
 		}
-		if before < 0 || fresh && time.Since(c.changed) < doubleClick {
+		if moved {
 			card.holdBack()
 		}
 	}
