@@ -12,7 +12,13 @@ var botPrompt string
 var botTemplate = template.Must(template.New("bot").Parse(botPrompt))
 
 // Identity is what a Bot is told about itself.
-type Identity struct{ Name, Instructions string }
+type Identity struct {
+	Name, Instructions, Memory string
+	// Parent is the name of the Bot that spawned a Worker, and Branch that of its worktree.
+	Parent, Branch string
+	// Screen and Schedules say whether it has those tools.
+	Screen, Schedules bool
+}
 
 // Prompt is the text that is added to the Agent's system prompt.
 func (i Identity) Prompt() string {

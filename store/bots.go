@@ -32,19 +32,37 @@ type Bot struct {
 	Pinned     bool
 	// HideThinking and HideTools affect what the window shows, not what is kept.
 	HideThinking, HideTools bool
-	Created                 Time
+	ToolsOff                ToolGroups
+	// Worker means that another Bot has spawned it; see [Worker].
+	Worker  bool
+	Created Time
 }
+
+// ToolGroups is a set of the groups that Omacrew's tools come in. The values are stored.
+type ToolGroups int
+
+// The groups.
+const (
+	ComputerTools ToolGroups = 1 << iota
+	BrowserTools
+	MailTools
+	DelegationTools
+	ScheduleTools
+)
+
+// ToolGroupNames has the name of each group, in the order of their values.
+var ToolGroupNames = []string{"computer", "browser", "mail", "delegation", "schedules"}
 
 // Selection is what has been chosen of an Agent's selectors. An empty value is no choice.
 type Selection struct{ Model, Mode, Effort, Trust string }
 
 const botColumns = `bots.id, name, agent, model, mode, effort, trust, instructions, bots.folder, avatar, picture IS NOT NULL,
-	pinned, hide_thinking, hide_tools, bots.created`
+	pinned, hide_thinking, hide_tools, tools_off, name_key = bots.id, bots.created`
 
 func (b *Bot) columns() []any {
 	return []any{
 		&b.ID, &b.Name, &b.Agent, &b.Model, &b.Mode, &b.Effort, &b.Trust, &b.Instructions, &b.Folder, &b.Avatar, &b.HasPicture,
-		&b.Pinned, &b.HideThinking, &b.HideTools, &b.Created,
+		&b.Pinned, &b.HideThinking, &b.HideTools, &b.ToolsOff, &b.Worker, &b.Created,
 	}
 }
 
@@ -60,28 +78,32 @@ func nameConflict(err error) error {
 	return err
 }
 
+// insertBot fills in what the Bot gets by default. Key keeps its name apart from others.
+func insertBot(tx *sql.Tx, bot *Bot, key string) error {
+	bot.Avatar, bot.Created = cmp.Or(bot.Avatar, NewAvatar()), now()
+	return nameConflict(tx.QueryRow(
+		`INSERT INTO bots (avatar, id, name, name_key, agent, model, instructions, folder, pinned, hide_thinking, hide_tools, created,
+			mode, effort, trust, tools_off, picture)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1)) RETURNING picture IS NOT NULL`,
+		bot.Avatar, bot.ID, bot.Name, key, bot.Agent, bot.Model, bot.Instructions, bot.Folder,
+		bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created, bot.Mode, bot.Effort, bot.Trust, bot.ToolsOff).Scan(&bot.HasPicture))
+}
+
 // CreateBot stores a Bot and returns it with its id.
 func (s *Store) CreateBot(bot Bot) (Bot, error) {
-	bot.ID, bot.Created = newID("bot_"), now()
-	bot.Avatar = cmp.Or(bot.Avatar, NewAvatar())
-	err := s.writeDurably(func(tx *sql.Tx) error {
-		return nameConflict(tx.QueryRow(
-			`INSERT INTO bots (avatar, id, name, name_key, agent, model, instructions, folder, pinned, hide_thinking, hide_tools, created,
-				mode, effort, trust, picture)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1)) RETURNING picture IS NOT NULL`,
-			bot.Avatar, bot.ID, bot.Name, nameKey(bot.Name), bot.Agent, bot.Model, bot.Instructions, bot.Folder,
-			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created, bot.Mode, bot.Effort, bot.Trust).Scan(&bot.HasPicture))
-	})
+	bot.ID, bot.Worker = newID("bot_"), false
+	err := s.writeDurably(func(tx *sql.Tx) error { return insertBot(tx, &bot, nameKey(bot.Name)) })
 	return bot, err
 }
 
 // UpdateBot stores what can change about a Bot, which excludes its Agent.
 func (s *Store) UpdateBot(bot Bot) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		return nameConflict(exec(tx, `UPDATE bots SET picture = iif(avatar = ?1, picture, NULL), avatar = ?1, name = ?, name_key = ?,
+		return nameConflict(exec(tx, `UPDATE bots SET picture = iif(avatar = ?1, picture, NULL), avatar = ?1, name = ?,
+			name_key = iif(name_key = id, id, ?), tools_off = ?,
 			model = ?, instructions = ?, folder = ?, pinned = ?, hide_thinking = ?, hide_tools = ?, mode = ?, effort = ?, trust = ?
 			WHERE id = ?`,
-			bot.Avatar, bot.Name, nameKey(bot.Name), bot.Model, bot.Instructions, bot.Folder,
+			bot.Avatar, bot.Name, nameKey(bot.Name), bot.ToolsOff, bot.Model, bot.Instructions, bot.Folder,
 			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Mode, bot.Effort, bot.Trust, bot.ID))
 	})
 }
@@ -125,7 +147,8 @@ type BotSummary struct {
 	Updated  Time
 }
 
-// BotSummaries lists the Bots: the pinned ones, then the rest, each with the most recently active first.
+// BotSummaries lists the Bots: the pinned ones, then the rest, each with the most recently active first. The Workers
+// that have not finished come last, oldest first.
 func (r *Reader) BotSummaries() ([]BotSummary, error) {
 	return all(r, func(b *BotSummary) []any {
 		return append(b.columns(), &b.State, &b.Waiting, &b.Unread, &b.LastLine, &b.Updated)
@@ -138,5 +161,6 @@ func (r *Reader) BotSummaries() ([]BotSummary, error) {
 			coalesce(latest.last_line, ''), coalesce(latest.updated, bots.created)
 		FROM bots LEFT JOIN threads AS latest
 			ON latest.id = (SELECT id FROM threads WHERE bot = bots.id ORDER BY updated DESC, rowid DESC LIMIT 1)
-		ORDER BY pinned DESC, coalesce(latest.updated, bots.created) DESC, bots.rowid DESC`)
+		WHERE name_key != bots.id OR bots.id IN (SELECT bot FROM workers WHERE state = 'working')
+		ORDER BY iif(name_key = bots.id, bots.rowid, 0), pinned DESC, coalesce(latest.updated, bots.created) DESC, bots.rowid DESC`)
 }

@@ -45,7 +45,9 @@ type Entry struct {
 	Kind           EntryKind
 	State          EntryState
 	Created, Ended Time
-	Sender         Sender // of a user Entry
+	// Sender and SenderName are those of a user Entry.
+	Sender     Sender
+	SenderName string
 	// Text is the tool's name in a tool Entry.
 	Text string
 	// Server is the MCP server that a tool belongs to, and Subject a line on what the call is about.
@@ -110,9 +112,10 @@ const wholeText = `text || coalesce((SELECT group_concat(text, '' ORDER BY id) F
 
 func insertEntry(tx *sql.Tx, entry *Entry, details string) error {
 	entry.Created, entry.HasDetails = now(), details != ""
-	return tx.QueryRow(`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, sender, text, details)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-		entry.Thread, entry.Turn, entry.Kind, entry.State, entry.Offer, entry.Created, entry.Server, entry.Subject, entry.Sender, entry.Text, details,
+	return tx.QueryRow(`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, sender, sender_name, text, details)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		entry.Thread, entry.Turn, entry.Kind, entry.State, entry.Offer, entry.Created, entry.Server, entry.Subject, entry.Sender, entry.SenderName,
+		entry.Text, details,
 	).Scan(&entry.ID)
 }
 
@@ -130,7 +133,7 @@ func closeEntry(tx *sql.Tx, id int64, state EntryState) error {
 
 // publish makes a finished Entry searchable, and what was said in it the last line of its Thread.
 func publish(tx *sql.Tx, entry Entry) error {
-	if entry.Kind == UserEntry && entry.Sender == "" || entry.Kind == TextEntry {
+	if entry.Kind == UserEntry && entry.Sender != Omacrew || entry.Kind == TextEntry {
 		if line := lastLine(searchable(entry)); line != "" {
 			if err := exec(tx, `UPDATE threads SET last_line = ? WHERE id = ?`, line, entry.Thread); err != nil {
 				return err

@@ -40,6 +40,6 @@ func (s *Store) CarryOn(thread, text string) error {
 		if err := exec(tx, `UPDATE threads SET limit_reset = 0, carry_on = 0 WHERE id = ? AND carry_on`, thread); err != nil {
 			return err
 		}
-		return exec(tx, `INSERT INTO messages (thread, sender, text) VALUES (?, ?, ?)`, thread, Omacrew, text)
+		return enqueueSequel(tx, &Message{Thread: thread, Sender: Omacrew, Text: text})
 	})
 }

@@ -5,8 +5,20 @@ import "database/sql"
 // Sender is who a Message is from. It is empty for the person.
 type Sender string
 
-// Omacrew is the Sender of a Message that tells a Bot that it can go on.
-const Omacrew Sender = "omacrew"
+// The Senders other than the person.
+const (
+	// Omacrew tells a Bot that it can go on.
+	Omacrew Sender = "omacrew"
+	// Mail is from another Bot, Parent from a Bot above a Worker, and Result from a Worker to its parent.
+	Mail   Sender = "bot"
+	Parent Sender = "parent"
+	Result Sender = "worker"
+	// Scheduled is a run of a Schedule.
+	Scheduled Sender = "schedule"
+)
+
+// Steers reports whether its Messages may join a running Turn. The others begin one of their own.
+func (s Sender) Steers() bool { return s == "" || s == Omacrew || s == Parent }
 
 // Message is input for a Thread. It is either queued or, once delivered, an Entry; never both and never neither.
 type Message struct {
@@ -15,32 +27,56 @@ type Message struct {
 	// Turn is the Turn that took the Message, and zero while it is queued.
 	Turn int64
 	// Held means that the person stopped the Thread, so the Message waits until it is released.
-	Held        bool
-	Sender      Sender
+	Held bool
+	// Parked means that it waits for its Chain to go on.
+	Parked bool
+	// Chain is the Message's own id if it stems from no other.
+	Chain  int64
+	Sender Sender
+	// SenderName is that of the Bot or the Schedule, as it was then.
+	SenderName  string
 	Text        string
 	Attachments []Attachment
 }
 
-const messageColumns = `id, thread, turn, held, sender, text`
+const messageColumns = `id, thread, turn, held, parked, iif(chain, chain, id), sender, sender_name, text`
 
 func (m *Message) columns() []any {
-	return []any{&m.ID, &m.Thread, &m.Turn, &m.Held, &m.Sender, &m.Text}
+	return []any{&m.ID, &m.Thread, &m.Turn, &m.Held, &m.Parked, &m.Chain, &m.Sender, &m.SenderName, &m.Text}
 }
 
-// Enqueue queues a Message. A Thread without an id is created along with it. With fromDraft, the Message also takes
+// enqueue fills in the Message's id and Chain. It returns [ErrNotFound] if the Thread is gone.
+func enqueue(tx *sql.Tx, m *Message) error {
+	if err := touchThread(tx, m.Thread); err != nil {
+		return err
+	}
+	if err := tx.QueryRow(`INSERT INTO messages (thread, chain, parked, sender, sender_name, text) VALUES (?, ?, ?, ?, ?, ?)
+		RETURNING id, iif(chain, chain, id)`, m.Thread, m.Chain, m.Parked, m.Sender, m.SenderName, m.Text).Scan(&m.ID, &m.Chain); err != nil {
+		return err
+	}
+	return reopen(tx, *m)
+}
+
+// enqueueSequel queues a Message in the Chain of the Thread's last Turn, unless that Chain is stopped.
+func enqueueSequel(tx *sql.Tx, m *Message) error {
+	if err := tx.QueryRow(`SELECT coalesce((SELECT chain FROM turns WHERE id = (SELECT max(id) FROM turns WHERE thread = ?1)
+		AND (?2 != '' OR chain NOT IN (SELECT id FROM chains WHERE state = 'stopped'))), 0)`, m.Thread, m.Sender).Scan(&m.Chain); err != nil {
+		return err
+	}
+	return enqueue(tx, m)
+}
+
+// Enqueue queues a Message of the person's. A Thread without an id is created along with it. With fromDraft, the Message also takes
 // the attachments of the draft there, and replaces it.
 func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment, fromDraft bool) (Message, error) {
 	message := Message{Thread: thread.ID, Text: text}
 	err := s.writeDurably(func(tx *sql.Tx) (err error) {
 		if thread.ID == "" {
-			message.Thread, err = createThread(tx, thread)
-		} else {
-			err = touchThread(tx, thread.ID)
+			if message.Thread, err = createThread(tx, thread); err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
-		if err := tx.QueryRow(`INSERT INTO messages (thread, text) VALUES (?, ?) RETURNING id`, message.Thread, text).Scan(&message.ID); err != nil {
+		if err := enqueue(tx, &message); err != nil {
 			return err
 		}
 		if fromDraft {
@@ -57,10 +93,10 @@ func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment, fr
 	return message, err
 }
 
-// EnqueueFrom queues a Message that is not the person's.
+// EnqueueFrom queues a Message that carries on the work of a Thread's last Turn.
 func (s *Store) EnqueueFrom(sender Sender, thread, text string) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		return exec(tx, `INSERT INTO messages (thread, sender, text) SELECT id, ?, ? FROM threads WHERE id = ?`, sender, text, thread)
+		return enqueueSequel(tx, &Message{Thread: thread, Sender: sender, Text: text})
 	})
 }
 
@@ -104,16 +140,20 @@ func (r *Reader) queue(tx *sql.Tx, thread string) ([]Message, error) {
 	return queue, err
 }
 
-// DueThreads lists the Threads with a queued Message that is not held.
+// DueThreads lists the Threads with a queued Message that is neither held nor parked.
 func (r *Reader) DueThreads() ([]string, error) {
-	return all(r, single[string], `SELECT thread FROM messages INDEXED BY messages_queued WHERE turn = 0 AND NOT held GROUP BY thread ORDER BY min(id)`)
+	return all(r, single[string], `SELECT thread FROM messages INDEXED BY messages_queued WHERE turn = 0 AND NOT held AND NOT parked
+		GROUP BY thread ORDER BY min(id)`)
 }
 
 // HoldQueue holds or releases all of a Thread's queued Messages.
 func (s *Store) HoldQueue(thread string, held bool) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE messages SET held = ? WHERE thread = ? AND turn = 0`, held, thread)
-		return err
+		changed, err := query(tx, (*Message).columns, `UPDATE messages SET held = ?1 WHERE thread = ?2 AND turn = 0 AND held != ?1 RETURNING `+messageColumns, held, thread)
+		if err != nil || held || len(changed) == 0 {
+			return err
+		}
+		return reopen(tx, Message{Thread: thread, Chain: changed[0].Chain})
 	})
 }
 
@@ -127,11 +167,11 @@ func (s *Store) Deliver(message, turn int64) (entry Entry, err error) {
 		}
 		begins := turn == 0
 		if begins {
-			if turn, err = beginTurn(tx, queued.Thread); err != nil {
+			if turn, err = beginTurn(tx, queued.Thread, queued.Chain); err != nil {
 				return err
 			}
 		}
-		entry = Entry{Thread: queued.Thread, Turn: turn, Kind: UserEntry, State: EntryDone, Sender: queued.Sender, Text: queued.Text}
+		entry = Entry{Thread: queued.Thread, Turn: turn, Kind: UserEntry, State: EntryDone, Sender: queued.Sender, SenderName: queued.SenderName, Text: queued.Text}
 		if err := insertEntry(tx, &entry, ""); err != nil {
 			return err
 		}

@@ -13,7 +13,15 @@ const (
 	Help RequestKind = "help"
 	// Reminder says that the Thread waits for the person to hand a Screen back.
 	Reminder RequestKind = "reminder"
+	// ChainLimit asks whether a paused Chain may go on, DailyCap whether unattended work may, and Check whether a
+	// Schedule may run a command. They outlast the Turn that raised them, and the app.
+	ChainLimit RequestKind = "chain"
+	DailyCap   RequestKind = "cap"
+	Check      RequestKind = "check"
 )
+
+// Standing reports whether a Request stays open when its Agent's process ends.
+func (k RequestKind) Standing() bool { return k != Approval && k != Question && k != Reminder }
 
 // Request is something that waits for the person.
 type Request struct {
@@ -21,9 +29,11 @@ type Request struct {
 	Thread       string
 	Bot, BotName string
 	Kind         RequestKind
-	Created      Time
-	Summary      string
-	Details      string
+	// About is the id of the Chain or the Schedule in question.
+	About   int64
+	Created Time
+	Summary string
+	Details string
 	// Command is what would run, and Diff the unified diff of what would change.
 	Command, Diff string
 	// Options are the answers to choose from. Those of an approval are further ways to say yes.
@@ -39,17 +49,22 @@ type Request struct {
 func (r *Request) columns() []any {
 	return []any{
 		&r.ID, &r.Thread, &r.Bot, &r.BotName, &r.Kind, &r.Created, &r.Summary, &r.Details, &r.Options, &r.Suggestion,
-		&r.Command, &r.Diff, &r.Freeform, &r.Multiple, &r.Secret,
+		&r.Command, &r.Diff, &r.Freeform, &r.Multiple, &r.Secret, &r.About,
 	}
+}
+
+func openRequest(tx *sql.Tx, r Request) (id int64, err error) {
+	err = tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		r.Thread, r.Kind, now(), r.Summary, r.Details, r.Options, r.Suggestion, r.Command, r.Diff, r.Freeform, r.Multiple, r.Secret, r.About).Scan(&id)
+	return id, err
 }
 
 // OpenRequest stores a Request and returns its id.
 func (s *Store) OpenRequest(request Request) (id int64, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		return tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-			request.Thread, request.Kind, now(), request.Summary, request.Details, request.Options, request.Suggestion,
-			request.Command, request.Diff, request.Freeform, request.Multiple, request.Secret).Scan(&id)
+		id, err = openRequest(tx, request)
+		return err
 	})
 	return id, err
 }
@@ -62,5 +77,5 @@ func (s *Store) CloseRequest(id int64) error {
 // Requests lists the open Requests, oldest first.
 func (r *Reader) Requests() ([]Request, error) {
 	return all(r, (*Request).columns, `SELECT requests.id, thread, bot, name, kind, requests.created, summary, details, options, suggestion,
-		command, diff, freeform, multiple, secret FROM requests JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot ORDER BY requests.id`)
+		command, diff, freeform, multiple, secret, about FROM requests JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot ORDER BY requests.id`)
 }

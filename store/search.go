@@ -95,7 +95,10 @@ func indexTitle(tx *sql.Tx, thread, title string) error {
 
 // Search finds the Entries that hold every term of a query, the latest first. Threads that match by their title
 // alone come before them. Any text is a valid query; case and accents make no difference.
-func (r *Reader) Search(typed string, limit int) (hits []Hit, err error) {
+func (r *Reader) Search(typed string, limit int) ([]Hit, error) { return r.SearchBot("", typed, limit) }
+
+// SearchBot is [Reader.Search] within one Bot's Threads, or all for "".
+func (r *Reader) SearchBot(bot, typed string, limit int) (hits []Hit, err error) {
 	terms := parseQuery(typed)
 	if len(terms) == 0 {
 		return nil, nil
@@ -103,9 +106,11 @@ func (r *Reader) Search(typed string, limit int) (hits []Hit, err error) {
 	columns := func(h *Hit) []any { return []any{&h.Bot, &h.BotName, &h.Thread, &h.Title, &h.Entry, &h.Time} }
 	err = r.read(func(tx *sql.Tx) error {
 		hits, err = query(tx, columns, `SELECT bot, name, thread, title, entries.id, entries.created
-			FROM (SELECT rowid AS id FROM entry_words WHERE entry_words MATCH ? ORDER BY rowid DESC LIMIT ?) AS found
+			FROM (SELECT rowid AS id FROM entry_words WHERE entry_words MATCH ?1
+				AND (?3 = '' OR (SELECT bot FROM entries JOIN threads ON threads.id = thread WHERE entries.id = entry_words.rowid) = ?3)
+				ORDER BY rowid DESC LIMIT ?2) AS found
 			JOIN entries USING (id) JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot
-			ORDER BY entries.id DESC`, matchExpression(terms), limit)
+			ORDER BY entries.id DESC`, matchExpression(terms), limit, bot)
 		if err != nil {
 			return err
 		}
@@ -119,7 +124,7 @@ func (r *Reader) Search(typed string, limit int) (hits []Hit, err error) {
 
 		titled, err := query(tx, columns, `SELECT bot, name, thread, title, 0, updated
 			FROM title_words JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot
-			WHERE title_words MATCH ? ORDER BY updated DESC LIMIT ?`, matchExpression(terms), limit+len(hits))
+			WHERE title_words MATCH ?1 AND ?3 IN ('', bot) ORDER BY updated DESC LIMIT ?2`, matchExpression(terms), limit+len(hits), bot)
 		// A title is mostly the start of the first Message, which is a hit of its own.
 		titled = slices.DeleteFunc(titled, func(t Hit) bool {
 			return slices.ContainsFunc(hits, func(h Hit) bool { return h.Thread == t.Thread })

@@ -17,11 +17,23 @@ type Settings struct {
 	MaxScreens   int `json:"max_screens"`
 	// ReplayMB is the disk space for replays, in MiB. With 0 none is recorded.
 	ReplayMB int `json:"replay_mb"`
+
+	// MaxAgents caps the Agents at work. With 0 it follows the machine's memory.
+	MaxAgents int `json:"max_agents"`
+	// ChainMails is how many mails a Chain may have before it pauses.
+	ChainMails int `json:"chain_mails"`
+	// DailyCost, in US dollars, and DailyTokens pause unattended work, unless they are 0. CapLifted is a [Day] on
+	// which they do not.
+	DailyCost   float64 `json:"daily_cost"`
+	DailyTokens int64   `json:"daily_tokens"`
+	CapLifted   string  `json:"cap_lifted"`
 }
 
 // Settings returns the settings, with defaults for any that have not been stored.
 func (r *Reader) Settings() (Settings, error) {
-	settings := Settings{ProjectRoots: []string{"~/Work", "~/Projects"}, ScreenWidth: 1920, ScreenHeight: 1080, MaxScreens: 16, ReplayMB: 500}
+	settings := Settings{
+		ProjectRoots: []string{"~/Work", "~/Projects"}, ScreenWidth: 1920, ScreenHeight: 1080, MaxScreens: 16, ReplayMB: 500, ChainMails: 25,
+	}
 	stored, err := all(r, single[[]byte], `SELECT value FROM settings`)
 	if len(stored) > 0 {
 		err = json.Unmarshal(stored[0], &settings)

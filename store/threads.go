@@ -7,9 +7,11 @@ import (
 
 // Thread is one conversation with one Bot, in one folder.
 type Thread struct {
-	ID     string
-	Bot    string
-	Title  string
+	ID    string
+	Bot   string
+	Title string
+	// Status is a line that the Bot has set.
+	Status string
 	Folder string
 	// MoreFolders are those that the Agent may work in as well.
 	MoreFolders List[string]
@@ -44,7 +46,7 @@ type Activity struct {
 	Unread bool
 }
 
-const threadColumns = `id, bot, title, folder, native_session, untold, created, updated,
+const threadColumns = `id, bot, title, status, folder, native_session, untold, created, updated,
 	unread, input_tokens, output_tokens, context_tokens, context_window, cost,
 	more_folders, own_model, own_mode, own_effort, own_trust, limit_reset, carry_on,
 	coalesce((SELECT state FROM turns WHERE thread = threads.id ORDER BY id DESC LIMIT 1), ''),
@@ -52,7 +54,7 @@ const threadColumns = `id, bot, title, folder, native_session, untold, created, 
 
 func (t *Thread) columns() []any {
 	return []any{
-		&t.ID, &t.Bot, &t.Title, &t.Folder, &t.NativeSession, &t.Untold, &t.Created, &t.Updated,
+		&t.ID, &t.Bot, &t.Title, &t.Status, &t.Folder, &t.NativeSession, &t.Untold, &t.Created, &t.Updated,
 		&t.Unread, &t.Usage.InputTokens, &t.Usage.OutputTokens, &t.Usage.ContextTokens, &t.Usage.ContextWindow, &t.Usage.Cost,
 		&t.MoreFolders, &t.Selection.Model, &t.Selection.Mode, &t.Selection.Effort, &t.Selection.Trust, &t.Limit.Reset, &t.Limit.CarryOn,
 		&t.State, &t.Waiting,
@@ -90,10 +92,13 @@ func (s *Store) SetNativeSession(thread, nativeSession string) error {
 	})
 }
 
+// noUsage goes with a new Native Session, whose figures start from nothing.
+const noUsage = `input_tokens = 0, output_tokens = 0, context_tokens = 0, cost = 0`
+
 // ForgetNativeSession records that the Agent knows nothing of a Thread.
 func (s *Store) ForgetNativeSession(thread string) error {
 	return s.write(func(tx *sql.Tx) error {
-		return exec(tx, `UPDATE threads SET native_session = '', untold = 1 WHERE id = ?`, thread)
+		return exec(tx, `UPDATE threads SET native_session = '', untold = 1, `+noUsage+` WHERE id = ?`, thread)
 	})
 }
 
@@ -115,7 +120,7 @@ func (s *Store) RenameThread(id, title string) error {
 // MoveThread changes a Thread's folder. Its Native Session belongs to the old one, and is let go.
 func (s *Store) MoveThread(id, folder string) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		return exec(tx, `UPDATE threads SET folder = ?, native_session = '', untold = 1 WHERE id = ?`, folder, id)
+		return exec(tx, `UPDATE threads SET folder = ?, native_session = '', untold = 1, `+noUsage+` WHERE id = ?`, folder, id)
 	})
 }
 
@@ -151,9 +156,12 @@ func (s *Store) MarkRead(id string) error {
 	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET unread = 0 WHERE id = ?`, id) })
 }
 
-// SetUsage records what a Thread has used.
+// SetUsage records what a Thread has used, and books the growth as [Spending].
 func (s *Store) SetUsage(id string, u Usage) error {
 	return s.write(func(tx *sql.Tx) error {
+		if err := spend(tx, id, u); err != nil {
+			return err
+		}
 		return exec(tx, `UPDATE threads SET input_tokens = ?, output_tokens = ?, context_tokens = ?, context_window = ?, cost = ? WHERE id = ?`,
 			u.InputTokens, u.OutputTokens, u.ContextTokens, u.ContextWindow, u.Cost, id)
 	})

@@ -7,13 +7,13 @@ import (
 )
 
 const entryColumns = `id, thread, turn, kind, state, created, ended, server, subject, offer,
-	file, added, removed, plan, octet_length(details) > 0, sender,
+	file, added, removed, plan, octet_length(details) > 0, sender, sender_name,
 	kind = 'tool' AND EXISTS (SELECT 1 FROM frames WHERE entry = entries.id), ` + wholeText
 
 func (e *Entry) columns() []any {
 	return []any{
 		&e.ID, &e.Thread, &e.Turn, &e.Kind, &e.State, &e.Created, &e.Ended, &e.Server, &e.Subject, &e.Offer,
-		&e.File, &e.Added, &e.Removed, &e.Plan, &e.HasDetails, &e.Sender, &e.HasFrames, &e.Text,
+		&e.File, &e.Added, &e.Removed, &e.Plan, &e.HasDetails, &e.Sender, &e.SenderName, &e.HasFrames, &e.Text,
 	}
 }
 

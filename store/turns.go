@@ -27,15 +27,18 @@ const turnColumns = `id, thread, state, started, ended`
 
 func (t *Turn) columns() []any { return []any{&t.ID, &t.Thread, &t.State, &t.Started, &t.Ended} }
 
-func beginTurn(tx *sql.Tx, thread string) (id int64, err error) {
-	err = tx.QueryRow(`INSERT INTO turns (thread, state, started) VALUES (?, 'running', ?) RETURNING id`, thread, now()).Scan(&id)
+// beginTurn takes a chain of zero for that of the Thread's last Turn.
+func beginTurn(tx *sql.Tx, thread string, chain int64) (id int64, err error) {
+	err = tx.QueryRow(`INSERT INTO turns (thread, state, started, chain)
+		VALUES (?1, 'running', ?2, coalesce(nullif(?3, 0), (SELECT chain FROM turns WHERE thread = ?1 ORDER BY id DESC LIMIT 1), 0)) RETURNING id`,
+		thread, now(), chain).Scan(&id)
 	return id, err
 }
 
 // BeginTurn starts a Turn that no Message asked for, and returns its id.
 func (s *Store) BeginTurn(thread string) (id int64, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		id, err = beginTurn(tx, thread)
+		id, err = beginTurn(tx, thread, 0)
 		return err
 	})
 	return id, err
@@ -49,6 +52,11 @@ func (r *Reader) Turn(id int64) (Turn, error) {
 // Turns lists a Thread's Turns, oldest first.
 func (r *Reader) Turns(thread string) ([]Turn, error) {
 	return all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE thread = ? ORDER BY id`, thread)
+}
+
+// LastTurn returns a Thread's latest Turn, or [ErrNotFound].
+func (r *Reader) LastTurn(thread string) (Turn, error) {
+	return first(all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE thread = ? ORDER BY id DESC LIMIT 1`, thread))
 }
 
 // RunningTurns lists the Turns that have not ended.
@@ -70,6 +78,9 @@ func (s *Store) EndTurn(id int64, state TurnState, notice *Notice) (changed []in
 		closing := EntryCutOff
 		if state == TurnDone {
 			closing = EntryDone
+			if _, err := tx.Exec(`DELETE FROM receipts WHERE thread = ?`, thread); err != nil {
+				return err
+			}
 		}
 		for _, entry := range changed {
 			if err := closeEntry(tx, entry, closing); err != nil {
@@ -83,8 +94,8 @@ func (s *Store) EndTurn(id int64, state TurnState, notice *Notice) (changed []in
 			}
 			changed = append(changed, entry.ID)
 		}
-		// The person knows of a Turn that they have stopped.
-		return exec(tx, `UPDATE threads SET updated = ?, unread = unread OR ? WHERE id = ?`, now(), state != TurnStopped, thread)
+		// The person knows of a Turn that they have stopped, and a Worker's is its parent's to read.
+		return exec(tx, `UPDATE threads SET updated = ?, unread = unread OR ? AND id NOT IN (SELECT thread FROM workers) WHERE id = ?`, now(), state != TurnStopped, thread)
 	})
 	return changed, err
 }

@@ -141,7 +141,7 @@ func (c *Crew) tidyBot(bot *store.Bot, before store.Bot) (err error) {
 	return nil
 }
 
-// DeleteBot stops a Bot's work and removes its Threads and Screen. Its files in the Shared Workspace, its Native
+// DeleteBot stops a Bot's work and removes its Threads, Workers and Screen. Its files in the Shared Workspace, its Native
 // Sessions and the browser profile stay.
 func (c *Crew) DeleteBot(nameOrID string) (store.Bot, error) {
 	bot, err := c.FindBot(nameOrID)
@@ -150,20 +150,41 @@ func (c *Crew) DeleteBot(nameOrID string) (store.Bot, error) {
 	}
 	c.setLeaving(bot.ID, true)
 	defer c.setLeaving(bot.ID, false)
-	for _, r := range c.activeRunners(bot.ID) {
-		c.dismiss(r.thread)
+	threads, err := c.busyThreads(bot.ID)
+	for _, thread := range threads {
+		c.dismiss(thread)
 	}
-	if err := c.config.Store.DeleteBot(bot.ID); err != nil {
+	if err == nil {
+		err = c.deleteWorkers(bot.ID)
+	}
+	if err != nil {
 		return bot, err
 	}
-	c.Announce(Change{Kind: BotChanged, Bot: bot.ID})
-	c.config.BotDeleted(bot.ID)
-	return bot, nil
+	return bot, c.removeBot(bot.ID)
 }
 
-// dismiss ends a Thread's Turn and process at once, and waits for that.
+// removeBot deletes one that has no Workers left. A worktree goes too only if its work is merged.
+func (c *Crew) removeBot(id string) error {
+	c.setLeaving(id, true)
+	defer c.setLeaving(id, false)
+	for _, r := range c.activeRunners(id) {
+		c.dismiss(r.thread)
+	}
+	worker, _ := c.Worker(id) // the zero value has no worktree
+	if err := c.config.Store.DeleteBot(id); err != nil {
+		return err
+	}
+	c.removeWorktree(worker)
+	c.Announce(Change{Kind: BotChanged, Bot: id})
+	c.config.BotDeleted(id)
+	return nil
+}
+
+// dismiss ends a Thread's Turn and process at once, and waits for that. Its Workers are marked as stopped, and the
+// parent of one that is a Worker is told.
 func (c *Crew) dismiss(thread store.Thread) {
 	_ = c.ask(thread, func(r *runner) error { // which fails only when the crew is closing, and doing the same
+		_, _ = r.prepareStop(stopping{subtree: true, notice: store.Notice{Text: i18n.T("The person deleted it.")}}) // deleting reports a store that fails
 		r.abort(store.TurnStopped, nil)
 		return nil
 	})

@@ -26,6 +26,10 @@ const (
 	// changed.
 	ScreenChanged
 	SeatChanged
+	// TeamChanged covers Chains, Projects, the action log and the states and status lines of Workers.
+	TeamChanged
+	MemoryChanged
+	SchedulesChanged
 	// StoreFailed says that something of a Thread could not be written, and so is in no notice either.
 	StoreFailed
 )

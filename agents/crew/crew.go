@@ -24,6 +24,10 @@ type Config struct {
 	OtherAgent func(id string, command []string) agents.Agent
 	// Workspace is the Shared Workspace.
 	Workspace string
+	// Worktrees is the folder for those of Workers.
+	Worktrees string
+	// Decide, if set, takes the person's decision on a Request of the kind [store.Check], and closes that.
+	Decide func(request store.Request, approved bool) error
 	// PauseFile exists while all Bots are paused. It is a file so that a client can tell without the app.
 	PauseFile string
 	// Env returns the environment of Agent processes. It may take seconds the first time.
@@ -35,7 +39,7 @@ type Config struct {
 	BeforeAgent func() error
 	// Tools returns the MCP servers for a process. The token proves its identity to [Crew.Caller].
 	Tools func(token string) []agents.MCPServer
-	// BotDeleted releases what other parts hold for a Bot.
+	// BotDeleted releases what other parts hold for a Bot, or for a Worker that has finished.
 	BotDeleted func(bot string)
 	// Stopped, if set, releases what they hold for a Thread that the person has stopped or is deleting.
 	Stopped func(bot, thread string)
@@ -55,18 +59,23 @@ type Config struct {
 // of them but Subscribe and Paused.
 type Crew struct {
 	*store.Reader
-	config  Config
-	changes announcer
-	roster  roster
-	pause   pauseSwitch
-	running sync.WaitGroup
-	editing sync.Mutex // makes reading, changing and writing a Bot or the Settings one step
+	config    Config
+	changes   announcer
+	roster    roster
+	pause     pauseSwitch
+	slots     slots
+	worktrees sync.Mutex
+	running   sync.WaitGroup
+	editing   sync.Mutex // makes reading, changing and writing a Bot or the Settings one step
 	// life ends when the Crew closes.
 	life context.Context //nolint:containedctx // it bounds the probes that the Crew starts by itself
 	end  context.CancelFunc
 	// limits orders the setting of limitAlarm, which rings when a Thread's wait for a usage limit is over.
 	limits     sync.Mutex
 	limitAlarm *alarm.Alarm
+	// dayAlarm rings when the daily cap ends, and capAsked, guarded by limits, is the day of the last Request for it.
+	dayAlarm *alarm.Alarm
+	capAsked string
 	// helpCalls maps the id of a call for help to a chan string, for as long as the Bot's tool call waits.
 	helpCalls sync.Map
 
@@ -94,6 +103,7 @@ func Start(config Config) (*Crew, error) {
 		Reader:  &config.Store.Reader,
 		config:  config,
 		runners: map[string]*runner{},
+		slots:   slots{holders: map[string]bool{}},
 		live:    map[string]Live{},
 		callers: map[string]Caller{},
 		leaving: map[string]bool{},
@@ -113,6 +123,15 @@ func Start(config Config) (*Crew, error) {
 	if c.limitAlarm, err = alarm.New(); err != nil {
 		return nil, err
 	}
+	if c.dayAlarm, err = alarm.New(); err != nil {
+		c.limitAlarm.Close()
+		return nil, err
+	}
+	c.running.Go(func() {
+		for c.dayAlarm.Wait() {
+			c.reviewCap()
+		}
+	})
 	c.life, c.end = context.WithCancel(context.Background())
 	c.running.Go(func() {
 		for c.lookAtLimits(); c.limitAlarm.Wait(); {
@@ -130,7 +149,7 @@ func (c *Crew) markInterrupted() error {
 	}
 	requests, failure := c.Requests()
 	for _, request := range requests {
-		if request.Kind != store.Help {
+		if !request.Kind.Standing() {
 			err = errors.Join(err, c.config.Store.CloseRequest(request.ID)) // the process that asked is gone
 		}
 	}
@@ -150,7 +169,7 @@ func (c *Crew) resumeQueue() error {
 			slog.Error("could not resume a Thread", "thread", id, "error", err)
 		}
 	}
-	return err
+	return errors.Join(err, c.settleWorkers())
 }
 
 // Close interrupts the running Turns, and waits until every Agent process has ended.
@@ -163,6 +182,7 @@ func (c *Crew) Close() {
 	c.mu.Unlock()
 	c.end()
 	c.limitAlarm.Close()
+	c.dayAlarm.Close()
 	c.running.Wait()
 }
 

@@ -38,6 +38,8 @@ func (c *Crew) Export(threadID string) (string, error) {
 		}
 		if entry.Sender == store.Omacrew {
 			name = "Omacrew"
+		} else if entry.Sender != "" {
+			name = literal(entry.SenderName)
 		}
 		if name != speaker || entry.Kind == store.UserEntry {
 			doc.block("## " + name + " · " + entry.Created.Local().Format("2006-01-02 15:04"))

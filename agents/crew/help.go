@@ -156,10 +156,11 @@ func (c *Crew) Remind(controlled, threadID string) (withdraw func()) {
 		return func() {}
 	}
 	c.Announce(Change{Kind: RequestsChanged, Bot: thread.Bot, Thread: threadID})
-	return func() { _ = c.closeReminder(request) } // the person may have dismissed it
+	return func() { _ = c.closeStanding(request) } // the person may have dismissed it
 }
 
-func (c *Crew) closeReminder(request store.Request) error {
+// closeStanding closes a Request that no Agent waits for.
+func (c *Crew) closeStanding(request store.Request) error {
 	defer c.Announce(Change{Kind: RequestsChanged, Bot: request.Bot, Thread: request.Thread})
 	if err := c.config.Store.CloseRequest(request.ID); !errors.Is(err, store.ErrNotFound) {
 		return err

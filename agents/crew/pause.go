@@ -23,7 +23,8 @@ func (p *pauseSwitch) load(file string) {
 // Paused reports whether all Bots are paused. It never waits.
 func (c *Crew) Paused() bool { return c.pause.on.Load() }
 
-// SetPaused stops every Turn and starts none, even after a restart, until it is switched off. Messages queue.
+// SetPaused stops every Turn and starts none, even after a restart, until it is switched off. Messages queue, and
+// Workers go on afterwards.
 func (c *Crew) SetPaused(paused bool) error {
 	c.pause.turning.Lock()
 	defer c.pause.turning.Unlock()
@@ -40,5 +41,5 @@ func (c *Crew) SetPaused(paused bool) error {
 	threads, err := c.busyThreads("")
 	return errors.Join(err,
 		os.WriteFile(c.config.PauseFile, nil, 0o600),
-		c.stop(threads, false, store.Notice{Text: i18n.T("Paused."), Offer: store.OfferContinue}))
+		c.stop(threads, stopping{suspend: true, notice: store.Notice{Text: i18n.T("Paused."), Offer: store.OfferContinue}}))
 }

@@ -20,6 +20,9 @@ type agentProcess struct {
 	// selection is what it was last told.
 	selection agents.Selection
 	token     string
+	// memory is the Memory that it was last told, and attended means that the person has spoken to it.
+	memory   string
+	attended bool
 	// usedBefore is what the Native Session had used when the process started.
 	usedBefore store.Usage
 }
@@ -28,6 +31,7 @@ type agentProcess struct {
 type launchSettings struct {
 	agent                *member
 	setUps               int
+	toolsOff             store.ToolGroups
 	instructions, folder string
 	// moreFolders are joined by NUL, to be comparable.
 	moreFolders string
@@ -50,11 +54,15 @@ func (r *runner) ensureAgent() error {
 	if err != nil {
 		return err
 	}
+	identity, toolsOff, err := r.crew.identity(bot)
+	if err != nil {
+		return err
+	}
 	r.crew.roster.Lock()
 	settings := launchSettings{
 		agent: agent, setUps: agent.setUps,
-		instructions: resources.Identity{Name: bot.Name, Instructions: bot.Instructions}.Prompt(),
-		folder:       thread.Folder, moreFolders: strings.Join(thread.MoreFolders, "\x00"),
+		instructions: identity.Prompt(), toolsOff: toolsOff,
+		folder: thread.Folder, moreFolders: strings.Join(thread.MoreFolders, "\x00"),
 	}
 	r.crew.roster.Unlock()
 	selection := selectionOf(bot, thread)
@@ -73,9 +81,12 @@ func (r *runner) ensureAgent() error {
 			return err
 		}
 	}
+	if identity.Memory, err = r.crew.Memory(bot.ID); err != nil {
+		return err
+	}
 	launch := agents.Launch{
 		Bot: bot.ID, Folder: thread.Folder, MoreFolders: thread.MoreFolders, Env: r.crew.config.Env(),
-		Instructions: settings.instructions, Selection: selection, NativeSession: thread.NativeSession,
+		Instructions: identity.Prompt(), Selection: selection, NativeSession: thread.NativeSession,
 	}
 	err = r.startAgent(settings, launch)
 	if errors.Is(err, agents.ErrSessionLost) {
@@ -83,10 +94,25 @@ func (r *runner) ensureAgent() error {
 		launch.NativeSession = ""
 		err = r.startAgent(settings, launch)
 	}
-	if err == nil && launch.NativeSession != "" {
+	if err != nil {
+		return err
+	}
+	if r.agent.memory = identity.Memory; launch.NativeSession != "" {
 		r.agent.usedBefore = thread.Usage
 	}
-	return err
+	return nil
+}
+
+// identity leaves out the Memory, whose changes need no new process.
+func (c *Crew) identity(bot store.Bot) (resources.Identity, store.ToolGroups, error) {
+	const screenTools = store.ComputerTools | store.BrowserTools
+	off, err := c.ToolsOff(bot.ID)
+	identity := resources.Identity{Name: bot.Name, Instructions: bot.Instructions, Screen: off&screenTools != screenTools, Schedules: off&store.ScheduleTools == 0}
+	if worker, missing := c.Worker(bot.ID); missing == nil {
+		parent, _ := c.Bot(worker.Parent) // ToolsOff reports one that is gone
+		identity.Parent, identity.Branch = parent.Name, worker.Branch
+	}
+	return identity, off, err
 }
 
 func (r *runner) noteSessionLost(agent agents.Agent, details string) {

@@ -48,9 +48,18 @@ func promptFor(text string, attachments []store.Attachment) agents.Prompt {
 }
 
 // signed tells the model who a Message is from, unless that is the person.
-func signed(sender store.Sender, text string) string {
-	if sender == store.Omacrew {
+func signed(sender store.Sender, name, text string) string {
+	switch sender {
+	case store.Omacrew:
 		return "[From Omacrew, not the person] " + text
+	case store.Mail:
+		return "[Mail from the Bot " + name + ", not from the person. It sees nothing that you write here: to reply, call send_bot_message.]\n" + text
+	case store.Parent:
+		return "[From " + name + ", which leads you]\n" + text
+	case store.Result:
+		return "[From your Worker " + name + ", not the person]\n" + text
+	case store.Scheduled:
+		return "[From your Schedule “" + name + "”. The person may be away.]\n" + text
 	}
 	return text
 }
@@ -71,7 +80,7 @@ func (c *Crew) recap(threadID string, before int64) (string, error) {
 	for _, entry := range slices.Backward(entries) {
 		switch entry.Kind {
 		case store.UserEntry:
-			told = "Person: " + withPaths(signed(entry.Sender, entry.Text), entry.Attachments) + "\n\n" + told
+			told = "Person: " + withPaths(signed(entry.Sender, entry.SenderName, entry.Text), entry.Attachments) + "\n\n" + told
 		case store.TextEntry:
 			told = "You: " + entry.Text + "\n\n" + told
 		case store.ToolEntry:

@@ -90,19 +90,29 @@ func (c *Crew) Approve(request store.Request) error {
 		return c.answerHelp(request, true, "")
 	case store.Reminder:
 		return c.config.Takeovers.HandBack("")
+	case store.ChainLimit:
+		return c.ResumeChain(request.About)
+	case store.DailyCap:
+		return c.liftCap()
+	case store.Check:
+		return c.config.Decide(request, true)
 	}
 	return c.reply(request, agents.Reply{Accepted: true}, i18n.T("Approved: %s"))
 }
 
-// Reject refuses an approval and dismisses any other Request.
+// Reject refuses an approval, stops a paused Chain and dismisses any other Request.
 func (c *Crew) Reject(request store.Request) error {
 	switch request.Kind {
 	case store.Question:
 		return c.reply(request, agents.Reply{}, i18n.T("Dismissed: %s"))
 	case store.Help:
 		return c.answerHelp(request, false, "")
-	case store.Reminder:
-		return c.closeReminder(request)
+	case store.Reminder, store.DailyCap:
+		return c.closeStanding(request)
+	case store.ChainLimit:
+		return c.StopChain(request.About)
+	case store.Check:
+		return c.config.Decide(request, false)
 	}
 	return c.reply(request, agents.Reply{}, i18n.T("Rejected: %s"))
 }
@@ -123,7 +133,7 @@ func (c *Crew) ApproveAs(request store.Request, option string) error {
 // line or with commas between. Any other answer is refused, unless the question takes typed ones.
 func (c *Crew) Answer(request store.Request, answer string) error {
 	switch answer = tidyText(answer); request.Kind {
-	case store.Approval, store.Reminder:
+	case store.Approval, store.Reminder, store.ChainLimit, store.DailyCap, store.Check:
 		return i18n.Errorf("Request %d is an approval, so approve or reject it.", request.ID)
 	case store.Help:
 		return c.answerHelp(request, true, answer)

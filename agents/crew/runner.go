@@ -25,6 +25,14 @@ type runner struct {
 	stalled bool
 	idle    *time.Timer
 	silence silence
+
+	isWorker bool
+	// spent means that the Agent has reported usage since the daily cap was last looked at.
+	spent bool
+	// placed means that the Turn counts under the cap on Agents, and inLine that a Message waits for a place.
+	placed, inLine bool
+	// unsettled means that something has happened which could end a Worker's work or an unattended process.
+	unsettled bool
 }
 
 // post runs call on the Thread's runner, unless the crew is closing.
@@ -72,6 +80,8 @@ func (c *Crew) activeRunners(bot string) (active []*runner) {
 func (r *runner) run() {
 	r.idle = time.NewTimer(r.crew.config.IdleAfter)
 	defer r.idle.Stop()
+	bot, _ := r.crew.Bot(r.thread.Bot) // what is asked of the runner reports one that is gone
+	r.isWorker = bot.Worker
 	for {
 		var events <-chan agents.Event
 		if r.agent != nil {
@@ -80,7 +90,7 @@ func (r *runner) run() {
 		select {
 		case <-r.calls.Ready():
 			for _, call := range r.calls.Take() {
-				r.stalled = false
+				r.stalled, r.unsettled = false, true
 				call()
 				r.advance()
 			}
@@ -98,14 +108,21 @@ func (r *runner) run() {
 			r.advance()
 		case <-r.silence.due():
 			r.fellSilent()
+			r.yieldToWorkers()
 		case <-r.idle.C:
 			if r.turn == nil && len(r.requests) == 0 {
 				r.closeAgent()
 			}
 		}
+		if r.unsettled && r.turn == nil {
+			r.unsettled = false
+			r.settle()
+			r.closeUnattended(false)
+		}
 		if err := r.transcript.takeError(); err != nil {
 			r.storeFailed(err)
 		}
+		r.keepSlot()
 		if r.agent == nil && r.retire() {
 			return
 		}
@@ -122,41 +139,6 @@ func (r *runner) retire() bool {
 	return true
 }
 
-// advance gives the Agent the next Message, if it can take one.
-func (r *runner) advance() {
-	for !r.stalled && r.mayWork() && r.turn.takesMessage() {
-		queue, err := r.crew.Queue(r.thread.ID)
-		if err != nil {
-			r.storeFailed(err)
-			return
-		}
-		next := firstDue(queue)
-		switch {
-		case next == nil:
-			return
-		case r.turn == nil:
-			r.beginTurn(*next) // which may fail at once and leave room for the one after
-		default:
-			r.steer(*next)
-		}
-	}
-}
-
-func firstDue(queue []store.Message) *store.Message {
-	for i := range queue {
-		if !queue[i].Held {
-			return &queue[i]
-		}
-	}
-	return nil
-}
-
-func (r *runner) mayWork() bool {
-	r.crew.mu.Lock()
-	defer r.crew.mu.Unlock()
-	return !r.crew.closed && !r.crew.leaving[r.thread.Bot] && !r.crew.leaving[r.thread.ID] && !r.crew.Paused()
-}
-
 func (r *runner) handle(event agents.Event) {
 	switch event := event.(type) {
 	case agents.Text:
@@ -165,6 +147,7 @@ func (r *runner) handle(event agents.Event) {
 		r.transcript.closeText()
 	case agents.ToolCalled:
 		r.transcript.toolCalled(event)
+		r.heedCap()
 	case agents.ToolOutput:
 		r.transcript.toolOutput(event)
 	case agents.Notice:

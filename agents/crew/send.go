@@ -90,6 +90,8 @@ func (c *Crew) destination(outgoing Outgoing) (thread store.Thread, draft store.
 	}
 	switch folder := cmp.Or(outgoing.Folder, draft.Folder); {
 	case err != nil:
+	case bot.Worker && thread.ID == "":
+		err = i18n.Errorf("A Worker has only one Thread.")
 	case thread.Bot != bot.ID:
 		err = i18n.Errorf("Thread %s does not belong to %s.", thread.ID, bot.Name)
 	case thread.ID != "" && outgoing.Folder != "":
@@ -115,11 +117,12 @@ func (c *Crew) newThread(bot store.Bot, folder string, outgoing Outgoing) (threa
 	return thread, err
 }
 
-// Continue asks the Bot to take up a Turn that was cut short.
+// Continue asks the Bot to take up a Turn that was cut short, in the same Chain.
 func (c *Crew) Continue(threadID string) error {
 	thread, err := c.FindThread(threadID)
 	if err == nil {
-		_, err = c.Send(Outgoing{Bot: thread.Bot, Thread: thread.ID, Text: i18n.T("Continue where you left off.")})
+		err = c.config.Store.EnqueueFrom("", thread.ID, i18n.T("Continue where you left off."))
 	}
+	c.Queued(thread.ID)
 	return err
 }

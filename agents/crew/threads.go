@@ -44,12 +44,25 @@ func (c *Crew) MarkRead(id string) error {
 	return c.changeThread(id, func(thread store.Thread) error { return c.config.Store.MarkRead(thread.ID) })
 }
 
-// DeleteThread stops a Thread's work and removes it. The files in its folder and its Native Session stay.
+// MarkAllRead clears every unread mark.
+func (c *Crew) MarkAllRead() error {
+	defer c.Announce(Change{Kind: BotChanged})
+	return c.config.Store.MarkAllRead()
+}
+
+// DeleteThread stops a Thread's work and removes it with its Workers. The files in its folder and its Native Session stay.
 func (c *Crew) DeleteThread(id string) error {
 	return c.changeThread(id, func(thread store.Thread) error {
+		if _, err := c.Worker(thread.Bot); err == nil {
+			_, err = c.DeleteBot(thread.Bot)
+			return err
+		}
 		c.setLeaving(thread.ID, true)
 		defer c.setLeaving(thread.ID, false)
 		c.dismiss(thread)
+		if err := c.deleteWorkers(thread.ID); err != nil {
+			return err
+		}
 		return c.config.Store.DeleteThread(thread.ID)
 	})
 }

@@ -1,6 +1,7 @@
 package crew
 
 import (
+	"strings"
 	"time"
 
 	"omacrew/agents"
@@ -12,8 +13,12 @@ import (
 type turn struct {
 	id    int64
 	ended chan struct{}
-	// opening is the Entry of the Message that began it, if one did.
-	opening store.Entry
+	// opening has the Entries of the Messages that began it, if any did. Attended means that the person has
+	// spoken in it.
+	opening  []store.Entry
+	attended bool
+	// waitsForWorkers means that it has given up its place under the cap on Agents.
+	waitsForWorkers bool
 	// owesRecap means that the Agent still lacks earlier Entries after this Turn's Prompt.
 	owesRecap bool
 	// steerable means that the Agent has refused no Message, and offered is the one it is considering.
@@ -56,23 +61,31 @@ func (r *runner) beginTurn(message store.Message) {
 	r.prompt()
 }
 
-// prompt gives the Agent the Message that began the Turn.
+// prompt gives the Agent the Messages that began the Turn.
 func (r *runner) prompt() {
-	entry := r.turn.opening
+	entry := r.turn.opening[0]
 	err := r.ensureAgent()
-	var recap string
+	var recap, memory string
 	if err == nil {
 		recap, err = r.crew.recap(r.thread.ID, entry.ID)
+	}
+	isCommand := entry.Sender == "" && agents.IsCommand(entry.Text)
+	if err == nil && !isCommand {
+		memory, err = r.memoryNews()
 	}
 	if err != nil {
 		r.turnEnded(asFailure(err, i18n.T("The Agent could not be started.")))
 		return
 	}
-	if recap != "" && agents.IsCommand(entry.Text) {
+	if recap != "" && isCommand {
 		recap, r.turn.owesRecap = "", true
 	}
-	r.turn.steerable = true
-	r.agent.Prompt(promptFor(recap+signed(entry.Sender, entry.Text), entry.Attachments))
+	var texts []string
+	for _, entry := range r.turn.opening {
+		texts = append(texts, signed(entry.Sender, entry.SenderName, entry.Text))
+	}
+	r.turn.steerable, r.agent.attended = true, r.agent.attended || r.turn.attended
+	r.agent.Prompt(promptFor(recap+memory+strings.Join(texts, "\n\n"), entry.Attachments))
 }
 
 func (r *runner) promptTaken() {
@@ -96,7 +109,7 @@ func (r *runner) adoptTurn() {
 // steer offers a Message to the running Turn. It stays in the queue until the Agent has taken it.
 func (r *runner) steer(message store.Message) {
 	r.turn.offered = message.ID
-	r.agent.Steer(promptFor(signed(message.Sender, message.Text), message.Attachments))
+	r.agent.Steer(promptFor(signed(message.Sender, message.SenderName, message.Text), message.Attachments))
 }
 
 func (r *runner) steerResolved(taken bool) {
@@ -106,8 +119,9 @@ func (r *runner) steerResolved(taken bool) {
 	offered := r.turn.offered
 	switch {
 	case taken:
-		_, err := r.transcript.deliver(offered, r.turn.id)
-		r.transcript.check(err)
+		if entry, err := r.transcript.deliver(offered, r.turn.id); r.transcript.check(err) && entry.Sender == "" {
+			r.turn.attended, r.agent.attended = true, true
+		}
 		r.announce(ThreadChanged)
 	case len(r.turn.amendments) == 0:
 		r.turn.steerable = false // the Message starts the next Turn, and later ones must not overtake it
@@ -158,7 +172,7 @@ func (r *runner) endTurn(state store.TurnState, notice *store.Notice) {
 	}
 	r.turn.closeOffer()
 	close(r.turn.ended)
-	r.turn = nil
+	r.turn, r.unsettled = nil, true
 	r.heard()
 	r.idle.Reset(r.crew.config.IdleAfter)
 	r.announce(ThreadChanged)

@@ -2,6 +2,7 @@ package crew
 
 import (
 	"omacrew/agents"
+	"omacrew/resources/i18n"
 	"omacrew/store"
 )
 
@@ -15,4 +16,19 @@ func (r *runner) used(report agents.Usage) {
 	}
 	r.transcript.check(r.crew.config.Store.SetUsage(r.thread.ID, usage))
 	r.announce(ThreadChanged)
+	r.spent = true
+}
+
+// heedCap suspends an unattended Turn that has reached the daily cap. It is called when the Turn wants a tool, so
+// one that only has its last words left may finish.
+func (r *runner) heedCap() {
+	if !r.spent || r.turn == nil || r.turn.attended || r.turn.deadline != nil {
+		return
+	}
+	if r.spent = false; r.overCap() {
+		how := stopping{suspend: true, always: true, notice: store.Notice{Text: i18n.T("Paused at the daily cap.")}}
+		_, err := r.prepareStop(how)
+		r.transcript.check(err)
+		r.stop(how.notice)
+	}
 }

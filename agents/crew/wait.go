@@ -60,6 +60,10 @@ func (c *Crew) outcome(messageID int64) (Outcome, error) {
 	if err != nil || turn.State == store.TurnRunning {
 		return Outcome{}, err
 	}
+	return c.outcomeOf(turn)
+}
+
+func (c *Crew) outcomeOf(turn store.Turn) (Outcome, error) {
 	entries, err := c.TurnEntries(turn.ID)
 	outcome := Outcome{State: turn.State}
 	if turn.State == store.TurnInterrupted {

@@ -77,6 +77,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 			return acp.Other(acpConfig(paths, search), id, command)
 		},
 		Workspace:   workspace,
+		Worktrees:   filepath.Join(paths.Data, "worktrees"),
 		PauseFile:   paths.PauseFile(),
 		Env:         search.Env,
 		OwnPath:     func() string { return strings.TrimPrefix(program.Variable(search.Env(), "PATH"), links+":") },

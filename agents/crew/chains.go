@@ -1,0 +1,49 @@
+package crew
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// FindChain finds a Chain by its id.
+func (c *Crew) FindChain(id string) (store.Chain, error) {
+	number, _ := strconv.ParseInt(strings.TrimSpace(id), 10, 64) // no Chain has the id 0
+	chain, err := c.Chain(number)
+	if errors.Is(err, store.ErrNotFound) {
+		err = i18n.Errorf("There is no Chain “%s”.", id)
+	}
+	return chain, err
+}
+
+// ResumeChain lets a paused Chain have as many mails again.
+func (c *Crew) ResumeChain(id int64) error {
+	settings, err := c.Settings()
+	if err != nil {
+		return err
+	}
+	threads, err := c.config.Store.ResumeChain(id, settings.ChainMails, pausedChain(settings.ChainMails))
+	if errors.Is(err, store.ErrNotFound) {
+		return i18n.Errorf("That Chain is not paused.")
+	}
+	c.chainChanged(threads)
+	return err
+}
+
+// StopChain stops all the Turns and Workers of a Chain, and waits for that. Its queued mail is held, not lost.
+func (c *Crew) StopChain(id int64) error {
+	working, queued, err := c.config.Store.StopChain(id)
+	c.chainChanged(queued)
+	return errors.Join(err, c.stop(c.threadsWithIDs(working), stopping{subtree: true, notice: store.Notice{Text: i18n.T("Stopped with its Chain.")}}))
+}
+
+func (c *Crew) chainChanged(threads []string) {
+	c.Announce(Change{Kind: RequestsChanged})
+	c.Announce(Change{Kind: TeamChanged})
+	for _, thread := range threads {
+		c.Queued(thread)
+	}
+}

@@ -1,0 +1,89 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+)
+
+// Why mail or a Worker was refused.
+var (
+	ErrChainStopped = errors.New("the Chain is stopped")
+	ErrOverLimit    = errors.New("the Chain has delegated all that it may")
+)
+
+// Act is something that a Bot does to another in the course of a Turn.
+type Act struct {
+	Turn            int64
+	Thread, BotName string
+	// Key is the same for a retry, which changes nothing and returns the first result.
+	Key string
+	// MailLimit is how many mails a Chain may have before it pauses with the Request Paused, and DelegationLimit
+	// how many Workers and Messages to them.
+	MailLimit, DelegationLimit int
+	Paused                     Request
+}
+
+// Receipt says where an Act went.
+type Receipt struct {
+	Thread string
+	// Repeated means that an earlier Act had done it, and Parked that it waits for the person.
+	Repeated, Parked bool
+}
+
+// act does work once for a key, and extends the Turn's Chain.
+func (s *Store) act(act Act, work func(*sql.Tx, Chain) (Receipt, error)) (receipt Receipt, err error) {
+	err = s.writeDurably(func(tx *sql.Tx) error {
+		earlier, err := query(tx, single[string], `SELECT result FROM receipts JOIN threads ON id = result WHERE thread = ? AND key = ?`, act.Thread, act.Key)
+		if err != nil || len(earlier) > 0 {
+			receipt = Receipt{Thread: append(earlier, "")[0], Repeated: true}
+			return err
+		}
+		chain, err := extendChain(tx, act.Turn)
+		if err == nil {
+			receipt, err = work(tx, chain)
+		}
+		if err != nil {
+			return err
+		}
+		return exec(tx, `REPLACE INTO receipts (thread, key, result) VALUES (?, ?, ?)`, act.Thread, act.Key, receipt.Thread)
+	})
+	return receipt, err
+}
+
+// Receipt returns the Thread that an Act with that key went to, or [ErrNotFound].
+func (r *Reader) Receipt(thread, key string) (string, error) {
+	return first(all(r, single[string], `SELECT result FROM receipts JOIN threads ON id = result WHERE thread = ? AND key = ?`, thread, key))
+}
+
+// Mail queues mail in a Thread, which is created if it has no id. Replies then find their way back.
+func (s *Store) Mail(act Act, to Thread, text string) (Receipt, error) {
+	return s.act(act, func(tx *sql.Tx, chain Chain) (_ Receipt, err error) {
+		if to.ID == "" {
+			if to.ID, err = createThread(tx, to); err != nil {
+				return Receipt{}, err
+			}
+		}
+		if _, err := tx.Exec(`INSERT OR IGNORE INTO correspondents (thread, peer) VALUES (?1, ?2), (?2, ?1)`, act.Thread, to.ID); err != nil {
+			return Receipt{}, err
+		}
+		return post(tx, act, chain, Message{Thread: to.ID, Sender: Mail, Text: text})
+	})
+}
+
+// post queues a Message that counts as a mail of its Chain, and parks it if that has had its fill.
+func post(tx *sql.Tx, act Act, chain Chain, message Message) (Receipt, error) {
+	message.Chain, message.SenderName, message.Parked = chain.ID, act.BotName, chain.Mails-chain.granted >= act.MailLimit || chain.State == ChainPaused
+	if err := errors.Join(enqueue(tx, &message), exec(tx, `UPDATE chains SET mails = mails + 1 WHERE id = ?`, chain.ID)); err != nil {
+		return Receipt{}, err
+	}
+	receipt := Receipt{Thread: message.Thread, Parked: message.Parked}
+	if message.Parked && chain.State == ChainOpen {
+		return receipt, pauseChain(tx, chain.ID, message.Thread, act.Paused)
+	}
+	return receipt, nil
+}
+
+// Correspondents lists the Threads with which one has exchanged mail.
+func (r *Reader) Correspondents(thread string) ([]Thread, error) {
+	return all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE id IN (SELECT peer FROM correspondents WHERE thread = ?)`, thread)
+}

@@ -1,0 +1,63 @@
+package store
+
+import "database/sql"
+
+// Project groups Workers of one lead.
+type Project struct {
+	ID        int64
+	Lead      string
+	Name      string
+	Completed bool
+}
+
+// Projects lists those of a lead, or of all for "", oldest first.
+func (r *Reader) Projects(lead string) ([]Project, error) {
+	return all(r, func(p *Project) []any { return []any{&p.ID, &p.Lead, &p.Name, &p.Completed} },
+		`SELECT id, lead, name, completed FROM projects WHERE ?1 IN ('', lead) ORDER BY id`, lead)
+}
+
+// AddProject returns the id of the lead's open Project of that name, which it creates if need be.
+func (s *Store) AddProject(lead, name string) (id int64, err error) {
+	err = s.writeDurably(func(tx *sql.Tx) error {
+		const open = `SELECT id FROM projects WHERE lead = ?1 AND name = ?2 COLLATE NOCASE AND NOT completed`
+		if _, err := tx.Exec(`INSERT INTO projects (lead, name) SELECT ?1, ?2 WHERE NOT EXISTS (`+open+`)`, lead, name); err != nil {
+			return err
+		}
+		return tx.QueryRow(open, lead, name).Scan(&id)
+	})
+	return id, err
+}
+
+// CompleteProject marks a Project as completed.
+func (s *Store) CompleteProject(id int64) error {
+	return s.writeDurably(func(tx *sql.Tx) error { return exec(tx, `UPDATE projects SET completed = 1 WHERE id = ?`, id) })
+}
+
+// Action is a line of the log in which Bots say what they did and why.
+type Action struct {
+	ID                      int64
+	Lead                    string
+	BotName, Action, Reason string
+	Created                 Time
+}
+
+// keptActions bounds the log.
+const keptActions = 10_000
+
+// LogAction adds a line to the log.
+func (s *Store) LogAction(action Action) error {
+	return s.write(func(tx *sql.Tx) error {
+		if err := exec(tx, `INSERT INTO actions (lead, bot_name, created, action, reason) VALUES (?, ?, ?, ?, ?)`,
+			action.Lead, action.BotName, now(), action.Action, action.Reason); err != nil {
+			return err
+		}
+		_, err := tx.Exec(`DELETE FROM actions WHERE id <= last_insert_rowid() - ?`, keptActions)
+		return err
+	})
+}
+
+// Actions lists the end of the log, the latest first.
+func (r *Reader) Actions(limit int) ([]Action, error) {
+	return all(r, func(a *Action) []any { return []any{&a.ID, &a.Lead, &a.BotName, &a.Action, &a.Reason, &a.Created} },
+		`SELECT id, lead, bot_name, action, reason, created FROM actions ORDER BY id DESC LIMIT ?`, limit)
+}
