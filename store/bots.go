@@ -53,6 +53,17 @@ const (
 // ToolGroupNames has the name of each group, in the order of their values.
 var ToolGroupNames = []string{"computer", "browser", "mail", "delegation", "schedules"}
 
+// Names lists the groups in a set.
+func (g ToolGroups) Names() []string {
+	names := []string{}
+	for i, name := range ToolGroupNames {
+		if g&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // Selection is what has been chosen of an Agent's selectors. An empty value is no choice.
 type Selection struct{ Model, Mode, Effort, Trust string }
 

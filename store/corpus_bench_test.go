@@ -64,7 +64,7 @@ func (c *corpus) seed(b *testing.B, s *Store, threads, entriesEach int) {
 	for range threads {
 		succeed(b, s.write(func(tx *sql.Tx) error {
 			thread := must(createThread(tx, Thread{Bot: bot.ID, Title: "Notes", Folder: "/"}))
-			turn := must(beginTurn(tx, thread))
+			turn := must(beginTurn(tx, thread, 0))
 			insert := must(tx.Prepare(`INSERT INTO entries (thread, turn, kind, state, created, text) VALUES (?, ?, 'text', 'done', ?, ?)`))
 			defer insert.Close()
 			index := must(tx.Prepare(`INSERT INTO entry_words (rowid, words) VALUES (?, ?)`))

@@ -21,11 +21,12 @@ func claude() profile {
 }
 
 // claudeMeta has Instructions that are read again on resuming, unlike the protocol's own. It also turns off a
-// model call after each Turn that would suggest the next Message.
+// model call after each Turn that would suggest the next Message, and the timers, which would end with the process.
 func claudeMeta(instructions string) sdk.Meta {
 	prompt, _ := json.Marshal(struct { // it holds only a string and a boolean
 		Append   string `json:"append"`
 		Snapshot bool   `json:"snapshot"`
 	}{Append: instructions})
-	return sdk.Meta{"systemPrompt": prompt, "claudeCode": json.RawMessage(`{"options": {"promptSuggestions": false}}`)}
+	return sdk.Meta{"systemPrompt": prompt, "claudeCode": json.RawMessage(`{"options": {"promptSuggestions": false,
+		"disallowedTools": ["ScheduleWakeup", "CronCreate", "CronDelete", "CronList"]}}`)}
 }

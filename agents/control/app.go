@@ -16,7 +16,7 @@ func (s *Server) handleApp() {
 		requests, failure := s.Crew.Requests()
 		return client.Status{
 			Running: true, Paused: s.Crew.Paused(), Version: client.Version, Pid: os.Getpid(),
-			Working: len(turns), Waiting: len(requests),
+			Working: len(turns), Waiting: len(requests), MaxAgents: s.Crew.MaxAgents(),
 		}, errors.Join(err, failure)
 	})
 	handle(s, client.Doctor, func(c *call, _ client.None) ([]client.Check, error) { return s.diagnose(c), nil })

@@ -2,6 +2,7 @@ package control
 
 import (
 	"cmp"
+	"slices"
 
 	"omacrew/agents"
 	"omacrew/agents/control/client"
@@ -12,10 +13,15 @@ import (
 func (s *Server) handleBots() {
 	handle(s, client.ListBots, func(*call, client.None) ([]client.Bot, error) {
 		bots, err := s.Crew.BotSummaries()
+		bots = slices.DeleteFunc(bots, func(bot store.BotSummary) bool { return bot.Worker })
 		return each(bots, func(summary store.BotSummary) client.Bot { return wireBot(summary.Bot) }), err
 	})
 	handle(s, client.CreateBot, func(_ *call, b client.NewBot) (client.Bot, error) {
-		bot, err := s.Crew.CreateBot(store.Bot{Name: b.Name, Agent: b.Agent, Selection: store.Selection(b.Selection), Instructions: b.Instructions, Folder: b.Folder})
+		off, err := crew.ParseToolGroups(b.ToolsOff)
+		if err != nil {
+			return client.Bot{}, err
+		}
+		bot, err := s.Crew.CreateBot(store.Bot{ToolsOff: off, Name: b.Name, Agent: b.Agent, Selection: store.Selection(b.Selection), Instructions: b.Instructions, Folder: b.Folder})
 		return wireBot(bot), err
 	})
 	handle(s, client.EditBot, func(_ *call, edit client.BotEdit) (client.Bot, error) {
@@ -39,6 +45,13 @@ func (s *Server) handleBots() {
 }
 
 func (s *Server) editBot(edit client.BotEdit) (bot store.Bot, err error) {
+	var off *store.ToolGroups
+	if edit.ToolsOff != nil {
+		off = new(store.ToolGroups)
+		if *off, err = crew.ParseToolGroups(*edit.ToolsOff); err != nil {
+			return bot, err
+		}
+	}
 	var picture []byte
 	if edit.Picture != "" {
 		if picture, err = crew.ReadAvatar(edit.Picture); err != nil {
@@ -50,6 +63,7 @@ func (s *Server) editBot(edit client.BotEdit) (bot store.Bot, err error) {
 		editSelection((*agents.Selection)(&bot.Selection), edit.SelectionEdit)
 		assign(&bot.Instructions, edit.Instructions)
 		assign(&bot.Folder, edit.Folder)
+		assign(&bot.ToolsOff, off)
 		assign(&bot.Pinned, edit.Pinned)
 		assign(&bot.HideThinking, edit.HideThinking)
 		assign(&bot.HideTools, edit.HideTools)
@@ -72,7 +86,7 @@ func assign[T any](field, value *T) {
 func wireBot(bot store.Bot) client.Bot {
 	return client.Bot{
 		ID:     bot.ID,
-		NewBot: client.NewBot{Name: bot.Name, Agent: bot.Agent, Selection: client.Selection(bot.Selection), Instructions: bot.Instructions, Folder: bot.Folder},
+		NewBot: client.NewBot{Name: bot.Name, Agent: bot.Agent, Selection: client.Selection(bot.Selection), ToolsOff: bot.ToolsOff.Names(), Instructions: bot.Instructions, Folder: bot.Folder},
 		Pinned: bot.Pinned, HideThinking: bot.HideThinking, HideTools: bot.HideTools, Avatar: bot.Avatar, HasPicture: bot.HasPicture,
 	}
 }

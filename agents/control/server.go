@@ -71,6 +71,8 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleAgents()
 	s.handleSelection()
 	s.handleHistory()
+	s.handleTeam()
+	s.handleNews()
 	s.handleBots()
 	s.handleThreads()
 	s.handleMessages()

@@ -14,6 +14,10 @@ func (s *Server) handleSettings() {
 			assign(&settings.ScreenHeight, edit.ScreenHeight)
 			assign(&settings.MaxScreens, edit.MaxScreens)
 			assign(&settings.ReplayMB, edit.ReplayMB)
+			assign(&settings.MaxAgents, edit.MaxAgents)
+			assign(&settings.ChainMails, edit.ChainMails)
+			assign(&settings.DailyCost, edit.DailyCost)
+			assign(&settings.DailyTokens, edit.DailyTokens)
 		})
 		return client.Settings(settings), err
 	})

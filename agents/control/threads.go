@@ -104,7 +104,8 @@ func (s *Server) wireThread(t store.Thread) client.Thread {
 
 func wireEntry(e store.Entry) client.Entry {
 	return client.Entry{
-		ID: wireID(e.ID), Kind: string(e.Kind), State: string(e.State), Sender: string(e.Sender), Text: e.Text, Subject: e.Subject,
+		ID: wireID(e.ID), Kind: string(e.Kind), State: string(e.State), Sender: string(e.Sender), SenderName: e.SenderName,
+		Text: e.Text, Subject: e.Subject,
 		Attachments: each(e.Attachments, wireAttachment), Time: e.Created.Local(),
 		File: e.File, Added: e.Added, Removed: e.Removed,
 		Plan: each(e.Plan, func(step store.Step) client.Step { return client.Step(step) }),
@@ -112,7 +113,10 @@ func wireEntry(e store.Entry) client.Entry {
 }
 
 func wireMessage(m store.Message) client.Message {
-	return client.Message{ID: wireID(m.ID), Text: m.Text, Sender: string(m.Sender), Held: m.Held, Attachments: each(m.Attachments, wireAttachment)}
+	return client.Message{
+		ID: wireID(m.ID), Text: m.Text, Sender: string(m.Sender), SenderName: m.SenderName, Held: m.Held, Parked: m.Parked,
+		Attachments: each(m.Attachments, wireAttachment),
+	}
 }
 
 func wireAttachment(a store.Attachment) client.Attachment {

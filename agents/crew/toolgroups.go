@@ -2,9 +2,25 @@ package crew
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
+	"omacrew/resources/i18n"
 	"omacrew/store"
 )
+
+// ParseToolGroups takes names in any case, and skips empty ones.
+func ParseToolGroups(names []string) (groups store.ToolGroups, err error) {
+	for _, name := range names {
+		switch i := slices.Index(store.ToolGroupNames, strings.ToLower(oneLine(name))); {
+		case i >= 0:
+			groups |= 1 << i
+		case oneLine(name) != "":
+			return 0, i18n.Errorf("There are no tools “%s”. The groups are: %s", name, strings.Join(store.ToolGroupNames, ", "))
+		}
+	}
+	return groups, nil
+}
 
 // ToolsOff is the groups of our tools that a Bot is not offered. A Worker lacks all that any Bot above it lacks now,
 // and has no Schedules, which would outlive it.

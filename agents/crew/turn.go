@@ -49,15 +49,18 @@ func (r *runner) setTurn(id int64) {
 	r.announce(ThreadChanged)
 }
 
-func (r *runner) beginTurn(message store.Message) {
-	entry, err := r.transcript.deliver(message.ID, 0)
-	if err != nil {
-		r.storeFailed(err)
-		return
+func (r *runner) beginTurn(messages []store.Message) {
+	for _, message := range messages {
+		entry, err := r.transcript.deliver(message.ID, r.transcript.turn)
+		if err != nil {
+			r.storeFailed(err)
+			return
+		}
+		if r.turn == nil {
+			r.setTurn(entry.Turn)
+		}
+		r.turn.opening, r.turn.attended = append(r.turn.opening, entry), entry.Sender == ""
 	}
-	r.setTurn(entry.Turn)
-
-	r.turn.opening = entry
 	r.prompt()
 }
 

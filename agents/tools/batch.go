@@ -16,12 +16,12 @@ import (
 )
 
 // batchTool is a tool that runs a list of actions on the caller's Screen, and records them for the replay.
-func batchTool[Action any](s *Server, name, description string, fields map[string]schema,
+func batchTool[Action any](s *Server, group store.ToolGroups, name, description string, fields map[string]schema,
 	run func(context.Context, computer.Caller, []Action) (computer.Result, error),
 ) tool {
 	action := schema{Type: "object", Required: []string{"action"}, Properties: fields}
 	return tool{
-		name: name, description: description,
+		group: group, name: name, description: description,
 		input: schema{Type: "object", Required: []string{"actions"}, Properties: map[string]schema{
 			"actions": {Type: "array", Description: fmt.Sprintf("1 to %d actions", computer.MaxActions), Items: &action},
 		}},

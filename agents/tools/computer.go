@@ -5,13 +5,14 @@ import (
 	"fmt"
 
 	"omacrew/computer"
+	"omacrew/store"
 )
 
 //go:embed computer.md
 var computerDescription string
 
 func (s *Server) computerTool() tool {
-	return batchTool(s, "computer", computerDescription, map[string]schema{
+	return batchTool(s, store.ComputerTools, "computer", computerDescription, map[string]schema{
 		"action":    {Type: "string", Enum: computer.ActionNames()},
 		"x":         {Type: "integer", Description: "click, move, drag, scroll, zoom: pixels from the left"},
 		"y":         {Type: "integer", Description: "click, move, drag, scroll, zoom: pixels from the top"},

@@ -6,6 +6,7 @@ import (
 
 	"omacrew/computer/a11y"
 	"omacrew/computer/browser"
+	"omacrew/store"
 )
 
 var (
@@ -36,9 +37,9 @@ func (s *Server) browserTool() tool {
 		"tab":    {Type: "integer", Description: "switch_tab, close_tab: its number in the list of tabs"},
 		"accept": {Type: "boolean", Description: "dialog: true for OK, false for Cancel"},
 	})
-	return batchTool(s, "browser", browserDescription, fields, s.Computer.Browse)
+	return batchTool(s, store.BrowserTools, "browser", browserDescription, fields, s.Computer.Browse)
 }
 
 func (s *Server) appTool() tool {
-	return batchTool(s, "app", appDescription, outlineFields(a11y.ActionNames()), s.Computer.UseApps)
+	return batchTool(s, store.ComputerTools, "app", appDescription, outlineFields(a11y.ActionNames()), s.Computer.UseApps)
 }

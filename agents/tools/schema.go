@@ -7,6 +7,6 @@ type schema struct {
 	Description string            `json:"description,omitempty"`
 	Enum        []string          `json:"enum,omitempty"`
 	Items       *schema           `json:"items,omitempty"`
-	Properties  map[string]schema `json:"properties,omitempty"`
+	Properties  map[string]schema `json:"properties,omitzero"`
 	Required    []string          `json:"required,omitempty"`
 }

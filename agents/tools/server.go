@@ -7,12 +7,14 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"omacrew/agents/crew"
 	"omacrew/computer"
+	"omacrew/store"
 )
 
 // ServerName is what Agents know the server as.
@@ -30,7 +32,9 @@ type Server struct {
 type tool struct {
 	name, description string
 	input             schema
-	call              func(context.Context, crew.Caller, json.RawMessage) *mcp.CallToolResult
+	// group is zero for a tool that every Bot has.
+	group store.ToolGroups
+	call  func(context.Context, crew.Caller, json.RawMessage) *mcp.CallToolResult
 }
 
 // decode refuses unknown fields: one that we ignored would make the call do something else than was meant.
@@ -51,17 +55,37 @@ func (s *Server) Serve(ctx context.Context, caller crew.Caller, conn io.ReadWrit
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 
 	server := mcp.NewServer(&mcp.Implementation{Name: ServerName, Version: s.Version}, nil)
-	for _, t := range []tool{s.computerTool(), s.browserTool(), s.appTool(), s.helpTool()} {
+	offered, err := s.toolsOf(caller)
+	if err != nil {
+		return err
+	}
+	for _, t := range offered {
 		server.AddTool(&mcp.Tool{Name: t.name, Description: t.description, InputSchema: t.input},
 			func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				if err := s.Crew.Allowed(caller, t.group); err != nil {
+					return answer(computer.Result{}, err), nil
+				}
 				return t.call(ctx, caller, request.Params.Arguments), nil
 			})
 	}
-	err := server.Run(ctx, &mcp.IOTransport{Reader: conn, Writer: unclosed{conn}})
+	err = server.Run(ctx, &mcp.IOTransport{Reader: conn, Writer: unclosed{conn}})
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
 	return err
+}
+
+// toolsOf leaves out the groups that are off for the Bot.
+func (s *Server) toolsOf(caller crew.Caller) ([]tool, error) {
+	off, err := s.Crew.ToolsOff(caller.Bot)
+	offered := slices.Concat([]tool{s.computerTool(), s.browserTool(), s.appTool()}, s.mailTools(), s.workerTools(), s.projectTools())
+	if screen := store.ComputerTools | store.BrowserTools; off&screen != screen {
+		offered = append(offered, s.helpTool())
+	}
+	if bot, _ := s.Crew.Bot(caller.Bot); !bot.Worker { // ToolsOff reports one that is gone
+		offered = append(offered, s.memoryTools()...)
+	}
+	return slices.DeleteFunc(offered, func(t tool) bool { return t.group&off != 0 }), err
 }
 
 // unclosed keeps the SDK from closing one connection twice, and reporting the second time as an error.

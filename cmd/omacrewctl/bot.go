@@ -51,6 +51,7 @@ func (c *cli) botEdit() *cobra.Command {
 			Instructions:  ifGiven(command, "instructions", &to.Instructions),
 			SelectionEdit: givenSelection(command, to.Selection),
 			Folder:        ifGiven(command, "folder", new(absolute(to.Folder))),
+			ToolsOff:      ifGiven(command, "tools-off", new(append([]string{}, to.ToolsOff...))),
 			Pinned:        ifGiven(command, "pin", &to.Pinned),
 			HideThinking:  ifGiven(command, "hide-thinking", &to.HideThinking),
 			HideTools:     ifGiven(command, "hide-tools", &to.HideTools),
@@ -73,6 +74,7 @@ func (c *cli) botEdit() *cobra.Command {
 func botFlags(command *cobra.Command, bot *client.NewBot) {
 	command.Flags().StringVar(&bot.Instructions, "instructions", "", i18n.T("what the Bot is for and how it should work"))
 	selectionFlags(command, &bot.Selection)
+	command.Flags().StringSliceVar(&bot.ToolsOff, "tools-off", nil, i18n.T("the tools that it is not offered: computer, browser, mail, delegation, schedules"))
 	command.Flags().StringVar(&bot.Folder, "folder", "", i18n.T("where its new Threads work, if not in the Shared Workspace"))
 }
 

@@ -33,6 +33,10 @@ func (c *cli) settings() *cobra.Command {
 			ScreenHeight:  ifGiven(command, "screen-size", &to.ScreenHeight),
 			MaxScreens:    ifGiven(command, "max-screens", &to.MaxScreens),
 			ReplayMB:      ifGiven(command, "replay-mb", &to.ReplayMB),
+			MaxAgents:     ifGiven(command, "max-agents", &to.MaxAgents),
+			ChainMails:    ifGiven(command, "chain-mails", &to.ChainMails),
+			DailyCost:     ifGiven(command, "daily-cost", &to.DailyCost),
+			DailyTokens:   ifGiven(command, "daily-tokens", &to.DailyTokens),
 			ProjectRoots:  ifGiven(command, "project-root", &to.ProjectRoots),
 			SendDictation: ifGiven(command, "send-dictation", &to.SendDictation),
 		}, func(settings client.Settings) {
@@ -41,6 +45,10 @@ func (c *cli) settings() *cobra.Command {
 			c.println(fmt.Sprintf("screen-size     %dx%d", settings.ScreenWidth, settings.ScreenHeight))
 			c.println("max-screens     " + strconv.Itoa(settings.MaxScreens))
 			c.println("replay-mb       " + strconv.Itoa(settings.ReplayMB))
+			c.println("max-agents      " + strconv.Itoa(settings.MaxAgents))
+			c.println("chain-mails     " + strconv.Itoa(settings.ChainMails))
+			c.println(fmt.Sprintf("daily-cost      %.2f", settings.DailyCost))
+			c.println(fmt.Sprintf("daily-tokens    %d", settings.DailyTokens))
 		})
 	})
 	command.Flags().StringArrayVar(&to.ProjectRoots, "project-root", nil, i18n.T("a folder to look for git repositories in; may be repeated, and replaces the list"))
@@ -48,6 +56,10 @@ func (c *cli) settings() *cobra.Command {
 	command.Flags().StringVar(&size, "screen-size", "", i18n.T("1080p, 720p or WIDTHxHEIGHT"))
 	command.Flags().IntVar(&to.MaxScreens, "max-screens", 0, i18n.T("how many Screens there can be at once"))
 	command.Flags().IntVar(&to.ReplayMB, "replay-mb", 0, i18n.T("disk space for replays; 0 records none"))
+	command.Flags().IntVar(&to.MaxAgents, "max-agents", 0, i18n.T("how many Agents can work at once; 0 follows the memory"))
+	command.Flags().IntVar(&to.ChainMails, "chain-mails", 0, i18n.T("after how many mails a Chain pauses"))
+	command.Flags().Float64Var(&to.DailyCost, "daily-cost", 0, i18n.T("US dollars a day after which unattended work pauses; 0 is no cap"))
+	command.Flags().Int64Var(&to.DailyTokens, "daily-tokens", 0, i18n.T("tokens a day after which unattended work pauses; 0 is no cap"))
 	return command
 }
 

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -106,7 +107,7 @@ func (c *cli) printTranscript(transcript client.Transcript) {
 	}
 	c.println(transcript.Title)
 	for _, entry := range transcript.Entries {
-		label := entry.Kind
+		label := strings.TrimSpace(entry.Kind + " " + cmp.Or(entry.SenderName, entry.Sender))
 		if entry.State != "done" {
 			label += ", " + entry.State
 		}

@@ -84,6 +84,12 @@ func (c *card) show(request store.Request) {
 		heading, accept = i18n.T("%s needs your help"), i18n.T("Done")
 	case store.Reminder:
 		heading, accept = i18n.T("%s is waiting"), i18n.T("Hand Back")
+	case store.ChainLimit:
+		heading, reject, accept = i18n.T("A Chain of %s is paused"), i18n.T("Stop It"), i18n.T("Go On")
+	case store.DailyCap:
+		heading, reject, accept = i18n.T("%s is paused"), i18n.T("Wait"), i18n.T("Go On Today")
+	case store.Check:
+		heading, reject, accept = i18n.T("%s needs your approval"), i18n.T("Reject"), i18n.T("Approve")
 	case store.Question:
 	}
 	here := c.column.open == nil

@@ -9,6 +9,8 @@ type NewBot struct {
 	Instructions string `json:"instructions"`
 	// Folder is empty for the Shared Workspace.
 	Folder string `json:"folder"`
+	// ToolsOff has some of computer, browser, mail, delegation and schedules.
+	ToolsOff []string `json:"tools_off"`
 }
 
 // Bot describes a Bot.
@@ -35,11 +37,12 @@ type BotEdit struct {
 	Bot  string  `json:"bot"`
 	Name *string `json:"name,omitempty"`
 	SelectionEdit
-	Instructions *string `json:"instructions,omitempty"`
-	Folder       *string `json:"folder,omitempty"`
-	Pinned       *bool   `json:"pinned,omitempty"`
-	HideThinking *bool   `json:"hide_thinking,omitempty"`
-	HideTools    *bool   `json:"hide_tools,omitempty"`
+	Instructions *string   `json:"instructions,omitempty"`
+	Folder       *string   `json:"folder,omitempty"`
+	ToolsOff     *[]string `json:"tools_off,omitempty"`
+	Pinned       *bool     `json:"pinned,omitempty"`
+	HideThinking *bool     `json:"hide_thinking,omitempty"`
+	HideTools    *bool     `json:"hide_tools,omitempty"`
 	// Picture is the absolute path of an image for its avatar, and Shuffle draws a new one instead.
 	Picture string `json:"picture,omitempty"`
 	Shuffle bool   `json:"shuffle,omitempty"`

@@ -33,7 +33,10 @@ type Message struct {
 	ID   string `json:"id"`
 	Text string `json:"text"`
 	// Sender is empty for the person.
-	Sender string `json:"sender,omitempty"`
+	Sender     string `json:"sender,omitempty"`
+	SenderName string `json:"sender_name,omitempty"`
+	// Parked means that it waits for its Chain to go on.
+	Parked bool `json:"parked,omitempty"`
 	// Held means that a Stop keeps it from being sent.
 	Held        bool         `json:"held"`
 	Attachments []Attachment `json:"attachments,omitempty"`

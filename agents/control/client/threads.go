@@ -75,7 +75,8 @@ type Entry struct {
 	Kind  string `json:"kind"`
 	State string `json:"state"`
 	// Sender is empty for a user Entry that the person wrote.
-	Sender string `json:"sender,omitempty"`
+	Sender     string `json:"sender,omitempty"`
+	SenderName string `json:"sender_name,omitempty"`
 	// Text is the tool's name in a tool Entry.
 	Text        string          `json:"text"`
 	Subject     string          `json:"subject,omitempty"`

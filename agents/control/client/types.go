@@ -26,6 +26,8 @@ type Status struct {
 	// Working counts running Turns, and Waiting open Requests.
 	Working int `json:"working"`
 	Waiting int `json:"waiting"`
+	// MaxAgents is the cap on Agents that is in force.
+	MaxAgents int `json:"max_agents,omitempty"`
 }
 
 // Check is one finding of the doctor.
@@ -51,6 +53,12 @@ type Settings struct {
 	ScreenHeight  int      `json:"screen_height"`
 	MaxScreens    int      `json:"max_screens"`
 	ReplayMB      int      `json:"replay_mb"`
+	MaxAgents     int      `json:"max_agents"`
+	ChainMails    int      `json:"chain_mails"`
+	DailyCost     float64  `json:"daily_cost"`
+	DailyTokens   int64    `json:"daily_tokens"`
+	// CapLifted is the last day for which the person lifted the daily cap.
+	CapLifted string `json:"cap_lifted,omitempty"`
 }
 
 // SettingsEdit changes the fields that are not nil.
@@ -61,6 +69,10 @@ type SettingsEdit struct {
 	ScreenHeight  *int      `json:"screen_height,omitempty"`
 	MaxScreens    *int      `json:"max_screens,omitempty"`
 	ReplayMB      *int      `json:"replay_mb,omitempty"`
+	MaxAgents     *int      `json:"max_agents,omitempty"`
+	ChainMails    *int      `json:"chain_mails,omitempty"`
+	DailyCost     *float64  `json:"daily_cost,omitempty"`
+	DailyTokens   *int64    `json:"daily_tokens,omitempty"`
 }
 
 // Credential proves which Thread an MCP relay serves.

@@ -52,6 +52,18 @@ const (
 	ResumeNativeSession Verb[NativeRef, Thread]          = "native.resume"
 	DeleteNativeSession Verb[NativeRef, None]            = "native.delete"
 
+	// ListWorkers lists those that are working, and the rest of the latest Limit.
+	ListWorkers Verb[Limit, []Worker] = "team.list"
+	ListActions Verb[Limit, []Action] = "team.log"
+	ListChains  Verb[Limit, []Chain]  = "chain.list"
+	StopChain   Verb[ChainRef, Chain] = "chain.stop"
+	ResumeChain Verb[ChainRef, Chain] = "chain.resume"
+	// ListSpending takes a Limit in days.
+	ListSpending Verb[Limit, []Spending]  = "usage"
+	EditMemory   Verb[MemoryEdit, Memory] = "memory"
+	// ListNews also marks it as read if the Switch is on.
+	ListNews Verb[Switch, []News] = "news"
+
 	ListRequests Verb[None, []Request]   = "inbox"
 	Approve      Verb[Response, Request] = "approve"
 	Reject       Verb[Response, Request] = "reject"

@@ -1,0 +1,91 @@
+package client
+
+import "time"
+
+// Spent is tokens read and written, and their cost in US dollars.
+type Spent struct {
+	Tokens int64   `json:"tokens"`
+	Cost   float64 `json:"cost"`
+}
+
+// Worker describes a Worker. Its id serves wherever a Bot is named.
+type Worker struct {
+	ID      string `json:"id"`
+	Name    string `json:"name"`
+	Thread  string `json:"thread"`
+	Parent  string `json:"parent"`
+	Lead    string `json:"lead"`
+	Depth   int    `json:"depth"`
+	Project string `json:"project,omitempty"`
+	Chain   string `json:"chain"`
+	Agent   string `json:"agent"`
+	Task    string `json:"task"`
+	// Health is queued, running, silent, needs_person or waiting, and in the end done, failed or stopped.
+	Health   string `json:"health"`
+	Status   string `json:"status,omitempty"`
+	Branch   string `json:"branch,omitempty"`
+	Worktree string `json:"worktree,omitempty"`
+	Spent
+}
+
+// Action is a line of the action log.
+type Action struct {
+	Time   time.Time `json:"time"`
+	Bot    string    `json:"bot"`
+	Action string    `json:"action"`
+	Reason string    `json:"reason,omitempty"`
+}
+
+// Chain describes a Chain. Its state is open, paused or stopped.
+type Chain struct {
+	ID      string    `json:"id"`
+	Thread  string    `json:"thread,omitempty"`
+	Bot     string    `json:"bot"`
+	Title   string    `json:"title"`
+	State   string    `json:"state"`
+	Busy    bool      `json:"busy"`
+	Mails   int       `json:"mails"`
+	Updated time.Time `json:"updated"`
+	Spent
+}
+
+// ChainRef names a Chain.
+type ChainRef struct {
+	ID string `json:"id"`
+}
+
+// Limit bounds a list.
+type Limit struct {
+	Limit int `json:"limit"`
+}
+
+// Spending is what a Bot and its Workers used on a day.
+type Spending struct {
+	Day   string `json:"day"`
+	Bot   string `json:"bot"`
+	BotID string `json:"bot_id"`
+	Spent
+}
+
+// MemoryEdit changes a Bot's Memory: Text replaces it, or with Append is added to it. A nil Text changes nothing.
+type MemoryEdit struct {
+	Bot    string  `json:"bot"`
+	Text   *string `json:"text,omitempty"`
+	Append bool    `json:"append,omitempty"`
+}
+
+// Memory is a Bot's Memory.
+type Memory struct {
+	Text string `json:"text"`
+}
+
+// News is something that happened while the person was away. Its kind is the state of a Turn, or missed for a run
+// of a Schedule.
+type News struct {
+	Kind   string    `json:"kind"`
+	Bot    string    `json:"bot"`
+	Title  string    `json:"title"`
+	Text   string    `json:"text"`
+	Thread string    `json:"thread,omitempty"`
+	Time   time.Time `json:"time"`
+}

@@ -1,0 +1,47 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"omacrew/agents/crew"
+	"omacrew/store"
+)
+
+func (s *Server) mailTools() []tool {
+	return []tool{
+		plainTool(store.MailTools, "send_bot_message",
+			"Mail another Bot, or reply to its mail. It sees only this text and your name, so say all that it needs. The call returns at once. "+
+				"A reply, if any, comes to this Thread as a later message: do not wait or poll, but end your turn. Do not send thanks or acknowledgements.",
+			object(fields{"to": text("the Bot's name or id"), "text": text("up to 32,000 characters")}, "to", "text"),
+			func(_ context.Context, caller crew.Caller, input struct{ To, Text string }) (string, error) {
+				return posted(s.Crew.SendMail(caller, input.To, input.Text))
+			}),
+		plainTool(store.MailTools, "list_bots", "List the other Bots and what they do.", object(nil), s.listBots),
+	}
+}
+
+func posted(receipt store.Receipt, err error) (string, error) {
+	switch {
+	case err != nil:
+		return "", err
+	case receipt.Repeated:
+		return "You have sent that already. It is delivered once.", nil
+	case receipt.Parked:
+		return "Kept, but not yet delivered: this exchange has reached its limit, and the person has been asked whether it may go on. End your turn.", nil
+	}
+	return "Sent.", nil
+}
+
+func (s *Server) listBots(_ context.Context, caller crew.Caller, _ struct{}) (string, error) {
+	bots, err := s.Crew.BotSummaries()
+	var list strings.Builder
+	for _, bot := range bots {
+		if bot.ID != caller.Bot && !bot.Worker {
+			fmt.Fprintf(&list, "- %s (%s): %.240s\n", bot.Name, bot.ID, cmp.Or(strings.Join(strings.Fields(bot.Instructions), " "), "no Instructions"))
+		}
+	}
+	return cmp.Or(list.String(), "There are no other Bots."), err
+}

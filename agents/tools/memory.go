@@ -1,0 +1,73 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"omacrew/agents/crew"
+	"omacrew/store"
+)
+
+func (s *Server) memoryTools() []tool {
+	return []tool{
+		plainTool(0, "memory",
+			"Edit your Memory: up to 16 KB of Markdown that you are given in all your Threads, and that the person can read and edit. "+
+				"Keep lasting facts and preferences there, one to a line. With only text, it is added. With old, that is replaced by text, or removed. "+
+				"With neither, nothing changes. The answer is the whole Memory.",
+			object(fields{"text": text("the new text"), "old": text("text that is in the Memory exactly once")}),
+			func(_ context.Context, caller crew.Caller, input struct{ Text, Old string }) (string, error) {
+				memory, err := s.Crew.Remember(caller.Bot, input.Old, input.Text)
+				if err == nil {
+					memory = cmp.Or(memory, "Your Memory is empty.")
+				}
+				return memory, err
+			}),
+		plainTool(0, "search_threads",
+			"Search your own past Threads for words, which must all occur. Or give the entry of a hit to read the conversation around it.",
+			object(fields{"query": text(""), "entry": {Type: "integer"}}), s.searchThreads),
+	}
+}
+
+func (s *Server) searchThreads(_ context.Context, caller crew.Caller, input struct {
+	Query string
+	Entry int64
+},
+) (string, error) {
+	const shown, around = 20, 8
+	if input.Entry != 0 {
+		entry, _ := s.Crew.Entry(input.Entry)
+		if thread, err := s.Crew.Thread(entry.Thread); err != nil || thread.Bot != caller.Bot {
+			return "", errors.New("None of your Threads has that entry.")
+		}
+		before, err := s.Crew.EntriesBefore(entry.Thread, entry.ID, around)
+		after, failure := s.Crew.EntriesAfter(entry.Thread, entry.ID-1, around)
+		return retell(append(before, after...)), errors.Join(err, failure)
+	}
+	hits, err := s.Crew.SearchBot(caller.Bot, input.Query, shown)
+	var list strings.Builder
+	for _, hit := range hits {
+		if hit.Entry != 0 {
+			fmt.Fprintf(&list, "- entry %d, %s, in “%s”: %s\n", hit.Entry, hit.Time.Local().Format(time.DateOnly), hit.Title, hit.Snippet)
+		}
+	}
+	return cmp.Or(list.String(), "Nothing was found."), err
+}
+
+// retell gives each Entry but thinking, cut to a length that keeps a dozen within what Agents pass on whole.
+func retell(entries []store.Entry) string {
+	var told strings.Builder
+	for _, entry := range entries {
+		switch entry.Kind {
+		case store.UserEntry:
+			fmt.Fprintf(&told, "[from %s] %.1200s\n", cmp.Or(entry.SenderName, string(entry.Sender), "the person"), entry.Text)
+		case store.TextEntry, store.NoticeEntry, store.ToolEntry:
+			fmt.Fprintf(&told, "[%s] %.1200s %s\n", entry.Kind, entry.Text, entry.Subject)
+		case store.ThinkingEntry:
+		}
+	}
+	return told.String()
+}

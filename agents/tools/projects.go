@@ -1,0 +1,49 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"omacrew/agents/crew"
+	"omacrew/store"
+)
+
+func (s *Server) projectTools() []tool {
+	const group = store.DelegationTools
+	return []tool{
+		plainTool(group, "projects", "Add, list or complete the Projects by which the person sees your Workers. Completing one also removes the worktrees that are merged.",
+			object(fields{"action": {Type: "string", Enum: []string{"add", "list", "complete"}}, "name": text("add, complete")}, "action"), s.projects),
+		plainTool(group, "set_status", "Say in one line what you are doing, for the person and for whoever leads you.", object(fields{"status": text("")}, "status"),
+			func(_ context.Context, caller crew.Caller, input struct{ Status string }) (string, error) {
+				return "", s.Crew.SetStatus(caller, input.Status)
+			}),
+		plainTool(group, "log_action", "Record a decision and the reason for it in the action log, which the person reads.",
+			object(fields{"action": text("what you did"), "reason": text("why")}, "action", "reason"),
+			func(_ context.Context, caller crew.Caller, input struct{ Action, Reason string }) (string, error) {
+				return "", s.Crew.LogAction(caller, input.Action, input.Reason)
+			}),
+	}
+}
+
+func (s *Server) projects(_ context.Context, caller crew.Caller, input struct{ Action, Name string }) (list string, _ error) {
+	switch input.Action {
+	case "add":
+		_, err := s.Crew.AddProject(caller, input.Name)
+		return "", err
+	case "complete":
+		unmerged, err := s.Crew.CompleteProject(caller, input.Name)
+		for _, worker := range unmerged {
+			list += fmt.Sprintf("Kept, since it is not merged: the branch %s in %s\n", worker.Branch, worker.Worktree)
+		}
+		return list, err
+	case "list":
+		projects, err := s.Crew.OwnProjects(caller)
+		for _, project := range projects {
+			list += "- " + project.Name + "\n"
+		}
+		return cmp.Or(list, "There are no open Projects."), err
+	}
+	return "", errors.New("Nothing was done: the action is add, list or complete.")
+}

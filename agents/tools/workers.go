@@ -1,0 +1,149 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strings"
+
+	"omacrew/agents"
+	"omacrew/agents/crew"
+	"omacrew/store"
+)
+
+//go:embed spawn.md
+var spawnDescription string
+
+const (
+	maxSpawned = 100
+	// recentEntries is how much of a Worker's Thread an inspection shows.
+	recentEntries = 12
+)
+
+type spawning struct {
+	Name, Task, Project, Agent, Model, Effort, Folder string
+	Worktree                                          *bool
+}
+
+func (s *Server) workerTools() []tool {
+	const group = store.DelegationTools
+	which := text("its name or id")
+	wanted := object(fields{
+		"name": text("short, and different from your other Workers'"), "task": text("all that it needs to know, and what to report"),
+		"project": text("a Project's name, which is added if new"), "agent": text("an id from list_agents"), "model": text(""), "effort": text(""),
+		"folder": text("absolute, or within yours"), "worktree": {Type: "boolean", Description: "false lets it work in a git repository itself"},
+	}, "name", "task")
+	return []tool{
+		plainTool(group, "spawn_workers", spawnDescription, object(fields{"workers": {Type: "array", Items: &wanted}}, "workers"), s.spawn),
+		plainTool(group, "list_workers", "List your Workers at any depth, with their health and status lines.", object(nil), s.listWorkers),
+		plainTool(group, "inspect_worker", "Show one of your Workers: its health, status line, children and recent output.",
+			object(fields{"worker": which}, "worker"), s.inspectWorker),
+		plainTool(group, "message_worker", "Steer one of your Workers, or give one that has finished more to do. It then reports again.",
+			object(fields{"worker": which, "text": text("")}, "worker", "text"),
+			func(_ context.Context, caller crew.Caller, input struct{ Worker, Text string }) (string, error) {
+				return posted(s.Crew.MessageWorker(caller, input.Worker, input.Text))
+			}),
+		plainTool(group, "stop_worker", "Stop one of your Workers and all below it. One that has finished needs no stopping.",
+			object(fields{"worker": which, "reason": text("for the action log")}, "worker"),
+			func(_ context.Context, caller crew.Caller, input struct{ Worker, Reason string }) (string, error) {
+				return "", s.Crew.StopWorker(caller, input.Worker, input.Reason)
+			}),
+		plainTool(group, "list_agents", "List the Agents that a Worker can run on, with their models and efforts.", object(nil), s.listAgents),
+	}
+}
+
+func (s *Server) spawn(ctx context.Context, caller crew.Caller, input struct{ Workers []spawning }) (string, error) {
+	if len(input.Workers) == 0 || len(input.Workers) > maxSpawned {
+		return "", fmt.Errorf("Nothing was done: it takes 1 to %d Workers.", maxSpawned)
+	}
+	var done strings.Builder
+	for i, w := range input.Workers {
+		worker, err := s.Crew.Spawn(ctx, caller, crew.Spawning{
+			Name: w.Name, Task: w.Task, Project: w.Project, Agent: w.Agent, Model: w.Model, Effort: w.Effort, Folder: w.Folder,
+			SharesFolder: w.Worktree != nil && !*w.Worktree,
+		})
+		if err != nil {
+			return done.String(), errors.Join(fmt.Errorf("Worker %d of %d, and those after it, were not spawned.", i+1, len(input.Workers)), err)
+		}
+		fmt.Fprintln(&done, strings.TrimSpace(fmt.Sprintf("Spawned %s (%s) %s", worker.Name, worker.Bot, worker.Branch)))
+	}
+	return done.String() + "Results come by themselves. End your turn now, unless you have other work.", nil
+}
+
+func (s *Server) describe(worker store.Worker) string {
+	line := fmt.Sprintf("%s (%s): %s. Task: %s", worker.Name, worker.Bot, s.Crew.HealthOf(worker), worker.Task)
+	if worker.Status != "" {
+		line += ". Status: " + worker.Status
+	}
+	if worker.Branch != "" {
+		line += ". Branch: " + worker.Branch
+	}
+	return line
+}
+
+// outline lists the Workers below a Bot, each under its parent.
+func (s *Server) outline(workers []store.Worker, parent, indent string) (list string) {
+	for _, worker := range workers {
+		if worker.Parent == parent {
+			list += indent + "- " + s.describe(worker) + "\n" + s.outline(workers, worker.Bot, indent+"  ")
+		}
+	}
+	return list
+}
+
+func (s *Server) listWorkers(_ context.Context, caller crew.Caller, _ struct{}) (string, error) {
+	const shown = 300
+	workers, err := s.Crew.OwnWorkers(caller)
+	if err != nil {
+		return "", err
+	}
+	var recent []store.Worker
+	for i, worker := range workers {
+		if worker.State == store.WorkerWorking || i >= len(workers)-shown {
+			recent = append(recent, worker)
+		}
+	}
+	return cmp.Or(s.outline(recent, caller.Bot, ""), "You have no Workers."), nil
+}
+
+func (s *Server) inspectWorker(_ context.Context, caller crew.Caller, input struct{ Worker string }) (string, error) {
+	worker, err := s.Crew.OwnWorker(caller, input.Worker)
+	if err != nil {
+		return "", err
+	}
+	children, err := s.Crew.Descendants(worker.Thread)
+	entries, failure := s.Crew.EntriesBefore(worker.Thread, store.Latest, recentEntries)
+	return fmt.Sprintf("%s\n%s\nRecent output:\n%s", s.describe(worker), s.outline(children, worker.Bot, "  "), retell(entries)), errors.Join(err, failure)
+}
+
+func (s *Server) listAgents(ctx context.Context, _ crew.Caller, _ struct{}) (string, error) {
+	const shown = 40
+	var unknown []string
+	for _, agent := range s.Crew.Agents() {
+		if agent.Readiness == "" {
+			unknown = append(unknown, agent.ID)
+		}
+	}
+	if len(unknown) > 0 {
+		s.Crew.ProbeAgents(ctx, unknown...)
+	}
+	var list strings.Builder
+	for _, agent := range s.Crew.Agents() {
+		if agent.Readiness != agents.Ready {
+			continue
+		}
+		fmt.Fprintf(&list, "- %s (%s)\n", agent.ID, agent.Name)
+		for _, selector := range agent.Selectors {
+			var values []string
+			for _, choice := range selector.Choices[:min(len(selector.Choices), shown)] {
+				values = append(values, choice.Value)
+			}
+			if selector.Kind == agents.Model || selector.Kind == agents.Effort {
+				fmt.Fprintf(&list, "  %s: %s\n", selector.Kind, strings.Join(values, ", "))
+			}
+		}
+	}
+	return list.String(), nil
+}
