@@ -39,14 +39,14 @@ func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
 	if len(entries) != 2 || entries[0].Text != "Plan Tromsø" || entries[0].Sender != "" || len(entries[0].Attachments) != 1 || entries[1].HasFrames {
 		t.Errorf("the Entries are %+v", entries)
 	}
-	if diff := cmp.Diff([]Message{{ID: 2, Thread: "thr_a", Held: true, Text: "And back"}}, queue); diff != "" {
+	if diff := cmp.Diff([]Message{{ID: 2, Thread: "thr_a", Held: true, Chain: 2, Text: "And back"}}, queue); diff != "" {
 		t.Errorf("the queue differs (-want +got):\n%s", diff)
 	}
 	draft, requests, hits := must(s.Draft(Place{Bot: "bot_a", Thread: "thr_a"})), must(s.Requests()), must(s.Search("tromsø", 10))
 	if draft.Text != "By train" || len(requests) != 1 || requests[0].Summary != "When?" || len(hits) != 1 {
 		t.Errorf("got %+v, %+v and %+v", draft, requests, hits)
 	}
-	want := Settings{ProjectRoots: []string{"~/code"}, SendDictation: true, ScreenWidth: 1920, ScreenHeight: 1080, MaxScreens: 16, ReplayMB: 500}
+	want := Settings{ProjectRoots: []string{"~/code"}, SendDictation: true, ScreenWidth: 1920, ScreenHeight: 1080, MaxScreens: 16, ReplayMB: 500, ChainMails: 25}
 	if diff := cmp.Diff(want, must(s.Settings())); diff != "" {
 		t.Errorf("the settings differ (-want +got):\n%s", diff)
 	}
