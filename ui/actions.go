@@ -26,6 +26,9 @@ var accelerators = map[string]string{
 	"win.screens":             "<Control><Shift>w",
 	"thread.stop":             "<Control>period",
 	"thread.toggle-screen":    "<Control><Shift>s",
+	"win.inbox":               "<Control>i",
+	"win.team":                "<Control>t",
+	"win.schedules":           "<Control><Shift>h",
 	"win.new-bot":             "<Control><Shift>n",
 	"win.new-thread":          "<Control>n",
 	"win.next-bot":            "<Alt>Down",
@@ -41,7 +44,7 @@ func (w *window) addActions(config Config) {
 	w.addSharedActions(w.Window, w.Toasts)
 	view.Action(w.Window, "new-bot", func() { settings.NewBot(w.views, w.Window, w.botCreated) })
 	view.Action(w.Window, "new-thread", func() {
-		if bot := w.thread.Bot(); bot != "" {
+		if bot := w.thread.Lead(); bot != "" {
 			w.putSidebarAway()
 			w.showExactly(bot, "")
 		}
@@ -53,7 +56,9 @@ func (w *window) addActions(config Config) {
 			}
 		})
 	}
-	view.Action(w.Window, "screens", func() { w.togglePage(screensPage) })
+	for _, page := range []string{inboxPage, teamPage, schedulesPage, screensPage} {
+		view.Action(w.Window, page, func() { w.togglePage(page) })
+	}
 	view.Action(w.Window, "toggle-sidebar", func() { w.SidebarButton.SetActive(!w.SidebarButton.Active()) })
 	view.Action(w.Window, "about", func() {
 		var widgets struct{ Dialog adw.AboutDialog }

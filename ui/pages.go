@@ -4,14 +4,19 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/resources/i18n"
+	"omacrew/ui/inbox"
 	"omacrew/ui/screen"
+	"omacrew/ui/team"
 	"omacrew/ui/thread"
 )
 
 // The pages beside the sidebar. Those other than the Thread are named as their rows in sidebar.ui.
 const (
-	threadPage  = "thread"
-	screensPage = "screens"
+	threadPage    = "thread"
+	inboxPage     = "inbox"
+	teamPage      = "team"
+	schedulesPage = "schedules"
+	screensPage   = "screens"
 )
 
 // showPage shows a page in place of the Thread. Each is made on first need.
@@ -20,14 +25,29 @@ func (w *window) showPage(name string) {
 		return
 	}
 	if w.Content.ChildByName(name) == nil {
-		wall := screen.NewWall(w.views, func(bot string) { w.show(bot, "", (*thread.Pane).ShowScreen) })
-		wall.Start.Append(w.newSidebarButton())
-		w.Content.AddNamed(wall.Root, name)
+		root, start := w.newPage(name)
+		start.Prepend(w.newSidebarButton())
+		w.Content.AddNamed(root, name)
 	}
 	w.stopFinding()
 	w.putSidebarAway()
 	w.Content.SetVisibleChildName(name)
 	w.sidebar.SelectPage(name)
+}
+
+// newPage also returns the box at the start of the page's header bar.
+func (w *window) newPage(name string) (root gtk.Widgetter, start *gtk.Box) {
+	switch name {
+	case inboxPage:
+		page := inbox.NewPage(w.views, w.open, func() { w.showPage(schedulesPage) })
+		return page.Root, page.Start
+	case teamPage:
+		page := team.NewPage(w.views, w.open)
+		return page.Root, page.Start
+	default:
+		wall := screen.NewWall(w.views, func(bot string) { w.show(bot, "", (*thread.Pane).ShowScreen) })
+		return wall.Root, wall.Start
+	}
 }
 
 // togglePage shows a page, or the Thread again.

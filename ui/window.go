@@ -84,13 +84,13 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 }
 
 // botsLoaded keeps the window on a Bot that exists.
-func (w *window) botsLoaded(bots []store.BotSummary) {
+func (w *window) botsLoaded(bots []store.BotSummary, worker string) {
 	showing := w.thread.Bot()
 	switch {
 	case len(bots) == 0:
 		w.thread.Show("", "")
 		w.Pages.SetVisibleChildName("welcome")
-	case w.finding == nil && !slices.ContainsFunc(bots, func(bot store.BotSummary) bool { return bot.ID == showing }):
+	case w.finding == nil && (worker == "" || showing != worker) && !slices.ContainsFunc(bots, func(bot store.BotSummary) bool { return bot.ID == showing }):
 		latest := slices.MaxFunc(bots, func(a, b store.BotSummary) int { return int(a.Updated - b.Updated) })
 		w.show(latest.ID, "", nil)
 	}

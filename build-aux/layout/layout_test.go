@@ -13,7 +13,7 @@ import (
 var layers = [][]string{
 	{"cmd", "agents/agenttest/tour", "agents/agenttest/apptest", "agents/agenttest/conformance"},
 	{"ui"},
-	{"ui/sidebar", "ui/thread", "ui/search"},
+	{"ui/sidebar", "ui/team", "ui/thread", "ui/search"},
 	{"ui/composer", "ui/screen", "ui/inbox", "ui/settings"},
 	{"ui/files", "ui/prose", "ui/uitest"},
 	{"ui/view"},

@@ -116,6 +116,7 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.Await("the Bot's defaults", func() bool {
 		return call(r, client.ListBots, client.None{})[0].Selection == client.Selection{Model: "sonnet", Mode: "default"}
 	})
+	r.Settle()
 	r.Key("ctrl+e")
 	r.Find("combo box", "Effort")
 	if r.Has("combo box", "Trust") || strings.Contains(r.Tree(), "without asking") {

@@ -26,7 +26,7 @@ func TestFirstRunLeadsFromNothingToAReply(t *testing.T) {
 	r.inspect("no-model")
 
 	r.Find("button", "Sign In…").Press()
-	if got := terminal(); !strings.Contains(got, ": "+r.paths.Data) || !strings.Contains(got, "/pi ") {
+	if got := terminal(); !strings.Contains(got, " "+r.paths.Data+"/agents/pi/program/") {
 		t.Errorf("the terminal runs %q, not our copy of Pi", got)
 	}
 

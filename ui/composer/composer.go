@@ -83,9 +83,9 @@ func New(views *view.Context, actions gio.ActionMapper, events Events) *Composer
 	return c
 }
 
-// Update shows the state of the Thread, which works in that folder.
-func (c *Composer) Update(bot store.Bot, thread store.Thread, folder string, queued []store.Message) {
-	c.working = thread.State == store.TurnRunning
+// Update shows the state of the Thread, which works in that folder. Working means that there is something to stop.
+func (c *Composer) Update(bot store.Bot, thread store.Thread, folder string, queued []store.Message, working bool) {
+	c.working = working
 	c.Placeholder.SetText(view.Plain(i18n.Sprintf("Message %s", bot.Name)))
 	c.queue.show(thread.ID, queued)
 	c.commands.setSource(bot.ID, folder)

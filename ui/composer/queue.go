@@ -12,6 +12,9 @@ import (
 	"omacrew/ui/view"
 )
 
+// maxRelayedRows is how many Messages of others are listed. A lead may have a hundred results waiting.
+const maxRelayedRows = 4
+
 // queue lists the Messages that the Bot has not taken yet.
 type queue struct {
 	Root    *gtk.Box
@@ -74,9 +77,19 @@ func (q *queue) edit(views *view.Context, message store.Message, rescue func(str
 
 func (q *queue) show(thread string, messages []store.Message) {
 	q.thread = thread
-	for i, row := range q.rows.Set(view.Keys(messages, func(m store.Message) int64 { return m.ID })) {
-		row.message = messages[i]
+	relayed := 0
+	listed := slices.DeleteFunc(slices.Clone(messages), func(m store.Message) bool {
+		if m.Sender != "" {
+			relayed++
+		}
+		return m.Sender != "" && relayed > maxRelayedRows
+	})
+	for i, row := range q.rows.Set(view.Keys(listed, func(m store.Message) int64 { return m.ID })) {
+		row.message = listed[i]
 		words := strings.Fields(row.message.Text[:min(len(row.message.Text), 500)])
+		if row.message.SenderName != "" {
+			words = slices.Insert(words, 0, row.message.SenderName+":")
+		}
 		for _, attachment := range row.message.Attachments {
 			words = append(words, "["+attachment.Name+"]")
 		}
@@ -89,6 +102,8 @@ func (q *queue) show(thread string, messages []store.Message) {
 	heading := i18n.Plural("%d Message queued", "%d Messages queued", len(messages))
 	if held {
 		heading = i18n.T("Not sent, because you stopped the Bot")
+	} else if slices.ContainsFunc(messages, func(m store.Message) bool { return m.Parked }) {
+		heading = i18n.T("Not sent, because the Chain is paused")
 	}
 	view.SetText(q.Heading, heading)
 	q.Release.SetVisible(held)

@@ -28,6 +28,7 @@ type Actions struct {
 	thread               store.Thread
 	pin, thinking, tools *gio.SimpleAction
 	needBot, needThread  []*gio.SimpleAction
+	notForWorkers        []*gio.SimpleAction
 }
 
 // Menu returns the items for a Thread, those for a Bot, or both.
@@ -66,10 +67,14 @@ func NewActions(views *view.Context, parent gtk.Widgetter, detach func(store.Thr
 	a.thinking = botSwitch("show-thinking", func(bot *store.Bot, on bool) { bot.HideThinking = !on })
 	a.tools = botSwitch("show-tools", func(bot *store.Bot, on bool) { bot.HideTools = !on })
 	a.needBot = []*gio.SimpleAction{
-		a.pin, a.thinking, a.tools,
-		view.Action(a.Group, "edit-bot", func() { editBot(views, parent, a.bot) }),
-		view.Action(a.Group, "duplicate", func() { duplicateBot(views, parent, a.bot, created) }),
+		a.thinking, a.tools,
 		view.Action(a.Group, "delete-bot", a.deleteBot),
+	}
+	a.notForWorkers = []*gio.SimpleAction{
+		a.pin,
+		view.Action(a.Group, "edit-bot", func() { editBot(views, parent, a.bot) }),
+		view.Action(a.Group, "memory", func() { editMemory(views, parent, a.bot) }),
+		view.Action(a.Group, "duplicate", func() { duplicateBot(views, parent, a.bot, created) }),
 	}
 	a.needThread = []*gio.SimpleAction{
 		view.Action(a.Group, "rename", a.rename),
@@ -92,6 +97,9 @@ func (a *Actions) SetTarget(bot store.Bot, thread store.Thread) {
 	for _, action := range a.needBot {
 		action.SetEnabled(bot.ID != "")
 	}
+	for _, action := range a.notForWorkers {
+		action.SetEnabled(bot.ID != "" && !bot.Worker)
+	}
 	for _, action := range a.needThread {
 		action.SetEnabled(thread.ID != "")
 	}
@@ -101,7 +109,7 @@ func (a *Actions) deleteBot() {
 	bot := a.bot
 	view.Ask(a.parent, view.Question{
 		Heading: i18n.Sprintf("Delete %s?", bot.Name),
-		Body: i18n.T("Its work is stopped, and its Threads, attachments and Screen are deleted for good.\n\n" +
+		Body: i18n.T("Its work is stopped, and its Threads, Workers, Memory, Schedules and Screen are deleted for good.\n\n" +
 			"The files in the Shared Workspace, the Agent’s Native Sessions and the browser profile stay."),
 		Accept: i18n.T("_Delete"), Destructive: true,
 	}, func() {

@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -105,7 +104,7 @@ func (r *agentRow) showState() {
 		words = append(words, i18n.T("Unverified"))
 	}
 	r.Root.SetTitle(view.Plain(agent.Name))
-	r.Root.SetSubtitle(view.Plain(strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " · ")))
+	r.Root.SetSubtitle(view.Plain(view.Dotted(words...)))
 	r.StatusIcon.SetFromIconName(icon)
 	r.StatusIcon.SetCSSClasses([]string{style})
 

@@ -27,6 +27,8 @@ type botDialog struct {
 	Avatar                              adw.Avatar
 	Name                                adw.EntryRow
 	Agent, Model, Mode, Effort, Trust   adw.ComboRow
+	Computer, Browser, Mail             adw.SwitchRow
+	Delegation, Schedules               adw.SwitchRow
 	Defaults                            *gtk.Widget
 	Warning                             *gtk.Label
 	Folder                              adw.ActionRow
@@ -66,6 +68,10 @@ func newBotDialog(views *view.Context, bot store.Bot, save storeBot, saved func(
 		}, d.Dialog.ForceClose)
 	})
 
+	for i, tools := range []adw.SwitchRow{d.Computer, d.Browser, d.Mail, d.Delegation, d.Schedules} { // in the order of their bits
+		tools.SetActive(bot.ToolsOff&(1<<i) == 0)
+		tools.ConnectToggled(func() { d.bot.ToolsOff ^= 1 << i })
+	}
 	d.Shuffle.ConnectClicked(func() {
 		d.bot.Avatar, d.bot.HasPicture, d.picture = store.NewAvatar(), false, nil
 		d.avatar.Show(d.bot)
@@ -118,7 +124,7 @@ func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
 	view.Write(d.views, func() (store.Bot, error) {
 		bot, err := save(func(bot *store.Bot) {
 			bot.Name, bot.Agent, bot.Instructions, bot.Folder, bot.Avatar = form.Name, form.Agent, form.Instructions, form.Folder, form.Avatar
-			bot.Selection = form.Selection
+			bot.Selection, bot.ToolsOff = form.Selection, form.ToolsOff
 		})
 		if err != nil || png == nil {
 			return bot, err

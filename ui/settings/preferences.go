@@ -19,6 +19,9 @@ type preferences struct {
 	SendDictation                       adw.SwitchRow
 	Size                                adw.ComboRow
 	Width, Height, MaxScreens, ReplayMB *gtk.SpinButton
+	MaxAgents, ChainMails               *gtk.SpinButton
+	DailyCost, DailyTokens              *gtk.SpinButton
+	MaxAgentsRow                        adw.ActionRow
 	WidthRow, HeightRow                 *gtk.Widget
 
 	views *view.Context
@@ -64,6 +67,7 @@ func ShowPreferences(views *view.Context, parent gtk.Widgetter) {
 	view.Write(views, views.Crew.Settings, func(settings store.Settings, err error) {
 		if !view.Failed(parent, err) {
 			p.show(settings, nil)
+			p.bindLimits(settings)
 			p.bindScreens(settings)
 			p.Dialog.Present(parent)
 		}

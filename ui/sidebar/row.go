@@ -1,9 +1,8 @@
 package sidebar
 
 import (
-	"reflect"
-
 	"cmp"
+	"reflect"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -49,6 +48,8 @@ func (r *row) show(to item) {
 	switch {
 	case to.more:
 		class, name, line = "more-row", i18n.T("Earlier Threads"), i18n.T("Earlier Threads")
+	case to.bot.Worker:
+		name, line = to.bot.Name, "↳ "+to.bot.Name
 	case to.thread.ID == "":
 		class, name, line, activity = "bot-row", to.bot.Name, cmp.Or(to.bot.LastLine, i18n.T("No Threads yet")), to.bot.Activity
 		r.avatar.Show(to.bot.Bot)

@@ -2,6 +2,7 @@
 package sidebar
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 
@@ -19,12 +20,14 @@ import (
 // threadsAtFirst is how many Threads are listed, and threadsMore how many each "Earlier Threads" adds.
 const threadsAtFirst, threadsMore = 6, 30
 
+const workersListed = 5
+
 // Sidebar is the pane.
 type Sidebar struct {
-	Root, MenuParent *gtk.Widget
-	List, Pages      *gtk.ListBox
-	ScreenCount      *gtk.Label
-	Menu             *gtk.PopoverMenu
+	Root, MenuParent                     *gtk.Widget
+	List, Pages                          *gtk.ListBox
+	InboxCount, WorkerCount, ScreenCount *gtk.Label
+	Menu                                 *gtk.PopoverMenu
 
 	views  *view.Context
 	events Events
@@ -44,8 +47,8 @@ type Events struct {
 	Dropped func(bot, thread string, incoming files.Incoming)
 	// Page is called with the name of a page that the person has chosen in place of a Thread.
 	Page func(name string)
-	// Loaded is called whenever the Bots have been read.
-	Loaded func([]store.BotSummary)
+	// Loaded is called whenever the Bots have been read. Worker is the id of the chosen Bot, if that is one.
+	Loaded func(bots []store.BotSummary, worker string)
 	// Detach and Created are those of [settings.Actions].
 	Detach  func(store.Thread)
 	Created func(store.Bot)
@@ -61,6 +64,10 @@ type listing struct {
 	bots    []store.BotSummary
 	threads []store.Thread
 	screens []computer.State
+	// workers are those that have not finished, and chosenWorker is the chosen Bot's id if that is one, finished or not.
+	workers      []store.Worker
+	chosenWorker string
+	requests     int
 }
 
 // New returns a Sidebar, which fills itself.
@@ -164,12 +171,18 @@ func (s *Sidebar) Neighbour(step int) (bot string) {
 
 func (s *Sidebar) prepare() func() (listing, error) {
 	bot, limit := s.chosen.bot, s.limit
-	return func() (l listing, err error) {
-		l.screens = s.views.Computer.Screens()
-		if l.bots, err = s.views.Crew.BotSummaries(); err == nil {
-			l.threads, err = s.views.Crew.RecentThreads(bot, limit+1)
-		}
-		return l, err
+	return func() (l listing, _ error) {
+		var errs [4]error
+		var requests []store.Request
+		service := s.views.Crew
+		l.bots, errs[0] = service.BotSummaries()
+		l.threads, errs[1] = service.RecentThreads(bot, limit+1)
+		l.workers, errs[2] = service.Workers(0)
+		requests, errs[3] = service.Requests()
+		chosen, _ := service.Worker(bot) // most Bots are none
+		l.screens, l.chosenWorker, l.requests = s.views.Computer.Screens(), chosen.Bot, len(requests)
+		l.bots = slices.DeleteFunc(l.bots, func(bot store.BotSummary) bool { return bot.Worker })
+		return l, errors.Join(errs[:]...)
 	}
 }
 
@@ -183,7 +196,7 @@ func (s *Sidebar) show(l listing, err error) {
 		if i := slices.IndexFunc(l.screens, func(s computer.State) bool { return s.Bot == bot.ID }); i >= 0 {
 			inLine = l.screens[i].Waiting
 		}
-		if items = append(items, item{bot: bot, inLine: len(inLine) > 0}); bot.ID != s.chosen.bot {
+		if items = slices.Concat(items, []item{{bot: bot, inLine: len(inLine) > 0}}, workerItems(l.workers, bot.ID)); bot.ID != s.chosen.bot {
 			continue
 		}
 		for _, thread := range l.threads[:min(len(l.threads), s.limit)] {
@@ -201,11 +214,28 @@ func (s *Sidebar) show(l listing, err error) {
 			selected = r.Root
 		}
 	}
-	if selected != nil && !selected.IsSelected() && s.page == "" {
+	if selected == nil {
+		s.List.UnselectAll()
+	} else if !selected.IsSelected() && s.page == "" {
 		s.List.SelectRow(selected)
 	}
-	s.ScreenCount.SetText(strconv.Itoa(len(l.screens)))
-	s.ScreenCount.SetVisible(len(l.screens) > 0)
+	for label, count := range map[*gtk.Label]int{s.InboxCount: l.requests, s.WorkerCount: len(l.workers), s.ScreenCount: len(l.screens)} {
+		label.SetText(strconv.Itoa(count))
+		label.SetVisible(count > 0)
+	}
 	s.bots = l.bots
-	s.events.Loaded(l.bots)
+	s.events.Loaded(l.bots, l.chosenWorker)
+}
+
+// workerItems has the first few of a lead's Workers. The Team page has them all.
+func workerItems(workers []store.Worker, lead string) (items []item) {
+	for _, worker := range workers {
+		if worker.Lead == lead && len(items) < workersListed {
+			items = append(items, item{
+				bot:    store.BotSummary{Bot: store.Bot{ID: worker.Bot, Name: worker.Name, Worker: true}},
+				thread: store.Thread{ID: worker.Thread, Bot: worker.Bot, Title: worker.Task, Activity: worker.Activity},
+			})
+		}
+	}
+	return items
 }

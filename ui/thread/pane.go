@@ -141,6 +141,14 @@ func (p *Pane) PackStart(widget gtk.Widgetter) {
 // Bot is the id of the Bot that is shown.
 func (p *Pane) Bot() string { return p.bot }
 
+// Lead is the id of the Bot that is shown or, for a Worker, of the one at the top of its tree.
+func (p *Pane) Lead() string {
+	if p.state.worker.Bot == p.bot {
+		return p.state.worker.Lead
+	}
+	return p.bot
+}
+
 // Thread is the id of the Thread that is shown, and empty for one that has not begun.
 func (p *Pane) Thread() string { return p.thread }
 

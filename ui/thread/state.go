@@ -28,6 +28,16 @@ type state struct {
 	live             crew.Live
 	// inLine means that the Thread waits for the seat or for its Screen.
 	inLine bool
+	// capped means that it waits for a place under the cap on Agents, and leading counts its Workers at work.
+	capped  bool
+	leading int
+	// worker is the zero value unless the Bot is one, and parent is the name of the Bot that spawned it.
+	worker store.Worker
+	parent string
+}
+
+func (s state) working() bool {
+	return s.thread.State == store.TurnRunning || s.leading > 0 || s.capped
 }
 
 func (p *Pane) prepare() func() (state, error) {
@@ -36,11 +46,18 @@ func (p *Pane) prepare() func() (state, error) {
 		if s.bot, err = service.Bot(bot); err != nil {
 			return s, err
 		}
-		var errs [3]error
+		var errs [4]error
 		if s.thread = unborn; thread != "" {
 			s.thread, errs[0] = service.Thread(thread)
 			s.queue, errs[1] = service.Queue(thread)
+			s.leading, errs[3] = service.Leading(thread)
+			s.capped = service.InLine(thread)
 			s.live, s.inLine = service.Live(thread), slices.Contains(p.views.Computer.State(bot).Waiting, thread)
+		}
+		if s.bot.Worker { // the sidebar notices one that has just been deleted
+			s.worker, _ = service.Worker(bot)
+			parent, _ := service.Bot(s.worker.Parent)
+			s.parent = parent.Name
 		}
 		s.agent, _ = service.Agent(s.bot.Agent) // a Turn says if it is gone
 		s.selectors = service.Selectors(s.bot, s.thread)
@@ -63,20 +80,22 @@ func (p *Pane) update(s state, err error) {
 	}
 	p.state = s
 	p.Title.SetTitle(view.Plain(s.bot.Name))
-	p.Title.SetSubtitle(view.Plain(s.thread.Title))
+	if p.Title.SetSubtitle(view.Plain(s.thread.Title)); s.bot.Worker {
+		p.Title.SetSubtitle(view.Plain(view.Dotted(i18n.Sprintf("Worker of %s", s.parent), s.thread.Title)))
+	}
 	if p.thread == "" {
 		p.avatar.Show(s.bot)
 		view.SetText(p.BlankTitle, i18n.Sprintf("New Thread with %s", s.bot.Name))
 		p.Content.SetVisibleChildName("blank")
 	}
 	p.showBanners()
-	p.stop.SetEnabled(s.thread.State == store.TurnRunning)
+	p.stop.SetEnabled(s.working())
 	p.manage.SetTarget(s.bot, s.thread)
 	p.transcript.update(s.bot, s.thread.Activity, s.doing())
 	p.requests.Show(s.requests)
 	p.others.Show(s.others)
 	folder := cmp.Or(s.thread.Folder, p.composer.Folder(), p.views.Crew.DefaultFolder(s.bot))
-	p.composer.Update(s.bot, s.thread, folder, s.queue)
+	p.composer.Update(s.bot, s.thread, folder, s.queue, s.working())
 	p.status.show(s.thread, folder)
 	p.showSelectors()
 	p.showMoreFolders()
@@ -116,6 +135,10 @@ func (s state) doing() doing {
 	case s.thread.Waiting:
 	case s.inLine:
 		return doing{text: i18n.T("Waiting for the keyboard and the pointer…")}
+	case s.capped:
+		return doing{text: i18n.T("Waiting for another Agent to finish…")}
+	case s.thread.State != store.TurnRunning && s.leading > 0:
+		return doing{i18n.Plural("Waiting for %d Worker…", "Waiting for %d Workers…", s.leading), true}
 	case s.thread.State != store.TurnRunning:
 	case !s.live.SilentSince.IsZero():
 		return doing{text: i18n.Sprintf("%s has been silent since %s", s.agent.Name, view.Clock(s.live.SilentSince))}

@@ -111,27 +111,15 @@ func (s *statusLine) listFiles() {
 func describeUsage(usage store.Usage) (summary, details string) {
 	var brief, long []string
 	if total := usage.InputTokens + usage.OutputTokens; total > 0 {
-		brief = append(brief, i18n.Sprintf("%s tokens", count(total)))
-		long = append(long, i18n.Sprintf("%s tokens read and %s written", count(usage.InputTokens), count(usage.OutputTokens)))
+		brief = append(brief, i18n.Sprintf("%s tokens", view.Count(total)))
+		long = append(long, i18n.Sprintf("%s tokens read and %s written", view.Count(usage.InputTokens), view.Count(usage.OutputTokens)))
 	}
 	if usage.ContextTokens > 0 && usage.ContextWindow > 0 {
 		brief = append(brief, i18n.Sprintf("%d%% of context", max(1, 100*usage.ContextTokens/usage.ContextWindow)))
-		long = append(long, i18n.Sprintf("%s of the model’s %s tokens of context are in use", count(usage.ContextTokens), count(usage.ContextWindow)))
+		long = append(long, i18n.Sprintf("%s of the model’s %s tokens of context are in use", view.Count(usage.ContextTokens), view.Count(usage.ContextWindow)))
 	}
 	if usage.Cost > 0 {
 		brief = append(brief, i18n.Sprintf("$%.2f", max(usage.Cost, 0.01)))
 	}
 	return strings.Join(brief, " · "), strings.Join(long, "\n")
-}
-
-func count(n int64) string {
-	switch {
-	case n >= 1_000_000:
-		return i18n.Sprintf("%.1fM", float64(n)/1e6)
-	case n >= 10_000:
-		return i18n.Sprintf("%dk", n/1000)
-	case n >= 1000:
-		return i18n.Sprintf("%.1fk", float64(n)/1e3)
-	}
-	return i18n.Sprintf("%d", n)
 }

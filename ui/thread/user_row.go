@@ -3,16 +3,17 @@ package thread
 import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
+	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/files"
 	"omacrew/ui/view"
 )
 
-// userRow shows a Message exactly as it was typed.
+// userRow shows a Message exactly as it was typed. One that is not the person's stands at the other side, under its sender.
 type userRow struct {
 	baseRow
-	Root *gtk.Box
-	Text *gtk.Label
+	Root         *gtk.Box
+	Sender, Text *gtk.Label
 
 	attachments *files.Strip
 }
@@ -27,10 +28,30 @@ func (f *rowFactory) newUserRow() row {
 }
 
 func (r *userRow) show(entry store.Entry) {
+	view.SetText(r.Sender, senderOf(entry))
+	view.SetClass(r.Root, "relayed", entry.Sender != "")
+	if r.Text.SetHAlign(gtk.AlignEnd); entry.Sender != "" {
+		r.Text.SetHAlign(gtk.AlignStart)
+	}
 	view.SetText(r.Text, view.Clip(entry.Text))
 	r.Text.SetTooltipText(entry.Created.Local().Format("2006-01-02 15:04"))
 	r.attachments.Show(entry.Attachments)
 	r.shown, r.shown.Text = entry, ""
+}
+
+func senderOf(entry store.Entry) string {
+	switch entry.Sender {
+	case store.Mail:
+		return i18n.Sprintf("Mail from %s", entry.SenderName)
+	case store.Parent:
+		return i18n.Sprintf("From %s", entry.SenderName)
+	case store.Result:
+		return i18n.Sprintf("From the Worker %s", entry.SenderName)
+	case store.Scheduled:
+		return i18n.Sprintf("From the Schedule “%s”", entry.SenderName)
+	default:
+		return ""
+	}
 }
 
 func (r *userRow) reset() {

@@ -100,12 +100,15 @@ func (l *List[K, R]) take(i int) R {
 func (l *List[K, R]) Rows() []R { return l.rows }
 
 // Keys returns the key of each item.
-func Keys[T any, K comparable](items []T, key func(T) K) []K {
-	keys := make([]K, len(items))
+func Keys[T any, K comparable](items []T, key func(T) K) []K { return Each(items, key) }
+
+// Each returns what a function makes of each item.
+func Each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
 	for i, item := range items {
-		keys[i] = key(item)
+		converted[i] = convert(item)
 	}
-	return keys
+	return converted
 }
 
 // Positions returns the keys of a list whose rows need no identity.

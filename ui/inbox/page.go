@@ -1,0 +1,98 @@
+package inbox
+
+import (
+	"errors"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/crew"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/view"
+)
+
+// maxNews keeps the page quick. The rest shows once these are read.
+const maxNews = 100
+
+// Page is the Inbox: what needs the person now, and what happened while they were away.
+type Page struct {
+	Root, Empty         *gtk.Widget
+	Start, Column, Open *gtk.Box
+	ReadAll             *gtk.Button
+	PauseBanner         adw.Banner
+
+	views *view.Context
+	cards *Cards
+	news  *view.Sections
+	// schedules shows their page.
+	schedules func()
+}
+
+type contents struct {
+	requests []store.Request
+	news     []store.News
+}
+
+// NewPage returns a Page, which reads nothing while it is out of sight. Open shows a Thread, and schedules that page.
+func NewPage(views *view.Context, open func(bot, thread string), schedules func()) *Page {
+	p := &Page{views: views, cards: NewCards(views), news: view.NewSections(), schedules: schedules}
+	view.Build("inbox.ui", p)
+	p.cards.open = open
+	p.Open.Append(p.cards.Root)
+	p.Column.Append(p.news.Root)
+	p.ReadAll.ConnectClicked(func() { views.Do(p.Root, views.Crew.MarkAllRead) })
+	loader := view.NewLoader(views, func() func() (contents, error) { return p.read }, p.show)
+	p.Root.ConnectMap(loader.Load)
+	p.Root.ConnectUnmap(loader.Cancel)
+	views.Watch(func(change crew.Change) {
+		switch change.Kind {
+		case crew.RequestsChanged, crew.ThreadChanged, crew.BotChanged, crew.SchedulesChanged, crew.PauseChanged, crew.Lagged:
+			if p.Root.Mapped() {
+				loader.Load()
+			}
+		default:
+		}
+	})
+	return p
+}
+
+// read runs off the main thread.
+func (p *Page) read() (c contents, _ error) {
+	var errs [3]error
+	c.requests, errs[0] = p.views.Crew.Requests()
+	c.news, errs[1] = p.views.Crew.News(maxNews)
+	return c, errors.Join(errs[:]...)
+}
+
+func (p *Page) show(c contents, err error) {
+	if view.Failed(p.Root, err) {
+		return
+	}
+	p.PauseBanner.SetRevealed(p.views.Crew.Paused())
+	p.cards.Show(c.requests)
+	p.Open.SetVisible(len(c.requests) > 0)
+
+	wrong, finished := view.Section{Title: i18n.T("Went Wrong")}, view.Section{Title: i18n.T("Finished")}
+	for _, news := range c.news {
+		line := view.Line{Key: news.Thread, Open: func() { p.cards.open(news.Bot, news.Thread) }, Look: view.Look{
+			Title: news.Title, Text: view.Dotted(news.BotName, news.Line), Aside: view.When(news.Updated),
+			Icon: "object-select-symbolic", Style: "success", State: i18n.T("Finished"),
+		}}
+		if news.State == store.TurnDone {
+			finished.Lines = append(finished.Lines, line)
+			continue
+		}
+		line.Icon, line.Style, line.State = "dialog-warning-symbolic", "error", i18n.T("Failed")
+		wrong.Lines = append(wrong.Lines, line)
+	}
+	var sections []view.Section
+	for _, section := range []view.Section{wrong, finished} {
+		if len(section.Lines) > 0 {
+			sections = append(sections, section)
+		}
+	}
+	p.news.Show(sections)
+	p.ReadAll.SetVisible(len(sections) > 0)
+	p.Empty.SetVisible(len(sections)+len(c.requests) == 0)
+}

@@ -1,0 +1,71 @@
+package settings
+
+import (
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/crew"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/view"
+)
+
+type memoryDialog struct {
+	Dialog  adw.Dialog
+	Problem adw.Banner
+	Text    *gtk.TextView
+	Size    *gtk.Label
+	Save    *gtk.Button
+
+	// base is the Memory that the person's edits started from.
+	base string
+}
+
+// editMemory follows the Bot's own edits until the person types. Saving then keeps those of both.
+func editMemory(views *view.Context, parent gtk.Widgetter, bot store.Bot) {
+	d := &memoryDialog{}
+	view.Build("memory-dialog.ui", d)
+	d.Dialog.SetTitle(view.Plain(i18n.Sprintf("%s’s Memory", bot.Name)))
+	d.Text.Buffer().ConnectChanged(d.edited)
+	loader := view.NewLoader(views, func() func() (string, error) {
+		return func() (string, error) { return views.Crew.Memory(bot.ID) }
+	}, func(memory string, err error) {
+		if !view.Failed(parent, err) && view.BufferText(d.Text) == d.base {
+			d.base = view.Plain(memory)
+			d.Text.Buffer().SetText(d.base)
+			d.Text.SetEditable(true)
+			d.edited()
+		}
+	})
+	loader.Load()
+	d.Dialog.ConnectClosed(views.Watch(func(change crew.Change) {
+		if change.Kind == crew.MemoryChanged && change.Bot == bot.ID {
+			loader.Load()
+		}
+	}))
+	d.Dialog.ConnectCloseAttempt(func() {
+		view.Ask(d.Dialog, view.Question{
+			Heading: i18n.T("Discard Your Changes?"), Body: i18n.T("What you have written has not been saved."), Accept: i18n.T("_Discard"), Destructive: true,
+		}, d.Dialog.ForceClose)
+	})
+	d.Save.ConnectClicked(func() {
+		base, edited := d.base, view.BufferText(d.Text)
+		view.Write(views, func() (string, error) { return views.Crew.SaveMemory(bot.ID, base, edited) }, func(_ string, err error) {
+			if err != nil {
+				showProblem(d.Problem, err)
+				return
+			}
+			d.Dialog.ForceClose()
+		})
+	})
+	d.Dialog.Present(parent)
+}
+
+func (d *memoryDialog) edited() {
+	text := view.BufferText(d.Text)
+	d.Dialog.SetCanClose(text == d.base)
+	d.Save.SetSensitive(text != d.base)
+	d.Problem.SetRevealed(false)
+	d.Size.SetText(i18n.Sprintf("%.1f of %d KB", float64(len(text))/1024, crew.MaxMemory>>10))
+	view.SetClass(d.Size, "error", len(text) > crew.MaxMemory)
+}

@@ -1,0 +1,56 @@
+package team
+
+import (
+	"context"
+	"strconv"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/view"
+)
+
+func (p *Page) chains(chains []store.Chain) []view.Section {
+	if len(chains) == 0 {
+		return nil
+	}
+	service := p.views.Crew
+	return []view.Section{{Note: i18n.T("A Chain is all the mail and Workers that stem from one Message."), Lines: view.Each(chains, func(chain store.Chain) view.Line {
+		line := view.Line{
+			Key: strconv.FormatInt(chain.ID, 10), Look: chainLook(chain),
+			Press:  func() { p.views.Do(p.Root, func() error { return service.StopChain(chain.ID) }) },
+			Press2: func() { p.views.Do(p.Root, func() error { return service.ResumeChain(chain.ID) }) },
+		}
+		if chain.Thread != "" {
+			line.Open = func() {
+				view.Async(p.views, func(context.Context) (store.Thread, error) { return service.FindThread(chain.Thread) }, func(thread store.Thread, err error) {
+					if !view.Failed(p.Root, err) {
+						p.open(thread.Bot, thread.ID)
+					}
+				})
+			}
+		}
+		return line
+	})}}
+}
+
+func chainLook(chain store.Chain) (look view.Look) {
+	switch {
+	case chain.State == store.ChainPaused:
+		look = view.Look{Icon: "media-playback-pause-symbolic", Style: "warning", State: i18n.T("Paused"), Button: i18n.T("Stop"), Button2: i18n.T("Go On")}
+	case chain.State == store.ChainStopped:
+		look = view.Look{Icon: "media-playback-stop-symbolic", Style: "dimmed", State: i18n.T("Stopped")}
+	case chain.Busy:
+		look = view.Look{Icon: "content-loading-symbolic", Style: "accent", State: i18n.T("Working"), Button: i18n.T("Stop")}
+	default:
+		look = view.Look{Icon: "object-select-symbolic", Style: "success", State: i18n.T("At rest")}
+	}
+	var mails, delegated string
+	if chain.Mails > 0 {
+		mails = i18n.Plural("%d mail", "%d mails", chain.Mails)
+	}
+	if chain.Delegated > 0 {
+		delegated = i18n.Plural("%d delegation", "%d delegations", chain.Delegated)
+	}
+	look.Title, look.Text = chain.Title, view.Dotted(look.State, chain.BotName, mails, delegated, view.Spent(chain.Spent), view.When(chain.Updated))
+	return look
+}
