@@ -22,10 +22,10 @@ func (r *Reader) News(limit int) ([]News, error) {
 		WHERE unread AND state != 'running' ORDER BY updated DESC LIMIT ?`, limit)
 }
 
-// MarkAllRead clears every unread mark.
+// MarkAllRead clears every unread mark, and the [Reader.MissedRuns].
 func (s *Store) MarkAllRead() error {
 	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE threads SET unread = 0 WHERE unread`)
+		_, err := tx.Exec(`UPDATE threads SET unread = 0 WHERE unread; UPDATE runs SET unseen = 0 WHERE unseen`)
 		return err
 	})
 }

@@ -15,13 +15,15 @@ import (
 
 	"omacrew/agents/crew"
 	"omacrew/agents/mailbox"
+	"omacrew/agents/schedule"
 	"omacrew/computer"
 )
 
 // Services is what the window shows and acts on.
 type Services struct {
-	Crew     *crew.Crew
-	Computer *computer.Computer
+	Crew      *crew.Crew
+	Computer  *computer.Computer
+	Schedules *schedule.Service
 	// ScratchDir is a private folder that is emptied when the app ends.
 	ScratchDir string
 }

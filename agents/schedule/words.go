@@ -1,0 +1,129 @@
+package schedule
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// Weekday is the name of a day of the week.
+func Weekday(d time.Weekday) string {
+	return []string{
+		i18n.T("Sunday"), i18n.T("Monday"), i18n.T("Tuesday"), i18n.T("Wednesday"), i18n.T("Thursday"), i18n.T("Friday"), i18n.T("Saturday"),
+	}[d]
+}
+
+// Moment names a time in the zone of now, such as “Tomorrow at 09:00”. The words hold for the rest of the day.
+func Moment(t, now time.Time) string {
+	t = t.In(now.Location())
+	date := func(t time.Time) time.Time { return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC) }
+	switch days, clock := date(t).Sub(date(now))/day, t.Format("15:04"); {
+	case days == -1:
+		return i18n.Sprintf("Yesterday at %s", clock)
+	case days == 0:
+		return i18n.Sprintf("Today at %s", clock)
+	case days == 1:
+		return i18n.Sprintf("Tomorrow at %s", clock)
+	case days > 1 && days < 7:
+		return i18n.Sprintf("%s at %s", Weekday(t.Weekday()), clock)
+	default:
+		return i18n.Sprintf("%s at %s", t.Format(time.DateOnly), clock)
+	}
+}
+
+// Rhythm says how a Schedule repeats, such as “Weekdays at 09:00”.
+func Rhythm(timing store.Timing) string {
+	switch {
+	case timing.Once():
+		return i18n.T("Once")
+	case timing.Cron == "":
+		return intervalWords(timing.Every)
+	case timing.Zone != "":
+		return i18n.Sprintf("%s (%s)", cronWords(timing.Cron), timing.Zone)
+	}
+	return cronWords(timing.Cron)
+}
+
+func intervalWords(every time.Duration) string {
+	switch {
+	case every == time.Minute:
+		return i18n.T("Every minute")
+	case every == time.Hour:
+		return i18n.T("Every hour")
+	case every > day && every%day == 0:
+		return i18n.Plural("Every %d day", "Every %d days", int(every/day))
+	case every%time.Hour == 0:
+		return i18n.Plural("Every %d hour", "Every %d hours", int(every/time.Hour))
+	case every%time.Minute == 0:
+		return i18n.Plural("Every %d minute", "Every %d minutes", int(every/time.Minute))
+	}
+	return i18n.Plural("Every %d second", "Every %d seconds", int(every/time.Second))
+}
+
+// TimeOfDay takes apart a cron expression that runs at one time of day. Days is its last three fields.
+func TimeOfDay(expression string) (clock, days string, ok bool) {
+	fields := strings.Fields(expression)
+	if len(fields) != 5 {
+		return "", "", false
+	}
+	minute, badMinute := strconv.Atoi(fields[0])
+	hour, badHour := strconv.Atoi(fields[1])
+	return fmt.Sprintf("%02d:%02d", hour, minute), strings.Join(fields[2:], " "), badMinute == nil && badHour == nil
+}
+
+func cronWords(expression string) string {
+	if clock, days, ok := TimeOfDay(expression); ok {
+		weekday, notWeekly := strconv.Atoi(strings.TrimPrefix(days, "* * "))
+		date, notMonthly := strconv.Atoi(strings.TrimSuffix(days, " * *"))
+		switch {
+		case days == "* * *":
+			return i18n.Sprintf("Every day at %s", clock)
+		case days == "* * 1-5" || strings.EqualFold(days, "* * mon-fri"):
+			return i18n.Sprintf("Weekdays at %s", clock)
+		case notWeekly == nil && weekday >= 0:
+			return i18n.Sprintf("Every %s at %s", Weekday(time.Weekday(weekday%7)), clock)
+		case notMonthly == nil:
+			return i18n.Sprintf("Day %d of each month at %s", date, clock)
+		}
+	}
+	minutes, hourly := strings.CutSuffix(expression, " * * * *")
+	step, stepped := strings.CutPrefix(minutes, "*/")
+	switch n, err := strconv.Atoi(step); {
+	case expression == "* * * * *":
+		return intervalWords(time.Minute)
+	case hourly && err == nil && !stepped:
+		return i18n.Sprintf("Every hour at :%02d", n)
+	case hourly && err == nil && n > 0 && 60%n == 0:
+		return intervalWords(time.Duration(n) * time.Minute)
+	}
+	return i18n.Sprintf("Cron “%s”", expression)
+}
+
+// Outlook says when a Schedule runs next, or why it does not.
+func Outlook(s store.Schedule, now time.Time) string {
+	switch {
+	case s.Request != 0:
+		return i18n.T("Its check waits for approval")
+	case s.PausedBy != "":
+		return i18n.T("Paused")
+	case s.Next == 0:
+		return i18n.T("No more runs")
+	case s.Next <= stamp(now):
+		return i18n.T("Due now")
+	}
+	return i18n.Sprintf("Next: %s", Moment(s.Next.Local(), now))
+}
+
+// StateWords names the state of a Run.
+func StateWords(state store.RunState) string {
+	return map[store.RunState]string{
+		store.RunDue: i18n.T("Due"), store.RunQueued: i18n.T("Queued"), store.RunRunning: i18n.T("Running"),
+		store.RunDone: i18n.T("Done"), store.RunFailed: i18n.T("Failed"), store.RunStopped: i18n.T("Stopped"),
+		store.RunInterrupted: i18n.T("Interrupted"), store.RunSuperseded: i18n.T("Superseded"),
+		store.RunUnchanged: i18n.T("Nothing new"), store.RunMissed: i18n.T("Missed"),
+	}[state]
+}
