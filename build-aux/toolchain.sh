@@ -27,7 +27,7 @@ use_toolchain() {
   export OMACREW_TOOLCHAIN=$toolchain
   # The GTK prefix also holds its own dbus-daemon, python and more, which must not hide the system's.
   case ":$PATH:" in *":$gtk/bin:"*) ;; *) PATH=$PATH:$gtk/bin ;; esac
-  for dir in go/bin node/bin bin agents/node_modules/.bin acp/bin; do
+  for dir in go/bin node/bin bin lint/bin agents/node_modules/.bin acp/bin; do
     case ":$PATH:" in *":$toolchain/$dir:"*) ;; *) PATH=$toolchain/$dir:$PATH ;; esac
   done
   export PATH
