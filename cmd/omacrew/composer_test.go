@@ -259,7 +259,8 @@ func TestDictationLandsInTheDraftThatBeganIt(t *testing.T) {
 	r.awaitText("Message", "Buy ripe pears")
 
 	r.Key("ctrl+comma")
-	r.Find("switch", "Send Dictation at Once").Press()
+	r.tabTo("switch", "Send Dictation at Once")
+	r.Key("space")
 	r.inspect("preferences")
 	r.Key("Escape")
 	r.AwaitGone("switch", "Send Dictation at Once")

@@ -278,6 +278,22 @@ func (r *rig) awaitFocus(name string) {
 	})
 }
 
+// tabTo reaches a control by the keyboard, which also scrolls it into view.
+func (r *rig) tabTo(role, name string) {
+	r.t.Helper()
+	control := r.Find(role, name)
+	r.Settle()
+	r.Await(name+" to have the focus", func() bool {
+		if control.Focused() {
+			return true
+		}
+		r.Key("Tab")
+		r.Settle()
+		return false
+	})
+	r.Settle()
+}
+
 // awaitText waits until a text box holds exactly that.
 func (r *rig) awaitText(name, text string) {
 	r.t.Helper()

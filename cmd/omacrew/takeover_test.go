@@ -145,8 +145,11 @@ func TestThePersonOpensAndReleasesAScreenOfTheirChosenSize(t *testing.T) {
 	r.Find("list item", "Ada").Click()
 
 	r.Key("ctrl+comma")
+	r.tabTo("combo box", "Size")
 	r.Find("combo box", "Size").Click()
 	r.Find("label", "Custom").Click()
+	r.Find("spin button", "Width")
+	r.Settle()
 	r.Find("spin button", "Width").Click()
 	r.Key("ctrl+a")
 	r.Type("1366\t")

@@ -36,11 +36,11 @@ func TestThePersonFollowsATeamAndSteersAWorker(t *testing.T) {
 	r.FindText("Waiting for its Workers")
 	r.inspect("team")
 	for tab, text := range map[string]string{"Chains": "3 delegations", "Log": "The parts are independent", "Usage": "Today"} {
-		r.Find("", tab).Press()
+		r.Find("tab", tab).Click()
 		r.FindText(text)
 		r.inspect("team-" + strings.ToLower(tab))
 	}
-	r.Find("", "Workers").Press()
+	r.Find("tab", "Workers").Click()
 	r.Find("list", "R&D <b>").Find("list item", "Design").Find("button", "Stop").Press()
 	r.FindText("Stopped · Draw the pages")
 
@@ -125,7 +125,10 @@ func TestThePersonEditsAMemoryAndSwitchesToolsOff(t *testing.T) {
 	r.AwaitGone("text box", "Memory")
 
 	r.Key("ctrl+e")
-	r.Find("switch", "Mail").Press()
+	r.awaitFocus("Name")
+	r.tabTo("switch", "Mail")
+	r.Key("space")
+	r.inspect("tools")
 	r.Find("button", "Save").Press()
 	r.AwaitGone("switch", "Mail")
 	r.send("Hello")

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"errors"
+	"strconv"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -32,6 +33,7 @@ type Page struct {
 type contents struct {
 	requests []store.Request
 	news     []store.News
+	missed   []store.MissedRun
 }
 
 // NewPage returns a Page, which reads nothing while it is out of sight. Open shows a Thread, and schedules that page.
@@ -62,6 +64,7 @@ func (p *Page) read() (c contents, _ error) {
 	var errs [3]error
 	c.requests, errs[0] = p.views.Crew.Requests()
 	c.news, errs[1] = p.views.Crew.News(maxNews)
+	c.missed, errs[2] = p.views.Crew.MissedRuns(maxNews)
 	return c, errors.Join(errs[:]...)
 }
 
@@ -85,6 +88,12 @@ func (p *Page) show(c contents, err error) {
 		}
 		line.Icon, line.Style, line.State = "dialog-warning-symbolic", "error", i18n.T("Failed")
 		wrong.Lines = append(wrong.Lines, line)
+	}
+	for i, run := range c.missed {
+		missed := i18n.Plural("%d run was missed", "%d runs were missed", run.Count)
+		wrong.Lines = append(wrong.Lines, view.Line{Key: strconv.Itoa(i), Open: p.schedules, Look: view.Look{
+			Title: run.Name, Text: view.Dotted(run.BotName, missed), Aside: view.When(run.Due), Icon: "alarm-symbolic", Style: "warning", State: i18n.T("Missed"),
+		}})
 	}
 	var sections []view.Section
 	for _, section := range []view.Section{wrong, finished} {

@@ -196,15 +196,17 @@ func (s *Sidebar) show(l listing, err error) {
 		if i := slices.IndexFunc(l.screens, func(s computer.State) bool { return s.Bot == bot.ID }); i >= 0 {
 			inLine = l.screens[i].Waiting
 		}
-		if items = slices.Concat(items, []item{{bot: bot, inLine: len(inLine) > 0}}, workerItems(l.workers, bot.ID)); bot.ID != s.chosen.bot {
-			continue
+		var threads []store.Thread
+		if items = append(items, item{bot: bot, inLine: len(inLine) > 0}); bot.ID == s.chosen.bot {
+			threads = l.threads
 		}
-		for _, thread := range l.threads[:min(len(l.threads), s.limit)] {
+		for _, thread := range threads[:min(len(threads), s.limit)] {
 			items = append(items, item{bot: bot, thread: thread, inLine: slices.Contains(inLine, thread.ID)})
 		}
-		if len(l.threads) > s.limit {
+		if len(threads) > s.limit {
 			items = append(items, item{bot: bot, more: true})
 		}
+		items = append(items, workerItems(l.workers, bot.ID)...)
 	}
 
 	var selected *gtk.ListBoxRow

@@ -121,7 +121,7 @@ func (d *Desktop) Tree() string {
 // controls are the roles that a person operates, and that a screen reader must therefore be able to name.
 // A link is not among them: it is a stretch of its label's text.
 var controls = []string{
-	"button", "toggle button", "check box", "checkbox", "radio button", "switch", "combo box", "page tab",
+	"button", "toggle button", "check box", "checkbox", "radio button", "switch", "combo box", "page tab", "tab",
 	"menu item", "menu item checkbox", "check menu item", "radio menu item", "text box", "password text", "slider", "spin button",
 }
 
