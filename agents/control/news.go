@@ -1,7 +1,11 @@
 package control
 
 import (
+	"errors"
+	"slices"
+
 	"omacrew/agents/control/client"
+	"omacrew/resources/i18n"
 	"omacrew/store"
 )
 
@@ -9,12 +13,19 @@ const maxNews = 200
 
 func (s *Server) handleNews() {
 	handle(s, client.ListNews, func(_ *call, clear client.Switch) ([]client.News, error) {
-		news, err := s.Crew.News(maxNews)
-		if err == nil && clear.On {
+		turns, err := s.Crew.News(maxNews)
+		missed, failure := s.Crew.MissedRuns(maxNews)
+		if err = errors.Join(err, failure); err == nil && clear.On {
 			err = s.Crew.MarkAllRead()
 		}
-		return each(news, func(n store.News) client.News {
+		news := each(turns, func(n store.News) client.News {
 			return client.News{Kind: string(n.State), Bot: n.BotName, Title: n.Title, Text: n.Line, Thread: n.Thread, Time: n.Updated.Local()}
-		}), err
+		})
+		for _, m := range missed {
+			text := i18n.Plural("%d run was missed.", "%d runs were missed.", m.Count) + " " + m.Note
+			news = append(news, client.News{Kind: "missed", Bot: m.BotName, Title: m.Name, Text: text, Time: m.Due.Local()})
+		}
+		slices.SortStableFunc(news, func(a, b client.News) int { return b.Time.Compare(a.Time) })
+		return news, err
 	})
 }

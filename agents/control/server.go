@@ -17,6 +17,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
+	"omacrew/agents/schedule"
 	"omacrew/agents/tools"
 	"omacrew/computer"
 	"omacrew/resources/i18n"
@@ -31,9 +32,10 @@ const (
 
 // Services is what the verbs act on.
 type Services struct {
-	Crew     *crew.Crew
-	Computer *computer.Computer
-	Tools    *tools.Server
+	Crew      *crew.Crew
+	Schedules *schedule.Service
+	Computer  *computer.Computer
+	Tools     *tools.Server
 	// Open shows the window at a Bot or a Thread, and Quit begins to end the app.
 	Open func(bot, thread string) error
 	Quit func()
@@ -73,6 +75,7 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleHistory()
 	s.handleTeam()
 	s.handleNews()
+	s.handleSchedules()
 	s.handleBots()
 	s.handleThreads()
 	s.handleMessages()

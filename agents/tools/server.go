@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"omacrew/agents/crew"
+	"omacrew/agents/schedule"
 	"omacrew/computer"
 	"omacrew/store"
 )
@@ -22,9 +23,10 @@ const ServerName = "crew"
 
 // Server holds what the tools act on. It can serve any number of connections at once.
 type Server struct {
-	Computer *computer.Computer
-	Crew     *crew.Crew
-	Version  string
+	Computer  *computer.Computer
+	Crew      *crew.Crew
+	Schedules *schedule.Service
+	Version   string
 	// HelpPatience is how long a call for help stays open before the Bot is told to end its Turn. Zero means 30 s.
 	HelpPatience time.Duration
 }
@@ -78,7 +80,7 @@ func (s *Server) Serve(ctx context.Context, caller crew.Caller, conn io.ReadWrit
 // toolsOf leaves out the groups that are off for the Bot.
 func (s *Server) toolsOf(caller crew.Caller) ([]tool, error) {
 	off, err := s.Crew.ToolsOff(caller.Bot)
-	offered := slices.Concat([]tool{s.computerTool(), s.browserTool(), s.appTool()}, s.mailTools(), s.workerTools(), s.projectTools())
+	offered := slices.Concat([]tool{s.computerTool(), s.browserTool(), s.appTool(), s.scheduleTool()}, s.mailTools(), s.workerTools(), s.projectTools())
 	if screen := store.ComputerTools | store.BrowserTools; off&screen != screen {
 		offered = append(offered, s.helpTool())
 	}

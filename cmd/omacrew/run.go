@@ -14,6 +14,7 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
 	"omacrew/agents/program"
+	"omacrew/agents/schedule"
 	"omacrew/agents/tools"
 	"omacrew/computer"
 	"omacrew/resources/i18n"
@@ -70,6 +71,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	}
 
 	search := &program.Search{Base: agentEnvironment(screens.Display(), links), First: links}
+	var schedules *schedule.Service // nor is a Request decided before then
 	service, err = crew.Start(crew.Config{
 		Store:  database,
 		Agents: builtInAgents(paths, search),
@@ -91,6 +93,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		BotDeleted: screens.Release,
 		Stopped:    screens.Forget,
 		Takeovers:  screens,
+		Decide:     func(request store.Request, approved bool) error { return schedules.Decide(request, approved) },
 		Apply: func(s store.Settings) error {
 			return screens.Configure(computer.Settings{Size: image.Pt(s.ScreenWidth, s.ScreenHeight), MaxScreens: s.MaxScreens, Record: s.ReplayMB > 0})
 		},
@@ -99,16 +102,19 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		return err
 	}
 	defer service.Close()
+	if schedules, err = schedule.Start(schedule.Config{Store: database, Crew: service, Env: search.Env}); err != nil {
+		return err
+	}
 
 	window := ui.New(ui.Config{
-		Services: view.Services{Crew: service, Computer: screens, ScratchDir: paths.Runtime},
+		Services: view.Services{Crew: service, Computer: screens, Schedules: schedules, ScratchDir: paths.Runtime},
 		Version:  client.Version,
 		Banner:   os.Getenv("OMACREW_BANNER"),
 		Quit:     quit,
 	})
 	services := control.Services{
-		Crew: service, Computer: screens, Open: window.Open, Quit: quit,
-		Tools: &tools.Server{Computer: screens, Crew: service, Version: client.Version},
+		Crew: service, Computer: screens, Schedules: schedules, Open: window.Open, Quit: quit,
+		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Version: client.Version},
 	}
 	if o.headless {
 		services.Open = func(string, string) error {
@@ -116,7 +122,8 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		}
 	}
 	defer control.Serve(listener, services).Close()
-	defer service.Close() // first of all, so that Turns end as interrupted before their tools go away
+	defer service.Close() // so that Turns end as interrupted before their tools go away
+	defer schedules.Close()
 
 	opened := make(chan error, 1)
 	go func() {

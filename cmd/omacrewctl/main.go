@@ -62,7 +62,7 @@ func (c *cli) root() *cobra.Command {
 	root := group("omacrewctl", i18n.T("Work with Omacrew’s Bots from the command line"),
 		c.status(), c.doctor(), c.quit(), c.open(), c.stop(), c.pause(),
 		c.agent(), c.bot(), c.send(), c.thread(), c.queue(), c.native(), c.team(), c.chain(), c.usage(), c.memory(), c.news(), c.search(), c.folders(), c.settings(),
-		c.inbox(), c.approve(), c.reject(), c.answer(),
+		c.schedule(), c.inbox(), c.approve(), c.reject(), c.answer(),
 		c.screen(), c.mcp(),
 	)
 	root.Long = root.Short + ".\n\n" + i18n.T("BOT is a name or an id. TEXT may be - for standard input. A verb that needs the app starts it.")

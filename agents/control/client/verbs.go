@@ -1,5 +1,7 @@
 package client
 
+import "time"
+
 // Version is the release of both programs.
 const Version = "0.1.0"
 
@@ -63,6 +65,15 @@ const (
 	EditMemory   Verb[MemoryEdit, Memory] = "memory"
 	// ListNews also marks it as read if the Switch is on.
 	ListNews Verb[Switch, []News] = "news"
+
+	AddSchedule     Verb[NewSchedule, Schedule] = "schedule.add"
+	ListSchedules   Verb[Target, []Schedule]    = "schedule.list"
+	RemoveSchedule  Verb[ScheduleRef, Schedule] = "schedule.remove"
+	PauseSchedule   Verb[ScheduleRef, Schedule] = "schedule.pause"
+	ResumeSchedule  Verb[ScheduleRef, Schedule] = "schedule.resume"
+	RunSchedule     Verb[ScheduleRef, Schedule] = "schedule.run"
+	ListRuns        Verb[ScheduleRef, []Run]    = "schedule.history"
+	PreviewSchedule Verb[Preview, []time.Time]  = "schedule.preview"
 
 	ListRequests Verb[None, []Request]   = "inbox"
 	Approve      Verb[Response, Request] = "approve"

@@ -1,0 +1,109 @@
+package control
+
+import (
+	"time"
+
+	"omacrew/agents/control/client"
+	"omacrew/agents/schedule"
+	"omacrew/store"
+)
+
+func (s *Server) handleSchedules() {
+	handle(s, client.AddSchedule, func(_ *call, n client.NewSchedule) (client.Schedule, error) {
+		timing, err := schedule.When(n.When).Timing(s.Schedules.Now())
+		if err != nil {
+			return client.Schedule{}, err
+		}
+		added, err := s.Schedules.Add(schedule.Draft{
+			Bot: n.Bot, Name: n.Name, Text: n.Text, Timing: timing, OneThread: n.OneThread, Thread: n.Thread, Command: n.CheckCommand, Folder: n.CheckFolder,
+		})
+		return s.wireSchedule(added), err
+	})
+	handle(s, client.ListSchedules, func(_ *call, target client.Target) (_ []client.Schedule, err error) {
+		var bot store.Bot
+		if target.Bot != "" {
+			if bot, err = s.Crew.FindBot(target.Bot); err != nil {
+				return nil, err
+			}
+		}
+		schedules, err := s.Crew.Schedules(bot.ID)
+		return each(schedules, s.wireSchedule), err
+	})
+	handle(s, client.RemoveSchedule, s.changeSchedule(s.Schedules.Remove))
+	handle(s, client.PauseSchedule, s.changeSchedule(s.Schedules.Pause))
+	handle(s, client.ResumeSchedule, s.changeSchedule(s.Schedules.Resume))
+	handle(s, client.RunSchedule, s.changeSchedule(s.Schedules.RunNow))
+	handle(s, client.ListRuns, func(_ *call, ref client.ScheduleRef) ([]client.Run, error) {
+		found, err := s.Schedules.Find("", ref.Schedule)
+		if err != nil {
+			return nil, err
+		}
+		runs, err := s.Crew.Runs(found.ID)
+		return each(runs, wireRun), err
+	})
+	handle(s, client.PreviewSchedule, func(_ *call, preview client.Preview) (_ []time.Time, err error) {
+		from := s.Schedules.Now()
+		if preview.From != "" {
+			if from, err = schedule.ParseTime(preview.From, preview.Zone); err != nil {
+				return nil, err
+			}
+		}
+		timing, err := schedule.When(preview.When).Timing(from)
+		if err != nil {
+			return nil, err
+		}
+		return schedule.Preview(timing, from, preview.Count)
+	})
+}
+
+// changeSchedule answers with the Schedule as it is afterwards, or as it was if it is gone.
+func (s *Server) changeSchedule(change func(int64) error) func(*call, client.ScheduleRef) (client.Schedule, error) {
+	return func(_ *call, ref client.ScheduleRef) (client.Schedule, error) {
+		found, err := s.Schedules.Find("", ref.Schedule)
+		if err == nil {
+			err = change(found.ID)
+		}
+		if changed, missing := s.Crew.Schedule(found.ID); missing == nil {
+			found = changed
+		}
+		return s.wireSchedule(found), err
+	}
+}
+
+func (s *Server) wireSchedule(of store.Schedule) client.Schedule {
+	wired := client.Schedule{
+		When: client.When{Cron: of.Cron, Zone: of.Zone}, ID: wireID(of.ID), Name: of.Name, Bot: of.BotName, BotID: of.Bot, Text: of.Text,
+		Rhythm: schedule.Rhythm(of.Timing), Outlook: schedule.Outlook(of, s.Schedules.Now()), LastRun: string(of.Last),
+		OneThread: of.OneThread, Thread: of.Thread, CheckCommand: of.Command, CheckFolder: of.Folder,
+	}
+	if of.At != 0 {
+		wired.At = of.At.Local().Format(time.RFC3339)
+	}
+	if of.Every != 0 {
+		wired.Every = of.Every.String()
+	}
+	switch {
+	case of.Request != 0:
+		wired.State = "unapproved"
+	case of.PausedBy != "":
+		wired.State = "paused"
+	case of.Next == 0:
+		wired.State = "ended"
+	default:
+		wired.State, wired.Next = "active", of.Next.Local()
+	}
+	return wired
+}
+
+func wireRun(run store.Run) client.Run {
+	wired := client.Run{
+		State: string(run.State), Count: run.Count, Manual: run.Manual, Due: run.Due.Local(), Attempts: run.Attempts, Thread: run.Thread, Note: run.Note,
+	}
+	if run.Started != 0 {
+		wired.Started = run.Started.Local()
+	}
+	if run.Finished != 0 {
+		wired.Finished = run.Finished.Local()
+	}
+	return wired
+}

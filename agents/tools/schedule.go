@@ -1,0 +1,110 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"omacrew/agents/crew"
+	"omacrew/agents/schedule"
+	"omacrew/store"
+)
+
+type scheduleInput struct {
+	Action, ID, Name, Text string
+	schedule.When
+	ThisThread   bool   `json:"this_thread"`
+	CheckCommand string `json:"check_command"`
+	CheckFolder  string `json:"check_folder"`
+}
+
+func (s *Server) scheduleTool() tool {
+	return plainTool(store.ScheduleTools, "schedule",
+		"Have a message sent to you later or repeatedly, even after a restart. To add one, give text and one of at, in, every or cron. "+
+			"To watch for something, add a check: a run is then skipped, at no cost, unless it finds a change.",
+		object(fields{
+			"action":        {Type: "string", Enum: []string{"add", "list", "pause", "resume", "run", "remove"}},
+			"id":            text("of the Schedule, except for add and list"),
+			"name":          text("a few words"),
+			"text":          text("what to do then. A run starts a new Thread, so say all that it needs"),
+			"at":            text("once, or the first of every: 2027-03-14 09:00"),
+			"in":            text("once, after 10m, 2h or 3d"),
+			"every":         text("an interval, from 1m"),
+			"cron":          text("five fields: 0 9 * * 1-5"),
+			"zone":          text("IANA zone of at and cron, if not the person's"),
+			"this_thread":   {Type: "boolean", Description: "run in this Thread instead"},
+			"check_command": text("a quick shell command, run in your default folder, whose output is compared. The person must approve it"),
+			"check_folder":  text("the full path of a folder whose files are compared"),
+		}, "action"),
+		func(_ context.Context, caller crew.Caller, input scheduleInput) (words string, err error) {
+			switch input.Action {
+			case "list":
+				words, err = s.listSchedules(caller)
+			case "add":
+				words, err = s.addSchedule(caller, input)
+			case "pause", "resume", "run", "remove":
+				words, err = s.changeSchedule(caller, input)
+			default:
+				err = errors.New("The action must be add, list, pause, resume, run or remove.")
+			}
+			if err != nil {
+				return "", fmt.Errorf("Nothing was done. %w", err)
+			}
+			return words, nil
+		})
+}
+
+func (s *Server) addSchedule(caller crew.Caller, input scheduleInput) (string, error) {
+	timing, err := input.Timing(s.Schedules.Now())
+	if err != nil {
+		return "", fmt.Errorf("%w %s", err, s.timeNow())
+	}
+	added, err := s.Schedules.AddAs(caller, schedule.Draft{
+		Name: input.Name, Text: input.Text, Timing: timing, OneThread: input.ThisThread, Command: input.CheckCommand, Folder: input.CheckFolder,
+	})
+	if err != nil {
+		return "", fmt.Errorf("%w %s", err, s.timeNow())
+	}
+	words := "Added. " + s.timeNow() + "\n" + s.scheduleLine(added)
+	if added.Request != 0 {
+		words += "\nThe person has been asked. It runs once they approve, and is removed if they reject. Do not wait for that."
+	}
+	return words, nil
+}
+
+func (s *Server) changeSchedule(caller crew.Caller, input scheduleInput) (string, error) {
+	id, err := s.Schedules.ActAs(caller, input.Action, cmp.Or(input.ID, input.Name))
+	if err != nil || input.Action == "remove" {
+		return "Removed.", err
+	}
+	changed, err := s.Crew.Schedule(id)
+	return "Done.\n" + s.scheduleLine(changed), err
+}
+
+func (s *Server) listSchedules(caller crew.Caller) (string, error) {
+	schedules, err := s.Crew.Schedules(caller.Bot)
+	var list strings.Builder
+	for _, listed := range schedules {
+		fmt.Fprintf(&list, "\n%s Text: %.300q", s.scheduleLine(listed), listed.Text)
+	}
+	return s.timeNow() + cmp.Or(list.String(), " You have no Schedules."), err
+}
+
+// timeNow is for a model, which seldom knows it.
+func (s *Server) timeNow() string {
+	return "It is now " + s.Schedules.Now().Format("Monday "+time.RFC3339) + "."
+}
+
+func (s *Server) scheduleLine(of store.Schedule) string {
+	line := fmt.Sprintf("- id %d, %q: %s. %s.", of.ID, of.Name, schedule.Rhythm(of.Timing), schedule.Outlook(of, s.Schedules.Now()))
+	if check := of.Command + of.Folder; check != "" {
+		line += fmt.Sprintf(" Check: %.200q.", check)
+	}
+	if of.Last != "" {
+		line += fmt.Sprintf(" Last run: %s.", of.Last)
+	}
+	return line
+}

@@ -1,0 +1,186 @@
+package schedules
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/schedule"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/view"
+)
+
+// The choices of the row Check.
+const (
+	noCheck = iota
+	commandCheck
+	folderCheck
+)
+
+const previewed = 3
+
+type dialog struct {
+	Dialog                                      adw.Dialog
+	Problem                                     adw.Banner
+	Save                                        *gtk.Button
+	Name, At, Time, Cron, Zone, Command, Folder adw.EntryRow
+	Bot, Repeat, Day, Unit, Check               adw.ComboRow
+	Text                                        *gtk.TextView
+	IntervalRow                                 *gtk.Widget
+	Amount                                      *gtk.SpinButton
+	Preview                                     *gtk.Label
+	OneThread                                   adw.SwitchRow
+
+	views *view.Context
+	bots  []store.Bot
+	old   store.Schedule
+	// opened is what the rows said at first. While they still do, the old Timing stays as it is.
+	opened form
+}
+
+// edit adds a Schedule if old is the zero value.
+func (p *Page) edit(old store.Schedule) {
+	if len(p.bots) == 0 {
+		return
+	}
+	d := &dialog{views: p.views, bots: p.bots, old: old}
+	view.Build("schedule-dialog.ui", d)
+	d.fill()
+	preview := view.NewLoader(p.views, d.preview, func(words string, err error) {
+		if err != nil {
+			words = err.Error()
+		}
+		view.SetText(d.Preview, words)
+		view.SetClass(d.Preview, "error", err != nil)
+		view.SetClass(d.Preview, "dimmed", err == nil)
+	})
+	changed := func() {
+		d.arrange()
+		preview.Load()
+	}
+	for _, entry := range []adw.EntryRow{d.At, d.Time, d.Cron, d.Zone} {
+		entry.ConnectChanged(changed)
+	}
+	for _, combo := range []adw.ComboRow{d.Repeat, d.Day, d.Unit, d.Check} {
+		combo.ConnectSelected(changed)
+	}
+	d.Amount.ConnectValueChanged(changed)
+	d.Save.ConnectClicked(d.save)
+	d.Dialog.ConnectClosed(preview.Cancel)
+	changed()
+	d.Dialog.Present(p.Root)
+	d.Name.GrabFocus()
+}
+
+func (d *dialog) fill() {
+	d.Bot.SetModel(gtk.NewStringList(view.Keys(d.bots, func(bot store.Bot) string { return view.Plain(bot.Name) })))
+	d.Day.SetModel(gtk.NewStringList(view.Keys(view.Positions(7), func(i int) string { return schedule.Weekday(time.Weekday((i + 1) % 7)) })))
+	f := formOf(d.old.Timing, d.views.Schedules.Now())
+	d.Repeat.SetSelected(f.repeat)
+	d.Day.SetSelected(f.day)
+	d.Unit.SetSelected(f.unit)
+	d.Amount.SetValue(float64(f.amount))
+	for entry, text := range map[adw.EntryRow]string{
+		d.At: f.at, d.Time: f.clock, d.Cron: f.cron, d.Zone: f.zone, d.Name: d.old.Name, d.Command: d.old.Command, d.Folder: d.old.Folder,
+	} {
+		entry.SetText(view.Plain(text))
+	}
+	d.opened = d.form()
+	if d.old.ID == 0 {
+		return
+	}
+	d.Dialog.SetTitle(i18n.T("Edit Schedule"))
+	d.Save.SetLabel(i18n.T("_Save"))
+	d.Bot.SetSelected(uint(max(slices.IndexFunc(d.bots, func(bot store.Bot) bool { return bot.ID == d.old.Bot }), 0)))
+	d.Bot.SetSensitive(false)
+	d.Text.Buffer().SetText(view.Plain(d.old.Text))
+	d.OneThread.SetActive(d.old.OneThread)
+	if d.old.Command != "" {
+		d.Check.SetSelected(commandCheck)
+	} else if d.old.Folder != "" {
+		d.Check.SetSelected(folderCheck)
+	}
+}
+
+func (d *dialog) form() form {
+	return form{
+		repeat: d.Repeat.Selected(), day: d.Day.Selected(), unit: d.Unit.Selected(), amount: d.Amount.ValueAsInt(),
+		at: d.At.Text(), clock: d.Time.Text(), cron: d.Cron.Text(), zone: d.Zone.Text(),
+	}
+}
+
+// arrange shows only the rows that the choices need.
+func (d *dialog) arrange() {
+	repeat := d.Repeat.Selected()
+	d.At.SetVisible(repeat == never)
+	d.Day.SetVisible(repeat == weekly)
+	d.Time.SetVisible(repeat == daily || repeat == weekdays || repeat == weekly)
+	d.IntervalRow.SetVisible(repeat == interval)
+	d.Unit.SetVisible(repeat == interval)
+	d.Cron.SetVisible(repeat == byCron)
+	d.Zone.SetVisible(repeat != never && repeat != interval)
+	d.Command.SetVisible(d.Check.Selected() == commandCheck)
+	d.Folder.SetVisible(d.Check.Selected() == folderCheck)
+}
+
+// timing returns a function for off the main thread, since a zone is read from the disk.
+func (d *dialog) timing() func() (store.Timing, error) {
+	f := d.form()
+	return func() (store.Timing, error) {
+		if d.old.ID != 0 && f == d.opened {
+			return d.old.Timing, nil
+		}
+		return f.timing(d.views.Schedules.Now())
+	}
+}
+
+func (d *dialog) preview() func() (string, error) {
+	read := d.timing()
+	return func() (string, error) {
+		timing, err := read()
+		if err != nil {
+			return "", err
+		}
+		now := d.views.Schedules.Now()
+		runs, err := schedule.Preview(timing, now, previewed)
+		return i18n.Sprintf("Next: %s", strings.Join(view.Keys(runs, func(at time.Time) string { return schedule.Moment(at, now) }), " · ")), err
+	}
+}
+
+func (d *dialog) save() {
+	d.Amount.Update()
+	draft := schedule.Draft{Bot: d.bots[d.Bot.Selected()].ID, Name: d.Name.Text(), Text: view.BufferText(d.Text), OneThread: d.OneThread.Active()}
+	check, timing := d.Check.Selected(), d.timing()
+	switch check {
+	case commandCheck:
+		draft.Command = d.Command.Text()
+	case folderCheck:
+		draft.Folder = d.Folder.Text()
+	}
+	d.Save.SetSensitive(false)
+	d.Problem.SetRevealed(false)
+	view.Async(d.views, func(context.Context) (_ struct{}, err error) {
+		switch draft.Timing, err = timing(); {
+		case err != nil:
+		case check != noCheck && strings.TrimSpace(draft.Command+draft.Folder) == "":
+			err = i18n.Errorf("The condition needs its command or folder.")
+		case d.old.ID == 0:
+			_, err = d.views.Schedules.Add(draft)
+		default:
+			err = d.views.Schedules.Edit(d.old.ID, draft)
+		}
+		return struct{}{}, err
+	}, func(_ struct{}, err error) {
+		if d.Save.SetSensitive(true); err == nil {
+			d.Dialog.Close()
+			return
+		}
+		d.Problem.SetTitle(view.Plain(err.Error()))
+		d.Problem.SetRevealed(true)
+	})
+}

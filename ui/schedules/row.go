@@ -1,0 +1,86 @@
+package schedules
+
+import (
+	"slices"
+	"time"
+
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/schedule"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/view"
+)
+
+type row struct {
+	Root   adw.ActionRow
+	Avatar adw.Avatar
+	Failed *gtk.Image
+	On     *gtk.Switch
+	More   *gtk.MenuButton
+
+	avatar   *view.Avatar
+	schedule store.Schedule
+	// showing means that the switch is being set, not turned.
+	showing bool
+}
+
+func (r *row) Widget() gtk.Widgetter { return r.Root.Widget }
+
+func (p *Page) newRow() *row {
+	r := &row{}
+	view.Build("schedule-row.ui", r)
+	r.avatar = view.NewAvatar(p.views, r.Avatar)
+	service, actions := p.views.Schedules, gio.NewSimpleActionGroup()
+	r.On.NotifyProperty("active", func() {
+		switch {
+		case r.showing:
+		case r.On.Active():
+			p.change(service.Resume, r.schedule.ID)
+		default:
+			p.change(service.Pause, r.schedule.ID)
+		}
+	})
+	view.Action(actions, "run", func() { p.change(service.RunNow, r.schedule.ID) })
+	view.Action(actions, "history", func() { p.showHistory(r.schedule) })
+	view.Action(actions, "edit", func() { p.edit(r.schedule) })
+	view.Action(actions, "remove", func() {
+		id := r.schedule.ID
+		view.Ask(p.Root, view.Question{
+			Heading: i18n.Sprintf("Remove “%s”?", r.schedule.Name), Body: i18n.T("Its history goes with it. The Threads of its runs stay."),
+			Accept: i18n.T("_Remove"), Destructive: true,
+		}, func() { p.change(service.Remove, id) })
+	})
+	r.Root.InsertActionGroup("schedule", actions)
+	return r
+}
+
+func (p *Page) change(change func(int64) error, id int64) {
+	view.Write(p.views, func() (struct{}, error) { return struct{}{}, change(id) }, func(_ struct{}, err error) {
+		if view.Failed(p.Root, err) {
+			p.loader.Load() // which turns the switch back
+		}
+	})
+}
+
+func (r *row) show(s store.Schedule, bots []store.Bot, now time.Time) {
+	r.schedule = s
+	if i := slices.IndexFunc(bots, func(bot store.Bot) bool { return bot.ID == s.Bot }); i >= 0 {
+		r.avatar.Show(bots[i])
+	}
+	outlook := schedule.Outlook(s, now)
+	if s.Last.Open() {
+		outlook = schedule.StateWords(s.Last) + " · " + outlook
+	}
+	r.Root.SetTitle(view.Plain(s.Name))
+	r.Root.SetSubtitle(view.Plain(s.BotName + " · " + schedule.Rhythm(s.Timing) + "\n" + outlook))
+	r.Failed.SetVisible(s.Last == store.RunFailed)
+	r.showing = true
+	r.On.SetActive(s.PausedBy == "")
+	r.showing = false
+	r.On.SetVisible(s.Next != 0 && s.Request == 0)
+	view.SetName(r.On, i18n.Sprintf("Run %s on schedule", s.Name))
+	view.SetName(r.More, i18n.Sprintf("More for %s", s.Name))
+}
