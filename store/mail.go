@@ -30,10 +30,12 @@ type Receipt struct {
 	Repeated, Parked bool
 }
 
+const findReceipt = `SELECT result FROM receipts JOIN threads ON id = result WHERE thread = ? AND key = ?`
+
 // act does work once for a key, and extends the Turn's Chain.
 func (s *Store) act(act Act, work func(*sql.Tx, Chain) (Receipt, error)) (receipt Receipt, err error) {
 	err = s.writeDurably(func(tx *sql.Tx) error {
-		earlier, err := query(tx, single[string], `SELECT result FROM receipts JOIN threads ON id = result WHERE thread = ? AND key = ?`, act.Thread, act.Key)
+		earlier, err := query(tx, single[string], findReceipt, act.Thread, act.Key)
 		if err != nil || len(earlier) > 0 {
 			receipt = Receipt{Thread: append(earlier, "")[0], Repeated: true}
 			return err
@@ -52,7 +54,7 @@ func (s *Store) act(act Act, work func(*sql.Tx, Chain) (Receipt, error)) (receip
 
 // Receipt returns the Thread that an Act with that key went to, or [ErrNotFound].
 func (r *Reader) Receipt(thread, key string) (string, error) {
-	return first(all(r, single[string], `SELECT result FROM receipts JOIN threads ON id = result WHERE thread = ? AND key = ?`, thread, key))
+	return first(all(r, single[string], findReceipt, thread, key))
 }
 
 // Mail queues mail in a Thread, which is created if it has no id. Replies then find their way back.

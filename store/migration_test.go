@@ -56,3 +56,27 @@ func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
 		t.Errorf("an old tool call has the frames %+v", frames)
 	}
 }
+
+func TestATurnFromBeforeChainsCanBeContinuedAndSendMail(t *testing.T) {
+	dir := t.TempDir()
+	db := must(connect(filepath.Join(dir, "omacrew.db"), "_journal_mode=WAL&_foreign_keys=on"))
+	must(must(migrations(db)).UpTo(t.Context(), 1))
+	must(db.Exec(firstFormatRows))
+	must(must(migrations(db)).UpTo(t.Context(), 3))
+	must(db.Exec(`UPDATE threads SET input_tokens = 100, cost = 1, own_mode = 'plan'`))
+	succeed(t, db.Close())
+
+	s := open(t, dir)
+	if bot := must(s.Bot("ada")); bot.Worker || bot.ToolsOff != 0 || must(s.Memory(bot.ID)) != "" || must(s.Thread("thr_a")).Selection.Mode != "plan" {
+		t.Errorf("the Bot is %+v", bot)
+	}
+	succeed(t, s.EnqueueFrom("", "thr_a", "Continue"))
+	continued := must(s.Queue("thr_a"))[1]
+	act := Act{Turn: must(s.Deliver(continued.ID, 0)).Turn, Thread: "thr_a", BotName: "Ada", MailLimit: 1}
+	must(s.Mail(act, Thread{Bot: must(s.CreateBot(Bot{Name: "Bob"})).ID}, "Hello"))
+	succeed(t, s.SetUsage("thr_a", Usage{InputTokens: 130, Cost: 1.5}))
+	if chain := must(s.Chain(continued.ID)); chain.Mails != 1 || chain.Spent != (Spent{Tokens: 30, Cost: 0.5}) {
+		t.Errorf("the Chain is %+v", chain)
+	}
+	succeed(t, s.Check())
+}

@@ -121,6 +121,11 @@ func (s *Store) Instruct(act Act, thread, text string) (Receipt, error) {
 		case err != nil:
 			return Receipt{}, err
 		case state != WorkerWorking:
+			// One that was stopped before it began has yet to hear its task.
+			if _, err := tx.Exec(`UPDATE messages SET held = 0, chain = ?2 WHERE thread = ?1 AND turn = 0 AND sender = 'parent'
+				AND NOT EXISTS (SELECT 1 FROM turns WHERE thread = ?1)`, thread, chain.ID); err != nil {
+				return Receipt{}, err
+			}
 			return post(tx, act, chain, message)
 		}
 		return Receipt{Thread: thread}, errors.Join(delegate(tx, act, chain), enqueue(tx, &message))
@@ -128,10 +133,16 @@ func (s *Store) Instruct(act Act, thread, text string) (Receipt, error) {
 }
 
 // reopen makes a finished Worker owe another result when it gets a Message. The person can talk to one that is done
-// without troubling its parent, and only they or a Bot above it can rouse one that was stopped.
+// without troubling its parent. One that was stopped is roused by them, by a Bot above it, or by the result of a
+// Worker that either has roused; any other Message for it is held.
 func reopen(tx *sql.Tx, message Message) error {
-	_, err := tx.Exec(`UPDATE workers SET state = 'working', chain = ?3 WHERE thread = ?1 AND state != 'working'
-		AND CASE ?2 WHEN '' THEN state != 'done' WHEN 'parent' THEN 1 ELSE state != 'stopped' END`, message.Thread, message.Sender, message.Chain)
+	if _, err := tx.Exec(`UPDATE workers SET state = 'working', chain = ?3 WHERE thread = ?1 AND state != 'working'
+		AND CASE WHEN ?2 = '' THEN state != 'done' WHEN ?2 IN ('parent', 'worker') THEN 1 ELSE state != 'stopped' END`,
+		message.Thread, message.Sender, message.Chain); err != nil {
+		return err
+	}
+	_, err := tx.Exec(`UPDATE messages SET held = 1 WHERE id = ? AND thread IN (SELECT thread FROM workers WHERE thread = ? AND state = 'stopped')`,
+		message.ID, message.Thread)
 	return err
 }
 
@@ -165,12 +176,17 @@ func (s *Store) StopSubtree(thread string, itself bool) (threads []string, err e
 	return threads, err
 }
 
-// DropWorktree records that a Worker's worktree is gone, and sends its Thread back to the repository.
+// DropWorktree records that a Worker's worktree is gone, and sends all that worked there back to the repository.
 func (s *Store) DropWorktree(worker Worker) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		return errors.Join(
-			exec(tx, `UPDATE workers SET worktree = '', branch = '' WHERE bot = ?`, worker.Bot),
-			exec(tx, `UPDATE threads SET folder = ?, native_session = '', untold = 1, `+noUsage+` WHERE id = ?`, worker.Repository, worker.Thread))
+		if _, err := tx.Exec(`UPDATE workers SET repository = ?2 WHERE repository = ?1`, worker.Worktree, worker.Repository); err != nil {
+			return err
+		}
+		if _, err := tx.Exec(`UPDATE threads SET folder = ?2 || substr(folder, length(?1) + 1), native_session = '', untold = 1, `+noUsage+`
+			WHERE instr(folder || '/', ?1 || '/') = 1`, worker.Worktree, worker.Repository); err != nil {
+			return err
+		}
+		return exec(tx, `UPDATE workers SET worktree = '', branch = '' WHERE bot = ?`, worker.Bot)
 	})
 }
 

@@ -41,7 +41,8 @@ func (r *runner) admit(due []store.Message) bool {
 		r.closeUnattended(true)
 		r.announce(ThreadChanged)
 	}
-	return !r.inLine
+	r.placed = !r.inLine
+	return r.placed
 }
 
 // openingOf takes Workers' results together, to save model calls.

@@ -36,8 +36,18 @@ func (c *Crew) ResumeChain(id int64) error {
 // StopChain stops all the Turns and Workers of a Chain, and waits for that. Its queued mail is held, not lost.
 func (c *Crew) StopChain(id int64) error {
 	working, queued, err := c.config.Store.StopChain(id)
+	if err != nil {
+		return err
+	}
 	c.chainChanged(queued)
-	return errors.Join(err, c.stop(c.threadsWithIDs(working), stopping{subtree: true, notice: store.Notice{Text: i18n.T("Stopped with its Chain.")}}))
+	// A runner may have been about to begin a Turn with a Message that is now held, so look again once each has.
+	for _, thread := range c.threadsWithIDs(queued) {
+		_ = c.ask(thread, func(*runner) error { return nil }) // which fails only when the crew is closing
+	}
+	late, _, err := c.config.Store.StopChain(id)
+	how := stopping{subtree: true, notice: store.Notice{Text: i18n.T("Stopped with its Chain.")}}
+	// A Worker of another Chain may have been waiting for one of these.
+	return errors.Join(err, c.stop(c.threadsWithIDs(append(working, late...)), how), c.settleWorkers())
 }
 
 func (c *Crew) chainChanged(threads []string) {

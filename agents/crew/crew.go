@@ -138,7 +138,7 @@ func Start(config Config) (*Crew, error) {
 			c.lookAtLimits()
 		}
 	})
-	return c, c.resumeQueue()
+	return c, errors.Join(c.closeLapsedCap(), c.resumeQueue())
 }
 
 func (c *Crew) markInterrupted() error {

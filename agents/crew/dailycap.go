@@ -30,14 +30,13 @@ func (c *Crew) capReached() (reason string, err error) {
 // overCap reports whether unattended work must wait, and raises the Request the first time on a day.
 func (r *runner) overCap() bool {
 	c := r.crew
+	c.limits.Lock() // before looking, or a cap that is just being lifted could be asked about again
+	defer c.limits.Unlock()
 	reason, err := c.capReached()
 	if !r.transcript.check(err) || reason == "" {
 		return err != nil
 	}
-	c.limits.Lock()
-	defer c.limits.Unlock()
-	year, month, day := time.Now().Date()
-	_ = c.dayAlarm.Set(time.Date(year, month, day+1, 0, 0, 1, 0, time.Local)) // fails only once the crew is closed
+	c.awaitTomorrow()
 	requests, err := c.Requests()
 	if today := store.Day(time.Now()); err == nil && c.capAsked != today && !slices.ContainsFunc(requests, isAboutCap) {
 		c.capAsked = today
@@ -55,22 +54,32 @@ func isAboutCap(request store.Request) bool { return request.Kind == store.Daily
 
 // reviewCap lets waiting work go on if the cap no longer holds, as on a new day or with new settings.
 func (c *Crew) reviewCap() {
-	reason, err := c.capReached()
-	if err == nil && reason == "" {
-		c.limits.Lock()
-		c.capAsked = ""
-		c.limits.Unlock()
-		var requests []store.Request
-		requests, err = c.Requests()
-		for _, request := range requests {
-			if isAboutCap(request) {
-				_ = c.closeStanding(request) // the person may just have done so
-			}
-		}
-	}
-	if err = errors.Join(err, c.resumeQueue()); err != nil {
+	if err := errors.Join(c.closeLapsedCap(), c.resumeQueue()); err != nil {
 		slog.Error("could not look at the daily cap", "error", err)
 	}
+}
+
+// closeLapsedCap withdraws the Request about a cap that no longer holds.
+func (c *Crew) closeLapsedCap() error {
+	c.limits.Lock()
+	defer c.limits.Unlock()
+	if reason, err := c.capReached(); err != nil || reason != "" {
+		c.awaitTomorrow()
+		return err
+	}
+	c.capAsked = ""
+	requests, err := c.Requests()
+	for _, request := range requests {
+		if isAboutCap(request) {
+			_ = c.closeStanding(request) // the person may just have done so
+		}
+	}
+	return err
+}
+
+func (c *Crew) awaitTomorrow() {
+	year, month, day := time.Now().Date()
+	_ = c.dayAlarm.Set(time.Date(year, month, day+1, 0, 0, 1, 0, time.Local)) // fails only once the crew is closed
 }
 
 func (c *Crew) liftCap() error {

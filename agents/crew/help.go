@@ -58,26 +58,28 @@ func (c *Crew) tell(thread store.Thread, text string) error {
 // the outcome.
 func (c *Crew) AskForHelp(ctx context.Context, caller Caller, reason string, patience time.Duration) (outcome string, err error) {
 	var id int64
-	var turnOver <-chan struct{}
+	var asking *turn
 	answered := make(chan string, 1)
 	if err := c.ask(caller.thread(), func(r *runner) (err error) {
 		if r.turn == nil || r.turn.deadline != nil {
 			return errTurnOver
 		}
-		turnOver = r.turn.ended
+		asking = r.turn
 		r.withdrawHelp()
 		if id, err = c.config.Store.OpenRequest(store.Request{Thread: caller.Thread, Kind: store.Help, Summary: excerpt(reason, maxReasonLength)}); err == nil {
 			c.helpCalls.Store(id, answered)
+			asking.waitsForHelp = true
 			r.announce(RequestsChanged)
 		}
 		return err
 	}); err != nil {
 		return "", err
 	}
+	defer c.post(caller.thread(), func(*runner) { asking.waitsForHelp = false })
 	select {
 	case outcome = <-answered:
 	case <-time.After(patience):
-	case <-turnOver: // not every Agent cancels its calls
+	case <-asking.ended: // not every Agent cancels its calls
 	case <-ctx.Done():
 	}
 	if _, unanswered := c.helpCalls.LoadAndDelete(id); !unanswered && outcome == "" {

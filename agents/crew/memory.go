@@ -60,19 +60,42 @@ func (c *Crew) SaveMemory(nameOrID, base, edited string) (string, error) {
 // mergeLines applies to mine the lines that theirs has removed from base and added to it. A line that both have
 // changed is kept in both forms.
 func mergeLines(base, mine, theirs string) string {
-	was, merged, now := strings.Split(base, "\n"), strings.Split(mine, "\n"), strings.Split(theirs, "\n")
-	merged = slices.DeleteFunc(merged, func(line string) bool { return line != "" && slices.Contains(was, line) && !slices.Contains(now, line) })
+	if mine == base {
+		return theirs
+	}
+	was, merged, now := numbered(base), numbered(mine), numbered(theirs)
+	merged = slices.DeleteFunc(merged, func(l line) bool { return l.text != "" && slices.Contains(was, l) && !slices.Contains(now, l) })
 	at := 0
-	for _, line := range now {
-		switch found := slices.Index(merged, line); {
-		case line == "":
-		case found >= 0:
+	for _, l := range now {
+		if l.text == "" {
+			continue
+		}
+		if found := slices.Index(merged, l); found >= 0 {
 			at = found + 1
-		case !slices.Contains(was, line):
-			merged, at = slices.Insert(merged, at, line), at+1
+		} else if !slices.Contains(was, l) {
+			merged, at = slices.Insert(merged, at, l), at+1
 		}
 	}
-	return strings.Join(merged, "\n")
+	var text strings.Builder
+	for _, l := range merged {
+		text.WriteString(l.text + "\n")
+	}
+	return text.String()
+}
+
+// line tells equal lines apart, such as the two fences of a block of code, by how many came before.
+type line struct {
+	text   string
+	repeat int
+}
+
+func numbered(text string) (lines []line) {
+	seen := map[string]int{}
+	for text := range strings.SplitSeq(text, "\n") {
+		lines = append(lines, line{text, seen[text]})
+		seen[text]++
+	}
+	return lines
 }
 
 // memoryNews tells a process of a Memory that has changed since it was last told. Starting a new one would end what

@@ -24,7 +24,7 @@ func (p *pauseSwitch) load(file string) {
 func (c *Crew) Paused() bool { return c.pause.on.Load() }
 
 // SetPaused stops every Turn and starts none, even after a restart, until it is switched off. Messages queue, and
-// Workers go on afterwards.
+// Workers and the Turns that mail or a result began go on afterwards.
 func (c *Crew) SetPaused(paused bool) error {
 	c.pause.turning.Lock()
 	defer c.pause.turning.Unlock()

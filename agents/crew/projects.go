@@ -53,8 +53,8 @@ func (c *Crew) AddProject(caller Caller, name string) (project store.Project, er
 	return project, err
 }
 
-// CompleteProject closes a Project whose Workers have all finished, the Caller aside. It removes their worktrees as
-// far as those are merged, and returns the Workers whose work is not.
+// CompleteProject closes a Project whose Workers are all below the Caller and have finished. It removes their
+// worktrees as far as those are merged, and returns the Workers whose work is not.
 func (c *Crew) CompleteProject(caller Caller, nameOrID string) (unmerged []store.Worker, err error) {
 	project, err := c.ownProject(caller, nameOrID)
 	if errors.Is(err, store.ErrNotFound) {
@@ -68,6 +68,15 @@ func (c *Crew) CompleteProject(caller Caller, nameOrID string) (unmerged []store
 		return nil, err
 	}
 	workers = slices.DeleteFunc(workers, func(worker store.Worker) bool { return worker.Project != project.ID || worker.Bot == caller.Bot })
+	own, err := c.Descendants(caller.Bot)
+	if err != nil {
+		return nil, err
+	}
+	for _, worker := range workers {
+		if !slices.ContainsFunc(own, func(mine store.Worker) bool { return mine.Bot == worker.Bot }) {
+			return nil, fmt.Errorf("Nothing was done: %s is in that Project, and is not your Worker.", worker.Name)
+		}
+	}
 	if busy := slices.IndexFunc(workers, func(worker store.Worker) bool {
 		return worker.State == store.WorkerWorking || worker.Activity.State == store.TurnRunning
 	}); busy >= 0 {

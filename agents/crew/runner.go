@@ -94,6 +94,9 @@ func (r *runner) run() {
 				call()
 				r.advance()
 			}
+			if r.turn != nil && r.turn.waitsForWorkers {
+				r.yieldToWorkers() // the last may just have reported
+			}
 		case event, open := <-events:
 			if open {
 				r.handle(event)
@@ -148,6 +151,7 @@ func (r *runner) handle(event agents.Event) {
 	case agents.ToolCalled:
 		r.transcript.toolCalled(event)
 		r.heedCap()
+		r.suspectPolling()
 	case agents.ToolOutput:
 		r.transcript.toolOutput(event)
 	case agents.Notice:

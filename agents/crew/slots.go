@@ -3,6 +3,7 @@ package crew
 import (
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -77,7 +78,7 @@ func (c *Crew) changeSlots(edit func()) {
 
 // keepSlot holds a place exactly while the Turn works: not while it waits for the person or for its Workers.
 func (r *runner) keepSlot() {
-	c, working := r.crew, r.turn != nil && len(r.requests) == 0 && !r.turn.waitsForWorkers
+	c, working := r.crew, r.turn != nil && len(r.requests) == 0 && !r.turn.waitsForWorkers && !r.turn.waitsForHelp
 	switch {
 	case working && !r.placed:
 		c.slots.take(r.thread, true) // its process is there already
@@ -88,4 +89,20 @@ func (r *runner) keepSlot() {
 		})
 	}
 	r.placed = working
+}
+
+// yieldToWorkers gives up the Turn's place while it has Workers at work, and takes it back once it has none.
+func (r *runner) yieldToWorkers() {
+	if r.turn != nil {
+		leading, _ := r.crew.Leading(r.thread.ID) // a failure leaves the Turn counted
+		r.turn.waitsForWorkers = leading > 0
+	}
+}
+
+// suspectPolling treats a long Turn that has Workers as waiting for them: it may be watching for their files, and
+// would otherwise keep them out for ever.
+func (r *runner) suspectPolling() {
+	if r.turn != nil && time.Since(r.turn.began) > r.crew.config.SilentAfter {
+		r.yieldToWorkers()
+	}
 }

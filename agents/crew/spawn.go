@@ -3,12 +3,9 @@ package crew
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
-	"omacrew/agents"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 )
@@ -103,55 +100,4 @@ func (c *Crew) planWorker(parent store.Bot, threadID string, wanted Spawning) (w
 		worker.Project = project.ID
 	}
 	return worker, bot, thread, err
-}
-
-// readOnlyModes are those in which an Agent changes nothing even if it is allowed to.
-var readOnlyModes = []string{"plan", "ask"}
-
-// workerSelection never gives a Worker a looser approval mode than its parent's. Modes of two Agents cannot be
-// compared, so on another Agent a Worker gets the strictest, unless its parent is asked about nothing at all.
-func (c *Crew) workerSelection(parent store.Bot, from store.Thread, wanted Spawning) (agent string, _ store.Selection, err error) {
-	m, err := c.agent(cmp.Or(strings.TrimSpace(wanted.Agent), parent.Agent))
-	if err != nil {
-		return "", store.Selection{}, err
-	}
-	theirs := selectionOf(parent, from)
-	selection := agents.Selection{Model: wanted.Model, Effort: wanted.Effort}
-	if m.ID() == parent.Agent {
-		if wanted.Model != "" {
-			theirs.Effort = "" // which went with the other model
-		}
-		selection = selection.Or(theirs)
-	} else if selection.Mode, selection.Trust, err = c.strictest(parent, theirs, m); err != nil {
-		return "", store.Selection{}, err
-	}
-	tidy, err := c.tidySelection(store.Bot{Agent: m.ID()}, "", store.Selection(selection))
-	return m.ID(), tidy, err
-}
-
-func (c *Crew) strictest(parent store.Bot, theirs agents.Selection, m *member) (mode, trust string, err error) {
-	own, err := c.agent(parent.Agent)
-	if err != nil {
-		return "", "", err
-	}
-	unasked := func(choice agents.Choice) bool { return choice.Unasked }
-	graded := func(selector agents.Selector) bool { return slices.ContainsFunc(selector.Choices, unasked) }
-	free := c.capabilities(own).Unasked && theirs.Mode == "" && !slices.ContainsFunc(c.describe(own).Selectors, graded)
-	if c.capabilities(m); c.describe(m).Readiness != agents.Ready {
-		return "", "", fmt.Errorf("Nothing was done: %s is not ready. list_agents shows which are.", m.Name())
-	}
-	for _, selector := range c.describe(m).Selectors {
-		asking := slices.IndexFunc(selector.Choices, func(choice agents.Choice) bool { return !choice.Unasked })
-		switch {
-		case free || !graded(selector) || asking < 0:
-		case selector.Kind == agents.Mode:
-			mode = selector.Choices[asking].Value
-		case selector.Kind == agents.Trust:
-			trust = agents.Untrusted
-		}
-	}
-	if !free && (mode+trust == "" || slices.Contains(readOnlyModes, theirs.Mode)) {
-		return "", "", errors.New("Nothing was done: on that Agent, a Worker could do more without asking than you can. Use your own Agent.")
-	}
-	return mode, trust, nil
 }

@@ -17,7 +17,7 @@ type stopping struct {
 	hold, subtree bool
 	// unreported means that a Worker's parent is not told.
 	unreported bool
-	// suspend has a Worker, or any Thread with always, go on once it may work again.
+	// suspend has a Turn go on once it may work again: any with always, and otherwise one that other Bots wait for.
 	suspend, always bool
 }
 
@@ -89,7 +89,7 @@ func (c *Crew) busyThreads(bot string) (threads []store.Thread, err error) {
 		ids = append(ids, request.Thread)
 	}
 	for _, worker := range workers {
-		ids = append(ids, worker.ParentThread)
+		ids = append(ids, worker.Thread, worker.ParentThread)
 	}
 	for _, thread := range c.threadsWithIDs(append(ids, waiting...)) {
 		if bot == "" || thread.Bot == bot {
@@ -142,7 +142,7 @@ func (c *Crew) stop(threads []store.Thread, how stopping) error {
 // has stopped.
 func (r *runner) prepareStop(how stopping) (below []string, err error) {
 	database, running := r.crew.config.Store, r.turn != nil && r.turn.deadline == nil
-	if how.suspend && running && (how.always || r.isWorker) {
+	if how.suspend && running && (how.always || r.isWorker || r.turn.forBots()) {
 		err = database.EnqueueFrom(store.Omacrew, r.thread.ID, i18n.T("You were paused, and can go on now. Continue where you left off."))
 	}
 	if how.subtree {

@@ -17,8 +17,9 @@ type turn struct {
 	// spoken in it.
 	opening  []store.Entry
 	attended bool
-	// waitsForWorkers means that it has given up its place under the cap on Agents.
-	waitsForWorkers bool
+	// With waitsForWorkers or waitsForHelp it has given up its place under the cap on Agents.
+	waitsForWorkers, waitsForHelp bool
+	began                         time.Time
 	// owesRecap means that the Agent still lacks earlier Entries after this Turn's Prompt.
 	owesRecap bool
 	// steerable means that the Agent has refused no Message, and offered is the one it is considering.
@@ -35,6 +36,11 @@ func (t *turn) takesMessage() bool {
 	return t == nil || t.steerable && t.offered == 0 && t.deadline == nil
 }
 
+// forBots reports whether mail, a result or Omacrew itself began the Turn, and the person has not joined it.
+func (t *turn) forBots() bool {
+	return !t.attended && len(t.opening) > 0 && t.opening[0].Sender != store.Scheduled
+}
+
 func (t *turn) overdue() <-chan time.Time {
 	if t == nil || t.deadline == nil {
 		return nil
@@ -43,7 +49,7 @@ func (t *turn) overdue() <-chan time.Time {
 }
 
 func (r *runner) setTurn(id int64) {
-	r.turn = &turn{id: id, ended: make(chan struct{})}
+	r.turn = &turn{id: id, ended: make(chan struct{}), began: time.Now()}
 	r.transcript.turn = id
 	r.heard()
 	r.announce(ThreadChanged)

@@ -51,12 +51,6 @@ func (c *Crew) OwnWorkers(caller Caller) ([]store.Worker, error) {
 	return c.Descendants(caller.Bot)
 }
 
-func (r *runner) yieldToWorkers() {
-	if leading, _ := r.crew.Leading(r.thread.ID); leading > 0 && r.turn != nil {
-		r.turn.waitsForWorkers = true
-	}
-}
-
 // OwnWorker finds one of the Caller's descendants by its id or name. Of several with a name it takes the one at work,
 // or else the latest.
 func (c *Crew) OwnWorker(caller Caller, nameOrID string) (store.Worker, error) {
@@ -85,6 +79,9 @@ func (c *Crew) MessageWorker(caller Caller, nameOrID, typed string) (store.Recei
 		return store.Receipt{}, err
 	}
 	worker, err := c.OwnWorker(caller, nameOrID)
+	if err == nil {
+		err = c.mayInstruct(caller, worker)
+	}
 	if err != nil {
 		return store.Receipt{}, err
 	}

@@ -33,7 +33,8 @@ func TestMain(m *testing.M) { testbed.Main(m) }
 // server serves one Thread, which has no Agent.
 type server struct {
 	*tools.Server
-	caller crew.Caller
+	caller   crew.Caller
+	database *store.Store
 }
 
 func newServer(t *testing.T, path string) *server {
@@ -60,7 +61,7 @@ func newServer(t *testing.T, path string) *server {
 	if err := errors.Join(err, database.RemoveMessage(message.ID)); err != nil {
 		t.Fatal(err)
 	}
-	return &server{&tools.Server{Computer: c, Crew: service, Version: "1.2.3"}, crew.Caller{Bot: bot.ID, Thread: message.Thread}}
+	return &server{&tools.Server{Computer: c, Crew: service, Version: "1.2.3"}, crew.Caller{Bot: bot.ID, Thread: message.Thread}, database}
 }
 
 // client speaks plain JSON-RPC, so that the tests see what an Agent sees on the wire.

@@ -65,6 +65,12 @@ CREATE TABLE workers (
 CREATE INDEX workers_of_parent ON workers (parent_thread, state);
 CREATE INDEX workers_of_lead ON workers (lead);
 CREATE INDEX workers_working ON workers (chain) WHERE state = 'working';
+-- Asking again for a Worker that has failed or was stopped is no retry: its parent would wait for ever.
+-- +goose StatementBegin
+CREATE TRIGGER workers_given_up AFTER UPDATE OF state ON workers WHEN new.state IN ('failed', 'stopped') BEGIN
+    DELETE FROM receipts WHERE result = new.thread;
+END;
+-- +goose StatementEnd
 ALTER TABLE threads ADD COLUMN status TEXT NOT NULL DEFAULT '';
 
 CREATE TABLE actions (
