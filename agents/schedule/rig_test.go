@@ -165,11 +165,10 @@ func expectError(t *testing.T, err error, part string) {
 	}
 }
 
-func (r *rig) write(name, content string) string {
+func (r *rig) write(name, content string) {
 	path := filepath.Join(r.home, name)
 	r.check(os.MkdirAll(filepath.Dir(path), 0o700))
 	r.check(os.WriteFile(path, []byte(content), 0o600))
-	return path
 }
 
 func (r *rig) draft(text string, adjust ...func(*schedule.Draft)) schedule.Draft {
