@@ -112,10 +112,11 @@ func (s *Store) StopChain(id int64) (working, queued []string, err error) {
 			UNION SELECT thread FROM workers WHERE state = 'working' AND chain = ?1`, id); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(`UPDATE workers SET state = 'stopped' WHERE state = 'working' AND chain = ?`, id); err != nil {
+		if queued, err = query(tx, single[string], `UPDATE messages SET held = 1, parked = parked AND chain != ?1 WHERE turn = 0
+			AND (chain = ?1 OR thread IN (SELECT thread FROM workers WHERE state = 'working' AND chain = ?1)) RETURNING thread`, id); err != nil {
 			return err
 		}
-		queued, err = query(tx, single[string], `UPDATE messages SET held = 1, parked = 0 WHERE turn = 0 AND chain = ? RETURNING thread`, id)
+		_, err = tx.Exec(`UPDATE workers SET state = 'stopped' WHERE state = 'working' AND chain = ?`, id)
 		return err
 	})
 	return working, queued, err

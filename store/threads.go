@@ -162,9 +162,18 @@ func (s *Store) SetUsage(id string, u Usage) error {
 		if err := spend(tx, id, u); err != nil {
 			return err
 		}
-		return exec(tx, `UPDATE threads SET input_tokens = ?, output_tokens = ?, context_tokens = ?, context_window = ?, cost = ? WHERE id = ?`,
-			u.InputTokens, u.OutputTokens, u.ContextTokens, u.ContextWindow, u.Cost, id)
+		return setUsage(tx, id, u)
 	})
+}
+
+// InheritUsage records what a Thread's Native Session had used elsewhere, and books nothing.
+func (s *Store) InheritUsage(id string, u Usage) error {
+	return s.write(func(tx *sql.Tx) error { return setUsage(tx, id, u) })
+}
+
+func setUsage(tx *sql.Tx, id string, u Usage) error {
+	return exec(tx, `UPDATE threads SET input_tokens = ?, output_tokens = ?, context_tokens = ?, context_window = ?, cost = ? WHERE id = ?`,
+		u.InputTokens, u.OutputTokens, u.ContextTokens, u.ContextWindow, u.Cost, id)
 }
 
 // RecentFolders lists the folders that Threads work in, the most recently used first.

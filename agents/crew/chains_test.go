@@ -91,3 +91,13 @@ func TestPauseLosesNoMailAndNoResult(t *testing.T) {
 	m.next(lead.Bot, "The result")
 	m.expectResults(lead.Thread, "Finished: task")
 }
+
+func TestAWorkerThatIsStoppedWithItsChainTakesNoOtherWork(t *testing.T) {
+	m := newTeam(t)
+	lead := m.lead()
+	worker := m.hire(lead, "task")
+	chain := must(m.Worker(worker.Bot)).Chain
+	must(m.MessageWorker(m.lead().Caller, "task", "From another Chain"))
+	m.check(m.StopChain(chain))
+	m.expectResting(worker.Bot, worker.Thread)
+}

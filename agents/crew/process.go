@@ -25,6 +25,8 @@ type agentProcess struct {
 	attended bool
 	// usedBefore is what the Native Session had used when the process started.
 	usedBefore store.Usage
+	// unmetered means that it has resumed a Native Session of whose use we know nothing, as one begun elsewhere.
+	unmetered bool
 }
 
 // launchSettings is what a process cannot change. A Turn with other settings needs a new process.
@@ -98,7 +100,7 @@ func (r *runner) ensureAgent() error {
 		return err
 	}
 	if r.agent.memory = identity.Memory; launch.NativeSession != "" {
-		r.agent.usedBefore = thread.Usage
+		r.agent.usedBefore, r.agent.unmetered = thread.Usage, isNothing(thread.Usage)
 	}
 	return nil
 }

@@ -42,7 +42,9 @@ func TestAParentThatWaitsGivesUpItsPlace(t *testing.T) {
 	}{
 		"asking after its Workers": {0, func(_ context.Context, m *team, lead played) { must(m.OwnWorkers(lead.Caller)) }},
 		"in silence":               {time.Millisecond, func(context.Context, *team, played) {}},
-		"for help":                 {0, func(ctx context.Context, m *team, lead played) { _, _ = m.AskForHelp(ctx, lead.Caller, "Sign in", time.Hour) }},
+		"for help": {0, func(ctx context.Context, m *team, lead played) {
+			_, _ = m.AskForHelp(ctx, lead.Caller, "Sign in", time.Hour)
+		}},
 		"polling with tools of its own": {time.Second, func(ctx context.Context, _ *team, lead played) {
 			for polls := time.Tick(20 * time.Millisecond); ctx.Err() == nil; <-polls {
 				lead.events <- agents.ToolCalled{ID: "1", Name: "bash"}

@@ -79,3 +79,16 @@ func TestTheRequestOfACapThatHasLapsedIsGoneAtTheStart(t *testing.T) {
 	m.restart()
 	m.expectError(errorOf(m.FindRequest("")), "No Request")
 }
+
+func TestThePastOfAnAdoptedNativeSessionIsNotSpentToday(t *testing.T) {
+	m := newTeam(t)
+	since := store.Day(time.Now())
+	m.send(must(m.config.Store.Adopt(store.Thread{Bot: m.bot.ID, Folder: m.home, NativeSession: "from a terminal"}, nil)), "Go on")
+	turn := m.next(m.bot.ID)
+	turn.events <- agents.Usage{InputTokens: 5000, Cost: 50}
+	turn.events <- agents.Usage{InputTokens: 5007, Cost: 51}
+	m.end(turn, "Done")
+	if got := must(m.SpendingSince(since)); len(got) != 1 || got[0].Spent != (store.Spent{Tokens: 7, Cost: 1}) {
+		t.Errorf("the spending is %+v", got)
+	}
+}

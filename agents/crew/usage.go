@@ -14,9 +14,17 @@ func (r *runner) used(report agents.Usage) {
 	if before := r.agent.usedBefore; report.SinceStart {
 		usage.InputTokens, usage.OutputTokens, usage.Cost = usage.InputTokens+before.InputTokens, usage.OutputTokens+before.OutputTokens, usage.Cost+before.Cost
 	}
-	r.transcript.check(r.crew.config.Store.SetUsage(r.thread.ID, usage))
+	record := r.crew.config.Store.SetUsage
+	if r.agent.unmetered && !report.SinceStart { // or all its past would count against today's cap
+		record, r.agent.unmetered = r.crew.config.Store.InheritUsage, isNothing(usage)
+	}
+	r.transcript.check(record(r.thread.ID, usage))
 	r.announce(ThreadChanged)
 	r.spent = true
+}
+
+func isNothing(usage store.Usage) bool {
+	return usage.InputTokens+usage.OutputTokens == 0 && usage.Cost == 0
 }
 
 // heedCap suspends an unattended Turn that has reached the daily cap. It is called when the Turn wants a tool, so
