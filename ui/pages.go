@@ -5,6 +5,7 @@ import (
 
 	"omacrew/resources/i18n"
 	"omacrew/ui/inbox"
+	"omacrew/ui/schedules"
 	"omacrew/ui/screen"
 	"omacrew/ui/team"
 	"omacrew/ui/thread"
@@ -43,6 +44,9 @@ func (w *window) newPage(name string) (root gtk.Widgetter, start *gtk.Box) {
 		return page.Root, page.Start
 	case teamPage:
 		page := team.NewPage(w.views, w.open)
+		return page.Root, page.Start
+	case schedulesPage:
+		page := schedules.NewPage(w.views, w.open)
 		return page.Root, page.Start
 	default:
 		wall := screen.NewWall(w.views, func(bot string) { w.show(bot, "", (*thread.Pane).ShowScreen) })
