@@ -28,6 +28,11 @@ var layers = [][]string{
 	{"agents/jsonrpc", "agents/program"},
 	{"agents/stdio"},
 	{"agents"},
+	{"computer/host"},
+	{"computer/host/desktop", "computer/host/input"},
+	{"computer/host/hosttest"},
+	{"computer/host/compositor", "computer/host/notification"},
+	{"computer/host/session", "computer/host/verb"},
 	{"computer"},
 	{"computer/computertest"},
 	{"computer/sway", "computer/wayland", "computer/browser", "computer/a11y"},
@@ -36,7 +41,7 @@ var layers = [][]string{
 }
 
 // testOnly holds scripted behaviour and test rigs, which the product must not link.
-var testOnly = []string{"agents/agenttest", "ui/uitest", "ui/markdown/markdowntest", "computer/computertest", "build-aux"}
+var testOnly = []string{"agents/agenttest", "ui/uitest", "ui/markdown/markdowntest", "computer/computertest", "computer/host/hosttest", "build-aux"}
 
 func within(pkg, root string) bool { return pkg == root || strings.HasPrefix(pkg, root+"/") }
 

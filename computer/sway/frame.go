@@ -11,9 +11,11 @@ import (
 type kind uint32
 
 const (
-	runCommand kind = 0
-	subscribe  kind = 2
-	getTree    kind = 4
+	runCommand    kind = 0
+	getWorkspaces kind = 1
+	subscribe     kind = 2
+	getOutputs    kind = 3
+	getTree       kind = 4
 )
 
 const (

@@ -21,8 +21,9 @@ type Window struct {
 	Floating bool
 	Focused  bool
 	// Visible is false behind another tab.
-	Visible bool
-	X11     bool
+	Visible    bool
+	X11        bool
+	Fullscreen bool
 }
 
 type node struct {
@@ -37,6 +38,7 @@ type node struct {
 	Content  rect `json:"window_rect"` // within Rect
 	Focused  bool
 	Visible  bool
+	Mode     int `json:"fullscreen_mode"`
 	Nodes    []node
 	Floating []node `json:"floating_nodes"`
 }
@@ -61,7 +63,7 @@ func (n node) windows(workspace string, floating bool) (found []Window) {
 		return []Window{{
 			ID: n.ID, Pid: n.Pid, Title: n.Name, App: cmp.Or(n.AppID, n.X11.Class), Workspace: workspace,
 			Bounds:   image.Rectangle{corner, corner.Add(image.Pt(n.Content.Width, n.Content.Height))},
-			Floating: floating, Focused: n.Focused, Visible: n.Visible, X11: n.Shell == "xwayland",
+			Floating: floating, Focused: n.Focused, Visible: n.Visible, X11: n.Shell == "xwayland", Fullscreen: n.Mode != 0,
 		}}
 	}
 	if n.Type == "workspace" {

@@ -1,0 +1,52 @@
+package verb
+
+import (
+	"image"
+	"math"
+	"sync/atomic"
+)
+
+// Caller is what a tool may know of the client that calls it.
+type Caller struct {
+	// Points is true if the client may use the pointer. Its screenshots must then be small enough that no model
+	// provider shrinks them, or its clicks would miss.
+	Points bool
+	// Frame holds that of the client's latest screenshot, or nil before the first.
+	Frame *atomic.Pointer[Frame]
+}
+
+// Frame ties the pixels of a screenshot to the desktop.
+type Frame struct {
+	// Area is the part of the desktop that the picture shows, in the compositor's layout coordinates.
+	Area image.Rectangle
+	// Size is that of the picture, in pixels.
+	Size image.Point
+}
+
+// A picture within these bounds reaches the model as it is, with each of the large providers.
+const (
+	maxPointingSide   = 1568
+	maxPointingPixels = 1_150_000
+)
+
+// PointingFrame is the Frame of a screenshot of area for a client that [Caller.Points].
+func PointingFrame(area image.Rectangle) Frame {
+	size := area.Size()
+	scale := min(1, maxPointingSide/float64(max(size.X, size.Y)), math.Sqrt(maxPointingPixels/float64(size.X*size.Y)))
+	return Frame{Area: area, Size: image.Pt(max(1, int(float64(size.X)*scale)), max(1, int(float64(size.Y)*scale)))}
+}
+
+// Place returns the middle of a pixel in layout coordinates, or false if the picture has no such pixel.
+func (f Frame) Place(pixel image.Point) (x, y float64, ok bool) {
+	x = float64(f.Area.Min.X) + (float64(pixel.X)+0.5)*float64(f.Area.Dx())/float64(f.Size.X)
+	y = float64(f.Area.Min.Y) + (float64(pixel.Y)+0.5)*float64(f.Area.Dy())/float64(f.Size.Y)
+	return x, y, pixel.In(image.Rectangle{Max: f.Size})
+}
+
+// Pixel is the reverse of [Frame.Place]. The result may lie outside the picture.
+func (f Frame) Pixel(x, y float64) image.Point {
+	return image.Pt(
+		int(math.Floor((x-float64(f.Area.Min.X))*float64(f.Size.X)/float64(f.Area.Dx()))),
+		int(math.Floor((y-float64(f.Area.Min.Y))*float64(f.Size.Y)/float64(f.Area.Dy()))),
+	)
+}
