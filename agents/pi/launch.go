@@ -74,7 +74,7 @@ func (a *Agent) launch(launch agents.Launch, dialogs []byte, args ...string) (la
 		return launched{}, err
 	}
 	peer, err := stdio.Start(process.Spec{
-		Args:  append(args, "--mode", "rpc", "-e", filepath.Join(dir, "dialogs.js"), "-e", filepath.Join(dir, "omacrew.js")),
+		Args:  append(args, "--mode", "rpc", "-e", filepath.Join(dir, "dialogs.mjs"), "-e", filepath.Join(dir, "omacrew.mjs")),
 		Env:   append(slices.Clip(launch.Env), "OMACREW_PI_LAUNCH="+filepath.Join(dir, "launch.json")),
 		Dir:   launch.Folder,
 		Owner: launch.Bot,
@@ -104,7 +104,8 @@ func (a *Agent) writeLaunchDir(file launchFile, dialogs []byte) (string, error) 
 	}
 	return dir, errors.Join(
 		os.WriteFile(filepath.Join(dir, "launch.json"), encoded, 0o600),
-		os.WriteFile(filepath.Join(dir, "omacrew.js"), launchExtension, 0o600),
-		os.WriteFile(filepath.Join(dir, "dialogs.js"), dialogs, 0o600),
+		// Pi would transpile a .js file at every start, which takes a third of a second.
+		os.WriteFile(filepath.Join(dir, "omacrew.mjs"), launchExtension, 0o600),
+		os.WriteFile(filepath.Join(dir, "dialogs.mjs"), dialogs, 0o600),
 	)
 }
