@@ -18,16 +18,25 @@ func subjectOf(call agents.ToolCalled) string {
 	var known struct {
 		Command, Pattern, Query, URL, Path, Description string
 		FilePath                                        string `json:"file_path"`
-		Reason                                          string
+		Reason, To, Worker, Status, Name, Action, Text  string
 		Actions                                         []struct{ Action, URL, App string }
+		Workers                                         []struct{ Name string }
 	}
 	_ = json.Unmarshal(call.Arguments, &known) // an argument of another type is skipped and the rest are still read
 	var actions []string
 	for _, action := range known.Actions {
 		actions = append(actions, cmp.Or(action.URL, action.App, action.Action))
 	}
+	for _, worker := range known.Workers {
+		actions = append(actions, worker.Name)
+	}
 	batch := strings.Join(slices.Compact(actions), ", ")
-	return excerpt(cmp.Or(known.Command, known.Pattern, known.Query, known.URL, known.Path, known.FilePath, known.Description, known.Reason, batch, call.Subject), subjectLength)
+	addressed := cmp.Or(known.To, known.Worker)
+	if addressed != "" && known.Text != "" {
+		addressed += ": " + known.Text
+	}
+	return excerpt(cmp.Or(known.Command, known.Pattern, known.Query, known.URL, known.Path, known.FilePath, known.Description, addressed,
+		known.Reason, batch, known.Status, known.Name, known.Action, call.Subject), subjectLength)
 }
 
 // effectOf sums up what a tool call has changed in a folder.

@@ -92,7 +92,7 @@ func (p *Page) show(c contents, err error) {
 	for i, run := range c.missed {
 		missed := i18n.Plural("%d run was missed", "%d runs were missed", run.Count)
 		wrong.Lines = append(wrong.Lines, view.Line{Key: strconv.Itoa(i), Open: p.schedules, Look: view.Look{
-			Title: run.Name, Text: view.Dotted(run.BotName, missed), Aside: view.When(run.Due), Icon: "alarm-symbolic", Style: "warning", State: i18n.T("Missed"),
+			Title: run.Name, Text: view.Dotted(run.BotName, missed, run.Note), Aside: view.When(run.Due), Icon: "alarm-symbolic", Style: "warning", State: i18n.T("Missed"),
 		}})
 	}
 	var sections []view.Section
