@@ -67,6 +67,8 @@ type Window struct {
 	Floating, Focused bool
 	// Fullscreen is 0 for neither, 1 for maximized and 2 for fullscreen.
 	Fullscreen int
+	// Hidden is true on a workspace that no monitor shows, or behind another tab.
+	Hidden bool
 }
 
 // Identity tells a window from a later one at the same Address.
@@ -115,6 +117,8 @@ func Of(s session.Session) (Compositor, error) {
 		return Hyprland{s}, nil
 	case s.Get("SWAYSOCK") != "":
 		return Sway{s}, nil
+	case s.Get("DISPLAY") != "" && s.Get("WAYLAND_DISPLAY") == "":
+		return X11{s}, nil
 	}
 	return nil, errors.New("This needs a Hyprland, Sway or X11 desktop, and none is running for this user.")
 }

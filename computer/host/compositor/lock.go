@@ -1,0 +1,81 @@
+package compositor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"omacrew/computer/host/session"
+)
+
+const lockBusTimeout = 2 * time.Second
+
+// lockers run only while the screen is locked. The kernel cuts a name to 15 bytes.
+var lockers = []string{
+	"swaylock", "swaylock-plugin", "hyprlock", "gtklock", "waylock", "i3lock", "slock", "xsecurelock", "xlock", "xtrlock",
+	"physlock", "kscreenlocker_g", "xscreensaver-au",
+}
+
+// screenSavers always run, and say on the session bus whether they cover the screen.
+var screenSavers = []string{
+	"org.freedesktop.ScreenSaver", "org.gnome.ScreenSaver", "org.cinnamon.ScreenSaver", "org.mate.ScreenSaver", "org.xfce.ScreenSaver",
+}
+
+// seemsLocked is for desktops that do not tell. Any one sign is enough.
+func seemsLocked(ctx context.Context, s session.Session) (bool, error) {
+	return lockerRuns() || logindLocked(ctx, s) || screenSaverActive(ctx, s), context.Cause(ctx)
+}
+
+// lockerRuns counts every user's processes, since some lockers change their user.
+func lockerRuns() bool {
+	entries, _ := os.ReadDir("/proc")
+	return slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
+		if first := entry.Name()[0]; first < '0' || first > '9' {
+			return false
+		}
+		name, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "comm"))
+		if !slices.Contains(lockers, strings.TrimSpace(string(name))) {
+			return false
+		}
+		commandLine, _ := os.ReadFile(filepath.Join("/proc", entry.Name(), "cmdline"))
+		return len(commandLine) > 0 // a zombie has none
+	})
+}
+
+func logindLocked(ctx context.Context, s session.Session) bool {
+	address := cmp.Or(s.Get("DBUS_SYSTEM_BUS_ADDRESS"), "unix:path=/run/dbus/system_bus_socket")
+	return lockedOnBus(ctx, address, func(bus *dbus.Conn) bool {
+		var properties map[string]dbus.Variant
+		err := bus.Object("org.freedesktop.login1", "/org/freedesktop/login1/session/auto").
+			Call("org.freedesktop.DBus.Properties.GetAll", dbus.FlagNoAutoStart, "org.freedesktop.login1.Session").Store(&properties)
+		return err == nil && (properties["LockedHint"].Value() == true || properties["Active"].Value() == false)
+	})
+}
+
+func screenSaverActive(ctx context.Context, s session.Session) bool {
+	address := s.Get("DBUS_SESSION_BUS_ADDRESS")
+	return address != "" && lockedOnBus(ctx, address, func(bus *dbus.Conn) bool {
+		return slices.ContainsFunc(screenSavers, func(name string) (active bool) {
+			path := dbus.ObjectPath("/" + strings.ReplaceAll(name, ".", "/"))
+			return bus.Object(name, path).Call(name+".GetActive", dbus.FlagNoAutoStart).Store(&active) == nil && active
+		})
+	})
+}
+
+// lockedOnBus takes a missing bus or service for no sign of a lock, and one that hangs for a lock.
+func lockedOnBus(ctx context.Context, address string, ask func(*dbus.Conn) bool) bool {
+	ctx, cancel := context.WithTimeout(ctx, lockBusTimeout)
+	defer cancel()
+	bus, err := dbus.Connect(address, dbus.WithContext(ctx))
+	if err == nil {
+		defer bus.Close()
+	}
+	return err == nil && ask(bus) || errors.Is(ctx.Err(), context.DeadlineExceeded)
+}
