@@ -5,6 +5,7 @@ go 1.26.0
 require (
 	github.com/BurntSushi/toml v1.6.0
 	github.com/aymanbagabas/go-udiff v0.4.2
+	github.com/bendahl/uinput v1.7.0
 	github.com/coder/acp-go-sdk v0.20.0
 	github.com/diamondburned/gotk4/pkg v0.4.1
 	github.com/disintegration/imaging v1.6.2
