@@ -1,9 +1,13 @@
 package compositor
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"image/jpeg"
+	"image/png"
 	"strconv"
+	"strings"
 	"time"
 
 	"omacrew/computer/host/session"
@@ -12,13 +16,31 @@ import (
 const grimTimeout = 20 * time.Second
 
 func grim(ctx context.Context, s session.Session, shot Shot) ([]byte, error) {
-	args := []string{"grim", "-t", "png"}
-	if shot.Quality > 0 {
-		args = []string{"grim", "-t", "jpeg", "-q", strconv.Itoa(shot.Quality)}
+	capture := func(format ...string) ([]byte, error) {
+		area := fmt.Sprintf("%d,%d %dx%d", shot.Area.Min.X, shot.Area.Min.Y, shot.Area.Dx(), shot.Area.Dy())
+		args := append([]string{"grim", "-g", area}, format...)
+		if shot.Size.X > 0 {
+			// grim rounds down, so this is the least scale that reaches both sides.
+			scale := max(float64(shot.Size.X)/float64(shot.Area.Dx()), float64(shot.Size.Y)/float64(shot.Area.Dy()))
+			args = append(args, "-s", strconv.FormatFloat(scale+1e-9, 'f', 10, 64))
+		}
+		return s.Run(ctx, session.Command{Args: append(args, "-"), Timeout: grimTimeout})
 	}
-	if shot.Size.X > 0 {
-		args = append(args, "-s", strconv.FormatFloat((float64(shot.Size.X)+0.01)/float64(shot.Area.Dx()), 'f', 6, 64))
+	if shot.Quality == 0 {
+		return capture("-t", "png")
 	}
-	area := fmt.Sprintf("%d,%d %dx%d", shot.Area.Min.X, shot.Area.Min.Y, shot.Area.Dx(), shot.Area.Dy())
-	return s.Run(ctx, session.Command{Args: append(args, "-g", area, "-"), Timeout: grimTimeout})
+	picture, err := capture("-t", "jpeg", "-q", strconv.Itoa(shot.Quality))
+	if err == nil || !strings.Contains(err.Error(), "jpeg support disabled") { // as it is in Debian's build
+		return picture, err
+	}
+	if picture, err = capture("-t", "png", "-l", "1"); err != nil {
+		return nil, err
+	}
+	decoded, err := png.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return nil, fmt.Errorf("grim gave no picture: %w", err)
+	}
+	var encoded bytes.Buffer
+	err = jpeg.Encode(&encoded, decoded, &jpeg.Options{Quality: shot.Quality})
+	return encoded.Bytes(), err
 }

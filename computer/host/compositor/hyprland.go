@@ -63,7 +63,7 @@ type hyprlandWorkspace struct {
 
 type hyprlandClient struct {
 	Address, Class, Title, InitialClass, InitialTitle string
-	Mapped, Floating, XWayland                        bool
+	Mapped, Hidden, Floating, Pinned, XWayland        bool
 	Monitor, Pid, Fullscreen                          int
 	At, Size                                          [2]int
 	Workspace                                         hyprlandWorkspace
@@ -75,14 +75,21 @@ func (h Hyprland) Windows(ctx context.Context) (windows []Window, err error) {
 	if err != nil {
 		return nil, err
 	}
+	monitors, err := Query[[]hyprlandMonitor](ctx, h, "monitors")
+	if err != nil {
+		return nil, err
+	}
 	active, err := Query[hyprlandClient](ctx, h, "activewindow")
 	for _, c := range clients {
+		shown := c.Pinned || slices.ContainsFunc(monitors, func(m hyprlandMonitor) bool {
+			return m.ActiveWorkspace.ID == c.Workspace.ID || m.SpecialWorkspace.ID == c.Workspace.ID
+		})
 		if address, err := ParseAddress(c.Address); err == nil && c.Mapped {
 			windows = append(windows, Window{
 				Address: address, Identity: Identity{c.Pid, c.InitialClass, c.InitialTitle, c.XWayland},
 				Class: c.Class, Title: c.Title, Workspace: c.Workspace.Name, Monitor: c.Monitor,
 				Bounds:   image.Rect(c.At[0], c.At[1], c.At[0]+c.Size[0], c.At[1]+c.Size[1]),
-				Floating: c.Floating, Focused: c.Address == active.Address, Fullscreen: c.Fullscreen,
+				Floating: c.Floating, Focused: c.Address == active.Address, Fullscreen: c.Fullscreen, Hidden: c.Hidden || !shown,
 			})
 		}
 	}
@@ -108,7 +115,7 @@ type hyprlandMonitor struct {
 	Name                               string
 	RefreshRate, Scale                 float64
 	Focused, Disabled                  bool
-	ActiveWorkspace                    hyprlandWorkspace
+	ActiveWorkspace, SpecialWorkspace  hyprlandWorkspace
 }
 
 // Monitors implements [Compositor].
@@ -170,6 +177,10 @@ func (h Hyprland) Move(ctx context.Context, w Window, workspace int, follow bool
 
 // Switch implements [Compositor].
 func (h Hyprland) Switch(ctx context.Context, workspace int) error {
+	// With workspace_back_and_forth, asking for the active workspace leaves it.
+	if active, err := Query[hyprlandWorkspace](ctx, h, "activeworkspace"); err != nil || active.ID == workspace {
+		return err
+	}
 	return h.dispatch(ctx, fmt.Sprintf(`hl.dsp.focus({ workspace = "%d" })`, workspace), fmt.Sprintf("workspace %d", workspace))
 }
 

@@ -62,6 +62,7 @@ func (s Sway) Windows(ctx context.Context) (windows []Window, err error) {
 		window := Window{
 			Address: Address(w.ID), Identity: Identity{Pid: w.Pid, X11: w.X11}, Class: w.App, Title: w.Title,
 			Workspace: w.Workspace, Monitor: l.monitorOf(w.Workspace), Bounds: w.Bounds, Floating: w.Floating, Focused: w.Focused,
+			Hidden: !w.Visible,
 		}
 		if w.Fullscreen {
 			window.Fullscreen = 2

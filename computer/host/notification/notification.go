@@ -47,12 +47,23 @@ type Shown struct {
 	signals chan *dbus.Signal
 }
 
-func connect(s session.Session) (*dbus.Conn, error) {
+// connect gives up when ctx ends, but the connection outlives it.
+func connect(ctx context.Context, s session.Session) (*dbus.Conn, error) {
 	address := s.Get("DBUS_SESSION_BUS_ADDRESS")
 	if address == "" {
 		return nil, errors.New("This needs a session bus, and none is running for this user.")
 	}
-	conn, err := dbus.Connect(address)
+	// In order, so that a click is not overtaken by the closing that follows it.
+	conn, err := dbus.Dial(address, dbus.WithSignalHandler(dbus.NewSequentialSignalHandler()))
+	if err == nil {
+		defer context.AfterFunc(ctx, func() { conn.Close() })()
+		if err = conn.Auth(nil); err == nil {
+			err = conn.Hello()
+		}
+		if err != nil {
+			conn.Close()
+		}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("The session bus does not answer: %w", err)
 	}
@@ -63,17 +74,17 @@ func noServer(err error) error {
 	return fmt.Errorf("This needs a notification server, such as mako, and none answers: %w", err)
 }
 
-// Server returns the name of the notification server.
+// Server returns the name of the notification server. It does not start one.
 func Server(ctx context.Context, s session.Session) (name string, err error) {
-	conn, err := connect(s)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	conn, err := connect(ctx, s)
 	if err != nil {
 		return "", err
 	}
 	defer conn.Close()
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	var rest string
-	if err := conn.Object(service, path).CallWithContext(ctx, service+".GetServerInformation", 0).Store(&name, &rest, &rest, &rest); err != nil {
+	if err := conn.Object(service, path).CallWithContext(ctx, service+".GetServerInformation", dbus.FlagNoAutoStart).Store(&name, &rest, &rest, &rest); err != nil {
 		return "", noServer(err)
 	}
 	return name, nil
@@ -81,17 +92,23 @@ func Server(ctx context.Context, s session.Session) (name string, err error) {
 
 var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
+// sendable drops what D-Bus cannot carry, which the title of a window may hold.
+func sendable(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", ""), "\ufffd")
+}
+
 // Show hands a Note to the server.
 func Show(ctx context.Context, s session.Session, note Note) (*Shown, error) {
-	conn, err := connect(s)
+	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	defer cancel()
+	conn, err := connect(ctx, s)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
 	shown, server := &Shown{conn: conn, signals: make(chan *dbus.Signal, 16)}, conn.Object(service, path)
 	var abilities, actions []string
 	err = server.CallWithContext(ctx, service+".GetCapabilities", 0).Store(&abilities)
+	note.Title, note.Body, note.Open = sendable(note.Title), sendable(note.Body), sendable(note.Open)
 	if slices.Contains(abilities, "body-markup") {
 		note.Body = markup.Replace(note.Body)
 	}

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -101,14 +102,17 @@ type running struct {
 }
 
 func (s Session) start(ctx context.Context, c Command) (*running, error) {
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
 	path, err := s.Find(c.Args[0])
 	if err != nil {
 		return nil, err
 	}
 	r := &running{name: c.Args[0], cmd: exec.CommandContext(ctx, path, c.Args[1:]...)}
 	// Omarchy's commands call each other by name. Apps that are launched still find the person's own programs.
-	search := strings.Join(append(s.Folders[:len(s.Folders):len(s.Folders)], filepath.SplitList(s.Get("PATH"))...), ":")
-	r.cmd.Dir, r.cmd.Env = "/", append(s.Env[:len(s.Env):len(s.Env)], "PATH="+search)
+	search := strings.Join(slices.Concat(s.Folders, filepath.SplitList(s.Get("PATH"))), ":")
+	r.cmd.Dir, r.cmd.Env = "/", slices.Concat(s.Env, []string{"PATH=" + search})
 	r.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	r.cmd.Cancel = func() error { return syscall.Kill(-r.cmd.Process.Pid, syscall.SIGKILL) }
 	if r.cmd.WaitDelay = time.Second; c.Stdin != "" {
