@@ -49,7 +49,7 @@ func (in *Input) typeText() verb.Tool {
 				return verb.Action{}, err
 			}
 			return verb.Action{
-				Summary: fmt.Sprintf(i18n.Plural("Type %d character into “%s”", "Type %d characters into “%s”", count), count, nameOf(w)),
+				Summary: i18n.Sprintf("Type %s into “%s”", i18n.Plural("%d character", "%d characters", count), nameOf(w)),
 				Details: a.Text,
 				Run: run(in, on, func(ctx context.Context, h *hand) (typedReply, error) {
 					typed, err := h.enter(ctx, w, typing)

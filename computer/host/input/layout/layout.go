@@ -29,12 +29,15 @@ type Layout struct {
 	plain map[symbol]Key
 }
 
-// The keys of an ordinary keyboard. Those of the keypad are not for text, since apps give them other jobs.
 const (
+	// lastKey ends those of an ordinary keyboard.
 	lastKey  Key = 127
 	powerKey Key = 116
+	// phantomKey is on no keyboard. XKB uses it to define AltGr.
+	phantomKey Key = 84
 )
 
+// isTextKey leaves out the keypad, whose keys apps give other jobs.
 func isTextKey(k Key) bool {
 	const lessGreater, ro, yen = 86, 89, 124
 	return k >= 2 && k <= 53 || k == 57 || k == lessGreater || k == ro || k == yen
@@ -49,7 +52,7 @@ func New(k compositor.Keyboard, keymapText, locale string) (*Layout, error) {
 	}
 	l := &Layout{keymap: compiled, locale: locale, plain: map[symbol]Key{}}
 	for key := lastKey; key > 0; key-- { // the lowest wins
-		if meaning, clean := compiled.withoutCapsLock().strike(Stroke{key}); clean && key != powerKey {
+		if meaning, clean := compiled.withoutCapsLock().strike(Stroke{key}); clean && key != powerKey && key != phantomKey {
 			l.plain[meaning] = key
 		}
 	}
