@@ -16,8 +16,8 @@ type Identity struct {
 	Name, Instructions, Memory string
 	// Parent is the name of the Bot that spawned a Worker, and Branch that of its worktree.
 	Parent, Branch string
-	// Screen and Schedules say whether it has those tools.
-	Screen, Schedules bool
+	// Screen, Schedules and Host say whether it has those tools.
+	Screen, Schedules, Host bool
 }
 
 // Prompt is the text that is added to the Agent's system prompt.

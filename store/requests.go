@@ -18,17 +18,22 @@ const (
 	ChainLimit RequestKind = "chain"
 	DailyCap   RequestKind = "cap"
 	Check      RequestKind = "check"
+	// HostCall asks whether a Host tool may run. It has no Bot or Thread if it is an MCP client's.
+	HostCall RequestKind = "host"
 )
 
 // Standing reports whether a Request stays open when its Agent's process ends.
-func (k RequestKind) Standing() bool { return k != Approval && k != Question && k != Reminder }
+func (k RequestKind) Standing() bool {
+	return k == Help || k == ChainLimit || k == DailyCap || k == Check
+}
 
 // Request is something that waits for the person.
 type Request struct {
-	ID           int64
-	Thread       string
-	Bot, BotName string
-	Kind         RequestKind
+	ID          int64
+	Thread, Bot string
+	// BotName is that of the client where there is no Bot.
+	BotName string
+	Kind    RequestKind
 	// About is the id of the Chain or the Schedule in question.
 	About   int64
 	Created Time
@@ -54,9 +59,9 @@ func (r *Request) columns() []any {
 }
 
 func openRequest(tx *sql.Tx, r Request) (id int64, err error) {
-	err = tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
-		r.Thread, r.Kind, now(), r.Summary, r.Details, r.Options, r.Suggestion, r.Command, r.Diff, r.Freeform, r.Multiple, r.Secret, r.About).Scan(&id)
+	err = tx.QueryRow(`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about, client)
+		VALUES (nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		r.Thread, r.Kind, now(), r.Summary, r.Details, r.Options, r.Suggestion, r.Command, r.Diff, r.Freeform, r.Multiple, r.Secret, r.About, r.BotName).Scan(&id)
 	return id, err
 }
 
@@ -76,6 +81,7 @@ func (s *Store) CloseRequest(id int64) error {
 
 // Requests lists the open Requests, oldest first.
 func (r *Reader) Requests() ([]Request, error) {
-	return all(r, (*Request).columns, `SELECT requests.id, thread, bot, name, kind, requests.created, summary, details, options, suggestion,
-		command, diff, freeform, multiple, secret, about FROM requests JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot ORDER BY requests.id`)
+	return all(r, (*Request).columns, `SELECT requests.id, coalesce(thread, ''), coalesce(bot, ''), coalesce(name, client), kind, requests.created,
+		summary, details, options, suggestion, command, diff, freeform, multiple, secret, about
+		FROM requests LEFT JOIN threads ON threads.id = thread LEFT JOIN bots ON bots.id = bot ORDER BY requests.id`)
 }

@@ -29,6 +29,7 @@ var accelerators = map[string]string{
 	"win.inbox":               "<Control>i",
 	"win.team":                "<Control>t",
 	"win.schedules":           "<Control><Shift>h",
+	"win.desktop":             "<Control><Shift>d",
 	"win.new-bot":             "<Control><Shift>n",
 	"win.new-thread":          "<Control>n",
 	"win.next-bot":            "<Alt>Down",
@@ -56,7 +57,7 @@ func (w *window) addActions(config Config) {
 			}
 		})
 	}
-	for _, page := range []string{inboxPage, teamPage, schedulesPage, screensPage} {
+	for _, page := range pages {
 		view.Action(w.Window, page, func() { w.togglePage(page) })
 	}
 	view.Action(w.Window, "toggle-sidebar", func() { w.SidebarButton.SetActive(!w.SidebarButton.Active()) })

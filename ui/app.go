@@ -4,6 +4,8 @@ package ui
 import (
 	"context"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 
 	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
@@ -35,8 +37,8 @@ type App struct {
 }
 
 type openRequest struct {
-	bot, thread string
-	result      chan<- error
+	bot, thread, page string
+	result            chan<- error
 }
 
 // New returns an App that does nothing until it runs.
@@ -45,10 +47,21 @@ func New(config Config) *App {
 }
 
 // Open shows the window, at a Bot or one of its Threads if given. Any goroutine but the main one may call it.
-func (a *App) Open(bot, thread string) error {
+func (a *App) Open(bot, thread string) error { return a.open(openRequest{bot: bot, thread: thread}) }
+
+// OpenPage is Open for a page, such as [InboxPage].
+func (a *App) OpenPage(page string) error {
+	if !slices.Contains(pages, page) {
+		return i18n.Errorf("The page must be one of: %s", strings.Join(pages, ", "))
+	}
+	return a.open(openRequest{page: page})
+}
+
+func (a *App) open(request openRequest) error {
 	result := make(chan error, 1)
+	request.result = result
 	select {
-	case a.requests <- openRequest{bot, thread, result}:
+	case a.requests <- request:
 		return <-result
 	case <-a.ended:
 		return i18n.Errorf("Omacrew is closing.")
@@ -96,12 +109,17 @@ func (a *App) runWindow(ctx context.Context, first openRequest) {
 		app.Hold() // closing the window leaves the Bots working
 		look.apply(views)
 		w := newWindow(views, app, a.config)
-		w.open(first.bot, first.thread)
+		serve := func(request openRequest) {
+			if w.open(request.bot, request.thread); request.page != "" {
+				w.showPage(request.page)
+			}
+		}
+		serve(first)
 		views.Go(func(closing context.Context) {
 			for {
 				select {
 				case request := <-a.requests:
-					views.Post(func() { w.open(request.bot, request.thread) })
+					views.Post(func() { serve(request) })
 					request.result <- nil
 				case <-ctx.Done():
 					views.Post(app.Quit)

@@ -4,6 +4,7 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/resources/i18n"
+	"omacrew/ui/desktop"
 	"omacrew/ui/inbox"
 	"omacrew/ui/schedules"
 	"omacrew/ui/screen"
@@ -14,15 +15,18 @@ import (
 // The pages beside the sidebar. Those other than the Thread are named as their rows in sidebar.ui.
 const (
 	threadPage    = "thread"
-	inboxPage     = "inbox"
+	InboxPage     = "inbox"
 	teamPage      = "team"
 	schedulesPage = "schedules"
 	screensPage   = "screens"
+	DesktopPage   = "desktop"
 )
+
+var pages = []string{InboxPage, teamPage, schedulesPage, screensPage, DesktopPage}
 
 // showPage shows a page in place of the Thread. Each is made on first need.
 func (w *window) showPage(name string) {
-	if stillDictating(w.thread) || w.thread.Bot() == "" {
+	if stillDictating(w.thread) {
 		return
 	}
 	if w.Content.ChildByName(name) == nil {
@@ -32,6 +36,7 @@ func (w *window) showPage(name string) {
 	}
 	w.stopFinding()
 	w.putSidebarAway()
+	w.Pages.SetVisibleChildName("crew")
 	w.Content.SetVisibleChildName(name)
 	w.sidebar.SelectPage(name)
 }
@@ -39,7 +44,7 @@ func (w *window) showPage(name string) {
 // newPage also returns the box at the start of the page's header bar.
 func (w *window) newPage(name string) (root gtk.Widgetter, start *gtk.Box) {
 	switch name {
-	case inboxPage:
+	case InboxPage:
 		page := inbox.NewPage(w.views, w.open, func() { w.showPage(schedulesPage) })
 		return page.Root, page.Start
 	case teamPage:
@@ -47,6 +52,9 @@ func (w *window) newPage(name string) (root gtk.Widgetter, start *gtk.Box) {
 		return page.Root, page.Start
 	case schedulesPage:
 		page := schedules.NewPage(w.views, w.open)
+		return page.Root, page.Start
+	case DesktopPage:
+		page := desktop.NewPage(w.views, w.open)
 		return page.Root, page.Start
 	default:
 		wall := screen.NewWall(w.views, func(bot string) { w.show(bot, "", (*thread.Pane).ShowScreen) })
@@ -56,10 +64,14 @@ func (w *window) newPage(name string) (root gtk.Widgetter, start *gtk.Box) {
 
 // togglePage shows a page, or the Thread again.
 func (w *window) togglePage(name string) {
-	if w.Content.VisibleChildName() == name {
-		w.showExactly(w.thread.Bot(), w.thread.Thread())
-	} else {
+	switch {
+	case w.Content.VisibleChildName() != name:
 		w.showPage(name)
+	case w.thread.Bot() != "":
+		w.showExactly(w.thread.Bot(), w.thread.Thread())
+	default:
+		w.Content.SetVisibleChildName(threadPage)
+		w.sidebar.SelectPage("") // which leads to botsLoaded
 	}
 }
 

@@ -21,6 +21,7 @@ type window struct {
 	Window         *gtk.ApplicationWindow
 	Toasts         adw.ToastOverlay
 	AppBanner      adw.Banner
+	HostBanner     adw.Banner
 	Pages, Welcome *gtk.Stack
 	Content        *gtk.Stack
 	Split          adw.OverlaySplitView
@@ -38,6 +39,8 @@ type window struct {
 	detached []*threadWindow
 	// finding cancels the search for the Thread that is about to be shown, and is nil without one.
 	finding context.CancelFunc
+	// pausesOnClick is what the button of HostBanner says.
+	pausesOnClick bool
 }
 
 func newWindow(views *view.Context, app adw.Application, config Config) *window {
@@ -71,6 +74,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	w.Content.AddNamed(w.thread.Root, threadPage)
 	w.addActions(config)
 	w.watchAgents()
+	w.watchHost()
 
 	views.Watch(func(change crew.Change) {
 		if change.Kind == crew.StoreFailed {
@@ -86,11 +90,16 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 // botsLoaded keeps the window on a Bot that exists.
 func (w *window) botsLoaded(bots []store.BotSummary, worker string) {
 	showing := w.thread.Bot()
+	gone := (worker == "" || showing != worker) && !slices.ContainsFunc(bots, func(bot store.BotSummary) bool { return bot.ID == showing })
 	switch {
+	case w.Content.VisibleChildName() != threadPage:
+		if gone && showing != "" {
+			w.thread.Show("", "")
+		}
 	case len(bots) == 0:
 		w.thread.Show("", "")
 		w.Pages.SetVisibleChildName("welcome")
-	case w.finding == nil && (worker == "" || showing != worker) && !slices.ContainsFunc(bots, func(bot store.BotSummary) bool { return bot.ID == showing }):
+	case w.finding == nil && gone:
 		latest := slices.MaxFunc(bots, func(a, b store.BotSummary) int { return int(a.Updated - b.Updated) })
 		w.show(latest.ID, "", nil)
 	}

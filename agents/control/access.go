@@ -35,23 +35,59 @@ func admit(conn *net.UnixConn, verb string) error {
 	return err
 }
 
+// mayGrant refuses a call from below an attached MCP client. It is asked by each verb that would give a Bot or a
+// client more than it had.
+func (s *Server) mayGrant(c *call) error {
+	pid, err := peerPid(c.conn)
+	if err != nil {
+		return err
+	}
+	for _, attached := range s.Host.Clients() {
+		if process.Below(pid, attached.Pid) {
+			return i18n.Errorf("Only the person can do that, and this program was started by “%s”, a client of the Host tools. "+
+				"Use the window or another terminal.", attached.Name)
+		}
+	}
+	return stillThere(pid)
+}
+
+// mayGrantIf is for a verb that grants only with some arguments.
+func (s *Server) mayGrantIf(c *call, grants bool) error {
+	if !grants {
+		return nil
+	}
+	return s.mayGrant(c)
+}
+
 // peer reports whether the other end runs under our supervisor, and for which Bot.
 func peer(conn *net.UnixConn) (bot string, isBot bool, err error) {
-	raw, err := conn.SyscallConn()
+	pid, err := peerPid(conn)
 	if err != nil {
 		return "", false, err
+	}
+	bot, isBot = process.Owner(pid)
+	return bot, isBot, stillThere(pid)
+}
+
+func peerPid(conn *net.UnixConn) (int, error) {
+	raw, err := conn.SyscallConn()
+	if err != nil {
+		return 0, err
 	}
 	var credentials *unix.Ucred
 	failure := raw.Control(func(fd uintptr) {
 		credentials, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
 	})
 	if err := cmp.Or(failure, err); err != nil {
-		return "", false, err
+		return 0, err
 	}
-	bot, isBot = process.Owner(int(credentials.Pid))
-	// A process that has gone has no ancestors to tell on it.
-	if credentials.Pid > 0 && errors.Is(unix.Kill(int(credentials.Pid), 0), unix.ESRCH) {
-		return "", false, i18n.Errorf("The program that made the call has gone.")
+	return int(credentials.Pid), nil
+}
+
+// stillThere comes after a look at a process's ancestors: one that has gone has none to tell on it.
+func stillThere(pid int) error {
+	if pid > 0 && errors.Is(unix.Kill(pid, 0), unix.ESRCH) {
+		return i18n.Errorf("The program that made the call has gone.")
 	}
-	return bot, isBot, nil
+	return nil
 }

@@ -26,6 +26,8 @@ func (s *Server) handleApp() {
 	})
 	handle(s, client.Open, func(_ *call, target client.Target) (client.None, error) {
 		switch {
+		case target.Page != "":
+			return client.None{}, s.OpenPage(strings.ToLower(strings.TrimSpace(target.Page)))
 		case target.Thread != "":
 			thread, err := s.Crew.FindThread(target.Thread)
 			if err != nil {
@@ -47,7 +49,10 @@ func (s *Server) handleApp() {
 		}
 		return client.None{}, s.Crew.StopBot(target.Bot)
 	})
-	handle(s, client.SetPaused, func(_ *call, pause client.Switch) (client.None, error) {
+	handle(s, client.SetPaused, func(c *call, pause client.Switch) (client.None, error) {
+		if err := s.mayGrantIf(c, !pause.On); err != nil {
+			return client.None{}, err
+		}
 		return client.None{}, s.Crew.SetPaused(pause.On)
 	})
 }

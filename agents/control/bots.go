@@ -16,15 +16,21 @@ func (s *Server) handleBots() {
 		bots = slices.DeleteFunc(bots, func(bot store.BotSummary) bool { return bot.Worker })
 		return each(bots, func(summary store.BotSummary) client.Bot { return wireBot(summary.Bot) }), err
 	})
-	handle(s, client.CreateBot, func(_ *call, b client.NewBot) (client.Bot, error) {
+	handle(s, client.CreateBot, func(c *call, b client.NewBot) (client.Bot, error) {
 		off, err := crew.ParseToolGroups(b.ToolsOff)
-		if err != nil {
+		if err := cmp.Or(err, s.mayGrantIf(c, b.HostTools || b.Mode != "" || b.Trust != "")); err != nil {
 			return client.Bot{}, err
 		}
-		bot, err := s.Crew.CreateBot(store.Bot{ToolsOff: off, Name: b.Name, Agent: b.Agent, Selection: store.Selection(b.Selection), Instructions: b.Instructions, Folder: b.Folder})
+		bot, err := s.Crew.CreateBot(store.Bot{
+			Name: b.Name, Agent: b.Agent, Selection: store.Selection(b.Selection), Instructions: b.Instructions, Folder: b.Folder,
+			ToolsOff: off, HostTools: b.HostTools,
+		})
 		return wireBot(bot), err
 	})
-	handle(s, client.EditBot, func(_ *call, edit client.BotEdit) (client.Bot, error) {
+	handle(s, client.EditBot, func(c *call, edit client.BotEdit) (client.Bot, error) {
+		if err := s.mayGrantIf(c, edit.HostTools != nil && *edit.HostTools || edit.ToolsOff != nil || edit.Mode != nil || edit.Trust != nil); err != nil {
+			return client.Bot{}, err
+		}
 		bot, err := s.editBot(edit)
 		return wireBot(bot), err
 	})
@@ -64,6 +70,7 @@ func (s *Server) editBot(edit client.BotEdit) (bot store.Bot, err error) {
 		assign(&bot.Instructions, edit.Instructions)
 		assign(&bot.Folder, edit.Folder)
 		assign(&bot.ToolsOff, off)
+		assign(&bot.HostTools, edit.HostTools)
 		assign(&bot.Pinned, edit.Pinned)
 		assign(&bot.HideThinking, edit.HideThinking)
 		assign(&bot.HideTools, edit.HideTools)
@@ -85,8 +92,11 @@ func assign[T any](field, value *T) {
 
 func wireBot(bot store.Bot) client.Bot {
 	return client.Bot{
-		ID:     bot.ID,
-		NewBot: client.NewBot{Name: bot.Name, Agent: bot.Agent, Selection: client.Selection(bot.Selection), ToolsOff: bot.ToolsOff.Names(), Instructions: bot.Instructions, Folder: bot.Folder},
+		ID: bot.ID,
+		NewBot: client.NewBot{
+			Name: bot.Name, Agent: bot.Agent, Selection: client.Selection(bot.Selection), Instructions: bot.Instructions, Folder: bot.Folder,
+			ToolsOff: bot.ToolsOff.Names(), HostTools: bot.HostTools,
+		},
 		Pinned: bot.Pinned, HideThinking: bot.HideThinking, HideTools: bot.HideTools, Avatar: bot.Avatar, HasPicture: bot.HasPicture,
 	}
 }

@@ -10,7 +10,10 @@ func (s *Server) handleRequests() {
 		requests, err := s.Crew.Requests()
 		return each(requests, wireRequest), err
 	})
-	handle(s, client.Approve, func(_ *call, response client.Response) (client.Request, error) {
+	handle(s, client.Approve, func(c *call, response client.Response) (client.Request, error) {
+		if err := s.mayGrant(c); err != nil {
+			return client.Request{}, err
+		}
 		if response.Text != "" {
 			return s.respond(response.ID, func(request store.Request) error { return s.Crew.ApproveAs(request, response.Text) })
 		}
@@ -19,7 +22,10 @@ func (s *Server) handleRequests() {
 	handle(s, client.Reject, func(_ *call, response client.Response) (client.Request, error) {
 		return s.respond(response.ID, s.Crew.Reject)
 	})
-	handle(s, client.Answer, func(_ *call, response client.Response) (client.Request, error) {
+	handle(s, client.Answer, func(c *call, response client.Response) (client.Request, error) {
+		if err := s.mayGrant(c); err != nil {
+			return client.Request{}, err
+		}
 		return s.respond(response.ID, func(request store.Request) error { return s.Crew.Answer(request, response.Text) })
 	})
 }

@@ -7,6 +7,9 @@ import (
 
 func (s *Server) handleSelection() {
 	handle(s, client.Select, func(c *call, edit client.ThreadSelection) ([]client.Selector, error) {
+		if err := s.mayGrantIf(c, edit.Mode != nil || edit.Trust != nil); err != nil {
+			return nil, err
+		}
 		if err := s.Crew.Select(edit.Thread, func(selection *agents.Selection) { editSelection(selection, edit.SelectionEdit) }); err != nil {
 			return nil, err
 		}

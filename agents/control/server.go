@@ -1,5 +1,5 @@
 // Package control serves the Unix-socket API behind omacrewctl. It translates between the wire and the crew, and
-// holds one rule of its own: what a Bot's processes may ask.
+// holds one rule of its own: what the processes of a Bot or an MCP client may ask.
 package control
 
 import (
@@ -20,6 +20,7 @@ import (
 	"omacrew/agents/schedule"
 	"omacrew/agents/tools"
 	"omacrew/computer"
+	"omacrew/computer/host"
 	"omacrew/resources/i18n"
 )
 
@@ -36,9 +37,11 @@ type Services struct {
 	Schedules *schedule.Service
 	Computer  *computer.Computer
 	Tools     *tools.Server
-	// Open shows the window at a Bot or a Thread, and Quit begins to end the app.
-	Open func(bot, thread string) error
-	Quit func()
+	Host      *host.Gate
+	// Open shows the window at a Bot or a Thread, OpenPage at a page, and Quit begins to end the app.
+	Open     func(bot, thread string) error
+	OpenPage func(page string) error
+	Quit     func()
 }
 
 // Server listens on the control socket.
@@ -82,6 +85,7 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleSettings()
 	s.handleRequests()
 	s.handleScreens()
+	s.handleHost()
 	s.workers.Go(s.accept)
 	return s
 }
@@ -137,6 +141,11 @@ func (s *Server) serve(conn *net.UnixConn) {
 	}
 	if err == nil && request.Verb == string(client.AttachMCP) {
 		if err = s.serveMCP(c, request.Params); err == nil {
+			return
+		}
+	}
+	if err == nil && request.Verb == string(client.AttachHost) {
+		if err = s.serveHost(c); err == nil {
 			return
 		}
 	}

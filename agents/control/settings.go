@@ -6,7 +6,10 @@ import (
 )
 
 func (s *Server) handleSettings() {
-	handle(s, client.EditSettings, func(_ *call, edit client.SettingsEdit) (client.Settings, error) {
+	handle(s, client.EditSettings, func(c *call, edit client.SettingsEdit) (client.Settings, error) {
+		if err := s.mayGrantIf(c, edit.ChainMails != nil || edit.DailyCost != nil || edit.DailyTokens != nil); err != nil {
+			return client.Settings{}, err
+		}
 		settings, err := s.Crew.EditSettings(func(settings *store.Settings) {
 			assign(&settings.ProjectRoots, edit.ProjectRoots)
 			assign(&settings.SendDictation, edit.SendDictation)

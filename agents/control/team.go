@@ -26,7 +26,12 @@ func (s *Server) handleTeam() {
 		return each(chains, wireChain), err
 	})
 	handle(s, client.StopChain, s.changeChain(s.Crew.StopChain))
-	handle(s, client.ResumeChain, s.changeChain(s.Crew.ResumeChain))
+	handle(s, client.ResumeChain, func(c *call, ref client.ChainRef) (client.Chain, error) {
+		if err := s.mayGrant(c); err != nil {
+			return client.Chain{}, err
+		}
+		return s.changeChain(s.Crew.ResumeChain)(c, ref)
+	})
 	handle(s, client.ListSpending, func(_ *call, days client.Limit) ([]client.Spending, error) {
 		spending, err := s.Crew.SpendingSince(store.Day(time.Now().AddDate(0, 0, 1-days.Limit)))
 		return each(spending, func(row store.Spending) client.Spending {

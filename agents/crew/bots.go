@@ -62,7 +62,7 @@ func (c *Crew) EditBot(nameOrID string, edit func(*store.Bot)) (store.Bot, error
 	return bot, err
 }
 
-// DuplicateBot creates a Bot like another, without its Threads. Edit gives it a name, and may change the rest,
+// DuplicateBot creates a Bot like another, without its Threads or the Host tools. Edit gives it a name, and may change the rest,
 // its Agent included.
 func (c *Crew) DuplicateBot(nameOrID string, edit func(*store.Bot)) (store.Bot, error) {
 	original, err := c.FindBot(nameOrID)
@@ -70,7 +70,7 @@ func (c *Crew) DuplicateBot(nameOrID string, edit func(*store.Bot)) (store.Bot, 
 		return original, err
 	}
 	bot := original
-	bot.Pinned = false
+	bot.Pinned, bot.HostTools = false, false
 	edit(&bot)
 	if !strings.EqualFold(bot.Agent, original.Agent) && bot.Selection == original.Selection {
 		bot.Selection = store.Selection{} // each Agent has names of its own
@@ -116,6 +116,9 @@ func (c *Crew) botWritten(bot store.Bot, err error) error {
 
 // tidyBot checks the folder and the Selection only if they have changed, since a disk or a mode may be away.
 func (c *Crew) tidyBot(bot *store.Bot, before store.Bot) (err error) {
+	if err := c.mayGrant(); err != nil && widens(before, *bot) {
+		return err
+	}
 	if bot.Selection != before.Selection {
 		if bot.Selection, err = c.tidySelection(*bot, "", bot.Selection); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package crew
 
 import (
+	"cmp"
 	"errors"
 	"strconv"
 	"strings"
@@ -22,7 +23,7 @@ func (c *Crew) FindChain(id string) (store.Chain, error) {
 // ResumeChain lets a paused Chain have as many mails again.
 func (c *Crew) ResumeChain(id int64) error {
 	settings, err := c.Settings()
-	if err != nil {
+	if err := cmp.Or(err, c.mayGrant()); err != nil {
 		return err
 	}
 	threads, err := c.config.Store.ResumeChain(id, settings.ChainMails, pausedChain(settings.ChainMails))

@@ -30,6 +30,8 @@ const (
 	TeamChanged
 	MemoryChanged
 	SchedulesChanged
+	// HostChanged covers the gate before the Host tools: its feed, clients, settings and input lock.
+	HostChanged
 	// StoreFailed says that something of a Thread could not be written, and so is in no notice either.
 	StoreFailed
 )

@@ -28,6 +28,10 @@ type Config struct {
 	Worktrees string
 	// Decide, if set, takes the person's decision on a Request of the kind [store.Check], and closes that.
 	Decide func(request store.Request, approved bool) error
+	// MayGrant, if set, can refuse whatever would give a Bot or a client more than it had.
+	MayGrant func() error
+	// Pausing, if set, is called as soon as all Bots are paused, before their Turns are stopped.
+	Pausing func()
 	// PauseFile exists while all Bots are paused. It is a file so that a client can tell without the app.
 	PauseFile string
 	// Env returns the environment of Agent processes. It may take seconds the first time.
@@ -78,6 +82,9 @@ type Crew struct {
 	capAsked string
 	// helpCalls maps the id of a call for help to a chan string, for as long as the Bot's tool call waits.
 	helpCalls sync.Map
+	// hostMu keeps hostCalls, by the id of their Requests, in step with the store.
+	hostMu    sync.Mutex
+	hostCalls map[int64]hostCall
 
 	mu      sync.Mutex
 	closed  bool
@@ -108,6 +115,8 @@ func Start(config Config) (*Crew, error) {
 		callers: map[string]Caller{},
 		leaving: map[string]bool{},
 		stops:   map[string]store.Time{},
+
+		hostCalls: map[int64]hostCall{},
 	}
 	c.pause.load(config.PauseFile)
 	settings, err := c.Settings()

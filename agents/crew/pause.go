@@ -29,6 +29,9 @@ func (c *Crew) SetPaused(paused bool) error {
 	c.pause.turning.Lock()
 	defer c.pause.turning.Unlock()
 	if !paused {
+		if err := c.mayGrant(); err != nil && c.Paused() {
+			return err
+		}
 		if err := os.RemoveAll(c.config.PauseFile); err != nil {
 			return err
 		}
@@ -37,6 +40,9 @@ func (c *Crew) SetPaused(paused bool) error {
 		return c.resumeQueue()
 	}
 	c.pause.on.Store(true) // even if the disk is full
+	if c.config.Pausing != nil {
+		c.config.Pausing()
+	}
 	c.Announce(Change{Kind: PauseChanged})
 	threads, err := c.busyThreads("")
 	return errors.Join(err,

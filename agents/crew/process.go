@@ -110,6 +110,7 @@ func (c *Crew) identity(bot store.Bot) (resources.Identity, store.ToolGroups, er
 	const screenTools = store.ComputerTools | store.BrowserTools
 	off, err := c.ToolsOff(bot.ID)
 	identity := resources.Identity{Name: bot.Name, Instructions: bot.Instructions, Screen: off&screenTools != screenTools, Schedules: off&store.ScheduleTools == 0}
+	identity.Host = bot.HostTools && !bot.Worker
 	if worker, missing := c.Worker(bot.ID); missing == nil {
 		parent, _ := c.Bot(worker.Parent) // ToolsOff reports one that is gone
 		identity.Parent, identity.Branch = parent.Name, worker.Branch

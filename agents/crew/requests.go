@@ -83,7 +83,12 @@ func (c *Crew) FindRequest(id string) (store.Request, error) {
 
 // Approve grants an approval, says that help has been given, or hands back the Screen that a reminder is about.
 func (c *Crew) Approve(request store.Request) error {
+	if err := c.mayGrant(); err != nil {
+		return err
+	}
 	switch request.Kind {
+	case store.HostCall:
+		return c.decideHost(request, true)
 	case store.Question:
 		return i18n.Errorf("Request %d is a question, so it needs an answer.", request.ID)
 	case store.Help:
@@ -103,6 +108,8 @@ func (c *Crew) Approve(request store.Request) error {
 // Reject refuses an approval, stops a paused Chain and dismisses any other Request.
 func (c *Crew) Reject(request store.Request) error {
 	switch request.Kind {
+	case store.HostCall:
+		return c.decideHost(request, false)
 	case store.Question:
 		return c.reply(request, agents.Reply{}, i18n.T("Dismissed: %s"))
 	case store.Help:
@@ -133,7 +140,7 @@ func (c *Crew) ApproveAs(request store.Request, option string) error {
 // line or with commas between. Any other answer is refused, unless the question takes typed ones.
 func (c *Crew) Answer(request store.Request, answer string) error {
 	switch answer = tidyText(answer); request.Kind {
-	case store.Approval, store.Reminder, store.ChainLimit, store.DailyCap, store.Check:
+	case store.Approval, store.Reminder, store.ChainLimit, store.DailyCap, store.Check, store.HostCall:
 		return i18n.Errorf("Request %d is an approval, so approve or reject it.", request.ID)
 	case store.Help:
 		return c.answerHelp(request, true, answer)
@@ -184,6 +191,9 @@ func optionMeant(options []string, typed string) (string, bool) {
 
 // reply passes the person's response on. Verdict words the notice, around the Request's summary.
 func (c *Crew) reply(request store.Request, reply agents.Reply, verdict string) error {
+	if err := c.mayGrant(); err != nil && reply.Accepted {
+		return err
+	}
 	return c.ask(store.Thread{ID: request.Thread, Bot: request.Bot}, func(r *runner) error {
 		open, ok := r.requests[request.ID]
 		if !ok {

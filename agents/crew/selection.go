@@ -74,7 +74,11 @@ func (c *Crew) Select(threadID string, edit func(*agents.Selection)) error {
 			if err != nil {
 				return err
 			}
+			before := thread.Selection
 			edit((*agents.Selection)(&thread.Selection))
+			if err := c.mayGrant(); err != nil && (thread.Selection.Mode != before.Mode || thread.Selection.Trust != before.Trust) {
+				return err
+			}
 			if thread.Selection, err = c.tidySelection(bot, thread.ID, thread.Selection); err != nil {
 				return err
 			}

@@ -26,6 +26,9 @@ func (c *Crew) EditSettings(edit func(*store.Settings)) (store.Settings, error) 
 	before := slices.Clone(settings.ProjectRoots)
 	was := settings
 	edit(&settings)
+	if err := c.mayGrant(); err != nil && (settings.ChainMails != was.ChainMails || settings.DailyCost != was.DailyCost || settings.DailyTokens != was.DailyTokens) {
+		return was, err
+	}
 
 	roots := []string{}
 	for _, root := range settings.ProjectRoots {

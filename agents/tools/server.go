@@ -15,6 +15,7 @@ import (
 	"omacrew/agents/crew"
 	"omacrew/agents/schedule"
 	"omacrew/computer"
+	"omacrew/computer/host"
 	"omacrew/store"
 )
 
@@ -26,7 +27,9 @@ type Server struct {
 	Computer  *computer.Computer
 	Crew      *crew.Crew
 	Schedules *schedule.Service
-	Version   string
+	// Host, if set, lends its tools to the Bots for which the person has turned them on.
+	Host    *host.Gate
+	Version string
 	// HelpPatience is how long a call for help stays open before the Bot is told to end its Turn. Zero means 30 s.
 	HelpPatience time.Duration
 }
@@ -69,6 +72,10 @@ func (s *Server) Serve(ctx context.Context, caller crew.Caller, conn io.ReadWrit
 				}
 				return t.call(ctx, caller, request.Params.Arguments), nil
 			})
+	}
+	if bot, _ := s.Crew.Bot(caller.Bot); s.Host != nil && s.Crew.HasHostTools(bot.ID) {
+		allowed := func() bool { return s.Crew.HasHostTools(bot.ID) }
+		defer s.Host.Lend(server, host.Client{Name: bot.Name, Bot: bot.ID, Thread: caller.Thread}, allowed)()
 	}
 	err = server.Run(ctx, &mcp.IOTransport{Reader: conn, Writer: unclosed{conn}})
 	if ctx.Err() != nil {

@@ -13,7 +13,7 @@ import (
 var layers = [][]string{
 	{"cmd", "agents/agenttest/tour", "agents/agenttest/apptest", "agents/agenttest/conformance"},
 	{"ui"},
-	{"ui/sidebar", "ui/team", "ui/thread", "ui/search", "ui/schedules"},
+	{"ui/sidebar", "ui/team", "ui/thread", "ui/search", "ui/schedules", "ui/desktop"},
 	{"ui/composer", "ui/screen", "ui/inbox", "ui/settings"},
 	{"ui/files", "ui/prose", "ui/uitest"},
 	{"ui/view"},

@@ -30,6 +30,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	if err := startLog(paths); err != nil {
 		return err
 	}
+	findSession := joinSession(o.headless)
 	relay, err := client.Sibling("omacrewctl")
 	if err != nil {
 		return i18n.Errorf("The program omacrewctl is neither beside omacrew nor on PATH. Install Omacrew again.")
@@ -72,6 +73,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 
 	search := &program.Search{Base: agentEnvironment(screens.Display(), links), First: links}
 	var schedules *schedule.Service // nor is a Request decided before then
+	var gate laterGate
 	service, err = crew.Start(crew.Config{
 		Store:  database,
 		Agents: builtInAgents(paths, search),
@@ -91,9 +93,14 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 			}}
 		},
 		BotDeleted: screens.Release,
-		Stopped:    screens.Forget,
-		Takeovers:  screens,
-		Decide:     func(request store.Request, approved bool) error { return schedules.Decide(request, approved) },
+		Stopped: func(bot, thread string) {
+			screens.Forget(bot, thread)
+			gate.stop(thread)
+		},
+		Takeovers: screens,
+		MayGrant:  gate.mayGrant,
+		Pausing:   gate.interrupt,
+		Decide:    func(request store.Request, approved bool) error { return schedules.Decide(request, approved) },
 		Apply: func(s store.Settings) error {
 			return screens.Configure(computer.Settings{Size: image.Pt(s.ScreenWidth, s.ScreenHeight), MaxScreens: s.MaxScreens, Record: s.ReplayMB > 0})
 		},
@@ -106,20 +113,29 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		return err
 	}
 
+	defer schedules.Close()
+
+	var services control.Services // no notification can be clicked before the control socket is served
+	services.Host, err = startGate(database, service, findSession, relay, func(page string) error { return services.OpenPage(page) })
+	if err != nil {
+		return err
+	}
+	gate.Store(services.Host)
+	defer services.Host.Close()
+
 	window := ui.New(ui.Config{
-		Services: view.Services{Crew: service, Computer: screens, Schedules: schedules, ScratchDir: paths.Runtime},
+		Services: view.Services{Crew: service, Computer: screens, Schedules: schedules, Host: services.Host, ScratchDir: paths.Runtime},
 		Version:  client.Version,
 		Banner:   os.Getenv("OMACREW_BANNER"),
 		Quit:     quit,
 	})
-	services := control.Services{
-		Crew: service, Computer: screens, Schedules: schedules, Open: window.Open, Quit: quit,
-		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Version: client.Version},
+	services = control.Services{
+		Crew: service, Computer: screens, Schedules: schedules, Host: services.Host, Open: window.Open, OpenPage: window.OpenPage, Quit: quit,
+		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Host: services.Host, Version: client.Version},
 	}
 	if o.headless {
-		services.Open = func(string, string) error {
-			return i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
-		}
+		noWindow := i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
+		services.Open, services.OpenPage = func(string, string) error { return noWindow }, func(string) error { return noWindow }
 	}
 	defer control.Serve(listener, services).Close()
 	defer service.Close() // so that Turns end as interrupted before their tools go away

@@ -41,18 +41,19 @@ func (c *cli) doctor() *cobra.Command {
 		if err != nil {
 			checks = []client.Check{{Name: "app", Required: true, Detail: err.Error()}}
 		}
-		err = show(c, checks, nil, table(c, func(check client.Check) []string {
-			verdict := i18n.T("ok")
-			if !check.OK {
-				verdict = i18n.T("problem")
-			}
-			return []string{verdict, check.Name, check.Detail}
-		}))
+		err = show(c, checks, nil, table(c, checkRow))
 		if slices.ContainsFunc(checks, func(check client.Check) bool { return check.Required && !check.OK }) {
 			return failure{err, 1}
 		}
 		return err
 	})
+}
+
+func checkRow(check client.Check) []string {
+	if check.OK {
+		return []string{i18n.T("ok"), check.Name, check.Detail}
+	}
+	return []string{i18n.T("problem"), check.Name, check.Detail}
 }
 
 func (c *cli) quit() *cobra.Command {
@@ -72,9 +73,12 @@ func (c *cli) quit() *cobra.Command {
 }
 
 func (c *cli) open() *cobra.Command {
-	return verb("open [BOT]", i18n.T("Show the window"), 0, 1, func(args []string) error {
-		return perform(c, client.Open, client.Target{Bot: optional(args)}, nil)
+	var page string
+	command := verb("open [BOT]", i18n.T("Show the window"), 0, 1, func(args []string) error {
+		return perform(c, client.Open, client.Target{Bot: optional(args), Page: page}, nil)
 	})
+	command.Flags().StringVar(&page, "page", "", i18n.T("show inbox, team, schedules, screens or desktop"))
+	return command
 }
 
 func (c *cli) stop() *cobra.Command {
@@ -84,7 +88,7 @@ func (c *cli) stop() *cobra.Command {
 }
 
 func (c *cli) pause() *cobra.Command {
-	command := verb("pause on|off", i18n.T("Stop all Bots and start no Turn until it is switched off"), 1, 1, func(args []string) error {
+	command := verb("pause on|off", i18n.T("Stop all Bots and block the Host tools until it is switched off"), 1, 1, func(args []string) error {
 		return perform(c, client.SetPaused, client.Switch{On: args[0] == "on"}, nil)
 	})
 	command.ValidArgs, command.Args = []string{"on", "off"}, cobra.MatchAll(command.Args, cobra.OnlyValidArgs)

@@ -33,6 +33,7 @@ func TestOnlyThePersonDecidesRequests(t *testing.T) {
 	shell, _ := r.useTool("", "bash", `{"command":"`+ctl+` approve `+deploy.ID+`; echo status $?; `+ctl+` status"}`)
 	r.expectContains(shell.Text, "Only the person can do that", "status 1", "Requests waiting: 3")
 	r.expectFailure(r.Run("screen", "exec", "Ada", "--", "env", "OMACREW_HOME="+r.Home+"/omacrew", ctl, "approve", deploy.ID), 1, "Only the person")
+	r.Env = append(r.Env, "OMACREW_TOKEN=guess", "OMACREW_SOCKET="+r.Home+"/omacrew/run/control.sock")
 	r.expectFailure(r.Run("mcp"), 1, "Only the Agent of a running Thread")
 
 	r.expectFailure(r.Run("approve"), 1, "Several Requests")

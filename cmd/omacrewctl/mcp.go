@@ -10,21 +10,14 @@ import (
 	"omacrew/resources/i18n"
 )
 
-// mcp only copies bytes. The server itself is in the app, beside the Screens that its tools work on.
+// mcp only copies bytes. The servers themselves are in the app, beside the gate and the Screens.
 func (c *cli) mcp() *cobra.Command {
-	return verb("mcp", i18n.T("Relay an Agent’s MCP session to the app; Omacrew starts this itself"), 0, 0, func([]string) error {
-		socket, token := os.Getenv(client.SocketVariable), os.Getenv(client.TokenVariable)
-		if socket == "" || token == "" {
-			return i18n.Errorf("Only the Agent of a running Thread can use these tools.")
-		}
-		conn, err := client.Dial(socket)
+	return verb("mcp", i18n.T("Serve the Host tools to an MCP client, on standard input and output"), 0, 0, func([]string) error {
+		conn, err := attachMCP()
 		if err != nil {
 			return err
 		}
 		defer conn.Close()
-		if _, err := client.AttachMCP.Call(conn, client.Credential{Token: token}); err != nil {
-			return err
-		}
 		go func() { // ends with the process
 			_, _ = io.Copy(conn, c.in)
 			_ = conn.CloseWrite()
@@ -32,4 +25,20 @@ func (c *cli) mcp() *cobra.Command {
 		_, err = io.Copy(c.out, conn)
 		return err
 	})
+}
+
+// attachMCP reaches a Bot's tools if it has been given a token, and else the Host tools.
+func attachMCP() (conn *client.Conn, err error) {
+	token := os.Getenv(client.TokenVariable)
+	if token == "" {
+		if conn, err = connect(); err == nil {
+			_, err = client.AttachHost.Call(conn, client.None{})
+		}
+	} else if conn, err = client.Dial(os.Getenv(client.SocketVariable)); err == nil {
+		_, err = client.AttachMCP.Call(conn, client.Credential{Token: token})
+	}
+	if err != nil && conn != nil {
+		conn.Close()
+	}
+	return conn, err
 }

@@ -29,6 +29,28 @@ func Owner(pid int) (owner string, supervised bool) {
 	return "", false
 }
 
+// Parent returns the parent of a process, or 0 if that cannot be told.
+func Parent(pid int) int {
+	parent, _ := parentOf(pid)
+	return parent
+}
+
+// Below reports whether pid is the ancestor or descends from it. Our own descendants do not count, even if the
+// ancestor has started us, and nothing is below init.
+func Below(pid, ancestor int) bool {
+	for self, at := os.Getpid(), pid; at > 1 && at != self; {
+		if at == ancestor {
+			return true
+		}
+		parent, alive := parentOf(at)
+		if !alive && at != pid {
+			parent = pid // as in Owner
+		}
+		at = parent
+	}
+	return false
+}
+
 // parentOf returns 0 for a process that is gone, or that another user hides from us.
 func parentOf(pid int) (parent int, alive bool) {
 	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")

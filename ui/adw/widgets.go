@@ -86,6 +86,9 @@ func (b Banner) SetButtonLabel(label string) { b.SetObjectProperty("button-label
 // SetRevealed shows or hides the banner.
 func (b Banner) SetRevealed(revealed bool) { b.SetObjectProperty("revealed", revealed) }
 
+// ConnectButtonClicked calls f for each click on its button.
+func (b Banner) ConnectButtonClicked(f func()) { b.Connect("button-clicked", f) }
+
 // Bin is an AdwBin.
 type Bin struct{ *gtk.Widget }
 
@@ -185,6 +188,24 @@ func (r ComboRow) ConnectSelected(f func()) { r.NotifyProperty("selected", f) }
 
 // SetSubtitle sets the subtitle. The row must have use-markup off.
 func (r ComboRow) SetSubtitle(subtitle string) { r.SetObjectProperty("subtitle", subtitle) }
+
+// ToggleGroup is an AdwToggleGroup.
+type ToggleGroup struct{ *gtk.Widget }
+
+// Active is the position of the toggle that is.
+func (g ToggleGroup) Active() uint {
+	defer runtime.KeepAlive(g)
+	return uint(C.adw_toggle_group_get_active((*C.AdwToggleGroup)(native(g))))
+}
+
+// SetActive chooses a toggle by its position.
+func (g ToggleGroup) SetActive(position uint) {
+	C.adw_toggle_group_set_active((*C.AdwToggleGroup)(native(g)), C.guint(position))
+	runtime.KeepAlive(g)
+}
+
+// ConnectActive calls f when another toggle has become active.
+func (g ToggleGroup) ConnectActive(f func()) { g.NotifyProperty("active", f) }
 
 // WrapBox is an AdwWrapBox.
 type WrapBox struct{ *gtk.Widget }

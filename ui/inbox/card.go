@@ -90,11 +90,13 @@ func (c *card) show(request store.Request) {
 		heading, reject, accept = i18n.T("%s is paused"), i18n.T("Wait"), i18n.T("Go On Today")
 	case store.Check:
 		heading, reject, accept = i18n.T("%s needs your approval"), i18n.T("Reject"), i18n.T("Approve")
+	case store.HostCall:
+		heading, reject, accept = i18n.T("%s wants to use your desktop"), i18n.T("Deny"), i18n.T("Allow Once")
 	case store.Question:
 	}
 	here := c.column.open == nil
 	c.TakeControl.SetVisible(request.Kind == store.Help && here)
-	c.Open.SetVisible(!here)
+	c.Open.SetVisible(!here && request.Thread != "")
 	view.SetClass(c.Accept, "suggested-action", request.Kind != store.Help)
 	view.SetText(c.Heading, fmt.Sprintf(heading, request.BotName))
 	view.SetText(c.Summary, view.Clip(revealed(summaryOf(request))))

@@ -31,6 +31,13 @@ func NewCards(views *view.Context) *Cards {
 	return c
 }
 
+// NewCardsOfAll returns one for the Requests of any Thread, which open shows.
+func NewCardsOfAll(views *view.Context, open func(bot, thread string)) *Cards {
+	c := NewCards(views)
+	c.open = open
+	return c
+}
+
 // Show brings the column up to date.
 func (c *Cards) Show(requests []store.Request) {
 	ids := view.Keys(requests, func(r store.Request) int64 { return r.ID })

@@ -38,9 +38,8 @@ type contents struct {
 
 // NewPage returns a Page, which reads nothing while it is out of sight. Open shows a Thread, and schedules that page.
 func NewPage(views *view.Context, open func(bot, thread string), schedules func()) *Page {
-	p := &Page{views: views, cards: NewCards(views), news: view.NewSections(), schedules: schedules}
+	p := &Page{views: views, cards: NewCardsOfAll(views, open), news: view.NewSections(), schedules: schedules}
 	view.Build("inbox.ui", p)
-	p.cards.open = open
 	p.Open.Append(p.cards.Root)
 	p.Column.Append(p.news.Root)
 	p.ReadAll.ConnectClicked(func() { views.Do(p.Root, views.Crew.MarkAllRead) })

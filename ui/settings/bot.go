@@ -28,7 +28,7 @@ type botDialog struct {
 	Name                                adw.EntryRow
 	Agent, Model, Mode, Effort, Trust   adw.ComboRow
 	Computer, Browser, Mail             adw.SwitchRow
-	Delegation, Schedules               adw.SwitchRow
+	Delegation, Schedules, Host         adw.SwitchRow
 	Defaults                            *gtk.Widget
 	Warning                             *gtk.Label
 	Folder                              adw.ActionRow
@@ -72,6 +72,9 @@ func newBotDialog(views *view.Context, bot store.Bot, save storeBot, saved func(
 		tools.SetActive(bot.ToolsOff&(1<<i) == 0)
 		tools.ConnectToggled(func() { d.bot.ToolsOff ^= 1 << i })
 	}
+	d.Host.SetActive(bot.HostTools)
+	d.Host.SetVisible(!bot.Worker)
+	d.Host.ConnectToggled(func() { d.bot.HostTools = d.Host.Active() })
 	d.Shuffle.ConnectClicked(func() {
 		d.bot.Avatar, d.bot.HasPicture, d.picture = store.NewAvatar(), false, nil
 		d.avatar.Show(d.bot)
@@ -124,7 +127,7 @@ func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
 	view.Write(d.views, func() (store.Bot, error) {
 		bot, err := save(func(bot *store.Bot) {
 			bot.Name, bot.Agent, bot.Instructions, bot.Folder, bot.Avatar = form.Name, form.Agent, form.Instructions, form.Folder, form.Avatar
-			bot.Selection, bot.ToolsOff = form.Selection, form.ToolsOff
+			bot.Selection, bot.ToolsOff, bot.HostTools = form.Selection, form.ToolsOff, form.HostTools
 		})
 		if err != nil || png == nil {
 			return bot, err

@@ -62,8 +62,9 @@ func (p *Pane) prepare() func() (state, error) {
 		s.agent, _ = service.Agent(s.bot.Agent) // a Turn says if it is gone
 		s.selectors = service.Selectors(s.bot, s.thread)
 		s.others, errs[2] = service.Requests()
-		s.requests = slices.DeleteFunc(slices.Clone(s.others), func(r store.Request) bool { return r.Thread != thread })
-		s.others = slices.DeleteFunc(s.others, func(r store.Request) bool { return r.Thread == thread })
+		own := func(r store.Request) bool { return thread != "" && r.Thread == thread } // a client's has no Thread
+		s.requests = slices.DeleteFunc(slices.Clone(s.others), func(r store.Request) bool { return !own(r) })
+		s.others = slices.DeleteFunc(s.others, own)
 		return s, errors.Join(errs[:]...)
 	}
 }

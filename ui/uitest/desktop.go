@@ -104,7 +104,7 @@ func (d *Desktop) startSway() {
 	d.t.Helper()
 	display := d.startService([]string{"sway", "--unsupported-gpu", "--config", d.writeFile("sway.conf", swayConfig)},
 		"SWAYSOCK="+d.swaySocket(), "WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_HEADLESS_OUTPUTS=1", "WLR_LIBINPUT_NO_DEVICES=1")
-	d.env = append(d.env, "WAYLAND_DISPLAY="+display)
+	d.env = append(d.env, "WAYLAND_DISPLAY="+display, "SWAYSOCK="+d.swaySocket())
 
 	var err error
 	d.sway, err = sway.Dial(d.swaySocket())

@@ -17,6 +17,7 @@ import (
 	"omacrew/agents/mailbox"
 	"omacrew/agents/schedule"
 	"omacrew/computer"
+	"omacrew/computer/host"
 )
 
 // Services is what the window shows and acts on.
@@ -24,6 +25,7 @@ type Services struct {
 	Crew      *crew.Crew
 	Computer  *computer.Computer
 	Schedules *schedule.Service
+	Host      *host.Gate
 	// ScratchDir is a private folder that is emptied when the app ends.
 	ScratchDir string
 }

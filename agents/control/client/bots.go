@@ -11,6 +11,8 @@ type NewBot struct {
 	Folder string `json:"folder"`
 	// ToolsOff has some of computer, browser, mail, delegation and schedules.
 	ToolsOff []string `json:"tools_off"`
+	// HostTools offers it those of the person's own desktop.
+	HostTools bool `json:"host_tools"`
 }
 
 // Bot describes a Bot.
@@ -40,6 +42,7 @@ type BotEdit struct {
 	Instructions *string   `json:"instructions,omitempty"`
 	Folder       *string   `json:"folder,omitempty"`
 	ToolsOff     *[]string `json:"tools_off,omitempty"`
+	HostTools    *bool     `json:"host_tools,omitempty"`
 	Pinned       *bool     `json:"pinned,omitempty"`
 	HideThinking *bool     `json:"hide_thinking,omitempty"`
 	HideTools    *bool     `json:"hide_tools,omitempty"`

@@ -10,6 +10,8 @@ type None struct{}
 type Target struct {
 	Bot    string `json:"bot,omitempty"`
 	Thread string `json:"thread,omitempty"`
+	// Page is for [Open] alone, in place of the others.
+	Page string `json:"page,omitempty"`
 }
 
 // Switch turns something on or off.

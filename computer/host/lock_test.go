@@ -1,0 +1,100 @@
+package host_test
+
+import (
+	"testing"
+	"time"
+
+	"omacrew/build-aux/testbed"
+	"omacrew/computer/host"
+	"omacrew/store"
+)
+
+func (r *rig) awaitFreeInput() {
+	r.t.Helper()
+	testbed.Receive(r.t, r.released, "the devices to be released")
+	r.await("the lock to be free", func() bool { return r.InputHolder() == "" })
+}
+
+func TestInputIsExclusiveUntilItsHolderDies(t *testing.T) {
+	r := newRig(t)
+	one, two := r.connect("One"), r.connect("Two")
+	r.expect(one.start("list_windows", arguments{}), `Points\":false`)
+	r.set("click", store.Allow)
+	r.expect(one.start("list_windows", arguments{}), `Points\":true`)
+	r.expectRan("list_windows")
+	r.expectRan("list_windows")
+
+	one.succeeds("click")
+	two.isRefused("click", "Another client is using the pointer")
+	two.succeeds("list_windows")
+	one.start("click", arguments{Linger: true})
+	r.expectRan("click")
+	one.die()
+	r.awaitFreeInput()
+	two.succeeds("click")
+	r.awaitLine("blocked | Two | Do click | One has the pointer and keyboard")
+}
+
+func TestAnIdleHolderLosesInput(t *testing.T) {
+	r := prepareRig(t)
+	r.config.InputIdle = 10 * time.Millisecond
+	r.start().set("click", store.Allow)
+	r.connect("One").succeeds("click")
+	r.awaitFreeInput()
+	r.connect("Two").succeeds("click")
+}
+
+func TestPauseCutsInputMidCall(t *testing.T) {
+	r := newRig(t)
+	r.set("click", store.Allow)
+	call := r.connect("One").start("click", arguments{Linger: true})
+	r.expectRan("click")
+	r.check(r.crew.SetPaused(true))
+	r.expectRefusal(call, "The person has paused")
+	r.awaitFreeInput()
+	r.check(r.crew.SetPaused(false))
+}
+
+func TestNothingIsGrantedWhileAClientHoldsInput(t *testing.T) {
+	r := newRig(t)
+	r.set("click", store.Allow)
+	c := r.connect("Clicker")
+	call := c.start("close_window", arguments{})
+	request := r.awaitRequest()
+	c.succeeds("click")
+
+	const why = "while Clicker has your pointer and keyboard"
+	r.expectError(r.crew.Approve(request), why)
+	r.expectError(r.Apply(host.Edit{Tool: "close_window", Permission: "allow"}), why)
+	r.expectError(r.crew.ResumeChain(1), why)
+	_, err := r.crew.EditSettings(func(s *store.Settings) { s.ChainMails++ })
+	r.expectError(err, why)
+	r.expectError(r.crew.Choose(store.Request{Kind: store.Question}, []string{"Yes"}, ""), why)
+
+	r.set("screenshot", store.Off)
+	r.check(r.crew.Reject(request))
+	r.expectRefusal(call, "The person has denied")
+}
+
+func TestAHolderThatAsksLetsGoSoThatThePersonCanApprove(t *testing.T) {
+	r := newRig(t)
+	r.set("click", store.Allow)
+	c := r.connect("Clicker")
+	c.succeeds("click")
+	call := c.start("close_window", arguments{})
+	r.awaitFreeInput()
+	r.check(r.crew.Approve(r.awaitRequest()))
+	r.expect(call, "done: ")
+}
+
+func TestTheLastClickOfAHolderCannotGrant(t *testing.T) {
+	r := prepareRig(t)
+	r.config.InputTail = time.Hour
+	r.start().set("click", store.Allow)
+	c := r.connect("Clicker")
+	c.succeeds("click")
+	c.start("close_window", arguments{})
+	r.expectError(r.crew.Approve(r.awaitRequest()), "while Clicker has")
+	r.check(r.crew.SetPaused(true))
+	r.expectError(r.crew.SetPaused(false), "while Clicker has")
+}

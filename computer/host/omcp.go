@@ -1,0 +1,115 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"syscall"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"omacrew/computer/host/verb"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+const maxOMCPConfig = 1 << 20
+
+// omcpConfig is OMCP's config.json.
+type omcpConfig struct {
+	Profile         string
+	Paused          bool
+	NotifyOnConnect *bool
+	Tools           map[string]string
+}
+
+func (g *Gate) omcpPath() string {
+	return filepath.Join(g.config.Session().Get("HOME"), ".config", "omcp", "config.json")
+}
+
+func readOMCP(path string) (config omcpConfig, err error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a FIFO would hold up the start
+	if err != nil {
+		return config, err
+	}
+	defer file.Close()
+	content, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxOMCPConfig+1))
+	switch {
+	case err != nil:
+		return config, err
+	case len(content) > maxOMCPConfig:
+		return config, i18n.Errorf("it is larger than %d MB", maxOMCPConfig>>20)
+	}
+	if err = json.Unmarshal(content, &config); err == nil && config.Profile == "" && config.Tools == nil {
+		err = i18n.Errorf("it has neither a profile nor tools")
+	}
+	return config, err
+}
+
+// Import takes the permissions from OMCP's config.json, or from the usual one for "". If OMCP was paused, it pauses.
+// Barred is as in [Edit].
+func (g *Gate) Import(path string, barred error) error {
+	path = cmp.Or(path, g.omcpPath())
+	config, err := readOMCP(path)
+	var imported store.HostSettings
+	if err == nil {
+		imported, err = g.fromOMCP(config)
+	}
+	if err != nil {
+		return i18n.Errorf("OMCP’s settings in %s cannot be read: %w", path, err)
+	}
+	if config.Paused {
+		err = g.config.Person.SetPaused(true)
+	}
+	if err == nil {
+		err = g.change(barred, func(settings *store.HostSettings) error {
+			*settings = imported
+			return nil
+		})
+	}
+	if err == nil {
+		g.notice(i18n.T("The permissions were imported from OMCP"), "")
+	}
+	return err
+}
+
+func (g *Gate) fromOMCP(config omcpConfig) (store.HostSettings, error) {
+	settings := store.HostSettings{
+		Profile: tidyName(config.Profile), Announce: config.NotifyOnConnect == nil || *config.NotifyOnConnect, Tools: map[string]store.Permission{},
+	}
+	if len(config.Tools) == 0 && slices.Contains(Profiles, settings.Profile) {
+		g.setProfile(&settings, settings.Profile)
+	}
+	for name, typed := range config.Tools {
+		permission, valid := parsePermission(typed)
+		tool, known := g.tool(tidyName(name))
+		switch earlier, twice := settings.Tools[tool.Name]; {
+		case !valid:
+			return settings, i18n.Errorf("the permission of “%s” is “%s”, and not allow, ask or deny", name, typed)
+		case twice && earlier != permission:
+			return settings, i18n.Errorf("it has two permissions for “%s”", tool.Name)
+		case known && tool.Kind != verb.Input:
+			settings.Tools[tool.Name] = permission
+		}
+	}
+	return g.completed(settings), nil
+}
+
+// importFirstTime chooses the strictest profile if there is a file that cannot be read, since that may have been strict.
+func (g *Gate) importFirstTime() error {
+	switch err := g.Import("", nil); {
+	case err == nil:
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return g.Apply(Edit{})
+	default:
+		g.notice(i18n.T("The profile Observe was chosen"), err.Error())
+		return g.Apply(Edit{Profile: Observe})
+	}
+}

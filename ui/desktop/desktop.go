@@ -1,0 +1,48 @@
+// Package desktop is the page for the Host tools: what clients do with them, what they may, and how to connect one.
+package desktop
+
+import (
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/crew"
+	"omacrew/ui/view"
+)
+
+// Page has a tab for each.
+type Page struct {
+	Root                           *gtk.Widget
+	Start                          *gtk.Box
+	Activity, Permissions, Connect *gtk.Box
+}
+
+// NewPage returns a Page, which reads nothing while it is out of sight. Open shows a Thread.
+func NewPage(views *view.Context, open func(bot, thread string)) *Page {
+	p := &Page{}
+	view.Build("desktop.ui", p)
+	onFirstSight(p.Activity, func() gtk.Widgetter { return newActivity(views, open).Root })
+	onFirstSight(p.Permissions, func() gtk.Widgetter { return newPermissions(views).Root })
+	onFirstSight(p.Connect, func() gtk.Widgetter { return newConnect(views).Root })
+	return p
+}
+
+func onFirstSight(tab *gtk.Box, build func() gtk.Widgetter) {
+	tab.ConnectMap(func() {
+		if tab.FirstChild() == nil {
+			tab.Append(build())
+		}
+	})
+}
+
+// whileShown calls refresh when a widget comes into sight, and after each change to the gate for as long as it is.
+func whileShown(views *view.Context, widget *gtk.Box, refresh func()) {
+	widget.ConnectMap(refresh)
+	views.Watch(func(change crew.Change) {
+		switch change.Kind {
+		case crew.HostChanged, crew.PauseChanged, crew.RequestsChanged, crew.Lagged:
+			if widget.Mapped() {
+				refresh()
+			}
+		default:
+		}
+	})
+}

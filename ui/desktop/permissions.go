@@ -1,0 +1,103 @@
+package desktop
+
+import (
+	"slices"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/computer/host"
+	"omacrew/computer/host/verb"
+	"omacrew/resources/i18n"
+	"omacrew/ui/adw"
+	"omacrew/ui/view"
+)
+
+type permissions struct {
+	Root                  *gtk.Box
+	Profile               adw.ComboRow
+	Announce              adw.SwitchRow
+	Reads, Writes, Inputs *gtk.ListBox
+
+	views *view.Context
+	rows  []*toolRow
+	// profiles has Custom at its end only while that applies, since it cannot be chosen.
+	profiles *gtk.StringList
+	// showing is set while the widgets are being changed by us, and writing counts edits that are on their way.
+	showing bool
+	writing int
+}
+
+type toolRow struct {
+	Root   adw.ActionRow
+	Choice adw.ToggleGroup
+}
+
+func newPermissions(views *view.Context) *permissions {
+	p := &permissions{views: views, profiles: gtk.NewStringList([]string{i18n.T("Observe"), i18n.T("Present"), i18n.T("Operate")})}
+	view.Build("desktop-permissions.ui", p)
+	p.Profile.SetModel(p.profiles)
+	lists := map[verb.Kind]*gtk.ListBox{verb.Read: p.Reads, verb.Write: p.Writes, verb.Input: p.Inputs}
+	for _, tool := range views.Host.Settings().Tools {
+		row := &toolRow{}
+		view.Build("desktop-tool.ui", row)
+		row.Root.SetTitle(tool.Title)
+		row.Root.SetSubtitle(tool.Name)
+		view.SetName(row.Choice, tool.Title)
+		row.Choice.ConnectActive(func() {
+			if chosen := int(row.Choice.Active()); chosen < len(host.Permissions) {
+				p.apply(host.Edit{Tool: tool.Name, Permission: string(host.Permissions[chosen])})
+			}
+		})
+		lists[tool.Kind].Append(row.Root)
+		p.rows = append(p.rows, row)
+	}
+	p.Profile.ConnectSelected(func() {
+		if chosen := int(p.Profile.Selected()); chosen < len(host.Profiles) {
+			p.apply(host.Edit{Profile: host.Profiles[chosen]})
+		}
+	})
+	p.Announce.ConnectToggled(func() { p.apply(host.Edit{Announce: new(p.Announce.Active())}) })
+	whileShown(views, p.Root, p.show)
+	return p
+}
+
+func (p *permissions) apply(edit host.Edit) {
+	if p.showing {
+		return
+	}
+	edit.Barred = p.views.Host.MayGrant() // as of the click, however long the write waits
+	p.writing++
+	view.Write(p.views, func() (struct{}, error) { return struct{}{}, p.views.Host.Apply(edit) }, func(_ struct{}, err error) {
+		view.Failed(p.Root, err)
+		p.writing--
+		p.show()
+	})
+}
+
+func (p *permissions) show() {
+	if p.writing > 0 {
+		return
+	}
+	p.showing = true
+	defer func() { p.showing = false }()
+	settings := p.views.Host.Settings()
+	for i, tool := range settings.Tools {
+		p.rows[i].Choice.SetActive(uint(slices.Index(host.Permissions, tool.Permission)))
+	}
+	p.Announce.SetActive(settings.Announce)
+
+	named := uint(len(host.Profiles))
+	switch custom := settings.Profile == host.Custom; {
+	case custom && p.profiles.NItems() == named:
+		p.profiles.Append(i18n.T("Custom"))
+	case !custom && p.profiles.NItems() > named:
+		p.profiles.Remove(named)
+	}
+	p.Profile.SetSelected(uint(slices.Index(append(slices.Clone(host.Profiles), host.Custom), settings.Profile)))
+	p.Profile.SetSubtitle(map[string]string{
+		host.Observe: i18n.T("Looks and changes nothing"),
+		host.Present: i18n.T("Also arranges windows, themes and sound"),
+		host.Operate: i18n.T("Also opens pages, and asks to launch or close"),
+		host.Custom:  i18n.T("As you set below"),
+	}[settings.Profile])
+}
