@@ -96,6 +96,8 @@ func run[Reply any](in *Input, on host, work func(context.Context, *hand) (Reply
 		if err = cmp.Or(err, h.letGo(len(h.held))); err != nil {
 			return verb.Reply{}, err
 		}
+		// The last event must be read before the next call moves the focus, or the devices are removed.
+		_ = pause(ctx, handOver)
 		return verb.JSON(reply)
 	}
 }

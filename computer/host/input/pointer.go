@@ -104,7 +104,7 @@ func (p pointer) drag(ctx context.Context, from, to spot, g gesture) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(pause(ctx, buttonInterval), p.letGo(1), pause(ctx, handOver))
+	return cmp.Or(pause(ctx, buttonInterval), p.letGo(1), pause(ctx, handOver)) // the modifiers go up after the drop
 }
 
 func (p pointer) scroll(ctx context.Context, at spot, notch image.Point, count int) error {
