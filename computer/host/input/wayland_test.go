@@ -107,9 +107,8 @@ func TestSwayServesTheLayoutWithItsOptions(t *testing.T) {
 	conn := must(wayland.Dial(t.Context(), on.session.Runtime(on.session.Get("WAYLAND_DISPLAY"))))(t)
 	defer conn.Close()
 	must(conn.NewKeyboard(t.Context()))(t)
-	desktop.Run(`input type:keyboard xkb_layout "us,de"`)
+	desktop.Run(`input type:keyboard xkb_layout "fr,de"`)
 	desktop.Run(`input type:keyboard xkb_options "lv3:caps_switch,lv3:ralt_alt"`)
-	desktop.Run("input type:keyboard xkb_switch_layout 1")
 
 	_, err := on.Keyboard(t.Context(), keyboardName)
 	expect(t, err, compositor.ErrNoDevice)
@@ -118,9 +117,14 @@ func TestSwayServesTheLayoutWithItsOptions(t *testing.T) {
 		inputs, err = client.Inputs()
 		return err
 	}))(t)
-	l := must(on.layout(t.Context(), must(on.Keyboard(t.Context(), inputs[len(inputs)-1].Name))(t)))(t)
+	virtual, want := inputs[len(inputs)-1], "[[[44]] [[42 3]]]" // a newer Sway leaves it its own keymap
+	if t.Log("the layout is", virtual.Layout); virtual.Layout == "French" {
+		desktop.Run("input type:keyboard xkb_switch_layout 1")
+		want = "[[[21]] [[58 16]]]"
+	}
+	l := must(on.layout(t.Context(), must(on.Keyboard(t.Context(), virtual.Name))(t)))(t)
 	defer l.Close()
-	expect(t, fmt.Sprint(must(l.Type("z@"))(t)), "[[[21]] [[58 16]]]")
+	expect(t, fmt.Sprint(must(l.Type("z@"))(t)), want)
 
 	r.expectFailure(r.action("get_pointer_position", `{}`), "Sway does not tell")
 }
