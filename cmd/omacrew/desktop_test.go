@@ -77,7 +77,7 @@ func TestDesktopPageWithoutABot(t *testing.T) {
 	r.Settle()
 	r.inspect("desktop-permissions")
 	title := call(r, client.EditHost, client.HostEdit{}).Tools[1].Title
-	r.Find("radio group", title).Find("radio button", "Off").Click()
+	r.Find("radio group", title).Find("radio", "Off").Click()
 	r.FindText("As you set below")
 	if tools := call(r, client.EditHost, client.HostEdit{}).Tools; !slices.ContainsFunc(tools, func(tool client.HostTool) bool {
 		return tool.Title == title && tool.Permission == "off"

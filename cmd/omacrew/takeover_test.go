@@ -59,6 +59,14 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 		agenttest.Answer{agenttest.Call("ask_for_help", `{"reason": "Please type the password."}`)},
 		agenttest.Answer{batch("computer", `{"action": "read_clipboard"}`)},
 		agenttest.Answer{agenttest.Say("Thank you.")})
+	// On a slow machine the call for help runs out, and its outcome comes as a Message.
+	r.model.When("has helped", agenttest.Answer{batch("computer", `{"action": "read_clipboard"}`)}, agenttest.Answer{agenttest.Say("Thank you.")})
+	r.model.Add(func(request agenttest.Request) agenttest.Answer {
+		if strings.Contains(request.LastMessage().Text, "is not done yet") {
+			return agenttest.Answer{agenttest.Say("I am waiting.")}
+		}
+		return nil
+	})
 	r.send("Sign in")
 	r.awaitInViewer("Ada", pink)
 	r.FindText("Ada needs your help")
@@ -118,7 +126,7 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 	r.Find("button", "Hand Back").Press()
 
 	r.awaitRest("Thank you.")
-	results := strings.Join(r.model.Last().Texts(agenttest.Tool), "\n")
+	results := strings.Join(append(r.model.Last().Texts(agenttest.Tool), r.model.Last().Prompt().Text), "\n")
 	if !strings.Contains(results, "The person has helped") || strings.Contains(results, "s3cret") {
 		t.Errorf("the Bot was told:\n%s", results)
 	}

@@ -25,7 +25,7 @@ func (x X11) Windows(ctx context.Context) ([]Window, error) {
 			if !ok || !shown && !managed {
 				continue
 			}
-			if w.Workspace = current; !shown {
+			if w.Workspace, w.Hidden = current, !shown; w.Hidden {
 				if w.Workspace = c.desktop(id, "_NET_WM_DESKTOP"); w.Workspace == current {
 					w.Workspace = "minimized"
 				}
