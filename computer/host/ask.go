@@ -16,6 +16,8 @@ func (c *call) ask(ctx context.Context, details string) error {
 	if err := c.note(store.CallWaiting); err != nil {
 		return err
 	}
+	c.client.asking.Add(1)
+	defer c.client.asking.Add(-1)
 	g.input.yield(c.client) // or the person could not approve
 	ctx, cancel := context.WithTimeoutCause(ctx, g.config.AskPatience, unanswered())
 	defer cancel()

@@ -17,6 +17,7 @@ import (
 	"omacrew/build-aux/testbed"
 	"omacrew/computer/host"
 	"omacrew/computer/host/hosttest"
+	"omacrew/computer/host/verb"
 	"omacrew/store"
 )
 
@@ -60,6 +61,40 @@ func TestSilenceDenies(t *testing.T) {
 	r.awaitLine("denied | Tester | Do close_window | You did not answer in time")
 }
 
+// absent is a person who tells how long they were given, and denies.
+type absent struct {
+	host.Person
+	given chan time.Duration
+}
+
+func (a absent) AskAboutHost(ctx context.Context, _ store.Request) (bool, error) {
+	deadline, _ := ctx.Deadline()
+	a.given <- time.Until(deadline)
+	return false, nil
+}
+
+func TestThePersonHasAMinute(t *testing.T) {
+	r := newRig(t)
+	r.Close()
+	person, config := absent{r.crew, make(chan time.Duration, 1)}, r.config
+	config.Store, config.Person, config.Changed, config.AskPatience = r.database, person, func() {}, 0
+	r.Gate = must(host.Start(config))
+	r.connect("Tester").isRefused("close_window", "The person has denied")
+	if given := <-person.given; given > time.Minute || given < time.Minute-testbed.Patience/2 {
+		t.Errorf("they had %s", given)
+	}
+}
+
+func TestWhatIsReadAsThePersonPausesIsWithheld(t *testing.T) {
+	r := prepareRig(t)
+	r.config.Tools[0].Resolve = verb.Typed(func(context.Context, verb.Caller, arguments) (verb.Action, error) {
+		return verb.Action{Run: func(context.Context) (verb.Reply, error) {
+			return verb.Reply{JSON: []byte(`"private"`)}, r.crew.SetPaused(true)
+		}}, nil
+	})
+	r.start().connect("Tester").isRefused("list_windows", "The person has paused")
+}
+
 func TestACallThatIsTakenBackWithdrawsItsRequest(t *testing.T) {
 	r := newRig(t)
 	c := r.connect("Tester")
@@ -94,13 +129,13 @@ func TestOneRequestWaitsAtATime(t *testing.T) {
 }
 
 // connectBot gives a Bot's server the Host tools beside one of its own.
-func (r *rig) connectBot(allowed *atomic.Bool) *client {
+func (r *rig) connectBot(thread string, allowed *atomic.Bool) *client {
 	return r.connectTo("pi", func(ctx context.Context, conn net.Conn) {
 		server := mcp.NewServer(&mcp.Implementation{Name: "crew"}, nil)
 		mcp.AddTool(server, &mcp.Tool{Name: "computer"}, func(context.Context, *mcp.CallToolRequest, arguments) (*mcp.CallToolResult, struct{}, error) {
 			return nil, struct{}{}, nil
 		})
-		defer r.Lend(server, host.Client{Name: "Ada", Bot: "bot_ada"}, allowed.Load)()
+		defer r.Lend(server, host.Client{Name: "Ada", Bot: "bot_ada", Thread: thread}, allowed.Load)()
 		_ = server.Run(ctx, &mcp.IOTransport{Reader: conn, Writer: conn})
 	})
 }
@@ -109,7 +144,7 @@ func TestSettingsAreReadAgainAfterApproval(t *testing.T) {
 	r := newRig(t)
 	var allowed atomic.Bool
 	allowed.Store(true)
-	c := r.connectBot(&allowed)
+	c := r.connectBot("", &allowed)
 	if r.expect(c.start("computer", arguments{}), "done: "); len(r.feed()) > 0 || len(r.Clients()) > 0 {
 		t.Errorf("a Bot's own tool left %q", r.feed())
 	}
@@ -120,6 +155,9 @@ func TestSettingsAreReadAgainAfterApproval(t *testing.T) {
 	r.expectRefusal(call, "The person has switched this tool off")
 	c.isRefused("list_windows", "The person has switched this tool off")
 	r.awaitLine("blocked | Ada | Do close_window | The tool is off")
+	if tools := r.connectBot("", &allowed).tools(); !slices.Equal(tools, []string{"computer"}) {
+		t.Errorf("the Bot is offered %q", tools)
+	}
 }
 
 func TestPauseBlocksEverythingAndSurvivesARestart(t *testing.T) {

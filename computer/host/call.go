@@ -106,9 +106,7 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (verb.Rep
 
 	permission, err := c.admitted(ctx)
 	if err == nil && permission == store.Ask {
-		if err = c.ask(ctx, action.Details); err == nil {
-			_, err = c.admitted(ctx)
-		}
+		err = c.ask(ctx, action.Details)
 	}
 	if err == nil && c.tool.Kind == verb.Input {
 		var done func()
@@ -119,10 +117,26 @@ func (c *call) perform(ctx context.Context, arguments json.RawMessage) (verb.Rep
 	if err == nil {
 		err = c.note(store.CallRunning)
 	}
+	if err == nil {
+		err = c.confirm(ctx, permission == store.Ask)
+	}
 	if err != nil {
 		return verb.Reply{}, err
 	}
-	return action.Run(ctx)
+	reply, err := action.Run(ctx)
+	if err == nil && c.tool.Kind == verb.Read {
+		err = ctx.Err() // what was read as the person paused is withheld
+	}
+	return reply, err
+}
+
+// confirm is the last step before a call runs, since it may have waited for the person, its turn or the disk.
+func (c *call) confirm(ctx context.Context, asked bool) error {
+	permission, err := c.admitted(ctx)
+	if err == nil && permission == store.Ask && !asked {
+		return tightened()
+	}
+	return err
 }
 
 // note fails the call if the feed cannot be written, so that nothing happens unseen.

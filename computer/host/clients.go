@@ -32,6 +32,7 @@ type client struct {
 	server    *mcp.Server
 	allowed   func() bool
 	frame     atomic.Pointer[verb.Frame]
+	asking    atomic.Int32 // calls that wait for the person
 	active    int
 	announced bool
 

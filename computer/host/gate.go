@@ -91,9 +91,13 @@ func (g *Gate) Interrupt() {
 	g.input.yield(nil)
 }
 
-// Stop cuts the calls of a Bot's Thread short, since not every Agent takes its calls back.
+// Stop cuts the calls of a Bot's Thread short, since not every Agent takes its calls back, and frees its input lock.
 func (g *Gate) Stop(thread string) {
-	g.cut(stopped(), func(c *call) bool { return c.client.Bot != "" && c.client.Thread == thread })
+	ofThread := func(c *client) bool { return c != nil && c.Bot != "" && c.Thread == thread }
+	g.cut(stopped(), func(c *call) bool { return ofThread(c.client) })
+	if holder := g.input.holder.Load(); ofThread(holder) {
+		g.input.yield(holder)
+	}
 }
 
 func (g *Gate) cut(why *refusal, matches func(*call) bool) {

@@ -11,8 +11,8 @@ import (
 
 // inputLock gives the pointer and keyboard to one client at a time.
 //
-// A holder that has died, asks the person or is paused yields: another client may have the lock at once, but it
-// counts as held for a moment more, since the last click may not have reached its window yet.
+// A holder that has died, asks the person or is stopped yields: another client may have the lock as soon as its calls
+// are over, but it counts as held for a moment more, since the last click may not have reached its window yet.
 type inputLock struct {
 	config Config
 	// turn holds a token while a tool runs.
@@ -51,12 +51,12 @@ func (g *Gate) MayGrant() error {
 // use takes or keeps the lock, and waits for the holder's earlier calls.
 func (l *inputLock) use(ctx context.Context, c *client) (done func(), err error) {
 	l.mu.Lock()
-	if holder := l.holder.Load(); holder != nil && holder != c && !l.yielded {
+	if holder := l.holder.Load(); holder != nil && holder != c && (!l.yielded || l.users > 0) {
 		l.mu.Unlock()
 		return nil, inputHeld(holder.name())
 	}
 	l.users++
-	l.yielded = ctx.Err() != nil
+	l.yielded = ctx.Err() != nil || c.asking.Load() > 0
 	l.holder.Store(c)
 	l.mu.Unlock()
 	l.config.Changed()

@@ -1,6 +1,8 @@
 package host_test
 
 import (
+	"context"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -59,7 +61,7 @@ func TestNothingIsGrantedWhileAClientHoldsInput(t *testing.T) {
 	r := newRig(t)
 	r.set("click", store.Allow)
 	c := r.connect("Clicker")
-	call := c.start("close_window", arguments{})
+	call := r.connect("Asker").start("close_window", arguments{})
 	request := r.awaitRequest()
 	c.succeeds("click")
 
@@ -83,7 +85,10 @@ func TestAHolderThatAsksLetsGoSoThatThePersonCanApprove(t *testing.T) {
 	c.succeeds("click")
 	call := c.start("close_window", arguments{})
 	r.awaitFreeInput()
-	r.check(r.crew.Approve(r.awaitRequest()))
+	request := r.awaitRequest()
+	c.succeeds("click") // as one of several calls that were made at once does
+	r.awaitFreeInput()
+	r.check(r.crew.Approve(request))
 	r.expect(call, "done: ")
 }
 
@@ -97,4 +102,56 @@ func TestTheLastClickOfAHolderCannotGrant(t *testing.T) {
 	r.expectError(r.crew.Approve(r.awaitRequest()), "while Clicker has")
 	r.check(r.crew.SetPaused(true))
 	r.expectError(r.crew.SetPaused(false), "while Clicker has")
+}
+
+func TestAHolderThatAsksKeepsInputWhileItsCallRuns(t *testing.T) {
+	r := newRig(t)
+	r.set("click", store.Allow)
+	one := r.connect("One")
+	one.start("click", arguments{Linger: true})
+	r.expectRan("click")
+	one.start("close_window", arguments{})
+	request := r.awaitRequest()
+	r.connect("Two").isRefused("click", "Another client is using the pointer")
+	r.expectError(r.crew.Approve(request), "while One has")
+}
+
+func TestInputThatWaitsItsTurnFollowsATightenedPermission(t *testing.T) {
+	r := newRig(t)
+	r.set("click", store.Allow)
+	c := r.connect("One")
+	ctx, cancel := context.WithCancel(t.Context())
+	c.begin(ctx, "click", arguments{Linger: true})
+	r.expectRan("click")
+	changes := r.crew.Subscribe()
+	defer changes.Close()
+	queued := c.start("click", arguments{})
+	testbed.Receive(t, changes.Ready(), "the second call to queue")
+	r.set("click", store.Ask)
+	cancel()
+	r.expectRefusal(queued, "The person now wants to be asked")
+}
+
+func TestSwitchingInputOffFreesIt(t *testing.T) {
+	r := newRig(t)
+	r.set("click", store.Allow)
+	r.connect("One").succeeds("click")
+	r.set("click", store.Off)
+	r.awaitFreeInput()
+}
+
+func TestStoppingABotEndsItsCallsAndFreesItsInput(t *testing.T) {
+	r := newRig(t)
+	r.set("click", store.Allow)
+	var allowed atomic.Bool
+	allowed.Store(true)
+	c := r.connectBot("thr_ada", &allowed)
+	c.succeeds("click")
+	call := c.start("focus_window", arguments{Linger: true})
+	r.expectRan("focus_window")
+	r.Stop("thr_other")
+	r.expectError(r.MayGrant(), "while Ada has")
+	r.Stop("thr_ada")
+	r.expectRefusal(call, "The person has stopped you")
+	r.awaitFreeInput()
 }

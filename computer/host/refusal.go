@@ -25,6 +25,10 @@ func switchedOff() *refusal {
 	return &refusal{store.CallBlocked, "The person has switched this tool off.", i18n.T("The tool is off")}
 }
 
+func tightened() *refusal {
+	return &refusal{store.CallBlocked, "The person now wants to be asked about this tool. Nothing was done.", i18n.T("The tool was set to Ask meanwhile")}
+}
+
 func unknownTool() *refusal {
 	return &refusal{store.CallBlocked, "There is no such tool.", i18n.T("There is no such tool")}
 }
