@@ -83,7 +83,10 @@ func (g *Gate) fromOMCP(config omcpConfig) (store.HostSettings, error) {
 	settings := store.HostSettings{
 		Profile: tidyName(config.Profile), Announce: config.NotifyOnConnect == nil || *config.NotifyOnConnect, Tools: map[string]store.Permission{},
 	}
-	if len(config.Tools) == 0 && slices.Contains(Profiles, settings.Profile) {
+	if len(config.Tools) == 0 && settings.Profile != Custom {
+		if !slices.Contains(Profiles, settings.Profile) {
+			return settings, i18n.Errorf("it has no tools, and its profile “%s” is not observe, present or operate", config.Profile)
+		}
 		g.setProfile(&settings, settings.Profile)
 	}
 	for name, typed := range config.Tools {
