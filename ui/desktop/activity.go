@@ -43,7 +43,13 @@ func newActivity(views *view.Context, open func(bot, thread string)) *activity {
 	whileShown(views, a.Root, loader.Load)
 	a.Pause.ConnectToggled(func() {
 		if on := a.Pause.Active(); on != views.Crew.Paused() {
-			view.Write(views, func() (struct{}, error) { return struct{}{}, views.Crew.SetPaused(on) }, func(_ struct{}, err error) {
+			barred := views.Host.MayGrant() // as of the click, however long the write waits
+			view.Write(views, func() (struct{}, error) {
+				if !on && barred != nil {
+					return struct{}{}, barred
+				}
+				return struct{}{}, views.Crew.SetPaused(on)
+			}, func(_ struct{}, err error) {
 				view.Failed(a.Root, err)
 				loader.Load()
 			})
