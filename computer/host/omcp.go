@@ -1,6 +1,7 @@
 package host
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -46,7 +47,10 @@ func readOMCP(path string) (config omcpConfig, err error) {
 	case len(content) > maxOMCPConfig:
 		return config, i18n.Errorf("it is larger than %d MB", maxOMCPConfig>>20)
 	}
-	if err = json.Unmarshal(content, &config); err == nil && config.Profile == "" && config.Tools == nil {
+	err = json.Unmarshal(content, &config)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = i18n.Errorf("line %d is not valid JSON: %w", 1+bytes.Count(content[:max(syntax.Offset-1, 0)], []byte("\n")), err)
+	} else if err == nil && config.Profile == "" && config.Tools == nil {
 		err = i18n.Errorf("it has neither a profile nor tools")
 	}
 	return config, err

@@ -163,6 +163,7 @@ func TestUnreadableOMCPSettingsLeadToTheStrictestProfile(t *testing.T) {
 	for content, why := range map[string]string{
 		`{"tools": `: "unexpected end", `{}`: "neither a profile nor tools", strings.Repeat(" ", 2<<20): "larger than 1 MB",
 		`{"tools": {"screenshot": "allow", "Screenshot": "deny"}}`: "two permissions", `{"profile": "observ"}`: "its profile “observ” is not",
+		"{\n\"profile\": \"observe\",\n}": "line 3 is not valid JSON", "": "line 1 is not valid JSON",
 	} {
 		r.writeOMCP(content)
 		r.expectError(r.Import(path, nil), why)
