@@ -66,7 +66,11 @@ func (c *client) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 		if isCall && !c.offers(call.Params.Name) {
 			return c.handle(ctx, call)
 		}
-		return next(ctx, method, request)
+		result, err := next(ctx, method, request)
+		if err != nil && isCall && !c.offers(call.Params.Name) { // it was switched off in this instant
+			return c.handle(ctx, call)
+		}
+		return result, err
 	}
 }
 

@@ -1,12 +1,15 @@
 package host_test
 
 import (
+	"context"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"omacrew/computer/host/verb"
 	"omacrew/store"
 )
 
@@ -72,4 +75,13 @@ func TestAClientHasOnlySoManyCallsAtOnce(t *testing.T) {
 	}
 	c.isRefused("list_windows", "Too many of your calls")
 	r.connect("Other").succeeds("list_windows")
+}
+
+func TestAToolsErrorReachesTheFeedAsPlainText(t *testing.T) {
+	r := prepareRig(t)
+	r.config.Tools[0].Resolve = verb.Typed(func(context.Context, verb.Caller, arguments) (verb.Action, error) {
+		return verb.Action{}, errors.New("no\u202e such\x1b\nwindow")
+	})
+	r.start().connect("Tester").isRefused("list_windows", "no")
+	r.awaitLine("failed | Tester | Do list_windows | no such window")
 }
