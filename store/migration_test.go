@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 // firstFormatRows are as the first release wrote them: one Turn with a tool call, and all else that can be waiting.
@@ -77,6 +78,34 @@ func TestATurnFromBeforeChainsCanBeContinuedAndSendMail(t *testing.T) {
 	succeed(t, s.SetUsage("thr_a", Usage{InputTokens: 130, Cost: 1.5}))
 	if chain := must(s.Chain(continued.ID)); chain.Mails != 1 || chain.Spent != (Spent{Tokens: 30, Cost: 0.5}) {
 		t.Errorf("the Chain is %+v", chain)
+	}
+	succeed(t, s.Check())
+}
+
+func TestARequestFromBeforeTheHostToolsKeepsItsThreadAndItsSchedule(t *testing.T) {
+	dir := t.TempDir()
+	db := must(connect(filepath.Join(dir, "omacrew.db"), "_journal_mode=WAL&_foreign_keys=on"))
+	must(must(migrations(db)).UpTo(t.Context(), 1))
+	must(db.Exec(firstFormatRows))
+	must(must(migrations(db)).UpTo(t.Context(), 5))
+	must(db.Exec(`UPDATE requests SET kind = ?, command = 'ls', about = 1`, Check))
+	must(db.Exec(`INSERT INTO schedules (id, bot, name, at, every, cron, zone, next, one_thread, command, folder, request, text)
+		VALUES (1, 'bot_a', 'Look', 0, 0, '0 9 * * *', 'UTC', 9, 0, 'ls', '/', 1, 'Look around')`))
+	succeed(t, db.Close())
+
+	s := open(t, dir)
+	succeed(t, s.Check())
+	want := Request{ID: 1, Bot: "bot_a", BotName: "Ada", Thread: "thr_a", Kind: Check, Summary: "When?", Options: []string{"May"}, Command: "ls", About: 1}
+	if diff := cmp.Diff([]Request{want}, must(s.Requests()), cmpopts.IgnoreFields(Request{}, "Created")); diff != "" {
+		t.Errorf("the Requests differ (-want +got):\n%s", diff)
+	}
+	if schedule := must(s.Schedule(1)); schedule.Request != 1 || schedule.Text != "Look around" || must(s.Bot("ada")).HostTools {
+		t.Errorf("the Schedule is %+v, or its Bot has the Host tools", schedule)
+	}
+
+	succeed(t, s.DeleteThread("thr_a"))
+	if requests, schedules := must(s.Requests()), must(s.Schedules("")); len(requests)+len(schedules) > 0 {
+		t.Errorf("the Thread has left %+v and %+v", requests, schedules)
 	}
 	succeed(t, s.Check())
 }
