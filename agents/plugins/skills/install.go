@@ -113,7 +113,8 @@ func (l *Library) put(p *Preview, admit func(*record) error) (Entry, error) {
 	var staged string
 	err = l.change(func(records []record) (_ []record, err error) {
 		if i, err := find(records, p.Name); err == nil {
-			r, records = records[i], slices.Delete(records, i, i+1)
+			r = records[i]
+			records = slices.Delete(records, i, i+1)
 		}
 		if err := admit(&r); err != nil {
 			return nil, err
