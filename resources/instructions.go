@@ -16,6 +16,8 @@ type Identity struct {
 	Name, Instructions, Memory string
 	// Parent is the name of the Bot that spawned a Worker, and Branch that of its worktree.
 	Parent, Branch string
+	// Plugins tells of its Skills.
+	Plugins string
 	// Screen, Schedules and Host say whether it has those tools.
 	Screen, Schedules, Host bool
 }

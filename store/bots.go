@@ -50,10 +50,11 @@ const (
 	MailTools
 	DelegationTools
 	ScheduleTools
+	PluginTools
 )
 
 // ToolGroupNames has the name of each group, in the order of their values.
-var ToolGroupNames = []string{"computer", "browser", "mail", "delegation", "schedules"}
+var ToolGroupNames = []string{"computer", "browser", "mail", "delegation", "schedules", "plugins"}
 
 // Names lists the groups in a set.
 func (g ToolGroups) Names() []string {

@@ -20,11 +20,13 @@ const (
 	Check      RequestKind = "check"
 	// HostCall asks whether a Host tool may run. It has no Bot or Thread if it is an MCP client's.
 	HostCall RequestKind = "host"
+	// SignedOut asks the person to sign in to an account again. It has no Thread, and outlasts the app.
+	SignedOut RequestKind = "account"
 )
 
 // Standing reports whether a Request stays open when its Agent's process ends.
 func (k RequestKind) Standing() bool {
-	return k == Help || k == ChainLimit || k == DailyCap || k == Check
+	return k == Help || k == ChainLimit || k == DailyCap || k == Check || k == SignedOut
 }
 
 // Request is something that waits for the person.
@@ -34,7 +36,7 @@ type Request struct {
 	// BotName is that of the client where there is no Bot.
 	BotName string
 	Kind    RequestKind
-	// About is the id of the Chain or the Schedule in question.
+	// About is the id of the Chain, the Schedule or the account in question.
 	About   int64
 	Created Time
 	Summary string

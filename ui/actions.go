@@ -6,6 +6,7 @@ import (
 
 	"omacrew/agents/crew"
 	"omacrew/ui/adw"
+	"omacrew/ui/plugins"
 	"omacrew/ui/settings"
 	"omacrew/ui/view"
 )
@@ -33,6 +34,7 @@ var accelerators = map[string]string{
 	"win.new-bot":             "<Control><Shift>n",
 	"win.new-thread":          "<Control>n",
 	"win.next-bot":            "<Alt>Down",
+	"win.plugins":             "<Control>p",
 	"win.preferences":         "<Control>comma",
 	"win.previous-bot":        "<Alt>Up",
 	"win.search":              "<Control>k",
@@ -89,6 +91,12 @@ func (w *window) addSharedActions(to *gtk.ApplicationWindow, toasts adw.ToastOve
 	view.TextAction(to, "toast", toasts.AddToast)
 	view.Action(to, "search", w.showSearch)
 	view.Action(to, "preferences", func() { settings.ShowPreferences(w.views, to) })
+	view.Action(to, "plugins", func() {
+		if w.plugins == nil {
+			w.plugins = plugins.New(w.views)
+		}
+		w.plugins.Present(to)
+	})
 	view.Action(to, "set-up", func() { settings.ShowAgents(w.views, to, "") })
 	view.Action(to, "shortcuts", func() {
 		var widgets struct{ Dialog adw.Dialog }

@@ -10,6 +10,7 @@ import (
 	"omacrew/store"
 	"omacrew/ui/adw"
 	"omacrew/ui/files"
+	"omacrew/ui/plugins"
 	"omacrew/ui/search"
 	"omacrew/ui/sidebar"
 	"omacrew/ui/thread"
@@ -36,6 +37,7 @@ type window struct {
 	sidebar  *sidebar.Sidebar
 	thread   *thread.Pane
 	search   *search.Dialog
+	plugins  *plugins.Dialog
 	detached []*threadWindow
 	// finding cancels the search for the Thread that is about to be shown, and is nil without one.
 	finding context.CancelFunc

@@ -2,6 +2,7 @@ package agenttest
 
 import (
 	"context"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -73,12 +74,14 @@ func Think(text string) Step { return func(s *stream) { s.words(text, true) } }
 // Pace puts a pause before each later word, for people to watch. Tests use a [Gate].
 func Pace(pause time.Duration) Step { return func(s *stream) { s.pace = pause } }
 
+var ourServers = regexp.MustCompile(`(crew|plugins)__?$`)
+
 // Call calls a tool with JSON arguments. An MCP tool goes by its plain name, whatever the Agent prefixes to it.
 func Call(tool, arguments string) Step {
 	return func(s *stream) {
 		name := tool
 		for _, offered := range s.request.Tools {
-			if strings.HasSuffix(offered, "crew__"+tool) || strings.HasSuffix(offered, "crew_"+tool) {
+			if prefix, ok := strings.CutSuffix(offered, tool); ok && ourServers.MatchString(prefix) {
 				name = offered
 			}
 		}

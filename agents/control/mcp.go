@@ -15,13 +15,22 @@ func (s *Server) serveMCP(c *call, params json.RawMessage) error {
 		return err
 	}
 	caller, ok := s.Crew.Caller(credential.Token)
-	if !ok {
+	kit := s.Crew.KitOf(credential.Token)
+	if !ok || credential.Server == client.PluginServer && kit == nil {
 		return i18n.Errorf("Only the Agent of a running Thread can use these tools.")
+	}
+	serve := func() error { return s.Tools.Serve(c, caller, c.conn) }
+	if credential.Server == client.PluginServer {
+		thread, err := s.Crew.FindThread(caller.Thread)
+		if err != nil {
+			return err
+		}
+		serve = func() error { return kit.Serve(c, caller.Bot, thread.Folder, c.conn) }
 	}
 	if err := c.send(client.Reply{Result: json.RawMessage("{}")}); err != nil {
 		return err
 	}
-	if err := s.Tools.Serve(c, caller, c.conn); err != nil && c.Err() == nil {
+	if err := serve(); err != nil && c.Err() == nil {
 		slog.Info("an MCP session ended", "thread", caller.Thread, "error", err)
 	}
 	return nil

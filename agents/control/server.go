@@ -17,7 +17,11 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
+	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/accounts"
+	"omacrew/agents/plugins/skills"
 	"omacrew/agents/schedule"
+	"omacrew/agents/slack"
 	"omacrew/agents/tools"
 	"omacrew/computer"
 	"omacrew/computer/host"
@@ -38,6 +42,10 @@ type Services struct {
 	Computer  *computer.Computer
 	Tools     *tools.Server
 	Host      *host.Gate
+	Plugins   *plugins.Service
+	Skills    *skills.Library
+	Accounts  *accounts.Keeper
+	Slack     *slack.Bridge
 	// Open shows the window at a Bot or a Thread, OpenPage at a page, and Quit begins to end the app.
 	Open     func(bot, thread string) error
 	OpenPage func(page string) error
@@ -86,6 +94,10 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleRequests()
 	s.handleScreens()
 	s.handleHost()
+	s.handlePlugins()
+	s.handleSkills()
+	s.handleAccounts()
+	s.handleSlack()
 	s.workers.Go(s.accept)
 	return s
 }

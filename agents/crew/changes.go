@@ -32,6 +32,8 @@ const (
 	SchedulesChanged
 	// HostChanged covers the gate before the Host tools: its feed, clients, settings and input lock.
 	HostChanged
+	// PluginsChanged covers MCP servers, Skills, connected accounts and Slack.
+	PluginsChanged
 	// StoreFailed says that something of a Thread could not be written, and so is in no notice either.
 	StoreFailed
 )

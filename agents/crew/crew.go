@@ -26,7 +26,7 @@ type Config struct {
 	Workspace string
 	// Worktrees is the folder for those of Workers.
 	Worktrees string
-	// Decide, if set, takes the person's decision on a Request of the kind [store.Check], and closes that.
+	// Decide, if set, takes the person's decision on a Request of the kind [store.Check] or [store.SignedOut], and closes that.
 	Decide func(request store.Request, approved bool) error
 	// MayGrant, if set, can refuse whatever would give a Bot or a client more than it had.
 	MayGrant func() error
@@ -43,6 +43,9 @@ type Config struct {
 	BeforeAgent func() error
 	// Tools returns the MCP servers for a process. The token proves its identity to [Crew.Caller].
 	Tools func(token string) []agents.MCPServer
+	// Plugins, if set, holds the present Kit without waiting, and PluginServer is the MCP server that leads to it.
+	Plugins      func() Kit
+	PluginServer func(token string) agents.MCPServer
 	// BotDeleted releases what other parts hold for a Bot, or for a Worker that has finished.
 	BotDeleted func(bot string)
 	// Stopped, if set, releases what they hold for a Thread that the person has stopped or is deleting.
@@ -91,6 +94,7 @@ type Crew struct {
 	runners map[string]*runner // by Thread
 	live    map[string]Live    // by Thread
 	callers map[string]Caller  // by token
+	kits    map[string]Kit     // by token
 	leaving map[string]bool    // Bots and Threads that are being deleted
 	// stops has the time of the person's last Stop of a Thread, of a Bot, and under "" of all Bots.
 	stops map[string]store.Time
@@ -113,6 +117,7 @@ func Start(config Config) (*Crew, error) {
 		slots:   slots{holders: map[string]bool{}},
 		live:    map[string]Live{},
 		callers: map[string]Caller{},
+		kits:    map[string]Kit{},
 		leaving: map[string]bool{},
 		stops:   map[string]store.Time{},
 

@@ -20,6 +20,8 @@ type agentProcess struct {
 	// selection is what it was last told.
 	selection agents.Selection
 	token     string
+	// kit is nil without plugins.
+	kit Kit
 	// memory is the Memory that it was last told, and attended means that the person has spoken to it.
 	memory   string
 	attended bool
@@ -35,6 +37,7 @@ type launchSettings struct {
 	setUps               int
 	toolsOff             store.ToolGroups
 	instructions, folder string
+	plugins              string
 	// moreFolders are joined by NUL, to be comparable.
 	moreFolders string
 }
@@ -60,9 +63,19 @@ func (r *runner) ensureAgent() error {
 	if err != nil {
 		return err
 	}
+	var revision string
+	kit := r.crew.holdKit(toolsOff)
+	if kit != nil {
+		revision, identity.Plugins = kit.Revision(), kit.Instructions()
+		defer func() {
+			if r.agent == nil || r.agent.kit != kit {
+				kit.Release()
+			}
+		}()
+	}
 	r.crew.roster.Lock()
 	settings := launchSettings{
-		agent: agent, setUps: agent.setUps,
+		agent: agent, setUps: agent.setUps, plugins: revision,
 		instructions: identity.Prompt(), toolsOff: toolsOff,
 		folder: thread.Folder, moreFolders: strings.Join(thread.MoreFolders, "\x00"),
 	}
@@ -90,11 +103,11 @@ func (r *runner) ensureAgent() error {
 		Bot: bot.ID, Folder: thread.Folder, MoreFolders: thread.MoreFolders, Env: r.crew.config.Env(),
 		Instructions: identity.Prompt(), Selection: selection, NativeSession: thread.NativeSession,
 	}
-	err = r.startAgent(settings, launch)
+	err = r.startAgent(settings, launch, kit)
 	if errors.Is(err, agents.ErrSessionLost) {
 		r.noteSessionLost(agent, thread.NativeSession)
 		launch.NativeSession = ""
-		err = r.startAgent(settings, launch)
+		err = r.startAgent(settings, launch, kit)
 	}
 	if err != nil {
 		return err
@@ -152,7 +165,7 @@ func (c *Crew) ensureFolder(folder string) error {
 	return nil
 }
 
-func (r *runner) startAgent(settings launchSettings, launch agents.Launch) error {
+func (r *runner) startAgent(settings launchSettings, launch agents.Launch, kit Kit) error {
 	if launch.NativeSession == "" {
 		if err := r.crew.config.Store.ForgetNativeSession(r.thread.ID); err != nil {
 			return err
@@ -161,16 +174,19 @@ func (r *runner) startAgent(settings launchSettings, launch agents.Launch) error
 	token := rand.Text()
 	r.crew.mu.Lock()
 	r.crew.callers[token] = Caller{Bot: r.thread.Bot, Thread: r.thread.ID}
+	r.crew.kits[token] = kit
 	r.crew.mu.Unlock()
 
-	launch.Servers = r.crew.config.Tools(token)
+	if launch.Servers = r.crew.config.Tools(token); kit != nil {
+		launch.Servers = append(launch.Servers, r.crew.config.PluginServer(token))
+	}
 	session, err := settings.agent.Start(launch)
 	if err != nil {
 		r.crew.revoke(token)
 		return err
 	}
 	r.transcript.folder = settings.folder
-	r.agent = &agentProcess{Session: session, settings: settings, selection: launch.Selection, token: token}
+	r.agent = &agentProcess{Session: session, settings: settings, selection: launch.Selection, token: token, kit: kit}
 	return nil
 }
 
@@ -178,6 +194,7 @@ func (c *Crew) revoke(token string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.callers, token)
+	delete(c.kits, token)
 }
 
 // closeAgent ends the process. The Native Session remains, for the next one to resume.
@@ -187,7 +204,9 @@ func (r *runner) closeAgent() {
 	}
 	r.withdrawRequests(everyRequest)
 	r.crew.revoke(r.agent.token)
-	r.agent.Close()
+	if r.agent.Close(); r.agent.kit != nil {
+		r.agent.kit.Release()
+	}
 	r.agent = nil
 	r.changeLive(func(*Live) {})
 }

@@ -99,7 +99,7 @@ func (c *Crew) Approve(request store.Request) error {
 		return c.ResumeChain(request.About)
 	case store.DailyCap:
 		return c.liftCap()
-	case store.Check:
+	case store.Check, store.SignedOut:
 		return c.config.Decide(request, true)
 	}
 	return c.reply(request, agents.Reply{Accepted: true}, i18n.T("Approved: %s"))
@@ -118,7 +118,7 @@ func (c *Crew) Reject(request store.Request) error {
 		return c.closeStanding(request)
 	case store.ChainLimit:
 		return c.StopChain(request.About)
-	case store.Check:
+	case store.Check, store.SignedOut:
 		return c.config.Decide(request, false)
 	}
 	return c.reply(request, agents.Reply{}, i18n.T("Rejected: %s"))
@@ -140,7 +140,7 @@ func (c *Crew) ApproveAs(request store.Request, option string) error {
 // line or with commas between. Any other answer is refused, unless the question takes typed ones.
 func (c *Crew) Answer(request store.Request, answer string) error {
 	switch answer = tidyText(answer); request.Kind {
-	case store.Approval, store.Reminder, store.ChainLimit, store.DailyCap, store.Check, store.HostCall:
+	case store.Approval, store.Reminder, store.ChainLimit, store.DailyCap, store.Check, store.HostCall, store.SignedOut:
 		return i18n.Errorf("Request %d is an approval, so approve or reject it.", request.ID)
 	case store.Help:
 		return c.answerHelp(request, true, answer)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"omacrew/agents"
 	"omacrew/resources/i18n"
@@ -26,21 +28,29 @@ func (c *Crew) setUpChanged(ctx context.Context, m *member) {
 	c.probe(ctx, m)
 }
 
-// Commands lists the commands and Skills that a Bot's Agent has in a folder.
+// Commands lists our Skills, and then the commands and Skills that a Bot's Agent has in a folder. Ours come even
+// with an error.
 func (c *Crew) Commands(ctx context.Context, nameOrID, folder string) ([]agents.Command, error) {
 	bot, m, err := c.agentOf(nameOrID)
 	if err != nil {
 		return nil, err
 	}
+	ours := c.skillCommands(bot.ID)
 	lister, ok := m.Agent.(agents.CommandLister)
 	if !ok {
-		return nil, nil
+		return ours, nil
 	}
 	folder = cmp.Or(folder, c.DefaultFolder(bot))
 	if err := c.ensureFolder(folder); err != nil {
-		return nil, err
+		return ours, err
 	}
-	return lister.Commands(ctx, folder)
+	own, err := lister.Commands(ctx, folder)
+	for _, command := range own {
+		if !slices.ContainsFunc(ours, func(skill agents.Command) bool { return strings.EqualFold(skill.Name, command.Name) }) {
+			ours = append(ours, command)
+		}
+	}
+	return ours, err
 }
 
 // InstallAgent installs an Agent, or its adapter, into Omacrew's own folder. [AgentInfo] shows the progress.

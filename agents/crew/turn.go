@@ -78,7 +78,13 @@ func (r *runner) prompt() {
 	if err == nil {
 		recap, err = r.crew.recap(r.thread.ID, entry.ID)
 	}
+	var texts []string
 	isCommand := entry.Sender == "" && agents.IsCommand(entry.Text)
+	for i := 0; err == nil && i < len(r.turn.opening); i++ {
+		opening := r.turn.opening[i]
+		text, isSkill := r.agent.expand(opening.Sender, opening.Text)
+		texts, isCommand = append(texts, signed(opening.Sender, opening.SenderName, text)), isCommand && !isSkill
+	}
 	if err == nil && !isCommand {
 		memory, err = r.memoryNews()
 	}
@@ -88,10 +94,6 @@ func (r *runner) prompt() {
 	}
 	if recap != "" && isCommand {
 		recap, r.turn.owesRecap = "", true
-	}
-	var texts []string
-	for _, entry := range r.turn.opening {
-		texts = append(texts, signed(entry.Sender, entry.SenderName, entry.Text))
 	}
 	r.turn.steerable, r.agent.attended = true, r.agent.attended || r.turn.attended
 	r.agent.Prompt(promptFor(recap+memory+strings.Join(texts, "\n\n"), entry.Attachments))
@@ -118,7 +120,8 @@ func (r *runner) adoptTurn() {
 // steer offers a Message to the running Turn. It stays in the queue until the Agent has taken it.
 func (r *runner) steer(message store.Message) {
 	r.turn.offered = message.ID
-	r.agent.Steer(promptFor(signed(message.Sender, message.SenderName, message.Text), message.Attachments))
+	text, _ := r.agent.expand(message.Sender, message.Text)
+	r.agent.Steer(promptFor(signed(message.Sender, message.SenderName, text), message.Attachments))
 }
 
 func (r *runner) steerResolved(taken bool) {

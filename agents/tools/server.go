@@ -14,6 +14,7 @@ import (
 
 	"omacrew/agents/crew"
 	"omacrew/agents/schedule"
+	"omacrew/agents/slack"
 	"omacrew/computer"
 	"omacrew/computer/host"
 	"omacrew/store"
@@ -29,6 +30,7 @@ type Server struct {
 	Schedules *schedule.Service
 	// Host, if set, lends its tools to the Bots for which the person has turned them on.
 	Host    *host.Gate
+	Slack   *slack.Bridge
 	Version string
 	// HelpPatience is how long a call for help stays open before the Bot is told to end its Turn. Zero means 30 s.
 	HelpPatience time.Duration
@@ -87,7 +89,7 @@ func (s *Server) Serve(ctx context.Context, caller crew.Caller, conn io.ReadWrit
 // toolsOf leaves out the groups that are off for the Bot.
 func (s *Server) toolsOf(caller crew.Caller) ([]tool, error) {
 	off, err := s.Crew.ToolsOff(caller.Bot)
-	offered := slices.Concat([]tool{s.computerTool(), s.browserTool(), s.appTool(), s.scheduleTool()}, s.mailTools(), s.workerTools(), s.projectTools())
+	offered := slices.Concat([]tool{s.computerTool(), s.browserTool(), s.appTool(), s.scheduleTool()}, s.mailTools(), s.workerTools(), s.projectTools(), s.slackTools(caller))
 	if screen := store.ComputerTools | store.BrowserTools; off&screen != screen {
 		offered = append(offered, s.helpTool())
 	}

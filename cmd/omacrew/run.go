@@ -15,6 +15,7 @@ import (
 	"omacrew/agents/crew"
 	"omacrew/agents/program"
 	"omacrew/agents/schedule"
+	"omacrew/agents/slack"
 	"omacrew/agents/tools"
 	"omacrew/computer"
 	"omacrew/resources/i18n"
@@ -72,6 +73,16 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	}
 
 	search := &program.Search{Base: agentEnvironment(screens.Display(), links), First: links}
+	parts, err := startPlugins(database, paths, workspace, search.Env)
+	if err != nil {
+		return err
+	}
+	defer parts.close()
+	relayOf := func(server, token string) agents.MCPServer {
+		return agents.MCPServer{Name: server, Command: relay, Args: []string{"mcp"}, Env: map[string]string{
+			client.SocketVariable: paths.Socket(), client.TokenVariable: token, client.ServerVariable: server,
+		}}
+	}
 	var schedules *schedule.Service // nor is a Request decided before then
 	var gate laterGate
 	service, err = crew.Start(crew.Config{
@@ -80,19 +91,16 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		OtherAgent: func(id string, command []string) agents.Agent {
 			return acp.Other(acpConfig(paths, search), id, command)
 		},
-		Workspace:   workspace,
-		Worktrees:   filepath.Join(paths.Data, "worktrees"),
-		PauseFile:   paths.PauseFile(),
-		Env:         search.Env,
-		OwnPath:     func() string { return strings.TrimPrefix(program.Variable(search.Env(), "PATH"), links+":") },
-		BeforeAgent: func() error { return linkPrograms(links, relay, screens) },
-		Tools: func(token string) []agents.MCPServer {
-			return []agents.MCPServer{{
-				Name: "crew", Command: relay, Args: []string{"mcp"},
-				Env: map[string]string{client.SocketVariable: paths.Socket(), client.TokenVariable: token},
-			}}
-		},
-		BotDeleted: screens.Release,
+		Workspace:    workspace,
+		Worktrees:    filepath.Join(paths.Data, "worktrees"),
+		PauseFile:    paths.PauseFile(),
+		Env:          search.Env,
+		OwnPath:      func() string { return strings.TrimPrefix(program.Variable(search.Env(), "PATH"), links+":") },
+		BeforeAgent:  func() error { return linkPrograms(links, relay, screens) },
+		Tools:        func(token string) []agents.MCPServer { return []agents.MCPServer{relayOf(tools.ServerName, token)} },
+		Plugins:      parts.servers.Hold,
+		PluginServer: func(token string) agents.MCPServer { return relayOf(client.PluginServer, token) },
+		BotDeleted:   screens.Release,
 		Stopped: func(bot, thread string) {
 			screens.Forget(bot, thread)
 			gate.stop(thread)
@@ -100,7 +108,12 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		Takeovers: screens,
 		MayGrant:  gate.mayGrant,
 		Pausing:   gate.interrupt,
-		Decide:    func(request store.Request, approved bool) error { return schedules.Decide(request, approved) },
+		Decide: func(request store.Request, approved bool) error {
+			if request.Kind == store.SignedOut {
+				return parts.accounts.Decide(request, approved)
+			}
+			return schedules.Decide(request, approved)
+		},
 		Apply: func(s store.Settings) error {
 			return screens.Configure(computer.Settings{Size: image.Pt(s.ScreenWidth, s.ScreenHeight), MaxScreens: s.MaxScreens, Record: s.ReplayMB > 0})
 		},
@@ -109,6 +122,12 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		return err
 	}
 	defer service.Close()
+	parts.crew.Store(service)
+	bridge, err := slack.Start(slack.Config{Store: database, Crew: service, Vault: parts.vault, API: os.Getenv("SLACK_API_URL")})
+	if err != nil {
+		return err
+	}
+	defer bridge.Close()
 	if schedules, err = schedule.Start(schedule.Config{Store: database, Crew: service, Env: search.Env}); err != nil {
 		return err
 	}
@@ -124,14 +143,18 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	defer services.Host.Close()
 
 	window := ui.New(ui.Config{
-		Services: view.Services{Crew: service, Computer: screens, Schedules: schedules, Host: services.Host, ScratchDir: paths.Runtime},
-		Version:  client.Version,
-		Banner:   os.Getenv("OMACREW_BANNER"),
-		Quit:     quit,
+		Services: view.Services{
+			Crew: service, Computer: screens, Schedules: schedules, Host: services.Host, ScratchDir: paths.Runtime,
+			Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge,
+		},
+		Version: client.Version,
+		Banner:  os.Getenv("OMACREW_BANNER"),
+		Quit:    quit,
 	})
 	services = control.Services{
 		Crew: service, Computer: screens, Schedules: schedules, Host: services.Host, Open: window.Open, OpenPage: window.OpenPage, Quit: quit,
-		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Host: services.Host, Version: client.Version},
+		Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge,
+		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Host: services.Host, Slack: bridge, Version: client.Version},
 	}
 	if o.headless {
 		noWindow := i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
@@ -140,6 +163,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	defer control.Serve(listener, services).Close()
 	defer service.Close() // so that Turns end as interrupted before their tools go away
 	defer schedules.Close()
+	defer bridge.Close()
 
 	opened := make(chan error, 1)
 	go func() {

@@ -75,7 +75,7 @@ func (c *cli) botEdit() *cobra.Command {
 func botFlags(command *cobra.Command, bot *client.NewBot) {
 	command.Flags().StringVar(&bot.Instructions, "instructions", "", i18n.T("what the Bot is for and how it should work"))
 	selectionFlags(command, &bot.Selection)
-	command.Flags().StringSliceVar(&bot.ToolsOff, "tools-off", nil, i18n.T("the tools that it is not offered: computer, browser, mail, delegation, schedules"))
+	command.Flags().StringSliceVar(&bot.ToolsOff, "tools-off", nil, i18n.T("the tools that it is not offered: computer, browser, mail, delegation, schedules, plugins"))
 	command.Flags().BoolVar(&bot.HostTools, "host-tools", false, i18n.T("offer it the tools for your own desktop; =false undoes this"))
 	command.Flags().StringVar(&bot.Folder, "folder", "", i18n.T("where its new Threads work, if not in the Shared Workspace"))
 }

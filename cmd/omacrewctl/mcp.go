@@ -35,7 +35,7 @@ func attachMCP() (conn *client.Conn, err error) {
 			_, err = client.AttachHost.Call(conn, client.None{})
 		}
 	} else if conn, err = client.Dial(os.Getenv(client.SocketVariable)); err == nil {
-		_, err = client.AttachMCP.Call(conn, client.Credential{Token: token})
+		_, err = client.AttachMCP.Call(conn, client.Credential{Token: token, Server: os.Getenv(client.ServerVariable)})
 	}
 	if err != nil && conn != nil {
 		conn.Close()

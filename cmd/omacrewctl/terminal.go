@@ -91,7 +91,7 @@ func (c *cli) println(text string) { fmt.Fprintln(c.out, printable(text)) }
 // printable drops the control characters with which an Agent's text could drive the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
+		if unicode.IsControl(r) && r != '\n' && r != '\t' || unicode.Is(unicode.Bidi_Control, r) {
 			return -1
 		}
 		return r

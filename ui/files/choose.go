@@ -47,6 +47,12 @@ func ChoosePicture(parent gtk.Widgetter, title string, chosen func(path string))
 	chooser.Open(context.Background(), view.Window(parent), withPath(chooser.OpenFinish, chosen))
 }
 
+// ChooseFile asks for one file of any kind.
+func ChooseFile(parent gtk.Widgetter, title string, chosen func(path string)) {
+	chooser := newChooser(title)
+	chooser.Open(context.Background(), view.Window(parent), withPath(chooser.OpenFinish, chosen))
+}
+
 // ChooseFolder asks for a folder.
 func ChooseFolder(parent gtk.Widgetter, title string, chosen func(path string)) {
 	chooser := newChooser(title)

@@ -92,6 +92,8 @@ func (c *card) show(request store.Request) {
 		heading, reject, accept = i18n.T("%s needs your approval"), i18n.T("Reject"), i18n.T("Approve")
 	case store.HostCall:
 		heading, reject, accept = i18n.T("%s wants to use your desktop"), i18n.T("Deny"), i18n.T("Allow Once")
+	case store.SignedOut:
+		heading, accept = i18n.T("%s is signed out"), i18n.T("Sign In")
 	case store.Question:
 	}
 	here := c.column.open == nil

@@ -22,19 +22,19 @@ import (
 
 // botDialog creates, duplicates or edits a Bot.
 type botDialog struct {
-	Dialog                              adw.Dialog
-	Problem                             adw.Banner
-	Avatar                              adw.Avatar
-	Name                                adw.EntryRow
-	Agent, Model, Mode, Effort, Trust   adw.ComboRow
-	Computer, Browser, Mail             adw.SwitchRow
-	Delegation, Schedules, Host         adw.SwitchRow
-	Defaults                            *gtk.Widget
-	Warning                             *gtk.Label
-	Folder                              adw.ActionRow
-	Roles                               adw.WrapBox
-	Instructions                        *gtk.TextView
-	Shuffle, Upload, ChangeFolder, Save *gtk.Button
+	Dialog                               adw.Dialog
+	Problem                              adw.Banner
+	Avatar                               adw.Avatar
+	Name                                 adw.EntryRow
+	Agent, Model, Mode, Effort, Trust    adw.ComboRow
+	Computer, Browser, Mail              adw.SwitchRow
+	Delegation, Schedules, Plugins, Host adw.SwitchRow
+	Defaults                             *gtk.Widget
+	Warning                              *gtk.Label
+	Folder                               adw.ActionRow
+	Roles                                adw.WrapBox
+	Instructions                         *gtk.TextView
+	Shuffle, Upload, ChangeFolder, Save  *gtk.Button
 
 	views    *view.Context
 	avatar   *view.Avatar
@@ -68,7 +68,7 @@ func newBotDialog(views *view.Context, bot store.Bot, save storeBot, saved func(
 		}, d.Dialog.ForceClose)
 	})
 
-	for i, tools := range []adw.SwitchRow{d.Computer, d.Browser, d.Mail, d.Delegation, d.Schedules} { // in the order of their bits
+	for i, tools := range []adw.SwitchRow{d.Computer, d.Browser, d.Mail, d.Delegation, d.Schedules, d.Plugins} { // in the order of their bits
 		tools.SetActive(bot.ToolsOff&(1<<i) == 0)
 		tools.ConnectToggled(func() { d.bot.ToolsOff ^= 1 << i })
 	}

@@ -15,7 +15,11 @@ import (
 
 	"omacrew/agents/crew"
 	"omacrew/agents/mailbox"
+	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/accounts"
+	"omacrew/agents/plugins/skills"
 	"omacrew/agents/schedule"
+	"omacrew/agents/slack"
 	"omacrew/computer"
 	"omacrew/computer/host"
 )
@@ -26,6 +30,10 @@ type Services struct {
 	Computer  *computer.Computer
 	Schedules *schedule.Service
 	Host      *host.Gate
+	Plugins   *plugins.Service
+	Skills    *skills.Library
+	Accounts  *accounts.Keeper
+	Slack     *slack.Bridge
 	// ScratchDir is a private folder that is emptied when the app ends.
 	ScratchDir string
 }

@@ -88,6 +88,14 @@ func Toast(widget gtk.Widgetter, text string) {
 	gtk.BaseWidget(widget).ActivateAction("win.toast", glib.NewVariantString(Plain(text)))
 }
 
+// ToastsIn keeps the toasts of a dialog's widgets in it, where the window's would be behind it. The window's other
+// actions still work.
+func ToastsIn(dialog gtk.Widgetter, show func(text string)) {
+	actions := gio.NewSimpleActionGroup()
+	TextAction(actions, "toast", show)
+	gtk.BaseWidget(dialog).InsertActionGroup("win", actions)
+}
+
 // Failed shows an error, if there is one, in the window of a widget.
 func Failed(widget gtk.Widgetter, err error) bool {
 	if err != nil {

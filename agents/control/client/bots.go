@@ -9,7 +9,7 @@ type NewBot struct {
 	Instructions string `json:"instructions"`
 	// Folder is empty for the Shared Workspace.
 	Folder string `json:"folder"`
-	// ToolsOff has some of computer, browser, mail, delegation and schedules.
+	// ToolsOff has some of computer, browser, mail, delegation, schedules and plugins.
 	ToolsOff []string `json:"tools_off"`
 	// HostTools offers it those of the person's own desktop.
 	HostTools bool `json:"host_tools"`

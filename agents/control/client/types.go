@@ -80,4 +80,6 @@ type SettingsEdit struct {
 // Credential proves which Thread an MCP relay serves.
 type Credential struct {
 	Token string `json:"token"`
+	// Server is [PluginServer], or empty for the Bot's own tools.
+	Server string `json:"server,omitempty"`
 }

@@ -98,4 +98,8 @@ const (
 const (
 	SocketVariable = "OMACREW_SOCKET"
 	TokenVariable  = "OMACREW_TOKEN"
+	ServerVariable = "OMACREW_SERVER"
 )
+
+// PluginServer is what Agents know the MCP server for plugins as.
+const PluginServer = "plugins"

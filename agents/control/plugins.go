@@ -1,0 +1,109 @@
+package control
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"omacrew/agents/control/client"
+	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/mcpjson"
+	"omacrew/store"
+)
+
+// checkPatience is how long a verb waits for a server's check, so that a Message sent right after finds its tools.
+const checkPatience = 15 * time.Second
+
+func (s *Server) handlePlugins() {
+	handle(s, client.ListPlugins, func(*call, client.None) ([]client.Plugin, error) { return each(s.Plugins.Servers(), wirePlugin), nil })
+	handle(s, client.ImportPlugins, s.importPlugins)
+	handle(s, client.AddPlugin, func(c *call, edit client.PluginEdit) (client.Plugin, error) {
+		server := mcpjson.Server{Env: map[string]string{}, Headers: map[string]string{}}
+		editPlugin(&server, edit)
+		return s.grantPlugin(c, edit.Name, func() error { return s.Plugins.Add(c, server) })
+	})
+	handle(s, client.EditPlugin, func(c *call, edit client.PluginEdit) (client.Plugin, error) {
+		return s.grantPlugin(c, cmp.Or(edit.Name, edit.Plugin), func() error {
+			return s.Plugins.Edit(c, edit.Plugin, func(server *mcpjson.Server) { editPlugin(server, edit) })
+		})
+	})
+	handle(s, client.EnablePlugin, func(c *call, ref client.PluginRef) (client.Plugin, error) {
+		return s.grantPlugin(c, ref.Plugin, func() error { return s.Plugins.SetEnabled(ref.Plugin, true) })
+	})
+	handle(s, client.DisablePlugin, func(c *call, ref client.PluginRef) (client.Plugin, error) {
+		return s.checkedPlugin(c, ref.Plugin, s.Plugins.SetEnabled(ref.Plugin, false))
+	})
+	handle(s, client.CheckPlugin, func(c *call, ref client.PluginRef) (client.Plugin, error) {
+		return s.checkedPlugin(c, ref.Plugin, s.Plugins.Check(ref.Plugin))
+	})
+	handle(s, client.ShowPlugin, func(c *call, ref client.PluginRef) (client.Plugin, error) { return s.checkedPlugin(c, ref.Plugin, nil) })
+	handle(s, client.RemovePlugin, func(c *call, ref client.PluginRef) (client.None, error) {
+		return client.None{}, s.Plugins.Remove(c, ref.Plugin)
+	})
+}
+
+func (s *Server) grantPlugin(c *call, name string, change func() error) (client.Plugin, error) {
+	err := cmp.Or(s.mayGrant(c), s.Host.MayGrant())
+	if err == nil {
+		err = change()
+	}
+	return s.checkedPlugin(c, name, err)
+}
+
+func (s *Server) checkedPlugin(ctx context.Context, name string, err error) (client.Plugin, error) {
+	if err != nil {
+		return client.Plugin{}, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkPatience)
+	defer cancel()
+	server, err := s.Plugins.Await(ctx, name)
+	return wirePlugin(server), err
+}
+
+func (s *Server) importPlugins(c *call, source client.PluginJSON) ([]client.ImportedPlugin, error) {
+	if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+		return nil, err
+	}
+	outcomes, err := s.Plugins.Import(c, source.Text)
+	ctx, cancel := context.WithTimeout(c, checkPatience)
+	defer cancel()
+	return each(outcomes, func(imported plugins.Imported) client.ImportedPlugin {
+		if imported.Err != nil {
+			return client.ImportedPlugin{Name: imported.Name, Outcome: "refused", Error: imported.Err.Error()}
+		}
+		server, _ := s.Plugins.Await(ctx, imported.Name) // it may have been removed since
+		outcome := map[bool]string{false: "added", true: "replaced"}[imported.Replaced]
+		return client.ImportedPlugin{Name: imported.Name, Outcome: outcome, State: string(server.State), Error: server.Problem}
+	}), err
+}
+
+func editPlugin(server *mcpjson.Server, edit client.PluginEdit) {
+	switch {
+	case len(edit.Command) > 0:
+		server.Transport, server.Command = mcpjson.Stdio, edit.Command
+	case edit.URL != "":
+		server.Transport, server.URL = mcpjson.Remote, edit.URL
+	}
+	server.Name, server.Folder = cmp.Or(edit.Name, server.Name), cmp.Or(edit.Folder, server.Folder)
+	server.Transport = cmp.Or(mcpjson.Transport(strings.ToLower(edit.Transport)), server.Transport)
+	maps.DeleteFunc(server.Env, func(name, _ string) bool { return slices.Contains(edit.Unset, name) })
+	maps.DeleteFunc(server.Headers, func(name, _ string) bool {
+		return slices.ContainsFunc(slices.AppendSeq(slices.Clone(edit.Unset), maps.Keys(edit.Headers)), func(other string) bool { return strings.EqualFold(name, other) })
+	})
+	maps.Copy(server.Env, edit.Env)
+	maps.Copy(server.Headers, edit.Headers)
+}
+
+func wirePlugin(server plugins.Server) client.Plugin {
+	return client.Plugin{
+		ID: server.ID, Name: server.Name, Transport: server.Transport, Command: server.Command, Folder: server.Folder, URL: server.URL,
+		Env: append([]string{}, server.Env...), Headers: append([]string{}, server.Headers...),
+		Enabled: !server.Disabled, Service: server.Service, State: string(server.State), Error: server.Problem,
+		Tools: each(server.Tools, func(tool store.MCPTool) client.PluginTool {
+			return client.PluginTool{Name: tool.Name, Description: tool.Description}
+		}),
+	}
+}

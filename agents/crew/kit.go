@@ -1,0 +1,64 @@
+package crew
+
+import (
+	"context"
+	"io"
+
+	"omacrew/agents"
+	"omacrew/store"
+)
+
+// Kit is the plugins as they were at one moment. An Agent's process keeps one for life, so a change takes effect at
+// the next Turn, with a new process. No method but Serve and Expand waits.
+type Kit interface {
+	// Revision differs between Kits that do, and is empty for one with nothing in it.
+	Revision() string
+	// Instructions are added to the Agent's system prompt.
+	Instructions() string
+	// Commands are its Skills.
+	Commands() []agents.Command
+	// Expand replaces a Message that begins with one of them by what that stands for.
+	Expand(text string) (expanded string, ok bool)
+	// Serve speaks MCP on conn until it closes or ctx ends. Servers that it starts work for the Bot, in that folder.
+	Serve(ctx context.Context, bot, folder string, conn io.ReadWriteCloser) error
+	Release()
+}
+
+// holdKit returns nil if there are no plugins for a Bot with those tools off.
+func (c *Crew) holdKit(off store.ToolGroups) Kit {
+	if c.config.Plugins == nil || off&store.PluginTools != 0 {
+		return nil
+	}
+	kit := c.config.Plugins()
+	if kit.Revision() == "" {
+		kit.Release()
+		return nil
+	}
+	return kit
+}
+
+// KitOf returns the Kit of the process that was given a token, or nil.
+func (c *Crew) KitOf(token string) Kit {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.kits[token]
+}
+
+// expand applies a Skill of ours that the person has called for.
+func (p *agentProcess) expand(sender store.Sender, text string) (string, bool) {
+	if p.kit == nil || sender != "" || !agents.IsCommand(text) {
+		return text, false
+	}
+	return p.kit.Expand(text)
+}
+
+// skillCommands lists those that a Bot has from us.
+func (c *Crew) skillCommands(botID string) []agents.Command {
+	off, _ := c.ToolsOff(botID) // the caller has just found the Bot
+	kit := c.holdKit(off)
+	if kit == nil {
+		return nil
+	}
+	defer kit.Release()
+	return kit.Commands()
+}

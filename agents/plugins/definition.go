@@ -1,0 +1,120 @@
+package plugins
+
+import (
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"omacrew/agents/plugins/mcpjson"
+	"omacrew/agents/plugins/secrets"
+	"omacrew/resources/i18n"
+)
+
+const (
+	maxNameLength = 80
+	// maxDefinition is well within what a command line and an environment can hold.
+	maxDefinition = 100 << 10
+)
+
+var headerName = regexp.MustCompile("^[\\w!#$%&'*+.^`|~-]+$")
+
+// tidy checks a definition. No error quotes a value.
+func tidy(server *mcpjson.Server) error {
+	server.Name, server.URL = tidyName(server.Name), strings.TrimSpace(server.URL)
+	switch {
+	case server.Name == "":
+		return i18n.Errorf("An MCP server needs a name.")
+	case utf8.RuneCountInString(server.Name) > maxNameLength || strings.ContainsFunc(server.Name, unicode.IsControl):
+		return i18n.Errorf("A name can have at most %d characters, and no control characters.", maxNameLength)
+	case !slices.Contains([]mcpjson.Transport{mcpjson.Stdio, mcpjson.HTTP, mcpjson.SSE, mcpjson.Remote}, server.Transport):
+		return i18n.Errorf("The transport must be stdio, http, sse or remote.")
+	}
+	check := tidyRemote
+	if server.Transport == mcpjson.Stdio {
+		check = tidyLocal
+	}
+	if err := check(server); err != nil {
+		return err
+	}
+	all := strings.Join(server.Command, "") + server.Folder + server.URL
+	for _, values := range []*map[string]string{&server.Env, &server.Headers} {
+		for name, value := range *values {
+			all += name + value
+		}
+		if len(*values) == 0 {
+			*values = nil
+		}
+	}
+	switch {
+	case len(all) > maxDefinition:
+		return i18n.Errorf("A server’s settings can take at most %d KB.", maxDefinition>>10)
+	case strings.ContainsRune(all, 0):
+		return i18n.Errorf("Its settings have a NUL character.")
+	}
+	return nil
+}
+
+func tidyLocal(server *mcpjson.Server) error {
+	server.URL, server.Headers = "", nil
+	if len(server.Command) == 0 || strings.TrimSpace(server.Command[0]) == "" {
+		return i18n.Errorf("It needs a command.")
+	}
+	for name := range server.Env {
+		if name == "" || strings.ContainsAny(name, "= \t\n") {
+			return i18n.Errorf("The name of a variable cannot be empty or hold “=” or a space.")
+		}
+	}
+	return nil
+}
+
+func tidyRemote(server *mcpjson.Server) error {
+	server.Command, server.Folder, server.Env = nil, "", nil
+	if isMasked(server.URL) {
+		return i18n.Errorf("Part of the address is hidden. Enter all of it again.")
+	}
+	if !reference.MatchString(server.URL) {
+		if err := checkAddress(server.URL); err != nil {
+			return err
+		}
+	}
+	for name, value := range server.Headers {
+		switch server.Headers[name] = strings.TrimSpace(value); {
+		case !headerName.MatchString(name):
+			return i18n.Errorf("The name of a header cannot be empty or hold “:” or a space.")
+		case strings.ContainsFunc(server.Headers[name], unicode.IsControl):
+			return i18n.Errorf("The header “%s” has a line break or a control character.", name)
+		}
+	}
+	return nil
+}
+
+func checkAddress(address string) error {
+	if parsed, err := url.Parse(address); err != nil || parsed.Host == "" || parsed.Scheme != "http" && parsed.Scheme != "https" {
+		return i18n.Errorf("Its address must be a whole one that begins with https:// or http://.")
+	}
+	return nil
+}
+
+// privateParts are where an address may carry a key: before an @, in the values of its query, or as a long segment
+// of its path.
+var privateParts = regexp.MustCompile(`(://)([^/?#]+)(@)|([?&][^=&]*=)([^&]+)()|(/)([\w=+%-]{32,})()`)
+
+// masked is an address as it may be shown and stored.
+func masked(address string) string {
+	return privateParts.ReplaceAllString(address, "${1}${4}${7}"+secrets.Mask+"${3}")
+}
+
+func isMasked(address string) bool { return strings.Contains(address, secrets.Mask) }
+
+// privatePartsOf lists what [masked] leaves out.
+func privatePartsOf(address string) (parts []string) {
+	for _, match := range privateParts.FindAllStringSubmatch(address, -1) {
+		part := match[2] + match[5] + match[8]
+		_, password, _ := strings.Cut(match[2], ":")
+		parts = append(parts, part, password)
+	}
+	return parts
+}

@@ -1,0 +1,195 @@
+package plugins
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"omacrew/agents/plugins/mcpjson"
+	"omacrew/agents/plugins/secrets"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+const maxServers = 200
+
+// Imported is what became of one entry.
+type Imported struct {
+	Name string
+	// Replaced means that there was a server of that name.
+	Replaced bool
+	Err      error
+}
+
+// Import adds the servers in JSON. One that cannot be used does not keep the others out.
+func (s *Service) Import(ctx context.Context, text string) (outcomes []Imported, _ error) {
+	entries, err := mcpjson.Parse(text)
+	s.editing.Lock()
+	defer s.editing.Unlock()
+	for _, entry := range entries {
+		old, absent := s.findOwn(entry.Name)
+		if entry.Err == nil {
+			entry.Err = s.put(ctx, old, entry.Server)
+		}
+		outcomes = append(outcomes, Imported{Name: tidyName(entry.Name), Replaced: absent == nil && entry.Err == nil, Err: entry.Err})
+	}
+	return outcomes, err
+}
+
+// ImportFile is Import for a file.
+func (s *Service) ImportFile(ctx context.Context, path string) ([]Imported, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(encoding.UTF8Validator)), mcpjson.MaxSize+1))
+	if err != nil {
+		return nil, i18n.Errorf("“%s” cannot be read as UTF-8 text: %w", filepath.Base(path), err)
+	}
+	return s.Import(ctx, string(text))
+}
+
+// Add adds a server whose name is new.
+func (s *Service) Add(ctx context.Context, server mcpjson.Server) error {
+	s.editing.Lock()
+	defer s.editing.Unlock()
+	return s.put(ctx, nil, server)
+}
+
+// Edit changes a server. Edit is given its definition with the address as it is shown and with empty values, and
+// whatever it leaves so keeps what it had.
+func (s *Service) Edit(ctx context.Context, nameOrID string, edit func(*mcpjson.Server)) error {
+	s.editing.Lock()
+	defer s.editing.Unlock()
+	old, err := s.findOwn(nameOrID)
+	if err != nil {
+		return err
+	}
+	server := Shown(old.MCPServer)
+	edit(&server)
+	had, unreadable := s.privateOf(ctx, old)
+	needed := false
+	if server.URL == old.URL && isMasked(old.URL) {
+		server.URL, needed = had.URL, true
+	}
+	for _, values := range []struct{ now, before map[string]string }{{server.Env, had.Env}, {server.Headers, had.Headers}} {
+		for name, value := range values.now {
+			if value == "" {
+				values.now[name], needed = values.before[name], true
+			}
+		}
+	}
+	if needed && unreadable != nil {
+		return unreadable
+	}
+	return s.put(ctx, old, server)
+}
+
+// Shown is a definition with its values empty.
+func Shown(server store.MCPServer) mcpjson.Server {
+	blank := func(names []string) map[string]string {
+		values := map[string]string{}
+		for _, name := range names {
+			values[name] = ""
+		}
+		return values
+	}
+	return mcpjson.Server{
+		Name: server.Name, Transport: mcpjson.Transport(server.Transport), Command: slices.Clone(server.Command), Folder: server.Folder,
+		URL: server.URL, Env: blank(server.Env), Headers: blank(server.Headers), Disabled: server.Disabled,
+	}
+}
+
+// put stores a definition in place of old, which may be nil. The new secrets get a new key, so that a crash between
+// the two writes leaves the old definition whole.
+func (s *Service) put(ctx context.Context, old *source, server mcpjson.Server) error {
+	if err := tidy(&server); err != nil {
+		return err
+	}
+	switch other, absent := s.find(server.Name); {
+	case absent == nil && other != old:
+		return i18n.Errorf("There is already an MCP server named “%s”.", other.Name)
+	case old == nil && len(s.Servers()) >= maxServers:
+		return i18n.Errorf("There can be at most %d MCP servers.", maxServers)
+	}
+	values := private{URL: server.URL, Env: server.Env, Headers: server.Headers}
+	stored := store.MCPServer{
+		Name: server.Name, Disabled: server.Disabled, Transport: string(server.Transport), Command: server.Command, Folder: server.Folder,
+		URL: masked(server.URL), Env: slices.Sorted(maps.Keys(server.Env)), Headers: slices.Sorted(maps.Keys(server.Headers)),
+	}
+	var had private
+	if old != nil {
+		had, _ = s.privateOf(ctx, old) // for a Turn that still has it. Unreadable ones are simply replaced
+		if stored.ID = old.ID; reflect.DeepEqual(had, values) {
+			stored.Secrets = old.Secrets
+		}
+	}
+	if stored.Secrets == "" && (len(values.Env)+len(values.Headers) > 0 || stored.URL != values.URL) {
+		stored.Secrets = secrets.NewKey("server")
+		if err := secrets.Put(ctx, s.config.Vault, stored.Secrets, values); err != nil {
+			return err
+		}
+	}
+	if old != nil && had.URL != values.URL { // or its token would go to another address
+		if err := s.config.Accounts.ForgetServer(ctx, old.ID); err != nil {
+			return err
+		}
+	}
+	if err := s.config.Store.PutMCPServer(&stored); err != nil {
+		return err
+	}
+	if old != nil && old.Secrets != stored.Secrets {
+		s.dropSecrets(ctx, old)
+	}
+	return cmp.Or(s.reload(), s.Check(stored.ID))
+}
+
+func (s *Service) dropSecrets(ctx context.Context, old *source) {
+	if old.Secrets == "" {
+		return
+	}
+	if err := s.config.Vault.Delete(ctx, old.Secrets); err != nil {
+		slog.Warn("could not delete the secrets of an MCP server", "server", old.Name, "error", err)
+	}
+}
+
+// SetEnabled needs no secret.
+func (s *Service) SetEnabled(nameOrID string, enabled bool) error {
+	s.editing.Lock()
+	defer s.editing.Unlock()
+	old, err := s.findOwn(nameOrID)
+	if err != nil {
+		return err
+	}
+	stored := old.MCPServer
+	stored.Disabled = !enabled
+	return errors.Join(s.config.Store.PutMCPServer(&stored), s.reload())
+}
+
+// Remove deletes a server with its secrets and its sign-in.
+func (s *Service) Remove(ctx context.Context, nameOrID string) error {
+	s.editing.Lock()
+	defer s.editing.Unlock()
+	old, err := s.findOwn(nameOrID)
+	if err != nil {
+		return err
+	}
+	_, _ = s.privateOf(ctx, old) // for a Turn that still has it
+	if err := s.config.Store.DeleteMCPServer(old.ID); err != nil {
+		return err
+	}
+	s.dropSecrets(ctx, old)
+	return errors.Join(s.reload(), s.config.Accounts.ForgetServer(ctx, old.ID))
+}

@@ -1,0 +1,162 @@
+package plugins
+
+import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+	"github.com/google/shlex"
+
+	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/mcpjson"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/view"
+)
+
+// transports are in the order of the choices in plugin-form.ui.
+var transports = []mcpjson.Transport{mcpjson.Stdio, mcpjson.Remote, mcpjson.HTTP, mcpjson.SSE}
+
+// form adds or edits an MCP server.
+type form struct {
+	Dialog                     adw.Dialog
+	Problem                    adw.Banner
+	Name, Command, Folder, URL adw.EntryRow
+	Kind                       adw.ComboRow
+	ValuesTitle, Where         *gtk.Label
+	Values                     *gtk.Box
+	More, Save                 *gtk.Button
+
+	views *view.Context
+	old   store.MCPServer
+	pairs []*pairRow
+}
+
+type pairRow struct {
+	Root   *gtk.Box
+	Name   *gtk.Entry
+	Value  *gtk.PasswordEntry
+	Remove *gtk.Button
+}
+
+// showForm adds a server if old has no id.
+func showForm(views *view.Context, parent gtk.Widgetter, old store.MCPServer) {
+	f := &form{views: views, old: old}
+	view.Build("plugin-form.ui", f)
+	if shown := plugins.Shown(old); old.ID != "" {
+		f.Dialog.SetTitle(i18n.T("Edit MCP Server"))
+		f.Save.SetLabel(i18n.T("_Save"))
+		f.Name.SetText(view.Plain(shown.Name))
+		f.Kind.SetSelected(uint(slices.Index(transports, shown.Transport)))
+		f.Command.SetText(view.Plain(commandLine(shown.Command)))
+		f.Folder.SetText(view.Plain(shown.Folder))
+		f.URL.SetText(view.Plain(shown.URL))
+		for _, name := range slices.Concat(old.Env, old.Headers) {
+			f.addPair(name)
+		}
+	}
+	f.Kind.ConnectSelected(f.showKind)
+	f.showKind()
+	f.More.ConnectClicked(func() { f.addPair("").Name.GrabFocus() })
+	f.Save.ConnectClicked(f.save)
+	view.Async(views, func(ctx context.Context) (string, error) { return views.Plugins.Where(ctx), nil }, func(where string, _ error) { view.SetText(f.Where, where) })
+	f.Dialog.Present(parent)
+}
+
+func (f *form) local() bool { return transports[f.Kind.Selected()] == mcpjson.Stdio }
+
+func (f *form) showKind() {
+	f.Command.SetVisible(f.local())
+	f.Folder.SetVisible(f.local())
+	f.URL.SetVisible(!f.local())
+	title, more := i18n.T("Headers"), i18n.T("Add Header")
+	if f.local() {
+		title, more = i18n.T("Environment"), i18n.T("Add Variable")
+	}
+	f.ValuesTitle.SetText(title)
+	f.More.SetLabel(more)
+}
+
+func (f *form) addPair(name string) *pairRow {
+	row := &pairRow{}
+	view.Build("plugin-pair.ui", row)
+	if name != "" {
+		row.Name.SetText(view.Plain(name))
+		row.Name.SetEditable(false) // its value is kept by that name
+		row.Value.SetObjectProperty("placeholder-text", i18n.T("Unchanged"))
+	}
+	row.Remove.ConnectClicked(func() {
+		f.pairs = slices.DeleteFunc(f.pairs, func(other *pairRow) bool { return other == row })
+		f.More.GrabFocus()
+		f.Values.Remove(row.Root)
+	})
+	f.pairs = append(f.pairs, row)
+	f.Values.Append(row.Root)
+	return row
+}
+
+func (f *form) read() (server mcpjson.Server, err error) {
+	values := map[string]string{}
+	for _, pair := range f.pairs {
+		name := strings.TrimSpace(pair.Name.Text())
+		if _, twice := values[name]; twice {
+			return server, i18n.Errorf("“%s” is there twice.", name)
+		}
+		if name != "" || pair.Value.Text() != "" {
+			values[name] = pair.Value.Text()
+		}
+	}
+	server = mcpjson.Server{
+		Name: f.Name.Text(), Transport: transports[f.Kind.Selected()], URL: f.URL.Text(), Folder: strings.TrimSpace(f.Folder.Text()), Disabled: f.old.Disabled,
+	}
+	if !f.local() {
+		server.Headers = values
+		return server, nil
+	}
+	if server.Env, server.URL = maps.Clone(values), ""; f.Command.Text() == commandLine(f.old.Command) {
+		server.Command = f.old.Command
+	} else if server.Command, err = shlex.Split(f.Command.Text()); err != nil {
+		err = i18n.Errorf("The command has a quote that is not closed.")
+	}
+	return server, err
+}
+
+func (f *form) save() {
+	server, err := f.read()
+	if err == nil {
+		err = f.views.Host.MayGrant()
+	}
+	f.Save.SetSensitive(false)
+	view.Async(f.views, func(ctx context.Context) (struct{}, error) {
+		switch {
+		case err != nil:
+			return struct{}{}, err
+		case f.old.ID == "":
+			return struct{}{}, f.views.Plugins.Add(ctx, server)
+		}
+		return struct{}{}, f.views.Plugins.Edit(ctx, f.old.ID, func(stored *mcpjson.Server) { *stored = server })
+	}, func(_ struct{}, err error) {
+		if f.Save.SetSensitive(true); err == nil {
+			f.Dialog.Close()
+			return
+		}
+		f.Problem.SetTitle(view.Plain(err.Error()))
+		f.Problem.SetRevealed(true)
+	})
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./~${}-]+$`)
+
+// commandLine is the reverse of splitting one.
+func commandLine(words []string) string {
+	return strings.Join(view.Each(words, func(word string) string {
+		if plainWord.MatchString(word) {
+			return word
+		}
+		return "'" + strings.ReplaceAll(word, "'", `'"'"'`) + "'"
+	}), " ")
+}

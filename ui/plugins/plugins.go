@@ -1,0 +1,47 @@
+// Package plugins is the dialog for what every Bot gets: MCP servers, Skills, connected accounts and Slack.
+package plugins
+
+import (
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/ui/adw"
+	"omacrew/ui/plugins/services"
+	"omacrew/ui/plugins/skills"
+	"omacrew/ui/plugins/slack"
+	"omacrew/ui/view"
+)
+
+// Dialog is kept between showings, with whatever was typed into it.
+type Dialog struct {
+	Dialog                           adw.Dialog
+	Toasts                           adw.ToastOverlay
+	Servers, Skills, Services, Slack adw.Bin
+
+	shown bool
+}
+
+// New makes each tab when it is first looked at.
+func New(views *view.Context) *Dialog {
+	d := &Dialog{}
+	view.Build("plugins.ui", d)
+	for tab, build := range map[adw.Bin]func(*view.Context) gtk.Widgetter{
+		d.Servers: newServers, d.Skills: skills.NewTab, d.Services: services.NewTab, d.Slack: slack.NewTab,
+	} {
+		tab.ConnectMap(func() {
+			if tab.FirstChild() == nil {
+				tab.SetChild(build(views))
+			}
+		})
+	}
+	view.ToastsIn(d.Dialog, d.Toasts.AddToast)
+	d.Dialog.ConnectClosed(func() { d.shown = false })
+	return d
+}
+
+// Present shows it over a window, unless it is showing.
+func (d *Dialog) Present(parent gtk.Widgetter) {
+	if !d.shown {
+		d.shown = true
+		d.Dialog.Present(parent)
+	}
+}
