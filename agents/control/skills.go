@@ -1,3 +1,110 @@
 package control
 
-func (s *Server) handleSkills() {}
+import (
+	"slices"
+	"strings"
+
+	"omacrew/agents/control/client"
+	"omacrew/agents/plugins/skills"
+	"omacrew/resources/i18n"
+)
+
+func (s *Server) handleSkills() {
+	handle(s, client.ListSkills, func(*call, client.None) ([]client.Skill, error) {
+		installed, err := s.Skills.Installed()
+		return each(append(installed, s.Skills.Own()...), skillOf), err
+	})
+	handle(s, client.SearchSkills, s.searchSkills)
+	handle(s, client.InspectSkill, func(c *call, from client.SkillSource) (client.SkillDetails, error) {
+		preview, err := s.Skills.Inspect(c, from.Source, from.Skill)
+		if err != nil {
+			return client.SkillDetails{}, err
+		}
+		return skillDetails(preview.Details), nil
+	})
+	handle(s, client.InstallSkill, func(c *call, from client.SkillSource) (client.Skill, error) {
+		if err := s.mayGrant(c); err != nil {
+			return client.Skill{}, err
+		}
+		preview, err := s.Skills.Inspect(c, from.Source, from.Skill)
+		if err != nil {
+			return client.Skill{}, err
+		}
+		entry, err := s.Skills.Install(preview)
+		return skillOf(entry), err
+	})
+	handle(s, client.ShowSkill, s.showSkill)
+	handle(s, client.EnableSkill, func(c *call, skill client.SkillName) (client.None, error) {
+		if err := s.mayGrant(c); err != nil {
+			return client.None{}, err
+		}
+		return client.None{}, s.Skills.SetEnabled(skill.Name, true)
+	})
+	handle(s, client.DisableSkill, func(_ *call, skill client.SkillName) (client.None, error) {
+		return client.None{}, s.Skills.SetEnabled(skill.Name, false)
+	})
+	handle(s, client.RemoveSkill, func(_ *call, skill client.SkillName) (client.None, error) {
+		return client.None{}, s.Skills.Remove(skill.Name)
+	})
+	handle(s, client.UpdateSkills, s.updateSkills)
+}
+
+func (s *Server) searchSkills(c *call, query client.SkillQuery) (client.SkillResults, error) {
+	results, err := s.Skills.Search(c, query.Query)
+	if err != nil {
+		return client.SkillResults{}, err
+	}
+	if query.Page < 1 || query.Page > results.Pages() {
+		return client.SkillResults{}, i18n.Errorf("There is no page %d. The last one is %d.", query.Page, results.Pages())
+	}
+	hits := each(results.Page(query.Page), func(hit skills.Hit) client.SkillHit { return client.SkillHit(hit) })
+	return client.SkillResults{Hits: hits, Pages: results.Pages(), Notice: results.Notice}, nil
+}
+
+func (s *Server) showSkill(_ *call, skill client.SkillName) (client.SkillDetails, error) {
+	switch entries := s.Skills.Named(skill.Name); len(entries) {
+	case 0:
+		return client.SkillDetails{}, i18n.Errorf("There is no Skill named “%s”.", skill.Name)
+	case 1:
+		return skillDetails(entries[0].Details()), nil
+	default:
+		paths := each(entries, func(e skills.Entry) string { return e.Path })
+		return client.SkillDetails{}, i18n.Errorf("Several Skills have that name. Give one of these paths: %s", strings.Join(paths, ", "))
+	}
+}
+
+func (s *Server) updateSkills(c *call, only client.SkillName) ([]client.SkillUpdate, error) {
+	if err := s.mayGrant(c); err != nil {
+		return nil, err
+	}
+	if only.Name != "" {
+		entry, changed, err := s.Skills.Update(c, only.Name)
+		return []client.SkillUpdate{{Skill: skillOf(entry), Changed: changed}}, err
+	}
+	installed, err := s.Skills.Installed()
+	return each(slices.DeleteFunc(installed, func(e skills.Entry) bool { return !e.Enabled }), func(old skills.Entry) client.SkillUpdate {
+		entry, changed, err := s.Skills.Update(c, old.Name)
+		if err != nil {
+			entry = old
+			entry.UpdateFailure = err.Error()
+		}
+		return client.SkillUpdate{Skill: skillOf(entry), Changed: changed}
+	}), err
+}
+
+func skillOf(e skills.Entry) client.Skill {
+	skill := client.Skill{
+		Name: e.Name, Description: e.Description, Kind: "available", Enabled: e.Enabled, ByHandOnly: e.ByHandOnly, Path: e.Path, Agents: e.Agents,
+		Source: e.Source, Revision: e.Revision, Updated: e.Updated, Error: e.Problem, Warning: e.Warning, UpdateError: e.UpdateFailure,
+	}
+	if e.Revision != "" {
+		skill.Kind = "installed"
+	} else if len(e.Agents) > 0 {
+		skill.Kind, skill.Enabled = "agent", e.Problem == ""
+	}
+	return skill
+}
+
+func skillDetails(d skills.Details) client.SkillDetails {
+	return client.SkillDetails{Skill: skillOf(d.Entry), Text: d.Text, Files: each(d.Files, func(f skills.File) client.SkillFile { return client.SkillFile(f) })}
+}

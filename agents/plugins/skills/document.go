@@ -29,6 +29,10 @@ var (
 	lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	opening  = regexp.MustCompile(`\A[\s\x{FEFF}]*-{3,}[ \t\x{A0}]*(?:yaml|#.*)?\n`)
 	closing  = regexp.MustCompile(`(?m)^(?:-{3,}.*|\.\.\.[ \t]*)$`)
+	// doubled is YAML's own start marker inside the front matter.
+	doubled = regexp.MustCompile(`\A---\n(?:name|description):`)
+	// debris is what a paste from a terminal leaves.
+	debris = regexp.MustCompile(`\x00|\x1b\[[\d;]*m`)
 	// looseClosing is indented, or ends the last value's line, as Claude Code allows.
 	looseClosing = regexp.MustCompile(`(?m)-{3,}[ \t]*$`)
 	// prose begins where front matter that was never closed must have ended.
@@ -40,18 +44,22 @@ func decode(data []byte) string {
 	return string(text)
 }
 
+// isBinary lets a stray byte pass, as the Agents do.
 func isBinary(text string) bool {
-	return strings.Contains(text, "\x00") || strings.Count(text, "\uFFFD") > 8+len(text)/10
+	return strings.Count(text, "\x00")+strings.Count(text, "\uFFFD") > 1+len(text)/10
 }
 
 // split cuts off the front matter. Unclosed means that its end had to be guessed.
 func split(text string) (front, body string, unclosed bool) {
-	text = lineEnds.Replace(text)
+	text = debris.ReplaceAllString(lineEnds.Replace(text), "")
 	start := opening.FindStringIndex(text)
 	if start == nil {
 		return "", text, false
 	}
 	text = text[start[1]:]
+	if doubled.MatchString(text) {
+		text = text[len("---\n"):]
+	}
 	for _, marker := range []*regexp.Regexp{closing, looseClosing} {
 		if end := marker.FindStringIndex(text); end != nil {
 			return text[:end[0]], text[end[1]:], false

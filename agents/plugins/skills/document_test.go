@@ -28,6 +28,7 @@ func TestHeadersAreReadLeniently(t *testing.T) {
 		{"---\n{name: a, \"description\": b}\n...\n", "a", "b", ""},
 		{"---\ndescription: b\nx: " + strings.Repeat("[", 60000) + "\n---\n", "folder", "b", ""},
 		{skillText("日本語", "説明"), "日本語", "説明", ""},
+		{"---\n" + skillText("a", "\x1b[32mgreen\x1b[0m\x00"), "a", "green", ""},
 		{skillText("../..", "b"), "folder", "b", ""},
 		{skillText("a", "b\ndescription: c"), "a", "c", "more than once"},
 		{skillText("a", "caf\xe9"), "a", "caf\uFFFD", "not UTF-8"},

@@ -14,7 +14,7 @@ func TestSourcesAsPeopleWriteThem(t *testing.T) {
 	l := &Library{config: Config{Home: "/nowhere"}}
 	const repo = "https://github.com/o/r"
 	for text, want := range map[string]source{
-		" o/r/pdf\n":                         {fromRegistry, "o/r/pdf", "", ""},
+		"<o/r/pdf>":                          {fromRegistry, "o/r/pdf", "", ""},
 		"skills.sh/o/r/pdf/":                 {fromRegistry, "o/r/pdf", "", ""},
 		"o/r#v1":                             {fromGit, repo, "v1", ""},
 		"o/r/skills/pdf":                     {fromGit, repo, "", "skills/pdf"},

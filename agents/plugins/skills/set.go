@@ -103,7 +103,7 @@ func (s *Set) Read(name, file string) (string, error) {
 		return "", fmt.Errorf("%s cannot be read: %w\n%s", path, err, companions(root.FS()))
 	}
 	text, full := decode(data), filepath.Join(skill.Folder, path)
-	if isBinary(text) {
+	if isBinary(text) || path != mainFile && strings.Contains(text, "\x00") {
 		return "", fmt.Errorf("%s is not text. Use it by its path: %s", path, full)
 	}
 	if file == "" {
