@@ -160,6 +160,8 @@ func (l *link) failed(ctx context.Context, err error) error {
 		problem = i18n.T("It wants you to sign in, or refuses its token.")
 	case l.local != nil:
 		problem = l.local.explain(problem)
+	case l.remote != nil:
+		problem = l.remote.explain(err)
 	}
 	if l.inErrors != nil {
 		problem = l.hide(l.inErrors.Replace(problem))

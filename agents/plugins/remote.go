@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -30,6 +31,8 @@ type remoteServer struct {
 	closed      context.Context //nolint:containedctx // it cuts requests whose own the SDK never ends
 	cut         context.CancelFunc
 	wantsSignIn atomic.Bool
+	// status is that of the last answer, or 0 if the last request got none.
+	status atomic.Int32
 }
 
 func (s *Service) authorizing(from *source) func(http.RoundTripper) http.RoundTripper {
@@ -67,9 +70,11 @@ func (r *remoteServer) RoundTrip(request *http.Request) (*http.Response, error) 
 	response, err := r.next.RoundTrip(request)
 	if err != nil {
 		finish()
+		r.status.Store(0)
 		r.wantsSignIn.Store(errors.Is(err, accounts.ErrSignedOut))
 		return nil, err
 	}
+	r.status.Store(int32(response.StatusCode))
 	r.wantsSignIn.Store(response.StatusCode == http.StatusUnauthorized)
 	response.Body = finishing{response.Body, finish}
 	return response, nil
@@ -107,6 +112,18 @@ func (r *remoteServer) connect(ctx context.Context, client *mcp.Client, kind mcp
 		}
 	}
 	return session, err
+}
+
+// explain puts a plain sentence before the SDK's account of an error.
+func (r *remoteServer) explain(err error) string {
+	var network *net.OpError
+	switch status := int(r.status.Load()); {
+	case errors.As(err, &network):
+		return i18n.Sprintf("%s cannot be reached.", r.address.Host) + "\n" + network.Err.Error()
+	case status >= http.StatusBadRequest:
+		return i18n.Sprintf("It answered %d %s.", status, http.StatusText(status)) + "\n" + err.Error()
+	}
+	return err.Error()
 }
 
 func (r *remoteServer) close() {

@@ -73,10 +73,11 @@ func (m menu) addOffer(o offer, through *relay) {
 	}
 }
 
-var notInNames = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+// notInNames has the hyphen too, which some Agents replace and others keep.
+var notInNames = regexp.MustCompile(`\W+`)
 
 func slug(name string) string {
-	return cmp.Or(strings.Trim(notInNames.ReplaceAllString(strings.ToLower(name), "_"), "_-"), "server")
+	return cmp.Or(strings.Trim(notInNames.ReplaceAllString(strings.ToLower(name), "_"), "_"), "server")
 }
 
 // add shortens a name that is too long or taken, in a way that is the same at every start.

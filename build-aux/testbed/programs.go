@@ -67,3 +67,16 @@ func Processes() map[int]string {
 
 // ACPAgents is the folder with the pinned ACP Agents. It is not on the tests' PATH, since probing them takes seconds.
 func ACPAgents() string { return filepath.Join(os.Getenv("OMACREW_TOOLCHAIN"), "acp", "bin") }
+
+// Pinned finds a program, by a pattern, among the npm packages that set-up has installed for the tests.
+func Pinned(t testing.TB, pattern string) string {
+	t.Helper()
+	found, _ := filepath.Glob(filepath.Join(filepath.Dir(ACPAgents()), pattern))
+	if len(found) == 0 {
+		t.Fatalf("%s is missing. Run build-aux/setup test.", pattern)
+	}
+	return found[0]
+}
+
+// Everything is the path of the MCP project's test server.
+func Everything(t testing.TB) string { return Pinned(t, "mcp/node_modules/.bin/mcp-server-everything") }

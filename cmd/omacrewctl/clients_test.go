@@ -27,16 +27,6 @@ func (r rig) startOnSway() *hosttest.Sway {
 	return desktop
 }
 
-// pinned finds a program among the packages that set-up has installed for the tests.
-func (r rig) pinned(pattern string) string {
-	r.t.Helper()
-	found, _ := filepath.Glob(filepath.Join(filepath.Dir(testbed.ACPAgents()), pattern))
-	if len(found) == 0 {
-		r.t.Fatalf("%s is missing. Run build-aux/setup test.", pattern)
-	}
-	return found[0]
-}
-
 // runClient runs a line of shell that must succeed, with a client on PATH under its usual name.
 func (r rig) runClient(program, line string, env ...string) string {
 	r.t.Helper()
@@ -52,7 +42,7 @@ func (r rig) runClient(program, line string, env ...string) string {
 func TestTheInspectorListsAndCallsTheHostTools(t *testing.T) {
 	r := newRig(t)
 	r.startOnSway()
-	inspector, config := r.pinned("inspector/node_modules/.bin/mcp-inspector"), r.WriteFile("mcp.json", r.Must("host", "connect", "json"))
+	inspector, config := testbed.Pinned(t, "mcp/node_modules/.bin/mcp-inspector"), r.WriteFile("mcp.json", r.Must("host", "connect", "json"))
 	inspect := func(arguments string) string {
 		return r.runClient(inspector, "mcp-inspector --cli --config "+config+" --server omacrew --method "+arguments)
 	}
@@ -84,7 +74,7 @@ func TestClaudeCodeAndCodexListAndCallTheHostTools(t *testing.T) {
 			r.Model.When("What is open?", agenttest.Answer{agenttest.Call("list_windows", "{}")},
 				agenttest.Answer{agenttest.Call("screenshot", "{}")}, agenttest.Answer{agenttest.Say("Your notes.")})
 
-			program := r.pinned(client.program)
+			program := testbed.Pinned(t, client.program)
 			r.runClient(program, r.Must("host", "connect", client.id), model...)
 			r.expectContains(r.runClient(program, client.ask, model...), "Your notes.")
 

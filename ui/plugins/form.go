@@ -61,6 +61,9 @@ func showForm(views *view.Context, parent gtk.Widgetter, old store.MCPServer) {
 	}
 	f.Kind.ConnectSelected(f.showKind)
 	f.showKind()
+	for _, entry := range []adw.EntryRow{f.Name, f.Command, f.URL} {
+		entry.ConnectChanged(func() { f.Problem.SetRevealed(false) })
+	}
 	f.More.ConnectClicked(func() { f.addPair("").Name.GrabFocus() })
 	f.Save.ConnectClicked(f.save)
 	view.Async(views, func(ctx context.Context) (string, error) { return views.Plugins.Where(ctx), nil }, func(where string, _ error) { view.SetText(f.Where, where) })

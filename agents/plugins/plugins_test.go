@@ -1,0 +1,186 @@
+package plugins_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/mcpjson"
+	"omacrew/build-aux/testbed"
+)
+
+// noisy runs the MCP project's test server after a banner, and notes its process id.
+func noisy(t *testing.T, env string) string {
+	return fmt.Sprintf(`{"command": "sh", "args": ["-c", "echo Welcome; echo $$ > pid; exec \"$0\"", %q], "env": %s}`, testbed.Everything(t), env)
+}
+
+func (r *rig) serverPid() (pid int) {
+	must(fmt.Sscan(string(must(os.ReadFile(filepath.Join(r.home, "pid")))), &pid))
+	return pid
+}
+
+func TestARunningAgentKeepsItsServerAndTheNextGetsTheChange(t *testing.T) {
+	r := newRig(t)
+	server := r.add("My Kit", noisy(t, `{"PLACE": "first-place", "API_KEY": "sk-planted-1", "OTHER_KEY": "${env:MY_TOKEN}", "MODE": "${UNSET:-calm}"}`))
+	if server.State != plugins.Ready || len(server.Tools) < 10 {
+		t.Fatalf("got %+v", server)
+	}
+	r.restart()
+	before := r.startAgent()
+	r.check(r.Edit(t.Context(), " my kit", func(server *mcpjson.Server) { server.Env["PLACE"] = "second-place" }))
+	after := r.startAgent()
+	r.check(r.Remove(t.Context(), "My Kit"))
+
+	r.expect(before.call("my_kit_get_env", "{}"), "first-place", `"API_KEY": "••••"`, `"OTHER_KEY": "••••"`, `"MODE": "calm"`, "!sk-planted", "!from-the-session")
+	r.expect(after.call("my_kit_get_env", "{}"), "second-place", `"API_KEY": "••••"`)
+	r.expect(after.call("my_kit_read_resource", "{}"), "demo://")
+	r.expect(after.call("my_kit_echo", `{"message": 1}`), "message")
+	if before.revision == after.revision || r.startAgent().revision != "" {
+		t.Error("the revisions do not tell the three apart")
+	}
+	r.expect(string(must(os.ReadFile(filepath.Join(r.home, "secrets.json")))), "!sk-planted")
+
+	pid := r.serverPid()
+	after.leave()
+	testbed.AwaitExit(t, pid, "the server of an Agent that has gone")
+}
+
+func TestAServerThatDiesIsStartedAgainAtTheNextCall(t *testing.T) {
+	r := newRig(t)
+	r.add("kit", noisy(t, "{}"))
+	a := r.startAgent()
+	r.expect(a.call("kit_echo", `{"message": "one"}`), "Echo: one")
+	pid := r.serverPid()
+	r.check(must(os.FindProcess(pid)).Kill())
+	testbed.AwaitExit(t, pid, "the server")
+	if outcome := a.call("kit_echo", `{"message": "two"}`); !strings.Contains(outcome, "Echo: two") { // it may not have been missed yet
+		r.expect(outcome, `The plugin "kit" failed`)
+	}
+	r.expect(a.call("kit_echo", `{"message": "three"}`), "Echo: three")
+	if server := r.Servers()[0]; server.State != plugins.Ready {
+		t.Errorf("it is %s: %s", server.State, server.Problem)
+	}
+}
+
+func TestABrokenServerSaysWhyWithoutItsSecrets(t *testing.T) {
+	r := newRig(t)
+	for entry, parts := range map[string][]string{
+		`{"command": "sh", "args": ["-c", "echo bad login $LOGIN >&2; exit 3"], "env": {"LOGIN": "planted"}}`: {"status 3", "bad login ••••"},
+		`{"command": "absent-program"}`:                                  {"“absent-program” is not installed"},
+		`{"command": "sh", "cwd": "~/gone"}`:                             {r.home + "/gone is not there"},
+		`{"command": "sh", "env": {"KEY": "${input:key}"}}`:              {"in place of ${input:key}"},
+		`{"url": "http://127.0.0.1:9/mcp", "headers": {"X": "${NONE}"}}`: {"variable NONE"},
+		`{"url": "http://me:planted@127.0.0.1:9/mcp?key=planted-too"}`:   {"127.0.0.1:9 cannot be reached.", "connection refused"},
+	} {
+		server := r.add("it", entry)
+		r.expect(fmt.Sprint(server.State, server.URL, server.Problem), append(parts, "broken", "!planted")...)
+	}
+	for entry, why := range map[string]string{
+		`{"url": "example.org/mcp"}`: "begins with https://", `{"url": "http://x", "headers": {"A": "b\nc"}}`: "line break",
+		`{"command": "x", "env": {"A=planted": ""}}`: "name of a variable", `{"command": "x", "args": ["` + strings.Repeat("x", 200<<10) + `"]}`: "100 KB",
+	} {
+		r.expect(fmt.Sprint(must(r.Import(t.Context(), `{"it": `+entry+`}`))[0].Err), why, "!planted")
+	}
+	r.expect(fmt.Sprint(r.Add(t.Context(), mcpjson.Server{Name: "IT", Transport: mcpjson.Stdio, Command: []string{"x"}})), "already")
+}
+
+func TestASlowServerHoldsNoAgentUp(t *testing.T) {
+	r := newRig(t)
+	var slow atomic.Bool
+	r.add("fast", `{"url": "`+serve(t, func(*http.Request) int { return 0 })+`"}`)
+	r.add("fickle", `{"url": "`+serve(t, func(request *http.Request) int {
+		if slow.Load() {
+			<-t.Context().Done()
+		}
+		return 0
+	})+`"}`)
+	slow.Store(true)
+	must(r.Import(t.Context(), `{"mute": {"command": "sleep", "args": ["infinity"]}}`))
+
+	a := r.startAgent()
+	ctx, giveUp := context.WithCancel(t.Context())
+	ended := make(chan error, 1)
+	go func() {
+		_, err := a.CallTool(ctx, &mcp.CallToolParams{Name: "fickle_greet"})
+		ended <- err
+	}()
+	r.expect(a.call("fast_greet", "{}"), "Hello")
+	if giveUp(); testbed.Receive(t, ended, "the end of the call") == nil || r.Servers()[2].State != plugins.Checking {
+		t.Errorf("the servers are %+v", r.Servers())
+	}
+	a.leave()
+
+	r.patience = 50 * time.Millisecond
+	r.restart()
+	r.expect(must(r.Await(t.Context(), "mute")).Problem, "did not answer within 50ms")
+}
+
+const longName = "a.tool/whose name is much longer than any model provider would take"
+
+// serve runs a remote server. Refuse may return a status for a request, or 0.
+func serve(t *testing.T, refuse func(*http.Request) int) string {
+	server := mcp.NewServer(&mcp.Implementation{Name: "remote"}, nil)
+	for _, name := range []string{"greet", longName, longName + "!"} {
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type": "object"}`)}, func(_ context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "Hello " + call.Extra.Header.Get("Authorization")}}}, nil
+		})
+	}
+	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, &mcp.StreamableHTTPOptions{Stateless: true})
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if status := refuse(request); status != 0 {
+			w.Header().Set("Location", request.URL.Query().Get("to"))
+			w.WriteHeader(status)
+			return
+		}
+		handler.ServeHTTP(w, request)
+	}))
+	t.Cleanup(web.Close)
+	return web.URL
+}
+
+func TestHeadersGoOnlyToTheirServer(t *testing.T) {
+	r := newRig(t)
+	guarded := serve(t, func(request *http.Request) int {
+		switch {
+		case request.URL.Query().Has("to"):
+			return http.StatusTemporaryRedirect
+		case request.Header.Get("Authorization") != "Bearer planted-token" || request.URL.Query().Get("key") != "planted-key":
+			return http.StatusUnauthorized
+		}
+		return 0
+	})
+	other := serve(t, func(*http.Request) int {
+		t.Error("a request reached the other server")
+		return 0
+	})
+	const headers = `"headers": {"Authorization": " Bearer planted-token\n"}`
+	r.expect(r.add("moved", `{"url": "`+guarded+`?to=`+other+`", `+headers+`}`).Problem, "another server")
+	if server := r.add("far", `{"url": "`+guarded+`?key=planted-key"}`); server.State != plugins.SignedOut || server.URL != guarded+"?key=••••" {
+		t.Errorf("got %+v", server)
+	}
+	r.check(r.Edit(t.Context(), "far", func(server *mcpjson.Server) { server.Headers["Authorization"] = "Bearer planted-token" }))
+	must(r.Await(t.Context(), "far"))
+	a := r.startAgent()
+	r.expect(a.call("far_greet", "{}"), `"Hello ••••"`)
+
+	names := map[string]bool{}
+	for _, tool := range must(a.ListTools(t.Context(), nil)).Tools {
+		if names[tool.Name] = true; len(tool.Name) > 50 || strings.ContainsAny(tool.Name, "./ !") || !strings.Contains(fmt.Sprint(tool.InputSchema), "properties") {
+			t.Errorf("a provider would refuse %+v", tool)
+		}
+	}
+	if r.check(r.SetEnabled("far", false)); len(names) != 3 || r.startAgent().revision != "" {
+		t.Errorf("the tools are %v, and the servers %+v", names, r.Servers())
+	}
+}

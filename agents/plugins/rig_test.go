@@ -1,0 +1,124 @@
+package plugins_test
+
+import (
+	"context"
+	"encoding/json"
+	"net"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"omacrew/agents/crew"
+	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/accounts"
+	"omacrew/agents/plugins/secrets"
+	"omacrew/agents/plugins/skills"
+	"omacrew/build-aux/testbed"
+	"omacrew/store"
+)
+
+func TestMain(m *testing.M) { testbed.Main(m) }
+
+type rig struct {
+	*plugins.Service
+	t        *testing.T
+	home     string
+	patience time.Duration
+	stop     func()
+}
+
+func newRig(t *testing.T) *rig {
+	t.Parallel()
+	r := &rig{t: t, home: testbed.Dir(t), patience: time.Hour, stop: func() {}}
+	t.Cleanup(func() { r.stop() })
+	r.restart()
+	return r
+}
+
+func (r *rig) restart() {
+	r.stop()
+	env := func() []string {
+		return []string{"HOME=" + r.home, "PATH=" + os.Getenv("PATH"), "MY_TOKEN=from-the-session"}
+	}
+	database, vault := must(store.Open(filepath.Join(r.home, "data"))), secrets.New(filepath.Join(r.home, "secrets.json"))
+	library := must(skills.Open(skills.Config{Dir: filepath.Join(r.home, "skills"), Home: r.home, Env: env, Changed: func() {}}))
+	keeper := must(accounts.Open(accounts.Config{Store: database, Vault: vault, Announce: func(crew.Change) {}, Changed: func() {}}))
+	service := must(plugins.Start(plugins.Config{
+		Store: database, Vault: vault, Skills: library, Accounts: keeper, Env: env, Workspace: r.home, Changed: func() {}, StartPatience: r.patience,
+	}))
+	r.Service, r.stop = service, func() {
+		service.Close()
+		keeper.Close()
+		library.Close()
+		database.Close()
+	}
+}
+
+// add imports one entry, and waits for its check.
+func (r *rig) add(name, entry string) plugins.Server {
+	r.t.Helper()
+	r.check(must(r.Import(r.t.Context(), `{"`+name+`": `+entry+`}`))[0].Err)
+	return must(r.Await(r.t.Context(), name))
+}
+
+// agent is the client that an Agent's process would be, with the Kit of this moment.
+type agent struct {
+	*mcp.ClientSession
+	t        *testing.T
+	revision string
+	leave    func()
+}
+
+func (r *rig) startAgent() *agent {
+	near, far := net.Pipe()
+	kit := r.Hold()
+	var serving sync.WaitGroup
+	serving.Go(func() { _ = kit.Serve(context.Background(), "bot_ada", r.home, far) })
+	session := must(mcp.NewClient(&mcp.Implementation{Name: "agent"}, nil).Connect(r.t.Context(), &mcp.IOTransport{Reader: near, Writer: near}, nil))
+	a := &agent{session, r.t, kit.Revision(), sync.OnceFunc(func() {
+		near.Close()
+		serving.Wait()
+		session.Close()
+		kit.Release()
+	})}
+	r.t.Cleanup(a.leave)
+	return a
+}
+
+func (a *agent) call(tool, arguments string) string {
+	result := must(a.CallTool(a.t.Context(), &mcp.CallToolParams{Name: tool, Arguments: json.RawMessage(arguments)}))
+	var text string
+	for _, content := range result.Content {
+		text += string(must(content.MarshalJSON()))
+	}
+	return strings.NewReplacer(`\"`, `"`).Replace(text)
+}
+
+func (r *rig) expect(text string, parts ...string) {
+	r.t.Helper()
+	for _, part := range parts {
+		if unwanted, absent := strings.CutPrefix(part, "!"); strings.Contains(text, unwanted) == absent {
+			r.t.Errorf("want %q in %.3000q", part, text)
+		}
+	}
+}
+
+func (r *rig) check(err error) {
+	r.t.Helper()
+	if err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+// must unwraps a result whose failure would make the rest of a test meaningless.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -1,0 +1,96 @@
+package main_test
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"omacrew/agents/agenttest"
+	"omacrew/agents/agenttest/apptest"
+	"omacrew/build-aux/testbed"
+)
+
+func TestAPlantedSecretIsFoundNowhere(t *testing.T) {
+	const secret = "planted-7f3a9c"
+	r := newRig(t).withAda()
+	imported := r.Pipe(fmt.Sprintf(`{"mcpServers": {
+		"kit": {"command": %q, "env": {"API_KEY": "%[2]s"}},
+		"loud": {"command": "sh", "args": ["-c", "env >&2; exit 1"], "env": {"NAME": "%[2]s"}},
+		"far": {"url": "http://127.0.0.1:9/mcp?key=%[2]s", "headers": {"Authorization": "Bearer %[2]s"}},
+		"odd": {"command": "x", "env": ["%[2]s"]}}}`, testbed.Everything(t), secret), "plugin", "import", "-")
+	r.expectFailure(imported, 1, "“odd” was not imported")
+	r.expectFailure(r.Run("plugin", "edit", "kit", "--env", "TOKEN=x"), 2, "standard input")
+	edited := r.Pipe(secret+"\r\n", "plugin", "edit", "kit", "--env", "TOKEN", "--json")
+	r.expectContains(edited.Stdout, `"env":["API_KEY","TOKEN"]`, `"state":"ready"`, `"name":"echo"`)
+
+	result, id := r.useTool("", "kit_get_env", "{}")
+	r.expectContains(result.Text, `"API_KEY": "••••"`, `"TOKEN": "••••"`)
+	places := map[string]string{
+		"the import": imported.Stdout + imported.Stderr, "the list": r.Must("plugin", "list", "--json"), "a server": r.Must("plugin", "show", "loud"),
+		"the export": r.Must("thread", "export", id), "the Thread": r.Must("thread", "show", id, "--json"), "the doctor": r.Run("doctor").Stdout,
+	}
+	holders := 0
+	for pid, arguments := range testbed.Processes() {
+		places["the arguments of "+arguments] = arguments
+		if env, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid)); bytes.Contains(env, []byte(secret)) {
+			if holders++; !strings.Contains(arguments, "mcp-server-everything") && !strings.Contains(arguments, "crew-supervisor") {
+				t.Errorf("%s has the secret in its environment", arguments)
+			}
+		}
+	}
+	r.Must("quit")
+	vault := filepath.Join(r.Home, "omacrew/data/secrets.json")
+	_ = filepath.WalkDir(r.Home, func(path string, entry fs.DirEntry, err error) error { // the last check shows that it has walked
+		if err == nil && entry.Type().IsRegular() {
+			content, _ := os.ReadFile(path)
+			places[path] = string(content)
+		}
+		return nil
+	})
+	for place, content := range places {
+		if strings.Contains(content, secret) != (place == vault) {
+			t.Errorf("%s has the secret: %t", place, place != vault)
+		}
+	}
+	if holders == 0 || places[vault] == "" || places[filepath.Join(r.Home, "omacrew/data/omacrew.db")] == "" {
+		t.Errorf("the secret is with %d processes, and the vault has %q", holders, places[vault])
+	}
+}
+
+func TestPluginsChangeAtTheNextTurnAndHaveASwitchForEachBot(t *testing.T) {
+	r := newRig(t).withAda()
+	offered := func() bool {
+		return slices.ContainsFunc(r.Model.Last().Tools, func(tool string) bool { return strings.HasSuffix(tool, "kit_echo") })
+	}
+	r.expectContains(r.Must("plugin", "add", "kit", "--", testbed.Everything(t), "stdio"), "ready", "get-sum")
+	gate := agenttest.NewGate()
+	r.Model.When("Echo", agenttest.Answer{gate.Hold(), agenttest.Call("kit_echo", `{"message": "still here"}`)}, agenttest.Answer{agenttest.Say("Echoed.")})
+	id := r.send("Ada", "Echo").Thread
+	testbed.Receive(t, gate.Reached(), "the Turn")
+	r.Must("plugin", "disable", "KIT")
+	gate.Open()
+	r.awaitLine(id, "text: Echoed.")
+	r.expectContains(r.Model.Last().LastMessage().Text, "Echo: still here")
+
+	for _, step := range []struct {
+		change []string
+		want   bool
+	}{
+		{[]string{"plugin", "list"}, false}, {[]string{"plugin", "enable", "kit"}, true}, {[]string{"bot", "edit", "Ada", "--tools-off", "plugins"}, false},
+	} {
+		r.Must(step.change...)
+		if r.send("Ada", "Hello", "--thread", id, "--wait"); offered() != step.want {
+			t.Errorf("after %q the tools are %q", step.change, r.Model.Last().Tools)
+		}
+	}
+	r.Must("plugin", "remove", "kit")
+	r.expectFailure(r.Run("plugin", "show", "kit"), 1, "no MCP server named “kit”")
+	if left := apptest.JSON[[]struct{ Name string }](r.App, "plugin", "list"); left == nil || len(left) > 0 {
+		t.Errorf("the list is %+v", left)
+	}
+}
