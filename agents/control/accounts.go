@@ -1,3 +1,65 @@
 package control
 
-func (s *Server) handleAccounts() {}
+import (
+	"cmp"
+	"strings"
+
+	"omacrew/agents/control/client"
+	"omacrew/agents/plugins/accounts"
+	"omacrew/agents/plugins/accounts/providers"
+)
+
+func (s *Server) handleAccounts() {
+	handle(s, client.ListServices, func(*call, client.None) (services []client.Service, _ error) {
+		for _, p := range s.Accounts.Providers() {
+			for _, service := range p.Services {
+				services = append(services, client.Service{
+					ID: service.ID, Name: service.Name, Provider: p.Name, Summary: service.Summary, Client: client.Guide(p.Client), Token: client.Guide(p.Token),
+					Ways: each(p.Ways(), func(way providers.Way) string { return string(way) }),
+				})
+			}
+		}
+		return services, nil
+	})
+	handle(s, client.ListAccounts, func(*call, client.None) ([]client.Account, error) {
+		return each(s.Accounts.Accounts(), wireAccount), nil
+	})
+	handle(s, client.SignIn, s.signIn)
+	handle(s, client.RemoveAccount, func(c *call, ref client.AccountRef) (client.None, error) {
+		account, err := s.Accounts.Find(ref.Account)
+		if err == nil {
+			err = s.Accounts.Remove(c, account.ID, each(ref.Services, strings.ToLower)...)
+		}
+		return client.None{}, err
+	})
+}
+
+func (s *Server) signIn(c *call, asked client.AccountSignIn) (client.Account, error) {
+	if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+		return client.Account{}, err
+	}
+	wish := accounts.SignIn{
+		Services: each(asked.Services, strings.ToLower), Server: asked.Server, Name: asked.Name, NoBrowser: asked.NoBrowser,
+		ClientID: asked.ClientID, ClientSecret: asked.ClientSecret, Token: asked.Token,
+		Show: func(address string) { _ = c.send(client.Reply{Stdout: []byte(address + "\n")}) }, // a client that has gone ends the call
+	}
+	if asked.Automatic {
+		wish.Way = providers.Automatic
+	}
+	if asked.Account != "" {
+		account, err := s.Accounts.Find(asked.Account)
+		if err != nil {
+			return client.Account{}, err
+		}
+		wish.Account = account.ID
+	}
+	account, err := s.Accounts.SignIn(c, wish)
+	return wireAccount(account), err
+}
+
+func wireAccount(a accounts.Account) client.Account {
+	return client.Account{
+		ID: a.ID, Name: a.Label(), Place: a.Place, Server: a.Server, Services: append([]string{}, a.Services...), Way: a.Way,
+		State: map[bool]string{false: "connected", true: "signed_out"}[a.SignedOut],
+	}
+}

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"net/http"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"sync"
+	"time"
 
 	"omacrew/agents/crew"
+	"omacrew/agents/plugins/accounts/providers"
 	"omacrew/agents/plugins/secrets"
+	"omacrew/resources/i18n"
 	"omacrew/store"
 )
 
@@ -26,56 +28,94 @@ type Config struct {
 	Server func(ctx context.Context, nameOrID string) (Server, error)
 	// Browse opens an address in the person's browser.
 	Browse func(address string) error
+	// Providers and Now, if set, take the place of [providers.Table] and of the clock by which tokens expire.
+	Providers []providers.Provider
+	Now       func() time.Time
 }
 
 // Server is a remote MCP server that the person has added.
 type Server struct{ ID, Name, URL string }
 
 // Keeper is safe for concurrent use.
-type Keeper struct{}
+type Keeper struct {
+	config Config
+	web    *http.Transport
+	// life bounds sign-ins, and afterlife the refreshes, which get a moment more to store their tokens.
+	life, afterlife   context.Context //nolint:containedctx // they bound work that outlasts its caller
+	end, endAfterlife context.CancelFunc
+	workers           sync.WaitGroup
+	editing           sync.Mutex // makes a change to the store and to accounts one step. The keyring is not asked under it
 
-// Open reads no secret and waits for no network.
-func Open(Config) (*Keeper, error) { return &Keeper{}, nil }
-
-// Close ends any sign-in in progress.
-func (k *Keeper) Close() {}
-
-// Endpoint is the MCP server of a service, for one account.
-type Endpoint struct {
-	// ID stays the same for as long as the account has the service. Name begins the names of its tools.
-	ID, Name, URL string
-	// Description tells the model which account it is.
-	Description string
-	Account     string
+	mu       sync.Mutex
+	accounts []held
+	browsing *browsing
+	closed   bool
 }
 
-// Endpoints never waits.
-func (k *Keeper) Endpoints() []Endpoint { return nil }
-
-// Tool is the request tool of a REST service.
-type Tool struct {
-	*mcp.Tool
-	Call mcp.ToolHandler
+// held is an account with its present sign-in.
+type held struct {
+	Account
+	session *session
 }
-
-// Tools never waits.
-func (k *Keeper) Tools() []Tool { return nil }
-
-// OfServer is the id of the account that the person has signed in to for a [Server], or "". It never waits.
-func (k *Keeper) OfServer(id string) string { return "" }
-
-// ForgetServer removes that account, if there is one.
-func (k *Keeper) ForgetServer(ctx context.Context, id string) error { return nil }
-
-// Authorizing adds an account's token to requests, and refreshes it when it has expired or is refused. If that fails
-// for good, it raises a Request and returns an error that matches [ErrSignedOut].
-func (k *Keeper) Authorizing(account string, next http.RoundTripper) http.RoundTripper { return next }
-
-// Hide masks the tokens of an account that are in memory. It never waits.
-func (k *Keeper) Hide(account, text string) string { return text }
 
 // ErrSignedOut says that the person has to sign in again.
 var ErrSignedOut = errors.New("the account is signed out")
 
-// Decide takes the person's decision on a Request of the kind [store.SignedOut], and closes it.
-func (k *Keeper) Decide(request store.Request, approved bool) error { return nil }
+// closingGrace is how long Close waits for a refresh, whose rotated token would be lost.
+const closingGrace = 5 * time.Second
+
+// Open reads no secret and waits for no network.
+func Open(config Config) (*Keeper, error) {
+	rows, err := config.Store.Accounts()
+	if err != nil {
+		return nil, err
+	}
+	if config.Providers == nil {
+		config.Providers = providers.Table()
+	}
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	k := &Keeper{config: config, web: http.DefaultTransport.(*http.Transport).Clone()}
+	k.life, k.end = context.WithCancel(context.Background())
+	k.afterlife, k.endAfterlife = context.WithCancel(context.Background())
+	for _, row := range rows {
+		k.accounts = append(k.accounts, held{Account{row}, newSession(row.Secrets)})
+	}
+	return k, nil
+}
+
+// Close ends any sign-in in progress.
+func (k *Keeper) Close() {
+	k.mu.Lock()
+	k.closed = true
+	k.mu.Unlock()
+	k.end()
+	grace := time.AfterFunc(closingGrace, k.endAfterlife)
+	k.workers.Wait()
+	grace.Stop()
+	k.endAfterlife()
+	k.web.CloseIdleConnections()
+}
+
+// enter counts work that Close waits for. Unless it fails, workers.Done must follow.
+func (k *Keeper) enter() error {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.closed {
+		return i18n.Errorf("Omacrew is closing.")
+	}
+	k.workers.Add(1)
+	return nil
+}
+
+// Providers is the table, which must not be changed.
+func (k *Keeper) Providers() []providers.Provider { return k.config.Providers }
+
+// Where tells the person where tokens are kept.
+func (k *Keeper) Where(ctx context.Context) string { return k.config.Vault.Where(ctx) }
+
+func (k *Keeper) announce() {
+	k.config.Announce(crew.Change{Kind: crew.PluginsChanged})
+	k.config.Announce(crew.Change{Kind: crew.RequestsChanged})
+}

@@ -1,0 +1,61 @@
+package accounts
+
+import (
+	"log/slog"
+
+	"omacrew/agents/plugins/accounts/providers"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+type signedOutError struct{ account Account }
+
+func (e signedOutError) Error() string {
+	return i18n.Sprintf("%s is signed out, until the person signs in again.", e.account.Title())
+}
+
+func (signedOutError) Unwrap() error { return ErrSignedOut }
+
+// signOut raises the Request, unless the account has had a new sign-in since. It returns the error for the caller.
+func (k *Keeper) signOut(h held, reason string) error {
+	k.editing.Lock()
+	defer k.editing.Unlock()
+	if now, err := k.byID(h.ID); err == nil && now.session == h.session {
+		now.SignedOut = true
+		if err := k.put(&now, &store.Request{
+			Kind: store.SignedOut, About: now.ID, BotName: now.Title(), Summary: i18n.T("Bots cannot use this account until you sign in again."), Details: reason,
+		}); err != nil {
+			slog.Error("could not store that an account is signed out", "account", now.ID, "error", err)
+		}
+	}
+	return signedOutError{h.Account}
+}
+
+// Decide takes the person's decision on a Request of the kind [store.SignedOut], and closes it. Approval starts the
+// sign-in in the browser, and the Request returns if that fails. It stays open for a token, which has to be pasted.
+func (k *Keeper) Decide(request store.Request, approved bool) error {
+	h, gone := k.byID(request.About)
+	if approved = approved && gone == nil; approved && providers.Way(h.Way) == providers.Token {
+		tab := i18n.T("Services")
+		if h.Server != "" {
+			tab = i18n.T("Servers")
+		}
+		return i18n.Errorf("Paste a new token in the Plugins dialog under %s, or give it to “omacrewctl account sign-in %d --token”.", tab, h.ID)
+	}
+	if err := k.enter(); err != nil {
+		return err
+	}
+	defer k.workers.Done()
+	if err := k.config.Store.CloseRequest(request.ID); err != nil {
+		return err
+	}
+	k.announce()
+	if approved {
+		k.workers.Go(func() {
+			if _, err := k.SignIn(k.life, SignIn{Account: h.ID}); err != nil {
+				_ = k.signOut(h, err.Error()) // it says only what we know
+			}
+		})
+	}
+	return nil
+}
