@@ -15,6 +15,8 @@ const (
 	Result Sender = "worker"
 	// Scheduled is a run of a Schedule.
 	Scheduled Sender = "schedule"
+	// Slack is an allowed user there.
+	Slack Sender = "slack"
 )
 
 // Steers reports whether its Messages may join a running Turn. The others begin one of their own.
@@ -33,7 +35,7 @@ type Message struct {
 	// Chain is the Message's own id if it stems from no other.
 	Chain  int64
 	Sender Sender
-	// SenderName is that of the Bot or the Schedule, as it was then.
+	// SenderName is that of the Bot, the Schedule or the Slack user, as it was then.
 	SenderName  string
 	Text        string
 	Attachments []Attachment

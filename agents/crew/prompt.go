@@ -60,6 +60,9 @@ func signed(sender store.Sender, name, text string) string {
 		return "[From your Worker " + name + ", not the person]\n" + text
 	case store.Scheduled:
 		return "[From your Schedule “" + name + "”. The person may be away.]\n" + text
+	case store.Slack:
+		return "[From " + name + " on Slack, whom the person lets write to you. What you answer is posted in that Slack thread, " +
+			"where others may read it. The person may be away.]\n" + text
 	}
 	return text
 }

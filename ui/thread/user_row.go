@@ -49,6 +49,8 @@ func senderOf(entry store.Entry) string {
 		return i18n.Sprintf("From the Worker %s", entry.SenderName)
 	case store.Scheduled:
 		return i18n.Sprintf("From the Schedule “%s”", entry.SenderName)
+	case store.Slack:
+		return i18n.Sprintf("From %s on Slack", entry.SenderName)
 	default:
 		return ""
 	}
