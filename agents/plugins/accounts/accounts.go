@@ -41,10 +41,11 @@ type Keeper struct {
 	config Config
 	web    *http.Transport
 	// life bounds sign-ins, and afterlife the refreshes, which get a moment more to store their tokens.
-	life, afterlife   context.Context //nolint:containedctx // they bound work that outlasts its caller
-	end, endAfterlife context.CancelFunc
-	workers           sync.WaitGroup
-	editing           sync.Mutex // makes a change to the store and to accounts one step. The keyring is not asked under it
+	life, afterlife context.Context //nolint:containedctx // they bound work that outlasts its caller
+	end             context.CancelCauseFunc
+	endAfterlife    context.CancelFunc
+	workers         sync.WaitGroup
+	editing         sync.Mutex // makes a change to the store and to accounts one step. The keyring is not asked under it
 
 	mu       sync.Mutex
 	accounts []held
@@ -77,7 +78,7 @@ func Open(config Config) (*Keeper, error) {
 		config.Now = time.Now
 	}
 	k := &Keeper{config: config, web: http.DefaultTransport.(*http.Transport).Clone()}
-	k.life, k.end = context.WithCancel(context.Background())
+	k.life, k.end = context.WithCancelCause(context.Background())
 	k.afterlife, k.endAfterlife = context.WithCancel(context.Background())
 	for _, row := range rows {
 		k.accounts = append(k.accounts, held{Account{row}, newSession(row.Secrets)})
@@ -90,7 +91,7 @@ func (k *Keeper) Close() {
 	k.mu.Lock()
 	k.closed = true
 	k.mu.Unlock()
-	k.end()
+	k.end(i18n.Errorf("Omacrew was closed before the sign-in had finished."))
 	grace := time.AfterFunc(closingGrace, k.endAfterlife)
 	k.workers.Wait()
 	grace.Stop()

@@ -43,9 +43,9 @@ func (k *Keeper) SignIn(ctx context.Context, wish SignIn) (Account, error) {
 		return Account{}, err
 	}
 	defer k.workers.Done()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(k.life, cancel)()
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(k.life, func() { cancel(context.Cause(k.life)) })()
 	p, err := k.plan(ctx, wish)
 	if err != nil {
 		return Account{}, err

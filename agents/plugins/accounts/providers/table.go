@@ -50,11 +50,11 @@ func Table() []Provider {
 		Client: Guide{"https://console.cloud.google.com/auth/clients", []string{
 			i18n.T("In a Google Cloud project, enable each service’s API and its MCP API. The MCP APIs may need the Workspace Developer Preview."),
 			i18n.T("Under Google Auth Platform, choose the Internal audience, or add yourself as a test user. A test user has to sign in every week."),
-			i18n.Sprintf("Create a client of the type Web application, with the redirect URI %s", byNumber),
+			i18n.Sprintf("Create a client of the type Web application, for an AI agent if it asks, with the redirect URI %s", byNumber),
 			copyBoth,
 		}},
 		Token: Guide{"https://developers.google.com/oauthplayground", []string{
-			i18n.T("In the OAuth Playground, authorize the scope “email” and those of the services."),
+			i18n.T("In the OAuth Playground, authorize the scope “email” and those of the Drive, Gmail or Calendar API."),
 			i18n.T("Exchange the code and copy the access token. It lasts about an hour."),
 		}},
 		Services: []Service{{
@@ -85,7 +85,7 @@ func Table() []Provider {
 			i18n.T("Copy the application (client) ID. This kind of client has no secret."),
 		}},
 		Token: Guide{"https://developer.microsoft.com/graph/graph-explorer", []string{
-			i18n.T("Sign in to Graph Explorer, and consent to the permissions of the services."),
+			i18n.T("Sign in to Graph Explorer, and consent to Mail.ReadWrite and Mail.Send, Calendars.ReadWrite or Files.ReadWrite."),
 			i18n.T("Copy the access token. It lasts about an hour."),
 		}},
 		Services: []Service{{
@@ -187,7 +187,7 @@ func Table() []Provider {
 		Who: Who{URL: "https://api.intercom.io/me", ID: []string{"id", "app.id_code"}, Name: []string{"email", "app.name"}},
 		Client: Guide{"https://app.intercom.com/a/apps/_/developer-hub", []string{
 			i18n.T("In the Developer Hub, create an app and tick Use OAuth under Authentication."),
-			i18n.Sprintf("Add the redirect URL %s. Intercom asks for https there; if it refuses this one, sign in another way.", byName),
+			i18n.Sprintf("Intercom asks for https, and may leave you only the other ways. Try the redirect URL %s", byName),
 			i18n.T("Allow it to read contacts, conversations and articles."),
 			copyBoth,
 		}},
