@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -64,6 +65,7 @@ type Desktop struct {
 
 	bus    *dbus.Conn
 	events doorbell
+	kinds  sync.Map // by object
 }
 
 // NewDesktop starts a desktop that ends with the test. Start programs on it afterwards, so that they end first.

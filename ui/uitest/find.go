@@ -12,10 +12,12 @@ const unannounced = time.Second
 // Await waits until condition holds, checking it again after accessibility events.
 func (d *Desktop) Await(what string, condition func() bool) {
 	d.t.Helper()
-	for deadline := time.Now().Add(d.patience); !condition(); {
+	deadline := time.Now().Add(d.patience)
+	for began := time.Now(); !condition(); began = time.Now() {
 		if time.Now().After(deadline) {
 			d.fail("gave up waiting for %s", what)
 		}
+		time.Sleep(min(time.Since(began), unannounced)) // looking must leave the program time for what is awaited
 		select {
 		case <-d.events:
 		case <-time.After(unannounced):

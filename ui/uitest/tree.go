@@ -21,22 +21,45 @@ func (d *Desktop) desktop() *Node {
 	return &Node{d: d, object: object{Bus: registry, Path: "/org/a11y/atspi/accessible/root"}}
 }
 
+// kind is what never changes about a node. Reading trees takes most of a window test's time, so it is asked once.
+type kind struct {
+	role       string
+	interfaces []string
+}
+
+// leaves are the roles below which a test has nothing to find.
+var leaves = []string{"label", "image", "separator"}
+
+func (n *Node) kind() (k kind, err error) {
+	if known, ok := n.d.kinds.Load(n.object); ok {
+		return known.(kind), nil
+	}
+	if err = n.gather(query{accessible + ".GetRoleName", nil, &k.role}, query{accessible + ".GetInterfaces", nil, &k.interfaces}); err == nil {
+		n.d.kinds.Store(n.object, k)
+	}
+	return k, err
+}
+
 // read returns nil for a node that is hidden or has gone. Siblings are read at once, because each call to a
 // busy program may wait for a whole frame.
 func (n *Node) read() *outline {
 	o := &outline{node: n}
-	var children []object
-	var interfaces []string
-	if n.gather(
-		query{accessible + ".GetRoleName", nil, &o.role},
-		query{accessible + ".GetState", nil, &o.states},
-		query{accessible + ".GetChildren", nil, &children},
-		query{accessible + ".GetInterfaces", nil, &interfaces},
-		property(accessible, "Name", &o.name),
-	) != nil || n.window != nil && !o.states.has(stateShowing) {
+	kind, err := n.kind()
+	if o.role = kind.role; err != nil {
 		return nil
 	}
-	if slices.Contains(interfaces, text) && n.gather(wholeText(&o.text)) != nil {
+	var children []object
+	queries := []query{{accessible + ".GetState", nil, &o.states}}
+	if !slices.Contains(leaves, o.role) {
+		queries = append(queries, query{accessible + ".GetChildren", nil, &children})
+	}
+	if o.role != "generic" && o.role != "separator" { // which GTK gives no name
+		queries = append(queries, property(accessible, "Name", &o.name))
+	}
+	if slices.Contains(kind.interfaces, text) {
+		queries = append(queries, wholeText(&o.text))
+	}
+	if n.gather(queries...) != nil || n.window != nil && !o.states.has(stateShowing) {
 		return nil
 	}
 
