@@ -1,3 +1,58 @@
 package control
 
-func (s *Server) handleSlack() {}
+import (
+	"cmp"
+
+	"omacrew/agents/control/client"
+	"omacrew/agents/slack"
+	"omacrew/store"
+)
+
+func (s *Server) handleSlack() {
+	handle(s, client.SlackManifest, func(*call, client.None) (client.SlackApp, error) {
+		return client.SlackApp{Manifest: slack.Manifest}, nil
+	})
+	handle(s, client.SlackStatus, func(*call, client.None) (client.Slack, error) { return s.slackAfter(nil) })
+	handle(s, client.ConnectSlack, func(c *call, setUp client.SlackSetUp) (client.Slack, error) {
+		return s.grantSlack(c, func() error { return s.Slack.Connect(c, setUp.Bot, setUp.Tokens) })
+	})
+	handle(s, client.SetSlackBot, func(c *call, setUp client.SlackSetUp) (client.Slack, error) {
+		return s.grantSlack(c, func() error { return s.Slack.SetBot(setUp.Bot) })
+	})
+	handle(s, client.AllowInSlack, func(c *call, ids client.SlackUserIDs) (client.Slack, error) {
+		return s.grantSlack(c, func() error { return s.Slack.Allow(ids.Users...) })
+	})
+	handle(s, client.DenyInSlack, func(_ *call, ids client.SlackUserIDs) (client.Slack, error) {
+		return s.slackAfter(s.Slack.Deny(ids.Users...))
+	})
+	handle(s, client.RetrySlackPost, func(_ *call, ref client.SlackPostRef) (client.Slack, error) {
+		return s.slackAfter(s.Slack.Retry(ref.Post))
+	})
+	handle(s, client.DropSlackPost, func(_ *call, ref client.SlackPostRef) (client.Slack, error) {
+		return s.slackAfter(s.Slack.Drop(ref.Post))
+	})
+	handle(s, client.ReconnectSlack, func(*call, client.None) (client.Slack, error) { return s.slackAfter(s.Slack.Reconnect()) })
+	handle(s, client.DisconnectSlack, func(c *call, _ client.None) (client.Slack, error) { return s.slackAfter(s.Slack.Disconnect(c)) })
+}
+
+func (s *Server) grantSlack(c *call, change func() error) (client.Slack, error) {
+	if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+		return client.Slack{}, err
+	}
+	return s.slackAfter(change())
+}
+
+func (s *Server) slackAfter(failure error) (client.Slack, error) {
+	if failure != nil {
+		return client.Slack{}, failure
+	}
+	status, err := s.Slack.Status()
+	user := func(user store.SlackUser) client.SlackUser { return client.SlackUser{ID: user.ID, Name: user.Name} }
+	return client.Slack{
+		State: string(status.State), Error: status.Problem, Workspace: status.Workspace, App: status.App, Bot: status.Bot.Name, BotID: status.Bot.ID,
+		Allowed: each(status.Allowed, user), Refused: each(status.Refused, user), Waiting: status.Waiting,
+		SetAside: each(status.SetAside, func(post slack.Post) client.SlackPost {
+			return client.SlackPost{ID: post.ID, Created: post.Created.Local(), Channel: post.Channel, Error: post.Problem, Text: post.Text}
+		}),
+	}, err
+}
