@@ -2,13 +2,63 @@
 package services
 
 import (
+	"context"
+
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
+	"omacrew/agents/crew"
+	"omacrew/agents/plugins/accounts"
+	"omacrew/agents/plugins/accounts/providers"
+	"omacrew/ui/adw"
 	"omacrew/ui/view"
 )
 
 // NewTab returns the whole tab, which scrolls by itself. It is made once, and reads nothing while it is out of sight.
-func NewTab(views *view.Context) gtk.Widgetter { return gtk.NewBox(gtk.OrientationVertical, 0) }
+func NewTab(views *view.Context) gtk.Widgetter {
+	var tab struct {
+		Root  *gtk.Widget
+		Cards adw.WrapBox
+		Where *gtk.Label
+	}
+	view.Build("services.ui", &tab)
+	var cards []*card
+	var last gtk.Widgetter
+	for _, provider := range views.Accounts.Providers() {
+		for _, service := range provider.Services {
+			c := newCard(views, provider, service)
+			tab.Cards.InsertChildAfter(c.Root, last)
+			cards, last = append(cards, c), c.Root
+		}
+	}
+	show := func() {
+		known := views.Accounts.Accounts()
+		for _, c := range cards {
+			c.show(known)
+		}
+	}
+	tab.Root.ConnectMap(func() {
+		show()
+		showWhere(views, tab.Where)
+	})
+	views.Watch(func(change crew.Change) {
+		if (change.Kind == crew.PluginsChanged || change.Kind == crew.Lagged) && tab.Root.Mapped() {
+			show()
+		}
+	})
+	return tab.Root
+}
 
 // SignInToServer guides the person through signing in to a remote MCP server of theirs.
-func SignInToServer(views *view.Context, parent gtk.Widgetter, id, name string) {}
+func SignInToServer(views *view.Context, parent gtk.Widgetter, id, name string) {
+	goal := target{provider: providers.ForServer(name), server: id}
+	for _, account := range views.Accounts.Accounts() {
+		if account.Server == id {
+			goal.accounts = []accounts.Account{account}
+		}
+	}
+	showSignIn(views, parent, goal)
+}
+
+func showWhere(views *view.Context, label *gtk.Label) {
+	view.Async(views, func(ctx context.Context) (string, error) { return views.Accounts.Where(ctx), nil }, func(where string, _ error) { view.SetText(label, where) })
+}

@@ -81,7 +81,7 @@ func Table() []Provider {
 		Who: Who{URL: graph + "/v1.0/me", ID: []string{"id"}, Name: []string{"userPrincipalName"}},
 		Client: Guide{"https://entra.microsoft.com", []string{
 			i18n.T("Under App registrations, register an application for accounts in any organization and for personal accounts."),
-			i18n.Sprintf("Add the platform “Mobile and desktop applications”, with the redirect URI %s", byName),
+			i18n.Sprintf("Add a “Mobile and desktop applications” redirect URI: %s", byName),
 			i18n.T("Copy the application (client) ID. This kind of client has no secret."),
 		}},
 		Token: Guide{"https://developer.microsoft.com/graph/graph-explorer", []string{
