@@ -46,6 +46,8 @@ type Config struct {
 	// Plugins, if set, holds the present Kit without waiting, and PluginServer is the MCP server that leads to it.
 	Plugins      func() Kit
 	PluginServer func(token string) agents.MCPServer
+	// OwnSkills, if set, lists those that the Agent of that name reads by itself. It may wait for the disk.
+	OwnSkills func(agent string) []agents.Command
 	// BotDeleted releases what other parts hold for a Bot, or for a Worker that has finished.
 	BotDeleted func(bot string)
 	// Stopped, if set, releases what they hold for a Thread that the person has stopped or is deleting.

@@ -3,6 +3,8 @@ package crew
 import (
 	"context"
 	"io"
+	"slices"
+	"strings"
 
 	"omacrew/agents"
 	"omacrew/store"
@@ -61,4 +63,19 @@ func (c *Crew) skillCommands(botID string) []agents.Command {
 	}
 	defer kit.Release()
 	return kit.Commands()
+}
+
+// withOwnSkills adds an Agent's Skills to its commands if those have none of them, as with Gemini. Its model knows
+// them by name.
+func (c *Crew) withOwnSkills(agent string, commands []agents.Command) []agents.Command {
+	if c.config.OwnSkills == nil {
+		return commands
+	}
+	skills := c.config.OwnSkills(agent)
+	for _, skill := range skills {
+		if slices.ContainsFunc(commands, func(command agents.Command) bool { return strings.HasSuffix(command.Name, skill.Name) }) {
+			return commands
+		}
+	}
+	return slices.Concat(commands, skills)
 }

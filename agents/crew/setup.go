@@ -45,7 +45,7 @@ func (c *Crew) Commands(ctx context.Context, nameOrID, folder string) ([]agents.
 		return ours, err
 	}
 	own, err := lister.Commands(ctx, folder)
-	for _, command := range own {
+	for _, command := range c.withOwnSkills(m.Name(), own) {
 		if !slices.ContainsFunc(ours, func(skill agents.Command) bool { return strings.EqualFold(skill.Name, command.Name) }) {
 			ours = append(ours, command)
 		}

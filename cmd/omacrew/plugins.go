@@ -4,8 +4,10 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 
+	"omacrew/agents"
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
 	"omacrew/agents/plugins"
@@ -56,6 +58,15 @@ func startPlugins(database *store.Store, paths client.Paths, workspace string, e
 		return nil, err
 	}
 	return p, nil
+}
+
+func (p *pluginParts) ownSkills(agent string) (commands []agents.Command) {
+	for _, skill := range p.skills.Own() {
+		if skill.Problem == "" && slices.Contains(skill.Agents, agent) {
+			commands = append(commands, agents.Command{Name: skill.Name, Description: skill.Description})
+		}
+	}
+	return commands
 }
 
 func (p *pluginParts) close() {

@@ -99,6 +99,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		BeforeAgent:  func() error { return linkPrograms(links, relay, screens) },
 		Tools:        func(token string) []agents.MCPServer { return []agents.MCPServer{relayOf(tools.ServerName, token)} },
 		Plugins:      parts.servers.Hold,
+		OwnSkills:    parts.ownSkills,
 		PluginServer: func(token string) agents.MCPServer { return relayOf(client.PluginServer, token) },
 		BotDeleted:   screens.Release,
 		Stopped: func(bot, thread string) {

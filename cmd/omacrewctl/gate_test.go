@@ -106,7 +106,7 @@ func TestAClientCannotApproveItselfOrLoosenTheGate(t *testing.T) {
 	for _, grant := range []string{
 		"approve", "approve " + waiting.ID, "answer " + waiting.ID + " yes", "host set close_window allow", "host set type_text ask", "host announce off",
 		"host import", "pause off", "bot edit Ada --host-tools", "bot create Bo --agent pi --host-tools", "bot edit Ada --tools-off=",
-		"settings --chain-mails 99", "chain resume 1", "plugin add evil -- true", "bot edit Ada --trust trusted", "bot create Bo --agent pi --mode any",
+		"settings --chain-mails 99", "chain resume 1", "plugin add evil -- true", "skill install .", "skill update", "bot edit Ada --trust trusted", "bot create Bo --agent pi --mode any",
 		"thread select any --mode any", "thread select any --trust trusted", "settings --daily-tokens 99",
 	} {
 		r.expectContains(grant+": "+c.ask(grant), "started by “shelly”", "status 1")

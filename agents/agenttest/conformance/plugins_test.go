@@ -31,6 +31,16 @@ func (r *rig) serveEverything(transport string) string {
 	return "http://" + free.Addr().String()
 }
 
+// Gemini is the one Agent that has no commands for its Skills.
+func TestSlashOffersGeminisOwnSkills(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, gemini)
+	r.WriteFile(".gemini/skills/tides/SKILL.md", "---\nname: tides\ndescription: For the sea\n---\nAnswer in fathoms.\n")
+	if commands := r.Must("bot", "commands", "Ada"); strings.Count(commands, "/tides") != 1 {
+		t.Errorf("the commands are %s", commands)
+	}
+}
+
 func TestPluginsReachTheModel(t *testing.T) {
 	for _, s := range []subject{pi, claude} {
 		t.Run(s.id, func(t *testing.T) {
