@@ -3,6 +3,7 @@ package screen
 import (
 	"context"
 	"fmt"
+	"image"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -50,13 +51,16 @@ func startServices(t *testing.T) view.Services {
 		RuntimeDir: filepath.Join(dir, "run"), ProfileDir: filepath.Join(dir, "profile"), Workspace: dir, Path: os.Getenv("PATH"),
 	})
 	t.Cleanup(screens.Close)
+	if err := screens.Configure(computer.Settings{Size: image.Pt(1280, 720), MaxScreens: 1}); err != nil {
+		t.Fatal(err)
+	}
 	return view.Services{Crew: service, Computer: screens}
 }
 
-// The whole path is real: a terminal on a 1080p Screen, WayVNC, our client, and the pane in a window. A frame is
-// 8 MiB, so keeping even one in two hundred would show.
+// The whole path is real: a terminal on a 720p Screen, WayVNC, our client, and the pane in a window. A frame is
+// 3.5 MiB, so keeping even one in two hundred would show.
 func TestMemoryIsFlatOver2000Frames(t *testing.T) {
-	const warmUp, frames, slackMiB = 100, 2000, 40
+	const warmUp, frames, slackMiB = 100, 2000, 30
 	runtime.LockOSThread() // this goroutine is GTK's main thread
 	for _, variable := range uitest.NewDesktop(t, 480, 320).Env() {
 		name, value, _ := strings.Cut(variable, "=")
