@@ -11,7 +11,7 @@ import (
 
 const (
 	// maxAttempts is how often Slack may fail on a post before that is set aside. Being offline or rate-limited is not
-	// the post's fault, and does not count.
+	// the post's fault, and does not count. Getting no answer while the socket is up does.
 	maxAttempts = 10
 	// closingGrace lets a post that is on its way be recorded, or the next start would send it again.
 	closingGrace = 2 * time.Second
@@ -78,7 +78,7 @@ func (o *outbox) send(ctx context.Context, post store.SlackPost) error {
 
 	back := o.setbacks[post.ID]
 	delete(o.setbacks, post.ID)
-	if back.faults++; f != nil && f.kind == passing {
+	if back.faults++; f != nil && (f.kind == passing || f.kind == unreachable && o.connected()) {
 		back.attempts++
 	}
 	var err error

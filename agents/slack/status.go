@@ -51,6 +51,12 @@ func (b *Bridge) setState(state State, problem string) {
 	b.announce()
 }
 
+func (b *Bridge) connected() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.state == Connected
+}
+
 // Status waits only for the disk.
 func (b *Bridge) Status() (Status, error) {
 	b.mu.Lock()
