@@ -1,6 +1,7 @@
 package control
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ func (s *Server) handleSkills() {
 		return skillDetails(preview.Details), nil
 	})
 	handle(s, client.InstallSkill, func(c *call, from client.SkillSource) (client.Skill, error) {
-		if err := s.mayGrant(c); err != nil {
+		if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
 			return client.Skill{}, err
 		}
 		preview, err := s.Skills.Inspect(c, from.Source, from.Skill)
@@ -35,7 +36,7 @@ func (s *Server) handleSkills() {
 	})
 	handle(s, client.ShowSkill, s.showSkill)
 	handle(s, client.EnableSkill, func(c *call, skill client.SkillName) (client.None, error) {
-		if err := s.mayGrant(c); err != nil {
+		if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
 			return client.None{}, err
 		}
 		return client.None{}, s.Skills.SetEnabled(skill.Name, true)
@@ -74,7 +75,7 @@ func (s *Server) showSkill(_ *call, skill client.SkillName) (client.SkillDetails
 }
 
 func (s *Server) updateSkills(c *call, only client.SkillName) ([]client.SkillUpdate, error) {
-	if err := s.mayGrant(c); err != nil {
+	if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
 		return nil, err
 	}
 	if only.Name != "" {

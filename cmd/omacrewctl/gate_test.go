@@ -75,7 +75,7 @@ func (c *shellClient) ask(line string) string {
 
 func (c *shellClient) leave() {
 	c.input.Close()
-	for range c.output { //nolint:revive // it only waits for the end
+	for range c.output { // it only waits for the end
 	}
 }
 

@@ -59,3 +59,16 @@ func TestSkillVerbs(t *testing.T) {
 	r.Must("skill", "remove", "notes")
 	r.expectContains(strings.Join(strings.Fields(r.Must("skill", "list")), " "), "pdf enabled Reads PDFs mine Claude Code, opencode")
 }
+
+func TestNoSkillIsGrantedWhileAClientHasInput(t *testing.T) {
+	r := newRig(t)
+	r.startOnSway()
+	r.Must("host", "set", "get_screen_size", "allow")
+	r.WriteFile("tides/SKILL.md", "Answer in fathoms.")
+	r.Must("skill", "install", "tides")
+	r.expectContains(r.attachShellClient().ask(toolCall(1, "get_screen_size", "{}")), "width")
+	for _, grant := range []string{"install", "enable", "update"} {
+		r.expectFailure(r.Run("skill", grant, "tides"), 1, "Nothing can be granted")
+	}
+	r.Must("skill", "disable", "tides")
+}
