@@ -98,23 +98,40 @@ func checkAddress(address string) error {
 	return nil
 }
 
-// privateParts are where an address may carry a key: before an @, in the values of its query, or as a long segment
-// of its path.
-var privateParts = regexp.MustCompile(`(://)([^/?#]+)(@)|([?&][^=&]*=)([^&]+)()|(/)([\w=+%-]{32,})()`)
+// privateParts captures where an address may carry a key: before an @, in the values of its query, or as a long
+// segment of its path. It matches the host only to pass over it.
+var privateParts = regexp.MustCompile(`://(?:([^/?#]+)@)?[^/?#]*|[?&][^=&]*=([^&]+)|/([^/?#]{32,})`)
+
+// privateSpans gives the start and the end of each, in order.
+func privateSpans(address string) (spans [][]int) {
+	for _, match := range privateParts.FindAllStringSubmatchIndex(address, -1) {
+		for span := range slices.Chunk(match[2:], 2) {
+			if span[0] >= 0 {
+				spans = append(spans, span)
+			}
+		}
+	}
+	return spans
+}
 
 // masked is an address as it may be shown and stored.
 func masked(address string) string {
-	return privateParts.ReplaceAllString(address, "${1}${4}${7}"+secrets.Mask+"${3}")
+	for _, span := range slices.Backward(privateSpans(address)) {
+		address = address[:span[0]] + secrets.Mask + address[span[1]:]
+	}
+	return address
 }
 
 func isMasked(address string) bool { return strings.Contains(address, secrets.Mask) }
 
 // privatePartsOf lists what [masked] leaves out.
 func privatePartsOf(address string) (parts []string) {
-	for _, match := range privateParts.FindAllStringSubmatch(address, -1) {
-		part := match[2] + match[5] + match[8]
-		_, password, _ := strings.Cut(match[2], ":")
-		parts = append(parts, part, password)
+	for _, span := range privateSpans(address) {
+		part := address[span[0]:span[1]]
+		if parts = append(parts, part); strings.HasPrefix(address[span[1]:], "@") {
+			_, password, _ := strings.Cut(part, ":")
+			parts = append(parts, password)
+		}
 	}
 	return parts
 }

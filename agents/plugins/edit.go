@@ -84,11 +84,17 @@ func (s *Service) Edit(ctx context.Context, nameOrID string, edit func(*mcpjson.
 	if server.URL == old.URL && isMasked(old.URL) {
 		server.URL, needed = had.URL, true
 	}
-	for _, values := range []struct{ now, before map[string]string }{{server.Env, had.Env}, {server.Headers, had.Headers}} {
+	for _, values := range []struct{ now, before, otherKind map[string]string }{
+		{server.Env, had.Env, had.Headers}, {server.Headers, had.Headers, had.Env},
+	} {
 		for name, value := range values.now {
-			if value == "" {
-				values.now[name], needed = values.before[name], true
+			if value != "" {
+				continue
 			}
+			if values.otherKind[name] != "" { // a variable must not go out as a header unasked
+				return i18n.Errorf("The kind of server has changed, so enter the value of “%s” again.", name)
+			}
+			values.now[name], needed = values.before[name], true
 		}
 	}
 	if needed && unreadable != nil {

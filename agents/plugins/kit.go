@@ -72,14 +72,14 @@ func (k *kit) Revision() string { return k.revision }
 
 func (k *kit) Release() { k.skills.Release() }
 
-// maxSkillDescription is what the Skills specification allows.
+// maxSkillDescription is the characters that the Skills specification allows.
 const maxSkillDescription = 1024
 
 func (k *kit) Instructions() string {
 	var list strings.Builder
 	for _, skill := range k.skills.Skills {
 		if !skill.ByHandOnly {
-			fmt.Fprintf(&list, "\n- %s: %s", skill.Name, clip(tidyName(skill.Description), maxSkillDescription))
+			fmt.Fprintf(&list, "\n- %s: %.*s", skill.Name, maxSkillDescription, skill.Description)
 		}
 	}
 	if list.Len() == 0 {

@@ -70,7 +70,7 @@ func (s *Service) Close() {
 	s.checks.Wait()
 }
 
-// AccountsChanged takes in the services that have come or gone, and tries again those that wanted a sign-in.
+// AccountsChanged takes in the services that have come or gone, and tries again the servers that a sign-in may have mended.
 func (s *Service) AccountsChanged() {
 	s.editing.Lock()
 	defer s.editing.Unlock()
@@ -80,7 +80,7 @@ func (s *Service) AccountsChanged() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, source := range s.sources {
-		if source.catalog.SignIn {
+		if source.catalog.SignIn || source.catalog.Problem != "" && s.accountOf(source) != "" {
 			s.check(source)
 		}
 	}

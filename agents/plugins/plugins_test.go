@@ -77,11 +77,13 @@ func TestABrokenServerSaysWhyWithoutItsSecrets(t *testing.T) {
 	r := newRig(t)
 	for entry, parts := range map[string][]string{
 		`{"command": "sh", "args": ["-c", "echo bad login $LOGIN >&2; exit 3"], "env": {"LOGIN": "planted"}}`: {"status 3", "bad login ••••"},
-		`{"command": "absent-program"}`:                                  {"“absent-program” is not installed"},
-		`{"command": "sh", "cwd": "~/gone"}`:                             {r.home + "/gone is not there"},
-		`{"command": "sh", "env": {"KEY": "${input:key}"}}`:              {"in place of ${input:key}"},
-		`{"url": "http://127.0.0.1:9/mcp", "headers": {"X": "${NONE}"}}`: {"variable NONE"},
-		`{"url": "http://me:planted@127.0.0.1:9/mcp?key=planted-too"}`:   {"127.0.0.1:9 cannot be reached.", "connection refused"},
+		`{"command": "sh", "env": {"KEY": "{file:~/key}"}}`:                                                   {"in place of {file:~/key}"},
+		`{"command": "sh", "args": ["${config:a.b}"]}`:                                                        {"in place of ${config:a.b}"},
+		`{"command": "absent-program"}`:                                                                       {"“absent-program” is not installed"},
+		`{"command": "sh", "cwd": "~/gone"}`:                                                                  {r.home + "/gone is not there"},
+		`{"command": "sh", "env": {"KEY": "${input:key}"}}`:                                                   {"in place of ${input:key}"},
+		`{"url": "http://127.0.0.1:9/mcp", "headers": {"X": "${NONE}"}}`:                                      {"variable NONE"},
+		`{"url": "http://me:planted@127.0.0.1:9/mcp?key=planted-too"}`:                                        {"127.0.0.1:9 cannot be reached.", "connection refused"},
 	} {
 		server := r.add("it", entry)
 		r.expect(fmt.Sprint(server.State, server.URL, server.Problem), append(parts, "broken", "!planted")...)
@@ -99,7 +101,7 @@ func TestASlowServerHoldsNoAgentUp(t *testing.T) {
 	r := newRig(t)
 	var slow atomic.Bool
 	r.add("fast", `{"url": "`+serve(t, func(*http.Request) int { return 0 })+`"}`)
-	r.add("fickle", `{"url": "`+serve(t, func(request *http.Request) int {
+	r.add("fickle", `{"url": "`+serve(t, func(*http.Request) int {
 		if slow.Load() {
 			<-t.Context().Done()
 		}

@@ -23,9 +23,9 @@ type resolved struct {
 	inErrors, inResults *strings.Replacer
 }
 
-// reference matches ${NAME} and ${NAME:-default} of Claude Code, ${env:NAME} and ${input:ID} of VS Code and Cursor, and
-// {env:NAME} of opencode.
-var reference = regexp.MustCompile(`\$\{(env:|input:)?([\w.-]+?)(:-[^}]*)?\}|\{env:(\w+)\}`)
+// reference matches ${NAME} and ${NAME:-default} of Claude Code, ${env:NAME} of VS Code and Cursor, and {env:NAME} of
+// opencode. It also matches what only those clients can fill in, such as ${input:ID} and {file:PATH}.
+var reference = regexp.MustCompile(`\$\{(?:env:)?([\w.-]+?)(:-[^}]*)?\}|\{env:(\w+)\}|(\$\{(?:input|config|command):|\{file:)[^}]+\}`)
 
 var credentialName = regexp.MustCompile(`(?i)key|token|secret|pass|pwd|auth|credential|cookie|session|private|dsn|(^|_)pat($|_)|_ur[il]$|connection`)
 
@@ -48,20 +48,20 @@ func (s *Service) resolve(ctx context.Context, from *source, folder string) (r r
 	fill := func(text string, isArgument bool) string {
 		return reference.ReplaceAllStringFunc(text, func(whole string) string {
 			match := reference.FindStringSubmatch(whole)
-			name := match[2] + match[4]
+			name := match[1] + match[3]
 			if _, own := values.Env[name]; own && isArgument {
 				return whole
 			}
 			value := cmp.Or(map[string]string{"workspaceFolder": folder, "userHome": home}[name], program.Variable(base, name))
 			switch {
-			case match[1] == "input:":
+			case match[4] != "":
 				err = cmp.Or(err, i18n.Errorf("It needs a value in place of %s. Edit it and enter one.", whole))
-			case value == "" && match[3] == "":
+			case value == "" && match[2] == "":
 				err = cmp.Or(err, i18n.Errorf("It needs the variable %s, which is not set. Edit it and enter the value.", name))
 			case credentialName.MatchString(name):
 				credentials = append(credentials, value)
 			}
-			return cmp.Or(value, strings.TrimPrefix(match[3], ":-"))
+			return cmp.Or(value, strings.TrimPrefix(match[2], ":-"))
 		})
 	}
 	inHome := func(path string) string {

@@ -28,6 +28,8 @@ type rig struct {
 	*plugins.Service
 	t        *testing.T
 	home     string
+	keeper   *accounts.Keeper
+	skills   *skills.Library
 	patience time.Duration
 	stop     func()
 }
@@ -47,7 +49,11 @@ func (r *rig) restart() {
 	}
 	database, vault := must(store.Open(filepath.Join(r.home, "data"))), secrets.New(filepath.Join(r.home, "secrets.json"))
 	library := must(skills.Open(skills.Config{Dir: filepath.Join(r.home, "skills"), Home: r.home, Env: env, Changed: func() {}}))
-	keeper := must(accounts.Open(accounts.Config{Store: database, Vault: vault, Announce: func(crew.Change) {}, Changed: func() {}}))
+	keeper := must(accounts.Open(accounts.Config{
+		Store: database, Vault: vault, Announce: func(crew.Change) {}, Changed: func() { r.AccountsChanged() },
+		Server: func(ctx context.Context, name string) (accounts.Server, error) { return r.Remote(ctx, name) },
+	}))
+	r.keeper, r.skills = keeper, library
 	service := must(plugins.Start(plugins.Config{
 		Store: database, Vault: vault, Skills: library, Accounts: keeper, Env: env, Workspace: r.home, Changed: func() {}, StartPatience: r.patience,
 	}))

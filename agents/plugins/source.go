@@ -20,7 +20,8 @@ type source struct {
 	store.MCPServer
 	// account and description are set for a service.
 	account, description string
-	loaded               atomic.Pointer[private]
+	// loaded is shared by the sources that have the same secrets, so that it outlasts their deletion for them all.
+	loaded *atomic.Pointer[private]
 
 	// The Service's mutex guards the rest.
 	catalog store.MCPCatalog
@@ -79,7 +80,11 @@ func (s *Service) reload() error {
 
 	s.mu.Lock()
 	for i, next := range wanted {
-		switch at := slices.IndexFunc(s.sources, func(old *source) bool { return old.ID == next.ID }); {
+		at := slices.IndexFunc(s.sources, func(old *source) bool { return old.ID == next.ID })
+		if next.loaded = new(atomic.Pointer[private]); at >= 0 && s.sources[at].Secrets == next.Secrets {
+			next.loaded = s.sources[at].loaded
+		}
+		switch {
 		case at >= 0 && reflect.DeepEqual(s.sources[at].MCPServer, next.MCPServer) && s.sources[at].description == next.description:
 			wanted[i] = s.sources[at]
 		case at >= 0 || !tried[next.ID]:

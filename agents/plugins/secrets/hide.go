@@ -15,8 +15,8 @@ const Mask = "••••"
 func Hider(values ...string) *strings.Replacer {
 	var forms []string
 	for _, value := range values {
-		if quoted, _ := json.Marshal(value); value != "" { // a string always encodes
-			forms = append(forms, value, string(quoted[1:len(quoted)-1]), url.QueryEscape(value))
+		if value != "" {
+			forms = append(forms, value, inJSON(value, true), inJSON(value, false), url.QueryEscape(value), url.PathEscape(value))
 		}
 	}
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) }) // one may begin with another
@@ -25,4 +25,13 @@ func Hider(values ...string) *strings.Replacer {
 		pairs = append(pairs, form, Mask)
 	}
 	return strings.NewReplacer(pairs...)
+}
+
+// inJSON leaves out the quotes. Go escapes <, > and & as well, and most other languages do not.
+func inJSON(value string, asGo bool) string {
+	var quoted strings.Builder
+	encoder := json.NewEncoder(&quoted)
+	encoder.SetEscapeHTML(asGo)
+	_ = encoder.Encode(value) // a string always encodes
+	return quoted.String()[1 : quoted.Len()-len("\"\n")]
 }

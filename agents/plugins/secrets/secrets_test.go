@@ -80,4 +80,7 @@ func TestAValueIsHiddenHoweverItIsSpelt(t *testing.T) {
 	if got := secrets.Hider("", `p"w/d`, `p"w/d+more`).Replace(`p"w/d+more {"a":"p\"w/d"} ?p=p%22w%2Fd`); got != `•••• {"a":"••••"} ?p=••••` {
 		t.Errorf("got %s", got)
 	}
+	if got := secrets.Hider(`a"& b`).Replace(`a\"& b, a\"\u0026 b, a%22&%20b`); got != `••••, ••••, ••••` {
+		t.Errorf("got %s", got)
+	}
 }

@@ -1,0 +1,75 @@
+package plugins_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/accounts"
+	"omacrew/agents/plugins/mcpjson"
+)
+
+// forbidding answers 403, which is no call for a sign-in, unless it gets the token.
+func forbidding(t *testing.T, token string) string {
+	return serve(t, func(request *http.Request) int {
+		if request.Header.Get("Authorization") != "Bearer "+token {
+			return http.StatusForbidden
+		}
+		return 0
+	})
+}
+
+func TestASignInMendsABrokenServer(t *testing.T) {
+	r := newRig(t)
+	before := r.add("wiki", `{"url": "`+forbidding(t, "pasted")+`"}`)
+	must(r.keeper.SignIn(t.Context(), accounts.SignIn{Server: "wiki", Token: "pasted"}))
+	if after := must(r.Await(t.Context(), "wiki")); before.State != plugins.Broken || after.State != plugins.Ready {
+		t.Errorf("it was %s, and is %s: %s", before.State, after.State, after.Problem)
+	}
+}
+
+func TestARunningAgentKeepsTheSecretsOfAServerThatIsDisabledAndRemoved(t *testing.T) {
+	r := newRig(t)
+	r.add("far", `{"url": "`+forbidding(t, "planted")+`", "headers": {"Authorization": "Bearer planted"}}`)
+	r.restart()
+	a := r.startAgent()
+	r.check(r.SetEnabled("far", false))
+	r.check(r.Remove(t.Context(), "far"))
+	r.expect(a.call("far_greet", "{}"), "Hello")
+}
+
+func TestAnAddressIsShownWithoutItsKeys(t *testing.T) {
+	r := newRig(t)
+	key, host := strings.Repeat("k", 16)+".:~"+strings.Repeat("e", 16), strings.Repeat("h", 40)+".invalid"
+	for address, want := range map[string]string{
+		"https://" + host + "/short/" + key + "/" + key + "?a=b&c=" + key: "https://" + host + "/short/••••/••••?a=••••&c=••••",
+		"https://me:p@ss@" + host + "/mcp":                                "https://••••@" + host + "/mcp",
+		"${BASE}/" + key:                                                  "${BASE}/••••",
+	} {
+		if got := r.add("it", `{"disabled": true, "url": "`+address+`"}`).URL; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAValueIsNotLostWhenTheKindOfServerChanges(t *testing.T) {
+	r := newRig(t)
+	r.add("it", `{"disabled": true, "command": "true", "env": {"KEY": "planted"}}`)
+	r.expect(fmt.Sprint(r.Edit(t.Context(), "it", func(server *mcpjson.Server) {
+		server.Transport, server.URL, server.Headers, server.Env = mcpjson.HTTP, "https://example.invalid", server.Env, nil
+	})), "“KEY” again")
+}
+
+func TestASkillsDescriptionIsMeasuredInCharacters(t *testing.T) {
+	r := newRig(t)
+	file, description := filepath.Join(r.home, "tides.md"), strings.Repeat("潮", 1024)
+	r.check(os.WriteFile(file, []byte("---\ndescription: "+description+"!\n---\n"), 0o600))
+	must(r.skills.Install(must(r.skills.Inspect(t.Context(), file, ""))))
+	kit := r.Hold()
+	defer kit.Release()
+	r.expect(kit.Instructions(), description, "!潮!")
+}
