@@ -7,6 +7,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/crew"
 	"omacrew/agents/slack"
+	"omacrew/build-aux/testbed"
 	"omacrew/store"
 )
 
@@ -39,6 +40,27 @@ func TestWhatThePersonAsksStaysInOmacrew(t *testing.T) {
 	r.next("Between us").end("A secret.")
 	must(r.crew.Wait(t.Context(), private))
 	r.expectNothingElse()
+}
+
+func TestATurnThatThePersonJoinsStaysInOmacrew(t *testing.T) {
+	r := newRig(t)
+	root, joined := r.ask("Hello")
+	private := must(r.crew.Send(crew.Outgoing{Bot: r.bot.ID, Thread: joined.Thread, Text: "Between us"}))
+	testbed.Receive(t, joined.session.steered, "the person's Message")
+	joined.end("A secret.")
+	must(r.crew.Wait(t.Context(), private))
+	r.expectPost(root, "its answer stays there")
+	r.expectNothingElse()
+}
+
+func TestAMessageDuringATurnIsAnsweredToo(t *testing.T) {
+	r := newRig(t)
+	root, first := r.ask("One")
+	r.workspace.Mention(grace, root, "Two")
+	first.end("First")
+	r.expectPost(root, "First")
+	r.next("Two").end("Second")
+	r.expectPost(root, "Second")
 }
 
 func TestReply(t *testing.T) {

@@ -28,24 +28,29 @@ func (puppet) Name() string                        { return "Puppet" }
 func (puppet) Probe(context.Context) agents.Status { return agents.Status{Readiness: agents.Ready} }
 
 func (p puppet) Start(launch agents.Launch) (agents.Session, error) {
-	return &puppetSession{puppet: p, token: launch.Servers[0].Name, events: make(chan agents.Event, 100)}, nil
+	return &puppetSession{puppet: p, token: launch.Servers[0].Name, events: make(chan agents.Event, 100), steered: make(chan struct{}, 100)}, nil
 }
 
 type puppetSession struct {
 	puppet
-	token  string
-	events chan agents.Event
+	token   string
+	events  chan agents.Event
+	steered chan struct{}
 }
 
 func (s *puppetSession) Events() <-chan agents.Event { return s.events }
 func (s *puppetSession) Err() error                  { return nil }
 func (s *puppetSession) Stale() bool                 { return false }
-func (s *puppetSession) Steer(agents.Prompt)         { s.events <- agents.SteerResolved{Taken: true} }
 func (s *puppetSession) Retract()                    {}
 func (s *puppetSession) Cancel()                     { s.events <- agents.TurnEnded{} }
 func (s *puppetSession) Select(agents.Selection)     {}
 func (s *puppetSession) Reply(string, agents.Reply)  {}
 func (s *puppetSession) Close()                      {}
+
+func (s *puppetSession) Steer(agents.Prompt) {
+	s.events <- agents.SteerResolved{Taken: true}
+	s.steered <- struct{}{}
+}
 
 func (s *puppetSession) Prompt(prompt agents.Prompt) {
 	s.events <- agents.PromptTaken{}
