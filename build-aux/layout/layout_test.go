@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"agents/tools"},
 	{"agents/schedule", "agents/plugins", "agents/slack"},
 	{"agents/plugins/skills", "agents/plugins/accounts", "agents/plugins/mcpjson"},
+	{"agents/plugins/accounts/oauth", "agents/plugins/accounts/providers"},
 	{"agents/plugins/secrets"},
 	{"agents/crew"},
 	{"agents/agenttest/ecastandin", "agents/agenttest/cursorstandin"},
