@@ -2,12 +2,19 @@
 // the app has them when it runs from a checkout.
 package data
 
-import "embed"
+import (
+	"embed"
+	"os"
+	"path/filepath"
+)
 
 // AppID names the app to the desktop, and its icon.
 const AppID = "org.omacrew.Omacrew"
 
-// Icons holds the app's icons, in the folder "icons".
-//
 //go:embed icons
-var Icons embed.FS
+var icons embed.FS
+
+// UnpackIcons makes a folder of the app's icons inside another.
+func UnpackIcons(parent string) (dir string, err error) {
+	return filepath.Join(parent, "icons"), os.CopyFS(parent, icons)
+}

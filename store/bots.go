@@ -33,6 +33,8 @@ type Bot struct {
 	// HideThinking and HideTools affect what the window shows, not what is kept.
 	HideThinking, HideTools bool
 	ToolsOff                ToolGroups
+	// Silent keeps back its notifications, and those of its Workers.
+	Silent bool
 	// HostTools offers it those of the person's own desktop.
 	HostTools bool
 	// Worker means that another Bot has spawned it; see [Worker].
@@ -71,12 +73,12 @@ func (g ToolGroups) Names() []string {
 type Selection struct{ Model, Mode, Effort, Trust string }
 
 const botColumns = `bots.id, name, agent, model, mode, effort, trust, instructions, bots.folder, avatar, picture IS NOT NULL,
-	pinned, hide_thinking, hide_tools, tools_off, host_tools, name_key = bots.id, bots.created`
+	pinned, hide_thinking, hide_tools, tools_off, host_tools, bots.silent, name_key = bots.id, bots.created`
 
 func (b *Bot) columns() []any {
 	return []any{
 		&b.ID, &b.Name, &b.Agent, &b.Model, &b.Mode, &b.Effort, &b.Trust, &b.Instructions, &b.Folder, &b.Avatar, &b.HasPicture,
-		&b.Pinned, &b.HideThinking, &b.HideTools, &b.ToolsOff, &b.HostTools, &b.Worker, &b.Created,
+		&b.Pinned, &b.HideThinking, &b.HideTools, &b.ToolsOff, &b.HostTools, &b.Silent, &b.Worker, &b.Created,
 	}
 }
 
@@ -97,10 +99,10 @@ func insertBot(tx *sql.Tx, bot *Bot, key string) error {
 	bot.Avatar, bot.Created = cmp.Or(bot.Avatar, NewAvatar()), now()
 	return nameConflict(tx.QueryRow(
 		`INSERT INTO bots (avatar, id, name, name_key, agent, model, instructions, folder, pinned, hide_thinking, hide_tools, created,
-			mode, effort, trust, tools_off, host_tools, picture)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1)) RETURNING picture IS NOT NULL`,
+			mode, effort, trust, tools_off, host_tools, silent, picture)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT picture FROM bots WHERE avatar = ?1)) RETURNING picture IS NOT NULL`,
 		bot.Avatar, bot.ID, bot.Name, key, bot.Agent, bot.Model, bot.Instructions, bot.Folder,
-		bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created, bot.Mode, bot.Effort, bot.Trust, bot.ToolsOff, bot.HostTools).Scan(&bot.HasPicture))
+		bot.Pinned, bot.HideThinking, bot.HideTools, bot.Created, bot.Mode, bot.Effort, bot.Trust, bot.ToolsOff, bot.HostTools, bot.Silent).Scan(&bot.HasPicture))
 }
 
 // CreateBot stores a Bot and returns it with its id.
@@ -114,10 +116,10 @@ func (s *Store) CreateBot(bot Bot) (Bot, error) {
 func (s *Store) UpdateBot(bot Bot) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
 		return nameConflict(exec(tx, `UPDATE bots SET picture = iif(avatar = ?1, picture, NULL), avatar = ?1, name = ?,
-			name_key = iif(name_key = id, id, ?), tools_off = ?, host_tools = ?,
+			name_key = iif(name_key = id, id, ?), tools_off = ?, host_tools = ?, silent = ?,
 			model = ?, instructions = ?, folder = ?, pinned = ?, hide_thinking = ?, hide_tools = ?, mode = ?, effort = ?, trust = ?
 			WHERE id = ?`,
-			bot.Avatar, bot.Name, nameKey(bot.Name), bot.ToolsOff, bot.HostTools, bot.Model, bot.Instructions, bot.Folder,
+			bot.Avatar, bot.Name, nameKey(bot.Name), bot.ToolsOff, bot.HostTools, bot.Silent, bot.Model, bot.Instructions, bot.Folder,
 			bot.Pinned, bot.HideThinking, bot.HideTools, bot.Mode, bot.Effort, bot.Trust, bot.ID))
 	})
 }

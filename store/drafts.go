@@ -7,12 +7,22 @@ import (
 )
 
 // Place is a Thread, or the Bot's next Thread when Thread is empty.
-type Place struct{ Bot, Thread string }
+type Place struct {
+	Bot, Thread string
+	// Quick means the one draft of Quick Ask, which belongs to the Bot that it was last changed for.
+	Quick bool
+}
 
-func (p Place) key() string { return cmp.Or(p.Thread, p.Bot) }
+func (p Place) key() string {
+	if p.Quick {
+		return "quick"
+	}
+	return cmp.Or(p.Thread, p.Bot)
+}
 
 // Draft is a Message that is still being written.
 type Draft struct {
+	Bot  string
 	Text string
 	// Cursor counts characters.
 	Cursor int
@@ -25,7 +35,7 @@ type Draft struct {
 func (r *Reader) Draft(at Place) (draft Draft, err error) {
 	err = r.read(func(tx *sql.Tx) error {
 		var id int64
-		err := tx.QueryRow(`SELECT id, text, cursor, folder FROM drafts WHERE key = ?`, at.key()).Scan(&id, &draft.Text, &draft.Cursor, &draft.Folder)
+		err := tx.QueryRow(`SELECT id, bot, text, cursor, folder FROM drafts WHERE key = ?`, at.key()).Scan(&id, &draft.Bot, &draft.Text, &draft.Cursor, &draft.Folder)
 		if errors.Is(err, sql.ErrNoRows) {
 			return nil
 		} else if err == nil {
@@ -41,7 +51,7 @@ func (s *Store) changeDraft(at Place, change func(tx *sql.Tx, id int64) error) e
 	return s.write(func(tx *sql.Tx) error {
 		id, err := first(query(tx, single[int64], `INSERT INTO drafts (key, bot, thread)
 			SELECT ?1, id, nullif(?3, '') FROM bots WHERE id = ?2 AND (?3 = '' OR EXISTS (SELECT 1 FROM threads WHERE id = ?3 AND bot = ?2))
-			ON CONFLICT (key) DO UPDATE SET key = key RETURNING id`, at.key(), at.Bot, at.Thread))
+			ON CONFLICT (key) DO UPDATE SET bot = excluded.bot RETURNING id`, at.key(), at.Bot, at.Thread))
 		if err != nil {
 			return err
 		}

@@ -72,15 +72,23 @@ type HostEvent struct {
 	Summary, Note string
 }
 
+const selectHostEvents = `SELECT id, created, client, tool, state, summary, note FROM host_activity `
+
+func (a *HostEvent) columns() []any {
+	return []any{&a.ID, &a.Created, &a.Client, &a.Tool, &a.State, &a.Summary, &a.Note}
+}
+
 // MaxHostEvents is how many lines the feed keeps.
 const MaxHostEvents = 10_000
 
 // HostEvents lists the latest lines, newest first.
 func (r *Reader) HostEvents(limit int) ([]HostEvent, error) {
-	return all(r, func(a *HostEvent) []any {
-		return []any{&a.ID, &a.Created, &a.Client, &a.Tool, &a.State, &a.Summary, &a.Note}
-	},
-		`SELECT id, created, client, tool, state, summary, note FROM host_activity ORDER BY id DESC LIMIT ?`, limit)
+	return all(r, (*HostEvent).columns, selectHostEvents+`ORDER BY id DESC LIMIT ?`, limit)
+}
+
+// HostCalls is [Reader.HostEvents] for the lines that are calls.
+func (r *Reader) HostCalls(limit int) ([]HostEvent, error) {
+	return all(r, (*HostEvent).columns, selectHostEvents+`WHERE tool != '' ORDER BY id DESC LIMIT ?`, limit)
 }
 
 // RecordHostEvent adds a line and gives it an id, or updates the one that has.

@@ -68,9 +68,9 @@ func enqueueSequel(tx *sql.Tx, m *Message) error {
 	return enqueue(tx, m)
 }
 
-// Enqueue queues a Message of the person's. A Thread without an id is created along with it. With fromDraft, the Message also takes
-// the attachments of the draft there, and replaces it.
-func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment, fromDraft bool) (Message, error) {
+// Enqueue queues a Message of the person's. A Thread without an id is created along with it. The Message
+// also takes the attachments of the draft at a Place, unless that is the zero value, and replaces it.
+func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment, draft Place) (Message, error) {
 	message := Message{Thread: thread.ID, Text: text}
 	err := s.writeDurably(func(tx *sql.Tx) (err error) {
 		if thread.ID == "" {
@@ -81,8 +81,8 @@ func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment, fr
 		if err := enqueue(tx, &message); err != nil {
 			return err
 		}
-		if fromDraft {
-			if err := spendDraft(tx, Place{Bot: thread.Bot, Thread: thread.ID}, message.ID); err != nil {
+		if draft != (Place{}) {
+			if err := spendDraft(tx, draft, message.ID); err != nil {
 				return err
 			}
 		}

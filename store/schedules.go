@@ -41,19 +41,21 @@ type Schedule struct {
 	Command, Folder, Digest string
 	// Request is the one that asks to approve Command, and zero once that may run.
 	Request int64
+	// Silent keeps back the notifications of all that stems from its runs.
+	Silent bool
 	// Last is the state of the latest run that was not missed.
 	Last RunState
 }
 
 const selectSchedules = `SELECT schedules.id, bot, bots.name, schedules.name, text, at, every, cron, zone, next, paused_by, one_thread,
-	coalesce(thread, ''), command, schedules.folder, digest, coalesce(request, 0),
+	coalesce(thread, ''), command, schedules.folder, digest, coalesce(request, 0), schedules.silent,
 	coalesce((SELECT state FROM runs WHERE schedule = schedules.id AND state != 'missed' ORDER BY id DESC LIMIT 1), '')
 	FROM schedules JOIN bots ON bots.id = bot `
 
 func (s *Schedule) columns() []any {
 	return []any{
 		&s.ID, &s.Bot, &s.BotName, &s.Name, &s.Text, &s.At, &s.Every, &s.Cron, &s.Zone, &s.Next, &s.PausedBy, &s.OneThread,
-		&s.Thread, &s.Command, &s.Folder, &s.Digest, &s.Request, &s.Last,
+		&s.Thread, &s.Command, &s.Folder, &s.Digest, &s.Request, &s.Silent, &s.Last,
 	}
 }
 
@@ -98,8 +100,8 @@ func (s *Store) AddSchedule(n Schedule, ask *Request) (id int64, err error) {
 func (s *Store) SaveSchedule(n Schedule) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
 		if err := exec(tx, `UPDATE schedules SET name = ?, text = ?, at = ?, every = ?, cron = ?, zone = ?, next = ?, paused_by = ?,
-			one_thread = ?, thread = nullif(?, ''), command = ?, folder = ?, request = nullif(?, 0) WHERE id = ?`,
-			n.Name, n.Text, n.At, n.Every, n.Cron, n.Zone, n.Next, n.PausedBy, n.OneThread, n.Thread, n.Command, n.Folder, n.Request, n.ID); err != nil {
+			one_thread = ?, thread = nullif(?, ''), command = ?, folder = ?, request = nullif(?, 0), silent = ? WHERE id = ?`,
+			n.Name, n.Text, n.At, n.Every, n.Cron, n.Zone, n.Next, n.PausedBy, n.OneThread, n.Thread, n.Command, n.Folder, n.Request, n.Silent, n.ID); err != nil {
 			return err
 		}
 		return closeChecks(tx, n.ID, n.Request)

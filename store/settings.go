@@ -27,12 +27,24 @@ type Settings struct {
 	DailyCost   float64 `json:"daily_cost"`
 	DailyTokens int64   `json:"daily_tokens"`
 	CapLifted   string  `json:"cap_lifted"`
+
+	// These say which notifications are shown.
+	NotifyFinished bool `json:"notify_finished"`
+	NotifyFailed   bool `json:"notify_failed"`
+	NotifyRequests bool `json:"notify_requests"`
+	// HideIdleTray hides the tray icon while nothing is going on.
+	HideIdleTray bool `json:"hide_idle_tray"`
+	// ToldKeepsRunning means that the person knows that closing the window does not end the app, and OfferedLogin that
+	// they have been offered to start it at login.
+	ToldKeepsRunning bool `json:"told_keeps_running"`
+	OfferedLogin     bool `json:"offered_login"`
 }
 
 // Settings returns the settings, with defaults for any that have not been stored.
 func (r *Reader) Settings() (Settings, error) {
 	settings := Settings{
 		ProjectRoots: []string{"~/Work", "~/Projects"}, ScreenWidth: 1920, ScreenHeight: 1080, MaxScreens: 16, ReplayMB: 500, ChainMails: 25,
+		NotifyFinished: true, NotifyFailed: true, NotifyRequests: true,
 	}
 	stored, err := all(r, single[[]byte], `SELECT value FROM settings`)
 	if len(stored) > 0 {

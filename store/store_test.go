@@ -46,7 +46,7 @@ func startTurn(s *Store, botName, text string, attachments ...string) Entry {
 	for _, name := range attachments {
 		saved = append(saved, must(s.SaveAttachment(bot.ID, name, strings.NewReader("content of "+name))))
 	}
-	return must(s.Deliver(must(s.Enqueue(thread, text, saved, false)).ID, 0))
+	return must(s.Deliver(must(s.Enqueue(thread, text, saved, Place{})).ID, 0))
 }
 
 func TestEverythingIsPrivateAndInWALMode(t *testing.T) {
@@ -91,7 +91,7 @@ func TestAMessageIsDeliveredOnceWithItsAttachments(t *testing.T) {
 	s := open(t, t.TempDir())
 	const awkward = "../a <b>&\n\"c\".txt"
 	user := startTurn(s, "Ada", "first\x00'); --", awkward)
-	second := must(s.Enqueue(must(s.Thread(user.Thread)), "second", nil, false))
+	second := must(s.Enqueue(must(s.Thread(user.Thread)), "second", nil, Place{}))
 
 	entries, queue, err := s.Transcript(user.Thread)
 	succeed(t, err)

@@ -39,7 +39,7 @@ func TestSummariesFollowActivityAndPins(t *testing.T) {
 
 	idle.Pinned = true
 	succeed(t, s.UpdateBot(idle))
-	must(s.Deliver(must(s.Enqueue(Thread{Bot: must(s.Bot("Ada")).ID}, "Another Thread", nil, false)).ID, 0))
+	must(s.Deliver(must(s.Enqueue(Thread{Bot: must(s.Bot("Ada")).ID}, "Another Thread", nil, Place{})).ID, 0))
 	expect("Idle|||unread false", "Ada|running|Another Thread|unread true", "Bo|stopped|map.png|unread false")
 
 	succeed(t, s.MarkRead(ada.Thread))

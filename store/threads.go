@@ -85,6 +85,14 @@ func (r *Reader) RecentThreads(bot string, limit int) ([]Thread, error) {
 	return all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE bot = ? ORDER BY updated DESC, rowid DESC LIMIT ?`, bot, limit)
 }
 
+// LatestThread finds the most recently active Thread that is no Worker's: of a Bot and in a folder unless those are
+// empty, and if running is set, among those with a Turn under way.
+func (r *Reader) LatestThread(bot, folder string, running bool) (Thread, error) {
+	return first(all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE ? IN ('', bot) AND ? IN ('', folder)
+		AND (NOT ? OR id IN (SELECT thread FROM turns WHERE state = 'running')) AND id NOT IN (SELECT thread FROM workers)
+		ORDER BY updated DESC, rowid DESC LIMIT 1`, bot, folder, running))
+}
+
 // SetNativeSession records how to resume a Thread.
 func (s *Store) SetNativeSession(thread, nativeSession string) error {
 	return s.write(func(tx *sql.Tx) error {

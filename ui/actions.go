@@ -27,6 +27,8 @@ var accelerators = map[string]string{
 	"win.screens":             "<Control><Shift>w",
 	"thread.stop":             "<Control>period",
 	"thread.toggle-screen":    "<Control><Shift>s",
+	"win.attach-clipboard":    "<Control><Shift>v",
+	"win.attach-region":       "<Control>r",
 	"win.inbox":               "<Control>i",
 	"win.team":                "<Control>t",
 	"win.schedules":           "<Control><Shift>h",
@@ -69,12 +71,15 @@ func (w *window) addActions(config Config) {
 		widgets.Dialog.SetVersion(config.Version)
 		adw.Dialog(widgets.Dialog).Present(w.Window)
 	})
-	view.Action(w.app, "quit", config.Quit)
+}
 
-	service := w.views.Crew
-	pause := view.Switch(w.app, "pause", func(on bool) { w.views.Do(w.Window, func() error { return service.SetPaused(on) }) })
+// addAppActions adds those of all windows, and the keys.
+func addAppActions(app adw.Application, views *view.Context, quit func()) {
+	view.Action(app, "quit", quit)
+	service := views.Crew
+	pause := view.Switch(app, "pause", func(on bool) { views.Do(app.ActiveWindow(), func() error { return service.SetPaused(on) }) })
 	showPause := func() { pause.SetState(glib.NewVariantBoolean(service.Paused())) }
-	w.views.Watch(func(change crew.Change) {
+	views.Watch(func(change crew.Change) {
 		if change.Kind == crew.PauseChanged || change.Kind == crew.Lagged {
 			showPause()
 		}
@@ -82,7 +87,7 @@ func (w *window) addActions(config Config) {
 	showPause()
 
 	for action, key := range accelerators {
-		w.app.SetAccelsForAction(action, []string{key})
+		app.SetAccelsForAction(action, []string{key})
 	}
 }
 

@@ -6,16 +6,17 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 
 	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
-	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
+	"omacrew/agents/control/client"
 	"omacrew/data"
 	"omacrew/resources/i18n"
 	"omacrew/ui/adw"
+	"omacrew/ui/quickask"
 	"omacrew/ui/view"
 )
 
@@ -25,6 +26,12 @@ type Config struct {
 	Version string
 	// Banner, if set, is shown across the window for as long as it is open.
 	Banner string
+	// IconDir holds the app's icons, which GTK finds by name only in folders.
+	IconDir string
+	// Headless refuses to show anything.
+	Headless bool
+	// HasTray reports whether a bar shows the tray icon. It must not wait.
+	HasTray func() bool
 	// Quit begins to end the app.
 	Quit func()
 }
@@ -34,11 +41,15 @@ type App struct {
 	config   Config
 	requests chan openRequest
 	ended    chan struct{}
+	// views is nil until the main loop runs. The windows belong to the main thread, and each is made on first need.
+	views    atomic.Pointer[view.Context]
+	main     *window
+	quickAsk *quickask.Window
 }
 
 type openRequest struct {
-	bot, thread, page string
-	result            chan<- error
+	to     client.Destination
+	result chan<- error
 }
 
 // New returns an App that does nothing until it runs.
@@ -46,29 +57,40 @@ func New(config Config) *App {
 	return &App{config: config, requests: make(chan openRequest), ended: make(chan struct{})}
 }
 
-// Open shows the window, at a Bot or one of its Threads if given. Any goroutine but the main one may call it.
-func (a *App) Open(bot, thread string) error { return a.open(openRequest{bot: bot, thread: thread}) }
-
-// OpenPage is Open for a page, such as [InboxPage].
-func (a *App) OpenPage(page string) error {
-	if !slices.Contains(pages, page) {
+// Show goes to a Destination whose Bot and Thread are ids. Any goroutine but the main one may call it.
+func (a *App) Show(to client.Destination) error {
+	if a.config.Headless {
+		return i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
+	}
+	if to.Page != "" && !slices.Contains(pages, to.Page) {
 		return i18n.Errorf("The page must be one of: %s", strings.Join(pages, ", "))
 	}
-	return a.open(openRequest{page: page})
-}
-
-func (a *App) open(request openRequest) error {
 	result := make(chan error, 1)
-	request.result = result
 	select {
-	case a.requests <- request:
+	case a.requests <- openRequest{to, result}:
 		return <-result
 	case <-a.ended:
 		return i18n.Errorf("Omacrew is closing.")
 	}
 }
 
-// Run serves Open until ctx ends. It must be called on the main goroutine.
+// InView reports whether the person is looking at a Thread. Any goroutine but the main one may call it.
+func (a *App) InView(thread string) bool {
+	views := a.views.Load()
+	if views == nil {
+		return false
+	}
+	seen := make(chan bool, 1)
+	views.Post(func() { seen <- a.main != nil && a.main.inView(thread) })
+	select {
+	case is := <-seen:
+		return is
+	case <-a.ended:
+		return false
+	}
+}
+
+// Run serves Show until ctx ends or the display is lost. It must be called on the main goroutine.
 func (a *App) Run(ctx context.Context) {
 	defer close(a.ended)
 	for {
@@ -78,7 +100,7 @@ func (a *App) Run(ctx context.Context) {
 		case first := <-a.requests:
 			if startGTK() {
 				first.result <- nil
-				a.runWindow(ctx, first)
+				a.runWindows(ctx, first.to)
 				return
 			}
 			first.result <- i18n.Errorf("Omacrew was started without a display, so it has no window. Start it from the desktop, or use --headless.")
@@ -86,40 +108,46 @@ func (a *App) Run(ctx context.Context) {
 	}
 }
 
-// startGTK reports whether there is a display. GTK gets one try: asked again, it would claim success.
-var startGTK = sync.OnceValue(func() bool {
-	glib.SetPrgname(data.AppID)
-	glib.SetApplicationName("Omacrew")
-	coreglib.InitI18n(i18n.Domain, i18n.LocaleDir())
-	return gtk.InitCheck()
-})
-
 // newApplication is not unique on the session bus: the lock on the data folder decides that, for each OMACREW_HOME.
 func newApplication() adw.Application {
 	return adw.NewApplication(data.AppID, gio.ApplicationNonUnique)
 }
 
-func (a *App) runWindow(ctx context.Context, first openRequest) {
-	look := readLook(a.config.ScratchDir)
+func (a *App) show(app adw.Application, to client.Destination) {
+	views := a.views.Load()
+	if to.Ask == nil {
+		if a.main == nil {
+			a.main = newWindow(views, app, a.config)
+		}
+		a.main.goTo(to)
+		return
+	}
+	if a.quickAsk == nil {
+		a.quickAsk = quickask.New(views, app, func() { a.show(app, client.Destination{}) })
+	}
+	a.quickAsk.Present(to)
+}
+
+func (a *App) runWindows(ctx context.Context, first client.Destination) {
+	look := readLook(a.config.IconDir)
 	views := view.NewContext(a.config.Services)
 	defer views.Close()
 
 	app := newApplication()
 	app.ConnectActivate(func() {
 		app.Hold() // closing the window leaves the Bots working
-		look.apply(views)
-		w := newWindow(views, app, a.config)
-		serve := func(request openRequest) {
-			if w.open(request.bot, request.thread); request.page != "" {
-				w.showPage(request.page)
-			}
+		if bus := app.DBusConnection(); bus != nil {
+			bus.SetExitOnClose(false) // and so does losing the session bus
 		}
-		serve(first)
+		look.apply(views)
+		addAppActions(app, views, a.config.Quit)
+		a.views.Store(views)
+		a.show(app, first)
 		views.Go(func(closing context.Context) {
 			for {
 				select {
 				case request := <-a.requests:
-					views.Post(func() { serve(request) })
+					views.Post(func() { a.show(app, request.to) })
 					request.result <- nil
 				case <-ctx.Done():
 					views.Post(app.Quit)
@@ -130,7 +158,7 @@ func (a *App) runWindow(ctx context.Context, first openRequest) {
 			}
 		})
 	})
-	app.Run(os.Args[:1])
+	untilDisplayIsLost(func() { app.Run(os.Args[:1]) })
 }
 
 // ShowFailure tells the person why the app cannot start, if there is a display, and returns once they have closed

@@ -2,11 +2,8 @@ package ui
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"log/slog"
 	"os"
-	"path/filepath"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -24,12 +21,9 @@ type look struct {
 	theme         *theme.Theme
 }
 
-func readLook(scratchDir string) look {
-	l := look{iconDir: filepath.Join(scratchDir, "icons")} // GTK finds icons by name only in folders
-	icons, err := fs.Sub(data.Icons, "icons")
-	if err := errors.Join(err, os.CopyFS(l.iconDir, icons)); err != nil {
-		slog.Warn("could not unpack the icons", "error", err)
-	}
+func readLook(iconDir string) look {
+	l := look{iconDir: iconDir}
+	var err error
 	if l.home, err = os.UserHomeDir(); err == nil {
 		l.theme, err = theme.Load(l.home)
 	}

@@ -86,6 +86,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	w.Window.NotifyProperty("is-active", w.sidebar.Refresh) // "Yesterday" takes no timer this way
 	w.keepFocusWhenFolding()
 	keepOpenWhileDictating(w.Window, w.thread)
+	w.explainClosing(config)
 	return w
 }
 
@@ -102,8 +103,7 @@ func (w *window) botsLoaded(bots []store.BotSummary, worker string) {
 		w.thread.Show("", "")
 		w.Pages.SetVisibleChildName("welcome")
 	case w.finding == nil && gone:
-		latest := slices.MaxFunc(bots, func(a, b store.BotSummary) int { return int(a.Updated - b.Updated) })
-		w.show(latest.ID, "", nil)
+		w.show(latestOf(bots).ID, "", nil)
 	}
 }
 

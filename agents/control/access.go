@@ -17,6 +17,7 @@ import (
 // listed here.
 var botVerbs = []string{
 	string(client.GetStatus),
+	string(client.FollowStatus),
 	string(client.ListAgents),
 	string(client.ListBots),
 	string(client.OpenOnScreen),
@@ -28,11 +29,26 @@ func admit(conn *net.UnixConn, verb string) error {
 	if slices.Contains(botVerbs, verb) {
 		return nil
 	}
-	_, isBot, err := peer(conn)
-	if err == nil && isBot {
-		err = i18n.Errorf("Only the person can do that, and this program was started by a Bot.")
+	pid, err := peerPid(conn)
+	if err != nil {
+		return err
 	}
-	return err
+	return refuseBots(pid)
+}
+
+func refuseBots(pid int) error {
+	if _, isBot := process.Owner(pid); isBot {
+		return i18n.Errorf("Only the person can do that, and this program was started by a Bot.")
+	}
+	return stillThere(pid)
+}
+
+// Admit holds a process that calls by another way, such as the session bus, to the rules of the socket.
+func (s *Server) Admit(pid int, grants bool) error {
+	if err := refuseBots(pid); err != nil || !grants {
+		return err
+	}
+	return s.refuseClients(pid)
 }
 
 // mayGrant refuses a call from below an attached MCP client. It is asked by each verb that would give a Bot or a
@@ -42,6 +58,10 @@ func (s *Server) mayGrant(c *call) error {
 	if err != nil {
 		return err
 	}
+	return s.refuseClients(pid)
+}
+
+func (s *Server) refuseClients(pid int) error {
 	for _, attached := range s.Host.Clients() {
 		if process.Below(pid, attached.Pid) {
 			return i18n.Errorf("Only the person can do that, and this program was started by “%s”, a client of the Host tools. "+

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"errors"
 	"os"
 	"strings"
 
@@ -11,37 +10,20 @@ import (
 )
 
 func (s *Server) handleApp() {
-	handle(s, client.GetStatus, func(*call, client.None) (client.Status, error) {
-		turns, err := s.Crew.RunningTurns()
-		requests, failure := s.Crew.Requests()
-		return client.Status{
-			Running: true, Paused: s.Crew.Paused(), Version: client.Version, Pid: os.Getpid(),
-			Working: len(turns), Waiting: len(requests), MaxAgents: s.Crew.MaxAgents(),
-		}, errors.Join(err, failure)
-	})
+	handle(s, client.GetStatus, func(*call, client.None) (client.Status, error) { return s.Status() })
+	handle(s, client.FollowStatus, s.followStatus)
 	handle(s, client.Doctor, func(c *call, _ client.None) ([]client.Check, error) { return s.diagnose(c), nil })
 	handle(s, client.Quit, func(*call, client.None) (client.None, error) {
 		s.Quit()
 		return client.None{}, nil
 	})
-	handle(s, client.Open, func(_ *call, target client.Target) (client.None, error) {
-		switch {
-		case target.Page != "":
-			return client.None{}, s.OpenPage(strings.ToLower(strings.TrimSpace(target.Page)))
-		case target.Thread != "":
-			thread, err := s.Crew.FindThread(target.Thread)
-			if err != nil {
-				return client.None{}, err
-			}
-			target = client.Target{Bot: thread.Bot, Thread: thread.ID}
-		case target.Bot != "":
-			bot, err := s.Crew.FindBot(target.Bot)
-			if err != nil {
-				return client.None{}, err
-			}
-			target.Bot = bot.ID
+	handle(s, client.Open, func(_ *call, to client.Destination) (client.None, error) { return client.None{}, s.Open(to) })
+	handle(s, client.StopLatest, func(_ *call, among client.Among) (client.Target, error) {
+		thread, err := s.latestThread(among.Bot, among.Folder, true)
+		if err == nil && thread.ID != "" {
+			err = s.Crew.StopThread(thread.ID)
 		}
-		return client.None{}, s.Open(target.Bot, target.Thread)
+		return client.Target{Bot: thread.Bot, Thread: thread.ID}, err
 	})
 	handle(s, client.Stop, func(_ *call, target client.Target) (client.None, error) {
 		if target.Thread != "" {
@@ -50,11 +32,19 @@ func (s *Server) handleApp() {
 		return client.None{}, s.Crew.StopBot(target.Bot)
 	})
 	handle(s, client.SetPaused, func(c *call, pause client.Switch) (client.None, error) {
-		if err := s.mayGrantIf(c, !pause.On); err != nil {
-			return client.None{}, err
-		}
-		return client.None{}, s.Crew.SetPaused(pause.On)
+		return client.None{}, s.setPaused(c, pause.On)
 	})
+	handle(s, client.TogglePause, func(c *call, _ client.None) (client.Switch, error) {
+		on := !s.Crew.Paused()
+		return client.Switch{On: on}, s.setPaused(c, on)
+	})
+}
+
+func (s *Server) setPaused(c *call, on bool) error {
+	if err := s.mayGrantIf(c, !on); err != nil {
+		return err
+	}
+	return s.Crew.SetPaused(on)
 }
 
 func (s *Server) diagnose(c *call) []client.Check {

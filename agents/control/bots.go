@@ -71,6 +71,7 @@ func (s *Server) editBot(edit client.BotEdit) (bot store.Bot, err error) {
 		assign(&bot.Folder, edit.Folder)
 		assign(&bot.ToolsOff, off)
 		assign(&bot.HostTools, edit.HostTools)
+		assign(&bot.Silent, edit.Silent)
 		assign(&bot.Pinned, edit.Pinned)
 		assign(&bot.HideThinking, edit.HideThinking)
 		assign(&bot.HideTools, edit.HideTools)
@@ -97,6 +98,7 @@ func wireBot(bot store.Bot) client.Bot {
 			Name: bot.Name, Agent: bot.Agent, Selection: client.Selection(bot.Selection), Instructions: bot.Instructions, Folder: bot.Folder,
 			ToolsOff: bot.ToolsOff.Names(), HostTools: bot.HostTools,
 		},
+		Silent: bot.Silent,
 		Pinned: bot.Pinned, HideThinking: bot.HideThinking, HideTools: bot.HideTools, Avatar: bot.Avatar, HasPicture: bot.HasPicture,
 	}
 }

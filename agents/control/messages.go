@@ -29,6 +29,15 @@ func messageID(edit client.MessageEdit) int64 {
 }
 
 func (s *Server) send(c *call, outgoing client.Outgoing) (client.Sent, error) {
+	if outgoing.Continue {
+		latest, err := s.latestThread(outgoing.Bot, outgoing.Folder, false)
+		if err != nil {
+			return client.Sent{}, err
+		}
+		if latest.ID != "" {
+			outgoing.Thread, outgoing.Folder = latest.ID, ""
+		}
+	}
 	message, err := s.Crew.Send(crew.Outgoing{
 		Bot: outgoing.Bot, Thread: outgoing.Thread, Text: outgoing.Text, Files: outgoing.Files, Folder: outgoing.Folder,
 		MoreFolders: outgoing.MoreFolders, Selection: store.Selection(outgoing.Selection),

@@ -33,6 +33,8 @@ func (s *Server) handleSchedules() {
 	handle(s, client.PauseSchedule, s.changeSchedule(s.Schedules.Pause))
 	handle(s, client.ResumeSchedule, s.changeSchedule(s.Schedules.Resume))
 	handle(s, client.RunSchedule, s.changeSchedule(s.Schedules.RunNow))
+	handle(s, client.SilenceSchedule, s.changeSchedule(func(id int64) error { return s.Schedules.Silence(id, true) }))
+	handle(s, client.NotifyOfSchedule, s.changeSchedule(func(id int64) error { return s.Schedules.Silence(id, false) }))
 	handle(s, client.ListRuns, func(_ *call, ref client.ScheduleRef) ([]client.Run, error) {
 		found, err := s.Schedules.Find("", ref.Schedule)
 		if err != nil {
@@ -74,7 +76,7 @@ func (s *Server) wireSchedule(of store.Schedule) client.Schedule {
 	wired := client.Schedule{
 		When: client.When{Cron: of.Cron, Zone: of.Zone}, ID: wireID(of.ID), Name: of.Name, Bot: of.BotName, BotID: of.Bot, Text: of.Text,
 		Rhythm: schedule.Rhythm(of.Timing), Outlook: schedule.Outlook(of, s.Schedules.Now()), LastRun: string(of.Last),
-		OneThread: of.OneThread, Thread: of.Thread, CheckCommand: of.Command, CheckFolder: of.Folder,
+		OneThread: of.OneThread, Thread: of.Thread, CheckCommand: of.Command, CheckFolder: of.Folder, Silent: of.Silent,
 	}
 	if of.At != 0 {
 		wired.At = of.At.Local().Format(time.RFC3339)

@@ -46,10 +46,9 @@ type Services struct {
 	Skills    *skills.Library
 	Accounts  *accounts.Keeper
 	Slack     *slack.Bridge
-	// Open shows the window at a Bot or a Thread, OpenPage at a page, and Quit begins to end the app.
-	Open     func(bot, thread string) error
-	OpenPage func(page string) error
-	Quit     func()
+	// Show is the window's part of [Server.Open], and Quit begins to end the app.
+	Show func(client.Destination) error
+	Quit func()
 }
 
 // Server listens on the control socket.

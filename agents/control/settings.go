@@ -21,6 +21,10 @@ func (s *Server) handleSettings() {
 			assign(&settings.ChainMails, edit.ChainMails)
 			assign(&settings.DailyCost, edit.DailyCost)
 			assign(&settings.DailyTokens, edit.DailyTokens)
+			assign(&settings.NotifyFinished, edit.NotifyFinished)
+			assign(&settings.NotifyFailed, edit.NotifyFailed)
+			assign(&settings.NotifyRequests, edit.NotifyRequests)
+			assign(&settings.HideIdleTray, edit.HideIdleTray)
 		})
 		return client.Settings(settings), err
 	})

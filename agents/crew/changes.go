@@ -1,6 +1,8 @@
 package crew
 
 import (
+	"context"
+	"slices"
 	"sync"
 
 	"omacrew/agents/mailbox"
@@ -34,6 +36,7 @@ const (
 	HostChanged
 	// PluginsChanged covers MCP servers, Skills, connected accounts and Slack.
 	PluginsChanged
+	SettingsChanged
 	// StoreFailed says that something of a Thread could not be written, and so is in no notice either.
 	StoreFailed
 )
@@ -62,6 +65,25 @@ func (s *Subscription) Ready() <-chan struct{} { return s.box.Ready() }
 
 // Take returns the waiting changes.
 func (s *Subscription) Take() []Change { return s.box.Take() }
+
+// Await takes changes until one is of these kinds, or is [Lagged]. It returns false once ctx has ended.
+func (s *Subscription) Await(ctx context.Context, kinds ...ChangeKind) bool {
+	for {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-s.Ready():
+			if s.Took(kinds...) {
+				return true
+			}
+		}
+	}
+}
+
+// Took takes the waiting changes, and reports whether one was of these kinds, or was [Lagged].
+func (s *Subscription) Took(kinds ...ChangeKind) bool {
+	return slices.ContainsFunc(s.Take(), func(change Change) bool { return change.Kind == Lagged || slices.Contains(kinds, change.Kind) })
+}
 
 // Close ends the subscription.
 func (s *Subscription) Close() {

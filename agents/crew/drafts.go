@@ -11,6 +11,31 @@ func (c *Crew) SaveDraft(at store.Place, text string, cursor int) error {
 	return c.config.Store.SaveDraft(at, text, cursor)
 }
 
+// OpenDraft returns the draft at a place. That of Quick Ask thereby passes to the Bot, with copies of its attachments,
+// since those go with the Bot that they were made for.
+func (c *Crew) OpenDraft(at store.Place) (store.Draft, error) {
+	draft, err := c.Draft(at)
+	if err != nil || draft.Bot == "" || draft.Bot == at.Bot || !at.Quick {
+		return draft, err
+	}
+	for _, old := range draft.Attachments {
+		attachment, err := c.copyIn(at.Bot, old.Path)
+		if attachment.Name = old.Name; err == nil {
+			err = c.config.Store.AddToDraft(at, attachment)
+		}
+		if err == nil {
+			err = c.Detach(old)
+		}
+		if err != nil {
+			return draft, err
+		}
+	}
+	if err := c.SaveDraft(at, draft.Text, draft.Cursor); err != nil {
+		return draft, err
+	}
+	return c.Draft(at)
+}
+
 // SetDraftFolder chooses the folder of a Thread that has not begun.
 func (c *Crew) SetDraftFolder(at store.Place, typed string) error {
 	folder, err := c.resolveFolder(typed)

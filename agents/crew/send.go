@@ -25,8 +25,16 @@ type Outgoing struct {
 	// MoreFolders and Selection are those of a new Thread.
 	MoreFolders []string
 	Selection   store.Selection
-	// FromDraft makes the Message take the attachments and the folder of the draft there, and replace it.
-	FromDraft bool
+	// FromDraft makes the Message take the attachments and the folder of the draft there, and replace it. With
+	// Quick that is the draft of Quick Ask.
+	FromDraft, Quick bool
+}
+
+func (o Outgoing) draftPlace(thread store.Thread) store.Place {
+	if !o.FromDraft {
+		return store.Place{}
+	}
+	return store.Place{Bot: thread.Bot, Thread: thread.ID, Quick: o.Quick}
 }
 
 // Send queues a Message, which is safely on disk when Send returns. During a Turn it steers the Bot if the
@@ -58,7 +66,7 @@ func (c *Crew) Send(outgoing Outgoing) (store.Message, error) {
 		thread.Title = excerpt(firstLine, titleLength)
 	}
 
-	message, err := c.config.Store.Enqueue(thread, text, attachments, outgoing.FromDraft)
+	message, err := c.config.Store.Enqueue(thread, text, attachments, outgoing.draftPlace(thread))
 	if err != nil {
 		store.DiscardAttachments(attachments...)
 		return store.Message{}, i18n.Errorf("The Message could not be saved, so it was not sent: %w", err)
@@ -86,7 +94,7 @@ func (c *Crew) destination(outgoing Outgoing) (thread store.Thread, draft store.
 		thread, err = c.FindThread(outgoing.Thread)
 	}
 	if err == nil && outgoing.FromDraft {
-		draft, err = c.Draft(store.Place{Bot: bot.ID, Thread: thread.ID})
+		draft, err = c.Draft(outgoing.draftPlace(thread))
 	}
 	switch folder := cmp.Or(outgoing.Folder, draft.Folder); {
 	case err != nil:

@@ -61,6 +61,7 @@ func (c *Crew) EditSettings(edit func(*store.Settings)) (store.Settings, error) 
 	if err := c.config.Store.SetSettings(settings); err != nil {
 		return settings, err
 	}
+	c.Announce(Change{Kind: SettingsChanged})
 	c.reviewCap()
 	return settings, c.trimReplays()
 }

@@ -64,6 +64,14 @@ func (s *Service) pause(id int64, by store.Pauser) error {
 	})
 }
 
+// Silence says whether to keep back the notifications of a Schedule's runs.
+func (s *Service) Silence(id int64, silent bool) error {
+	return s.change(id, func(schedule store.Schedule) error {
+		schedule.Silent = silent
+		return s.store.SaveSchedule(schedule)
+	})
+}
+
 // dropDue ends the Runs that have no Message, and with them their checks.
 func (s *Service) dropDue(id int64) error {
 	runs, err := s.openRuns(id)

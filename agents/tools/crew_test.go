@@ -42,7 +42,7 @@ func TestABotSearchesOnlyItsOwnThreads(t *testing.T) {
 		t.Fatal(err)
 	}
 	say := func(bot, text string) int64 {
-		message, err := server.database.Enqueue(store.Thread{Bot: bot, Title: text}, text, nil, false)
+		message, err := server.database.Enqueue(store.Thread{Bot: bot, Title: text}, text, nil, store.Place{})
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -57,7 +57,7 @@ func newServer(t *testing.T, path string) *server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	message, err := database.Enqueue(store.Thread{Bot: bot.ID}, "Hello", nil, false)
+	message, err := database.Enqueue(store.Thread{Bot: bot.ID}, "Hello", nil, store.Place{})
 	if err := errors.Join(err, database.RemoveMessage(message.ID)); err != nil {
 		t.Fatal(err)
 	}

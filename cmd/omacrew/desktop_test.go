@@ -96,7 +96,7 @@ func TestDesktopPageWithoutABot(t *testing.T) {
 	r.Find("button", "Copy the Set-Up for Codex").Click()
 	r.FindText("Copied")
 	pasting := begin("read_clipboard", nil)
-	call(r, client.Open, client.Target{Page: "inbox"})
+	call(r, client.Open, client.Destination{Page: "inbox"})
 	r.Find("button", "Allow Once").Press()
 	r.expectReply(pasting, "codex mcp add omacrew")
 }

@@ -8,7 +8,10 @@ import (
 	"time"
 
 	"omacrew/agents/control/client"
+	"omacrew/computer/host/session"
+	"omacrew/computer/process"
 	"omacrew/resources/i18n"
+	"omacrew/ui/activation"
 )
 
 // handoverTimeout is how long another app may hold the lock without answering, as it does while it starts or ends.
@@ -16,21 +19,33 @@ const handoverTimeout = 30 * time.Second
 
 var errLocked = errors.New("another app holds the lock")
 
+// openError is a failure to show what was asked for, as opposed to a failure to start.
+type openError struct{ error }
+
+func (e openError) Unwrap() error { return e.error }
+
 // launch becomes the app, or hands over to the one that is running.
-func launch(ctx context.Context, o options) error {
+func launch(ctx context.Context, o options) (err error) {
 	paths, err := client.Locate()
 	if err != nil {
 		return err
 	}
-	for deadline := time.Now().Add(handoverTimeout); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+	defer func() {
+		if err != nil && !errors.As(err, new(openError)) {
+			reportStartFailure(ctx, paths, o, err)
+		}
+	}()
+	for deadline := time.Now().Add(handoverTimeout); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		switch unlock, err := lock(paths); {
 		case err == nil:
 			defer unlock()
 			return run(ctx, paths, o)
 		case !errors.Is(err, errLocked):
 			return err
+		case ctx.Err() != nil:
+			return nil
 		}
-		if err := handOver(paths, o); !errors.Is(err, client.ErrNotRunning) && !errors.Is(err, client.ErrHungUp) {
+		if err := handOver(ctx, paths, o); !errors.Is(err, client.ErrNotRunning) && !errors.Is(err, client.ErrHungUp) {
 			return err
 		}
 	}
@@ -72,7 +87,7 @@ func openPrivate(dir string) (*os.File, error) {
 	return os.Open(dir)
 }
 
-func handOver(paths client.Paths, o options) error {
+func handOver(ctx context.Context, paths client.Paths, o options) error {
 	conn, err := client.Dial(paths.Socket())
 	if err != nil {
 		return err
@@ -80,9 +95,34 @@ func handOver(paths client.Paths, o options) error {
 	defer conn.Close()
 	switch {
 	case o.headless:
-		return i18n.Errorf("Omacrew is already running.")
+		err = i18n.Errorf("Omacrew is already running.")
+	case o.service:
+		err = passOnOneCall(ctx, conn)
 	case o.wantsWindow():
-		_, err = client.Open.Call(conn, o.target)
+		_, err = client.Open.Call(conn, o.to)
 	}
-	return err
+	if err != nil {
+		return openError{err}
+	}
+	return nil
+}
+
+// passOnOneCall answers the launcher that has started us, for a running app that is not on the session bus.
+func passOnOneCall(ctx context.Context, app *client.Conn) error {
+	ctx, cancel := context.WithTimeout(ctx, handoverTimeout)
+	defer cancel()
+	desktop := session.Discover(os.Environ())
+	bus, err := activation.Serve(ctx, desktop, func(pid int, to client.Destination) error {
+		defer time.AfterFunc(time.Second, cancel) // by when the answer is on its way
+		if _, isBot := process.Owner(pid); isBot {
+			return i18n.Errorf("Only the person can do that, and this program was started by a Bot.")
+		}
+		_, err := client.Open.Call(app, to)
+		return tellIfFailed(ctx, desktop, err)
+	})
+	if err != nil {
+		return err
+	}
+	<-ctx.Done()
+	return bus.Close()
 }

@@ -5,10 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -16,11 +14,14 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/resources/i18n"
 	"omacrew/ui"
+	"omacrew/ui/activation"
 )
 
 type options struct {
 	background, headless bool
-	target               client.Target
+	// service means that the session bus has started the app, and is about to call it.
+	service bool
+	to      client.Destination
 }
 
 func main() {
@@ -47,9 +48,10 @@ func parse(args []string) (o options, err error) {
 	flags := pflag.NewFlagSet("omacrew", pflag.ContinueOnError)
 	flags.BoolVar(&o.background, "background", false, i18n.T("start without showing the window"))
 	flags.BoolVar(&o.headless, "headless", false, i18n.T("run with no window at all, needing no display or session bus"))
+	flags.BoolVar(&o.service, "gapplication-service", false, i18n.T("start for the session bus, as its service file does"))
 	version := flags.Bool("version", false, i18n.T("print the version"))
 	flags.Usage = func() {
-		fmt.Printf("%s\n\n%s", i18n.Sprintf("Usage: %s", "omacrew [--background | --headless] [omacrew://bot/BOT | omacrew://thread/ID]"), flags.FlagUsages())
+		fmt.Printf("%s\n\n%s", i18n.Sprintf("Usage: %s", "omacrew [--background | --headless] [omacrew://…] [FOLDER] [FILE…]"), flags.FlagUsages())
 	}
 	switch err := flags.Parse(args); {
 	case errors.Is(err, pflag.ErrHelp):
@@ -61,25 +63,9 @@ func parse(args []string) (o options, err error) {
 		os.Exit(0)
 	case o.background && o.headless:
 		return o, i18n.Errorf("--background and --headless do not go together.")
-	case flags.NArg() > 1:
-		return o, i18n.Errorf("Only one link can be opened.")
-	case flags.NArg() == 1:
-		o.target, err = parseLink(flags.Arg(0))
-		return o, err
 	}
-	return o, nil
-}
-
-func parseLink(link string) (client.Target, error) {
-	if parsed, err := url.Parse(link); err == nil && parsed.Scheme == "omacrew" {
-		switch name := strings.Trim(parsed.Path, "/"); strings.ToLower(parsed.Host) {
-		case "":
-			return client.Target{}, nil
-		case "bot":
-			return client.Target{Bot: name}, nil
-		case "thread":
-			return client.Target{Thread: name}, nil
-		}
-	}
-	return client.Target{}, i18n.Errorf("“%s” is not a link that Omacrew knows.", link)
+	o.background = o.background || o.service
+	o.to, err = activation.Parse(flags.Args())
+	o.to.Token = os.Getenv("XDG_ACTIVATION_TOKEN")
+	return o, err
 }

@@ -78,10 +78,15 @@ func startWithBot(t *testing.T) *rig {
 
 func (r *rig) addBot(name string) {
 	r.t.Helper()
-	call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()})
-	call(r, client.CreateBot, client.NewBot{Name: name, Agent: "pi"})
+	r.createBot(name)
 	r.Find("list item", name)
 	r.Find("text box", "Message")
+}
+
+func (r *rig) createBot(name string) {
+	r.t.Helper()
+	call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()})
+	call(r, client.CreateBot, client.NewBot{Name: name, Agent: "pi"})
 }
 
 func (r *rig) command(program string, args ...string) *exec.Cmd {
@@ -96,14 +101,38 @@ func (r *rig) start() {
 	r.run(testbed.Build(r.t, "cmd/omacrew"))
 }
 
+// startInBackground runs the app and waits until it answers.
+func (r *rig) startInBackground(args ...string) {
+	r.t.Helper()
+	r.begin(testbed.Build(r.t, "cmd/omacrew"), append(args, "--background")...)
+	follow := r.command(testbed.Build(r.t, "cmd/omacrewctl"), "status", "--follow")
+	output, _ := follow.StdoutPipe() // it has not started
+	if err := follow.Start(); err != nil {
+		r.t.Fatal(err)
+	}
+	defer func() { _, _ = follow.Process.Kill(), follow.Wait() }()
+	defer time.AfterFunc(testbed.Patience, func() { output.Close() }).Stop()
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		if !strings.Contains(lines.Text(), "not running") {
+			return
+		}
+	}
+	r.t.Fatalf("the app did not start:\n%.3000s", &r.output)
+}
+
 func (r *rig) run(program string, args ...string) {
+	r.t.Helper()
+	r.begin(program, args...)
+	r.Find("window", "Omacrew")
+}
+
+func (r *rig) begin(program string, args ...string) {
 	r.t.Helper()
 	r.app = r.command(program, args...)
 	r.app.Stdout, r.app.Stderr = &r.output, &r.output
 	if err := r.app.Start(); err != nil {
 		r.t.Fatal(err)
 	}
-	r.Find("window", "Omacrew")
 }
 
 // quit ends the app, and fails the test if it ends badly or GTK has complained.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"omacrew/agents"
 	"omacrew/agents/acp"
@@ -18,9 +19,11 @@ import (
 	"omacrew/agents/slack"
 	"omacrew/agents/tools"
 	"omacrew/computer"
+	"omacrew/data"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui"
+	"omacrew/ui/tray"
 	"omacrew/ui/view"
 )
 
@@ -30,6 +33,11 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	defer quit()
 	if err := startLog(paths); err != nil {
 		return err
+	}
+	started := time.Now()
+	crashReport, err := catchCrashes(paths)
+	if err != nil {
+		slog.Warn("a crash would leave no report", "error", err)
 	}
 	findSession := joinSession(o.headless)
 	relay, err := client.Sibling("omacrewctl")
@@ -135,43 +143,49 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 
 	defer schedules.Close()
 
-	var services control.Services // no notification can be clicked before the control socket is served
-	services.Host, err = startGate(database, service, findSession, relay, func(page string) error { return services.OpenPage(page) })
+	var window *ui.App // no notification can be clicked before the control socket is served
+	hostGate, err := startGate(database, service, findSession, relay, func(page string) error { return window.Show(client.Destination{Page: page}) })
 	if err != nil {
 		return err
 	}
-	gate.Store(services.Host)
-	defer services.Host.Close()
+	gate.Store(hostGate)
+	defer hostGate.Close()
 
-	window := ui.New(ui.Config{
+	icons, err := data.UnpackIcons(paths.Runtime)
+	if err != nil {
+		return err
+	}
+	onDesktop := presence{session: findSession, started: started, crashReport: crashReport}
+	window = ui.New(ui.Config{
 		Services: view.Services{
-			Crew: service, Computer: screens, Schedules: schedules, Host: services.Host, ScratchDir: paths.Runtime,
+			Crew: service, Computer: screens, Schedules: schedules, Host: hostGate, ScratchDir: paths.Runtime,
 			Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge,
 		},
-		Version: client.Version,
-		Banner:  os.Getenv("OMACREW_BANNER"),
-		Quit:    quit,
+		Version: client.Version, Banner: os.Getenv("OMACREW_BANNER"), IconDir: icons, Headless: o.headless,
+		HasTray: func() bool { return onDesktop.tray.Hosted() }, Quit: quit,
 	})
-	services = control.Services{
-		Crew: service, Computer: screens, Schedules: schedules, Host: services.Host, Open: window.Open, OpenPage: window.OpenPage, Quit: quit,
+	server := control.Serve(listener, control.Services{
+		Crew: service, Computer: screens, Schedules: schedules, Host: hostGate, Show: window.Show, Quit: quit,
 		Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge,
-		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Host: services.Host, Slack: bridge, Version: client.Version},
-	}
-	if o.headless {
-		noWindow := i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
-		services.Open, services.OpenPage = func(string, string) error { return noWindow }, func(string) error { return noWindow }
-	}
-	defer control.Serve(listener, services).Close()
+		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Host: hostGate, Slack: bridge, Version: client.Version},
+	})
+	defer server.Close()
 	defer service.Close() // so that Turns end as interrupted before their tools go away
 	defer schedules.Close()
 	defer bridge.Close()
+
+	onDesktop.server, onDesktop.inView = server, window.InView
+	onDesktop.tray = tray.New(tray.Config{Crew: service, App: server, Session: findSession, IconDir: icons, Quit: quit})
+	if !o.headless {
+		defer onDesktop.start(ctx, o)()
+	}
 
 	opened := make(chan error, 1)
 	go func() {
 		var err error
 		if o.wantsWindow() {
-			// Through the socket, as a second launch does, so that a link means the same to both.
-			if err = handOver(paths, o); err != nil {
+			if err = server.Open(o.to); err != nil {
+				err = openError{err}
 				quit()
 			}
 		}
@@ -189,18 +203,4 @@ func clearFolder(dir string) {
 			slog.Warn("could not clear the runtime folder", "error", err)
 		}
 	}
-}
-
-// startLog sends slog, and with it GLib's messages, to the log file. The run before keeps its own.
-func startLog(paths client.Paths) error {
-	if err := os.MkdirAll(paths.State, 0o700); err != nil {
-		return err
-	}
-	_ = os.Rename(paths.Log(), paths.Log()+".1") // there is none the first time
-	file, err := os.OpenFile(paths.Log(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	slog.SetDefault(slog.New(slog.NewTextHandler(file, nil)))
-	return nil
 }

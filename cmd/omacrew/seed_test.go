@@ -42,7 +42,7 @@ func (h *history) thread(bot store.Bot, texts ...string) string {
 	h.t.Helper()
 	thread := store.Thread{Bot: bot.ID, Title: texts[0], Folder: h.rig.workspace()}
 	for i := 0; i+1 < len(texts); i += 2 {
-		message, err := h.Enqueue(thread, texts[i], nil, false)
+		message, err := h.Enqueue(thread, texts[i], nil, store.Place{})
 		h.check(err)
 		thread.ID = message.Thread
 		asked, err := h.Deliver(message.ID, 0)

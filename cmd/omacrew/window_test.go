@@ -120,6 +120,9 @@ func TestBotsWorkOnWhileTheWindowIsClosed(t *testing.T) {
 	r.send("A slow job")
 	testbed.Receive(t, gate.Reached(), "the model")
 	r.Key("ctrl+w")
+	r.FindText("Omacrew Keeps Running")
+	r.inspect("keeps-running")
+	r.Find("button", "Keep Running").Press()
 	r.AwaitGone("window", "Omacrew")
 	gate.Open()
 
@@ -127,4 +130,10 @@ func TestBotsWorkOnWhileTheWindowIsClosed(t *testing.T) {
 		t.Fatalf("the second launch: %v\n%s", err, output)
 	}
 	r.awaitRest("Done at last.")
+
+	r.quit()
+	r.start()
+	r.FindText("Done at last.")
+	r.Key("ctrl+w") // it is said only once
+	r.AwaitGone("window", "Omacrew")
 }

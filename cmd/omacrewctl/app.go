@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -10,30 +9,6 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/resources/i18n"
 )
-
-func (c *cli) status() *cobra.Command {
-	return verb("status", i18n.T("Say whether the app is running, without starting it"), 0, 0, func([]string) error {
-		paths, err := client.Locate()
-		if err != nil {
-			return err
-		}
-		status, err := callAt(paths.Socket(), client.GetStatus, client.None{})
-		if errors.Is(err, client.ErrNotRunning) || errors.Is(err, client.ErrHungUp) {
-			_, absent := os.Stat(paths.PauseFile())
-			status, err = client.Status{Paused: absent == nil}, nil
-		}
-		return show(c, status, err, func(status client.Status) {
-			switch {
-			case !status.Running:
-				c.println(i18n.T("Omacrew is not running."))
-			case status.Paused:
-				c.println(i18n.T("Omacrew is paused."))
-			default:
-				c.println(i18n.Sprintf("Omacrew is running. Turns: %d. Requests waiting: %d.", status.Working, status.Waiting))
-			}
-		})
-	})
-}
 
 func (c *cli) doctor() *cobra.Command {
 	return verb("doctor", i18n.T("Check what Omacrew needs, and say what is missing"), 0, 0, func([]string) error {
@@ -72,25 +47,27 @@ func (c *cli) quit() *cobra.Command {
 	})
 }
 
-func (c *cli) open() *cobra.Command {
-	var page string
-	command := verb("open [BOT]", i18n.T("Show the window"), 0, 1, func(args []string) error {
-		return perform(c, client.Open, client.Target{Bot: optional(args), Page: page}, nil)
+func (c *cli) stop() *cobra.Command {
+	var latest bool
+	var folder string
+	command := verb("stop [BOT]", i18n.T("Stop a Bot’s Turns, or everyone’s, and hold their queued Messages"), 0, 1, func(args []string) error {
+		if latest || folder != "" {
+			return perform(c, client.StopLatest, client.Among{Bot: optional(args), Folder: absolute(folder)}, nil)
+		}
+		return perform(c, client.Stop, client.Target{Bot: optional(args)}, nil)
 	})
-	command.Flags().StringVar(&page, "page", "", i18n.T("show inbox, team, schedules, screens or desktop"))
+	command.Flags().BoolVar(&latest, "latest", false, i18n.T("stop only the most recently active Thread that is at work"))
+	command.Flags().StringVar(&folder, "folder", "", i18n.T("as --latest, among the Threads in this folder"))
 	return command
 }
 
-func (c *cli) stop() *cobra.Command {
-	return verb("stop [BOT]", i18n.T("Stop a Bot’s Turns, or everyone’s, and hold their queued Messages"), 0, 1, func(args []string) error {
-		return perform(c, client.Stop, client.Target{Bot: optional(args)}, nil)
-	})
-}
-
 func (c *cli) pause() *cobra.Command {
-	command := verb("pause on|off", i18n.T("Stop all Bots and block the Host tools until it is switched off"), 1, 1, func(args []string) error {
+	command := verb("pause on|off|toggle", i18n.T("Stop all Bots and block the Host tools until it is switched off"), 1, 1, func(args []string) error {
+		if args[0] == "toggle" {
+			return perform(c, client.TogglePause, client.None{}, nil)
+		}
 		return perform(c, client.SetPaused, client.Switch{On: args[0] == "on"}, nil)
 	})
-	command.ValidArgs, command.Args = []string{"on", "off"}, cobra.MatchAll(command.Args, cobra.OnlyValidArgs)
+	command.ValidArgs, command.Args = []string{"on", "off", "toggle"}, cobra.MatchAll(command.Args, cobra.OnlyValidArgs)
 	return command
 }

@@ -56,6 +56,7 @@ func (c *cli) botEdit() *cobra.Command {
 			Pinned:        ifGiven(command, "pin", &to.Pinned),
 			HideThinking:  ifGiven(command, "hide-thinking", &to.HideThinking),
 			HideTools:     ifGiven(command, "hide-tools", &to.HideTools),
+			Silent:        ifGiven(command, "silent", &to.Silent),
 			Picture:       absolute(picture),
 			Shuffle:       shuffle,
 		}, nil)
@@ -68,6 +69,7 @@ func (c *cli) botEdit() *cobra.Command {
 	flags.BoolVar(&to.Pinned, "pin", false, i18n.T("keep it at the top of the sidebar; =false undoes this"))
 	flags.BoolVar(&to.HideThinking, "hide-thinking", false, i18n.T("hide its thinking in the window; =false undoes this"))
 	flags.BoolVar(&to.HideTools, "hide-tools", false, i18n.T("hide its tool calls in the window; =false undoes this"))
+	flags.BoolVar(&to.Silent, "silent", false, i18n.T("show no notifications of it or its Workers; =false undoes this"))
 	command.MarkFlagsMutuallyExclusive("avatar", "shuffle")
 	return command
 }

@@ -26,6 +26,8 @@ func (c *cli) schedule() *cobra.Command {
 		change("pause SCHEDULE", i18n.T("Start no runs until it is resumed"), client.PauseSchedule),
 		change("resume SCHEDULE", i18n.T("Let it go on from now"), client.ResumeSchedule),
 		change("run SCHEDULE", i18n.T("Start a run now, without its check"), client.RunSchedule),
+		change("silence SCHEDULE", i18n.T("Show no notifications of its runs"), client.SilenceSchedule),
+		change("notify SCHEDULE", i18n.T("Show notifications of its runs again"), client.NotifyOfSchedule),
 		history, c.previewSchedule())
 }
 

@@ -25,6 +25,8 @@ func (c *cli) send() *cobra.Command {
 	command.Flags().StringVar(&outgoing.Folder, "folder", "", i18n.T("where the new Thread works, if not in the Bot’s folder"))
 	command.Flags().BoolVar(&outgoing.Wait, "wait", false, i18n.T("wait until the Turn has ended"))
 	command.Flags().StringArrayVar(&outgoing.MoreFolders, "also", nil, i18n.T("a further folder for the new Thread; may be repeated"))
+	command.Flags().BoolVar(&outgoing.Continue, "continue", false, i18n.T("continue the Bot’s latest Thread, in --folder if that is given"))
+	command.MarkFlagsMutuallyExclusive("thread", "continue")
 	selectionFlags(command, &outgoing.Selection)
 	return command
 }

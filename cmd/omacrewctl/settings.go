@@ -29,16 +29,20 @@ func (c *cli) settings() *cobra.Command {
 			}
 		}
 		return perform(c, client.EditSettings, client.SettingsEdit{
-			ScreenWidth:   ifGiven(command, "screen-size", &to.ScreenWidth),
-			ScreenHeight:  ifGiven(command, "screen-size", &to.ScreenHeight),
-			MaxScreens:    ifGiven(command, "max-screens", &to.MaxScreens),
-			ReplayMB:      ifGiven(command, "replay-mb", &to.ReplayMB),
-			MaxAgents:     ifGiven(command, "max-agents", &to.MaxAgents),
-			ChainMails:    ifGiven(command, "chain-mails", &to.ChainMails),
-			DailyCost:     ifGiven(command, "daily-cost", &to.DailyCost),
-			DailyTokens:   ifGiven(command, "daily-tokens", &to.DailyTokens),
-			ProjectRoots:  ifGiven(command, "project-root", &to.ProjectRoots),
-			SendDictation: ifGiven(command, "send-dictation", &to.SendDictation),
+			ScreenWidth:    ifGiven(command, "screen-size", &to.ScreenWidth),
+			ScreenHeight:   ifGiven(command, "screen-size", &to.ScreenHeight),
+			MaxScreens:     ifGiven(command, "max-screens", &to.MaxScreens),
+			ReplayMB:       ifGiven(command, "replay-mb", &to.ReplayMB),
+			MaxAgents:      ifGiven(command, "max-agents", &to.MaxAgents),
+			ChainMails:     ifGiven(command, "chain-mails", &to.ChainMails),
+			DailyCost:      ifGiven(command, "daily-cost", &to.DailyCost),
+			DailyTokens:    ifGiven(command, "daily-tokens", &to.DailyTokens),
+			ProjectRoots:   ifGiven(command, "project-root", &to.ProjectRoots),
+			SendDictation:  ifGiven(command, "send-dictation", &to.SendDictation),
+			NotifyFinished: ifGiven(command, "notify-finished", &to.NotifyFinished),
+			NotifyFailed:   ifGiven(command, "notify-failed", &to.NotifyFailed),
+			NotifyRequests: ifGiven(command, "notify-requests", &to.NotifyRequests),
+			HideIdleTray:   ifGiven(command, "hide-idle-tray", &to.HideIdleTray),
 		}, func(settings client.Settings) {
 			c.println("project-root    " + strings.Join(settings.ProjectRoots, ", "))
 			c.println("send-dictation  " + strconv.FormatBool(settings.SendDictation))
@@ -49,6 +53,10 @@ func (c *cli) settings() *cobra.Command {
 			c.println("chain-mails     " + strconv.Itoa(settings.ChainMails))
 			c.println(fmt.Sprintf("daily-cost      %.2f", settings.DailyCost))
 			c.println(fmt.Sprintf("daily-tokens    %d", settings.DailyTokens))
+			c.println("notify-finished " + strconv.FormatBool(settings.NotifyFinished))
+			c.println("notify-failed   " + strconv.FormatBool(settings.NotifyFailed))
+			c.println("notify-requests " + strconv.FormatBool(settings.NotifyRequests))
+			c.println("hide-idle-tray  " + strconv.FormatBool(settings.HideIdleTray))
 		})
 	})
 	command.Flags().StringArrayVar(&to.ProjectRoots, "project-root", nil, i18n.T("a folder to look for git repositories in; may be repeated, and replaces the list"))
@@ -60,6 +68,10 @@ func (c *cli) settings() *cobra.Command {
 	command.Flags().IntVar(&to.ChainMails, "chain-mails", 0, i18n.T("after how many mails a Chain pauses"))
 	command.Flags().Float64Var(&to.DailyCost, "daily-cost", 0, i18n.T("US dollars a day after which unattended work pauses; 0 is no cap"))
 	command.Flags().Int64Var(&to.DailyTokens, "daily-tokens", 0, i18n.T("tokens a day after which unattended work pauses; 0 is no cap"))
+	command.Flags().BoolVar(&to.NotifyFinished, "notify-finished", false, i18n.T("notify when a Bot has finished; =false undoes this"))
+	command.Flags().BoolVar(&to.NotifyFailed, "notify-failed", false, i18n.T("notify when a Bot has failed; =false undoes this"))
+	command.Flags().BoolVar(&to.NotifyRequests, "notify-requests", false, i18n.T("notify when a Bot needs you; =false undoes this"))
+	command.Flags().BoolVar(&to.HideIdleTray, "hide-idle-tray", false, i18n.T("hide the tray icon while nothing is going on; =false undoes this"))
 	return command
 }
 

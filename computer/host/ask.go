@@ -54,7 +54,7 @@ func (g *Gate) notify(ctx context.Context, note notification.Note, open func()) 
 		defer cancel()
 		defer shown.Close()
 		defer shown.Withdraw()
-		if shown.Clicked(ctx) {
+		if choice, _ := shown.Choice(ctx); choice == notification.Clicked {
 			open()
 		}
 	})

@@ -147,12 +147,12 @@ func (c *Composer) send() {
 func (c *Composer) sendDraft(from *place, text string) {
 	unborn := c.events.NewThread(from.shown.Bot)
 	view.Write(c.views, func() (store.Message, error) {
-		outgoing := crew.Outgoing{Bot: from.written.Bot, Thread: from.written.Thread, Text: text, FromDraft: true}
+		outgoing := crew.Outgoing{Bot: from.written.Bot, Thread: from.written.Thread, Text: text, FromDraft: true, Quick: from.written.Quick}
 		if outgoing.Thread == "" {
 			outgoing.Selection, outgoing.MoreFolders = unborn.Selection, unborn.MoreFolders
 		}
 		message, err := c.views.Crew.Send(outgoing)
-		if err == nil {
+		if err == nil && !outgoing.Quick {
 			from.written.Thread = message.Thread
 		}
 		return message, err
@@ -167,7 +167,9 @@ func (c *Composer) sendDraft(from *place, text string) {
 				}
 			}, func(string) {})
 		case c.at == from:
-			from.shown.Thread = message.Thread
+			if !from.shown.Quick {
+				from.shown.Thread = message.Thread
+			}
 			c.events.Sent(message.Thread)
 		}
 		c.change(from, func(store.Place) error { return nil }) // to show the attachments that are really left

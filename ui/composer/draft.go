@@ -3,6 +3,7 @@ package composer
 import (
 	"bytes"
 	"errors"
+	"strings"
 	"unicode"
 
 	"omacrew/resources/i18n"
@@ -22,8 +23,12 @@ type place struct {
 }
 
 // Show turns to the draft of a Thread, or to that of the Bot's next Thread for "".
-func (c *Composer) Show(bot, thread string) {
-	to := store.Place{Bot: bot, Thread: thread}
+func (c *Composer) Show(bot, thread string) { c.show(store.Place{Bot: bot, Thread: thread}) }
+
+// ShowQuick turns to the draft of Quick Ask, each Message from which begins a Thread with the Bot.
+func (c *Composer) ShowQuick(bot string) { c.show(store.Place{Bot: bot, Quick: true}) }
+
+func (c *Composer) show(to store.Place) {
 	if c.at.shown == to {
 		return
 	}
@@ -38,7 +43,7 @@ func (c *Composer) Show(bot, thread string) {
 	c.at, c.stored, c.loading = at, store.Draft{}, true
 	c.queue.show("", nil)
 	c.fill("", 0)
-	view.Write(c.views, func() (store.Draft, error) { return c.views.Crew.Draft(at.written) }, func(draft store.Draft, err error) {
+	view.Write(c.views, func() (store.Draft, error) { return c.views.Crew.OpenDraft(at.written) }, func(draft store.Draft, err error) {
 		if c.at != at {
 			return
 		}
@@ -115,6 +120,9 @@ func (c *Composer) attach(to *place, incoming files.Incoming) {
 		}
 		if incoming.Picture != nil {
 			err = errors.Join(err, c.views.Crew.Attach(at, i18n.T("Picture")+".png", bytes.NewReader(incoming.Picture())))
+		}
+		if incoming.Text != "" {
+			err = errors.Join(err, c.views.Crew.Attach(at, i18n.T("Clipboard")+".txt", strings.NewReader(incoming.Text)))
 		}
 		return err
 	})

@@ -19,6 +19,8 @@ type Incoming struct {
 	Paths []string
 	// Picture encodes a picture that came without a file as PNG. It is slow, and any goroutine may call it.
 	Picture func() []byte
+	// Text is to be attached as a file.
+	Text string
 }
 
 func incoming(value *coreglib.Value) (in Incoming) {
@@ -30,6 +32,8 @@ func incoming(value *coreglib.Value) (in Incoming) {
 				in.Paths[i] = path
 			}
 		}
+	case string:
+		in.Text = content
 	default:
 		if texture, ok := value.Object().Cast().(gdk.Texturer); ok {
 			in.Picture = func() []byte { return gdk.BaseTexture(texture).SaveToPNGBytes().Data() }
@@ -54,23 +58,36 @@ func AcceptDrops(widget gtk.Widgetter, dropped func(Incoming)) {
 // takes a while, so begin is called at once and returns what is to receive the result.
 func AcceptPaste(text *gtk.TextView, begin func() func(Incoming)) {
 	text.ConnectPasteClipboard(func() {
-		clipboard, wanted := text.Clipboard(), gdk.GTypeFileList
-		switch formats := clipboard.Formats(); {
-		case formats.ContainMIMEType("text/uri-list"):
-		// A spreadsheet offers a picture of its cells beside their text.
-		case formats.ContainGType(gdk.GTypeTexture) && !formats.ContainGType(coreglib.TypeString):
-			wanted = gdk.GTypeTexture
-		default:
-			return
+		if bestType(text.Clipboard()) != coreglib.TypeString {
+			text.StopEmission("paste-clipboard")
+			ReadClipboard(text, begin())
 		}
-		text.StopEmission("paste-clipboard")
-		pasted := begin()
-		clipboard.ReadValueAsync(context.Background(), wanted, int(glib.PriorityDefault), func(result gio.AsyncResulter) {
-			if value, err := clipboard.ReadValueFinish(result); err != nil {
-				view.Failed(text, i18n.Errorf("The clipboard could not be read: %w", err))
-			} else {
-				pasted(incoming(value))
-			}
-		})
+	})
+}
+
+func bestType(clipboard *gdk.Clipboard) coreglib.Type {
+	switch formats := clipboard.Formats(); {
+	case formats.ContainMIMEType("text/uri-list"):
+		return gdk.GTypeFileList
+	// A spreadsheet offers a picture of its cells beside their text.
+	case formats.ContainGType(gdk.GTypeTexture) && !formats.ContainGType(coreglib.TypeString):
+		return gdk.GTypeTexture
+	}
+	return coreglib.TypeString
+}
+
+// ReadClipboard passes on its files, picture or text. A failure is shown in the window of the widget.
+func ReadClipboard(widget gtk.Widgetter, read func(Incoming)) {
+	clipboard := gtk.BaseWidget(widget).Clipboard()
+	if clipboard.Formats().IsEmpty() {
+		view.Toast(widget, i18n.T("The clipboard is empty."))
+		return
+	}
+	clipboard.ReadValueAsync(context.Background(), bestType(clipboard), int(glib.PriorityDefault), func(result gio.AsyncResulter) {
+		if value, err := clipboard.ReadValueFinish(result); err != nil {
+			view.Failed(widget, i18n.Errorf("The clipboard could not be read: %w", err))
+		} else {
+			read(incoming(value))
+		}
 	})
 }

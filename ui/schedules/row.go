@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/schedule"
@@ -22,6 +23,7 @@ type row struct {
 	More   *gtk.MenuButton
 
 	avatar   *view.Avatar
+	silence  *gio.SimpleAction
 	schedule store.Schedule
 	// showing means that the switch is being set, not turned.
 	showing bool
@@ -46,6 +48,9 @@ func (p *Page) newRow() *row {
 	view.Action(actions, "run", func() { p.change(service.RunNow, r.schedule.ID) })
 	view.Action(actions, "history", func() { p.showHistory(r.schedule) })
 	view.Action(actions, "edit", func() { p.edit(r.schedule) })
+	r.silence = view.Switch(actions, "silence", func(on bool) {
+		p.change(func(id int64) error { return service.Silence(id, on) }, r.schedule.ID)
+	})
 	view.Action(actions, "remove", func() {
 		id := r.schedule.ID
 		view.Ask(p.Root, view.Question{
@@ -77,6 +82,7 @@ func (r *row) show(s store.Schedule, bots []store.Bot, now time.Time) {
 	r.Root.SetTitle(view.Plain(s.Name))
 	r.Root.SetSubtitle(view.Plain(s.BotName + " · " + schedule.Rhythm(s.Timing) + "\n" + outlook))
 	r.Failed.SetVisible(s.Last == store.RunFailed)
+	r.silence.SetState(glib.NewVariantBoolean(s.Silent))
 	r.showing = true
 	r.On.SetActive(s.PausedBy == "")
 	r.showing = false

@@ -26,6 +26,7 @@ type Actions struct {
 	parent               gtk.Widgetter
 	bot                  store.Bot
 	thread               store.Thread
+	silence              *gio.SimpleAction
 	pin, thinking, tools *gio.SimpleAction
 	needBot, needThread  []*gio.SimpleAction
 	notForWorkers        []*gio.SimpleAction
@@ -64,6 +65,7 @@ func NewActions(views *view.Context, parent gtk.Widgetter, detach func(store.Thr
 		})
 	}
 	a.pin = botSwitch("pin", func(bot *store.Bot, on bool) { bot.Pinned = on })
+	a.silence = botSwitch("silence", func(bot *store.Bot, on bool) { bot.Silent = on })
 	a.thinking = botSwitch("show-thinking", func(bot *store.Bot, on bool) { bot.HideThinking = !on })
 	a.tools = botSwitch("show-tools", func(bot *store.Bot, on bool) { bot.HideTools = !on })
 	a.needBot = []*gio.SimpleAction{
@@ -71,7 +73,7 @@ func NewActions(views *view.Context, parent gtk.Widgetter, detach func(store.Thr
 		view.Action(a.Group, "delete-bot", a.deleteBot),
 	}
 	a.notForWorkers = []*gio.SimpleAction{
-		a.pin,
+		a.pin, a.silence,
 		view.Action(a.Group, "edit-bot", func() { editBot(views, parent, a.bot) }),
 		view.Action(a.Group, "memory", func() { editMemory(views, parent, a.bot) }),
 		view.Action(a.Group, "duplicate", func() { duplicateBot(views, parent, a.bot, created) }),
@@ -92,6 +94,7 @@ func NewActions(views *view.Context, parent gtk.Widgetter, detach func(store.Thr
 func (a *Actions) SetTarget(bot store.Bot, thread store.Thread) {
 	a.bot, a.thread = bot, thread
 	a.pin.SetState(glib.NewVariantBoolean(bot.Pinned))
+	a.silence.SetState(glib.NewVariantBoolean(bot.Silent))
 	a.thinking.SetState(glib.NewVariantBoolean(!bot.HideThinking))
 	a.tools.SetState(glib.NewVariantBoolean(!bot.HideTools))
 	for _, action := range a.needBot {

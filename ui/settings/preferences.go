@@ -17,6 +17,8 @@ type preferences struct {
 	Roots                               *gtk.ListBox
 	AddRoot                             *gtk.Button
 	SendDictation                       adw.SwitchRow
+	NotifyFinished, NotifyFailed        adw.SwitchRow
+	NotifyRequests, HideIdleTray        adw.SwitchRow
 	Size                                adw.ComboRow
 	Width, Height, MaxScreens, ReplayMB *gtk.SpinButton
 	MaxAgents, ChainMails               *gtk.SpinButton
@@ -58,15 +60,10 @@ func ShowPreferences(views *view.Context, parent gtk.Widgetter) {
 			p.edit(func(s *store.Settings) { s.ProjectRoots = append(s.ProjectRoots, path) })
 		})
 	})
-	p.SendDictation.ConnectToggled(func() {
-		if on := p.SendDictation.Active(); on != p.shown.SendDictation {
-			p.shown.SendDictation = on
-			p.edit(func(s *store.Settings) { s.SendDictation = on })
-		}
-	})
 	view.Write(views, views.Crew.Settings, func(settings store.Settings, err error) {
 		if !view.Failed(parent, err) {
 			p.show(settings, nil)
+			p.bindSwitches(settings)
 			p.bindLimits(settings)
 			p.bindScreens(settings)
 			p.Dialog.Present(parent)
@@ -83,7 +80,6 @@ func (p *preferences) show(settings store.Settings, err error) {
 		return
 	}
 	p.shown = settings
-	p.SendDictation.SetActive(settings.SendDictation)
 	for i, r := range p.rows.Set(settings.ProjectRoots) {
 		r.root = settings.ProjectRoots[i]
 		r.Row.SetTitle(view.Plain(view.ShortPath(r.root)))

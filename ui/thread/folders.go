@@ -64,7 +64,7 @@ func (p *Pane) showMoreFolders() {
 	p.status.FolderCount.SetVisible(len(folders) > 0)
 }
 
-func (p *Pane) move(folder string) {
+func (p *Pane) Move(folder string) {
 	if thread := p.thread; thread == "" {
 		p.composer.SetFolder(folder)
 	} else {

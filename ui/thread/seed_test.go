@@ -17,7 +17,7 @@ func (r *rig) newThread(bot store.Bot) *seededThread {
 // ask begins a Turn.
 func (s *seededThread) ask(text string, attachments ...store.Attachment) {
 	thread := store.Thread{ID: s.id, Bot: s.bot, Title: text, Folder: s.folder}
-	entry := must(s.store.Deliver(must(s.store.Enqueue(thread, text, attachments, false)).ID, 0))
+	entry := must(s.store.Deliver(must(s.store.Enqueue(thread, text, attachments, store.Place{})).ID, 0))
 	s.id, s.turn, s.last = entry.Thread, entry.Turn, entry.ID
 }
 

@@ -135,6 +135,16 @@ func (d *Desktop) Resize(width, height int) {
 	d.output, d.pointer = output, pointer
 }
 
+// Start runs a program on the desktop, with more variables, until the test ends.
+func (d *Desktop) Start(env []string, args ...string) *process.Process {
+	d.t.Helper()
+	testbed.Require(d.t, args[0])
+	program, err := process.Start(process.Spec{Args: args, Env: append(d.Env(), env...)})
+	d.check("start "+args[0], err)
+	d.t.Cleanup(program.Stop)
+	return program
+}
+
 // startService runs a program until the test ends, and returns the line that it writes to descriptor 3 when ready.
 func (d *Desktop) startService(args []string, extraEnv ...string) string {
 	d.t.Helper()

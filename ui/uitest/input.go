@@ -25,7 +25,13 @@ func (d *Desktop) Key(chord string) {
 // Click clicks the left button at a pixel of the desktop.
 func (d *Desktop) Click(x, y int) {
 	d.t.Helper()
-	d.check("click", d.pointer.Click(d.t.Context(), image.Pt(x, y), wayland.LeftButton, 1))
+	d.ClickWith(wayland.LeftButton, x, y)
+}
+
+// ClickWith is [Desktop.Click] with any button.
+func (d *Desktop) ClickWith(button wayland.Button, x, y int) {
+	d.t.Helper()
+	d.check("click", d.pointer.Click(d.t.Context(), image.Pt(x, y), button, 1))
 }
 
 // Scroll turns the wheel over a pixel of the desktop. Positive notches go down.

@@ -76,6 +76,14 @@ func Window(widget gtk.Widgetter) *gtk.Window {
 	return root.CastType(gtk.GTypeWindow).(*gtk.Window)
 }
 
+// Present shows a window. A token, if there is one, is the compositor's leave for it to take the focus.
+func Present(window *gtk.Window, token string) {
+	if token != "" {
+		window.SetStartupID(Plain(token))
+	}
+	window.Present()
+}
+
 // TextAction adds an action with a string parameter.
 func TextAction(to gio.ActionMapper, name string, activate func(string)) {
 	action := gio.NewSimpleAction(name, glib.NewVariantType("s"))

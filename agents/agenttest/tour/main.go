@@ -95,7 +95,7 @@ func begin(ctx context.Context, model *agenttest.Model) error {
 	if err != nil {
 		return err
 	}
-	_, err = call(ctx, client.Open, client.Target{Thread: sent.Thread})
+	_, err = call(ctx, client.Open, client.Destination{Thread: sent.Thread})
 	return err
 }
 

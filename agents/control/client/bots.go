@@ -22,6 +22,7 @@ type Bot struct {
 	Pinned       bool `json:"pinned"`
 	HideThinking bool `json:"hide_thinking"`
 	HideTools    bool `json:"hide_tools"`
+	Silent       bool `json:"silent"`
 	// Avatar is the seed of its avatar, unless it has a picture.
 	Avatar     string `json:"avatar"`
 	HasPicture bool   `json:"has_picture"`
@@ -46,6 +47,7 @@ type BotEdit struct {
 	Pinned       *bool     `json:"pinned,omitempty"`
 	HideThinking *bool     `json:"hide_thinking,omitempty"`
 	HideTools    *bool     `json:"hide_tools,omitempty"`
+	Silent       *bool     `json:"silent,omitempty"`
 	// Picture is the absolute path of an image for its avatar, and Shuffle draws a new one instead.
 	Picture string `json:"picture,omitempty"`
 	Shuffle bool   `json:"shuffle,omitempty"`

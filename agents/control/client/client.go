@@ -37,7 +37,7 @@ type Reply struct {
 // Conn is a connection to the app, good for one call.
 type Conn struct {
 	*net.UnixConn
-	// Stdout and Stderr receive relayed output. Only [ExecOnScreen] and [TakeScreen] have any.
+	// Stdout and Stderr receive relayed output. Only [ExecOnScreen], [TakeScreen] and [FollowStatus] have any.
 	Stdout, Stderr io.Writer
 }
 

@@ -11,7 +11,9 @@ type Outgoing struct {
 	// MoreFolders and Selection are those of a new Thread.
 	MoreFolders []string `json:"more_folders,omitempty"`
 	Selection
-	Wait bool `json:"wait,omitempty"`
+	// Continue takes the Bot's latest Thread, in Folder if that is set, and a new one only if there is none.
+	Continue bool `json:"continue,omitempty"`
+	Wait     bool `json:"wait,omitempty"`
 }
 
 // Sent says where a Message went, and how its Turn ended if the sender waited.

@@ -53,6 +53,7 @@ type Schedule struct {
 	Thread       string    `json:"thread,omitempty"`
 	CheckCommand string    `json:"check_command,omitempty"`
 	CheckFolder  string    `json:"check_folder,omitempty"`
+	Silent       bool      `json:"silent"`
 }
 
 // Run is one time that a Schedule came due, or Count of them that it missed.

@@ -10,8 +10,12 @@ type None struct{}
 type Target struct {
 	Bot    string `json:"bot,omitempty"`
 	Thread string `json:"thread,omitempty"`
-	// Page is for [Open] alone, in place of the others.
-	Page string `json:"page,omitempty"`
+}
+
+// Among narrows Threads down to those of a Bot, and to those in a folder.
+type Among struct {
+	Bot    string `json:"bot,omitempty"`
+	Folder string `json:"folder,omitempty"`
 }
 
 // Switch turns something on or off.
@@ -19,15 +23,32 @@ type Switch struct {
 	On bool `json:"on"`
 }
 
+// State is the most pressing of what is going on.
+type State string
+
+// The states, the most pressing first. Attached means that a client or a Bot is on the Host.
+const (
+	Off      State = "off"
+	Paused   State = "paused"
+	NeedsYou State = "needs-you"
+	Attached State = "attached"
+	Working  State = "working"
+	Idle     State = "idle"
+)
+
 // Status describes the app.
 type Status struct {
 	Running bool   `json:"running"`
 	Paused  bool   `json:"paused"`
 	Version string `json:"version,omitempty"`
 	Pid     int    `json:"pid,omitempty"`
-	// Working counts running Turns, and Waiting open Requests.
+	State   State  `json:"state"`
+	// Summary has a line for each state that holds.
+	Summary string `json:"summary"`
+	// Working counts running Turns, Waiting open Requests, and Clients those of the Host tools.
 	Working int `json:"working"`
 	Waiting int `json:"waiting"`
+	Clients int `json:"clients"`
 	// MaxAgents is the cap on Agents that is in force.
 	MaxAgents int `json:"max_agents,omitempty"`
 }
@@ -60,21 +81,31 @@ type Settings struct {
 	DailyCost     float64  `json:"daily_cost"`
 	DailyTokens   int64    `json:"daily_tokens"`
 	// CapLifted is the last day for which the person lifted the daily cap.
-	CapLifted string `json:"cap_lifted,omitempty"`
+	CapLifted        string `json:"cap_lifted,omitempty"`
+	NotifyFinished   bool   `json:"notify_finished"`
+	NotifyFailed     bool   `json:"notify_failed"`
+	NotifyRequests   bool   `json:"notify_requests"`
+	HideIdleTray     bool   `json:"hide_idle_tray"`
+	ToldKeepsRunning bool   `json:"-"`
+	OfferedLogin     bool   `json:"-"`
 }
 
 // SettingsEdit changes the fields that are not nil.
 type SettingsEdit struct {
-	ProjectRoots  *[]string `json:"project_roots,omitempty"`
-	SendDictation *bool     `json:"send_dictation,omitempty"`
-	ScreenWidth   *int      `json:"screen_width,omitempty"`
-	ScreenHeight  *int      `json:"screen_height,omitempty"`
-	MaxScreens    *int      `json:"max_screens,omitempty"`
-	ReplayMB      *int      `json:"replay_mb,omitempty"`
-	MaxAgents     *int      `json:"max_agents,omitempty"`
-	ChainMails    *int      `json:"chain_mails,omitempty"`
-	DailyCost     *float64  `json:"daily_cost,omitempty"`
-	DailyTokens   *int64    `json:"daily_tokens,omitempty"`
+	ProjectRoots   *[]string `json:"project_roots,omitempty"`
+	SendDictation  *bool     `json:"send_dictation,omitempty"`
+	ScreenWidth    *int      `json:"screen_width,omitempty"`
+	ScreenHeight   *int      `json:"screen_height,omitempty"`
+	MaxScreens     *int      `json:"max_screens,omitempty"`
+	ReplayMB       *int      `json:"replay_mb,omitempty"`
+	MaxAgents      *int      `json:"max_agents,omitempty"`
+	ChainMails     *int      `json:"chain_mails,omitempty"`
+	DailyCost      *float64  `json:"daily_cost,omitempty"`
+	DailyTokens    *int64    `json:"daily_tokens,omitempty"`
+	NotifyFinished *bool     `json:"notify_finished,omitempty"`
+	NotifyFailed   *bool     `json:"notify_failed,omitempty"`
+	NotifyRequests *bool     `json:"notify_requests,omitempty"`
+	HideIdleTray   *bool     `json:"hide_idle_tray,omitempty"`
 }
 
 // Credential proves which Thread an MCP relay serves.

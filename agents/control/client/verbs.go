@@ -7,12 +7,17 @@ const Version = "0.1.0"
 
 // The verbs. A Bot is named by its name or its id.
 const (
-	GetStatus Verb[None, Status]  = "status"
-	Doctor    Verb[None, []Check] = "doctor"
-	Quit      Verb[None, None]    = "quit"
-	Open      Verb[Target, None]  = "open"
-	Stop      Verb[Target, None]  = "stop"
-	SetPaused Verb[Switch, None]  = "pause"
+	GetStatus   Verb[None, Status]      = "status"
+	Doctor      Verb[None, []Check]     = "doctor"
+	Quit        Verb[None, None]        = "quit"
+	Open        Verb[Destination, None] = "open"
+	Stop        Verb[Target, None]      = "stop"
+	SetPaused   Verb[Switch, None]      = "pause"
+	TogglePause Verb[None, Switch]      = "pause.toggle"
+	// FollowStatus writes a [Status] to Stdout now and at each change, until the app ends.
+	FollowStatus Verb[None, None] = "status.follow"
+	// StopLatest stops the most recently active of the Threads at work, and names it.
+	StopLatest Verb[Among, Target] = "stop.latest"
 
 	// ListAgents probes and lists them all, or the one that is named.
 	ListAgents   Verb[AgentRef, []Agent] = "agent.list"
@@ -66,14 +71,16 @@ const (
 	// ListNews also marks it as read if the Switch is on.
 	ListNews Verb[Switch, []News] = "news"
 
-	AddSchedule     Verb[NewSchedule, Schedule] = "schedule.add"
-	ListSchedules   Verb[Target, []Schedule]    = "schedule.list"
-	RemoveSchedule  Verb[ScheduleRef, Schedule] = "schedule.remove"
-	PauseSchedule   Verb[ScheduleRef, Schedule] = "schedule.pause"
-	ResumeSchedule  Verb[ScheduleRef, Schedule] = "schedule.resume"
-	RunSchedule     Verb[ScheduleRef, Schedule] = "schedule.run"
-	ListRuns        Verb[ScheduleRef, []Run]    = "schedule.history"
-	PreviewSchedule Verb[Preview, []time.Time]  = "schedule.preview"
+	AddSchedule      Verb[NewSchedule, Schedule] = "schedule.add"
+	ListSchedules    Verb[Target, []Schedule]    = "schedule.list"
+	RemoveSchedule   Verb[ScheduleRef, Schedule] = "schedule.remove"
+	PauseSchedule    Verb[ScheduleRef, Schedule] = "schedule.pause"
+	ResumeSchedule   Verb[ScheduleRef, Schedule] = "schedule.resume"
+	RunSchedule      Verb[ScheduleRef, Schedule] = "schedule.run"
+	SilenceSchedule  Verb[ScheduleRef, Schedule] = "schedule.silence"
+	NotifyOfSchedule Verb[ScheduleRef, Schedule] = "schedule.notify"
+	ListRuns         Verb[ScheduleRef, []Run]    = "schedule.history"
+	PreviewSchedule  Verb[Preview, []time.Time]  = "schedule.preview"
 
 	ListRequests Verb[None, []Request]   = "inbox"
 	Approve      Verb[Response, Request] = "approve"

@@ -4,22 +4,19 @@ package notification
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/godbus/dbus/v5"
 
 	"omacrew/computer/host/session"
+	"omacrew/data"
 )
 
 const (
-	service     = "org.freedesktop.Notifications"
-	path        = "/org/freedesktop/Notifications"
-	appID       = "org.omacrew.Omacrew"
-	callTimeout = 5 * time.Second
+	service = "org.freedesktop.Notifications"
+	path    = "/org/freedesktop/Notifications"
 )
 
 // Urgency is that of the specification.
@@ -38,6 +35,10 @@ type Note struct {
 	Urgency     Urgency
 	// Open names what a click on it does. With none, a click does nothing.
 	Open string
+	// Button labels one, on servers that draw any. It needs Open.
+	Button string
+	// Stays asks the server not to let it expire.
+	Stays bool
 }
 
 // Shown is a Note that the server has taken. Close it.
@@ -47,38 +48,15 @@ type Shown struct {
 	signals chan *dbus.Signal
 }
 
-// connect gives up when ctx ends, but the connection outlives it.
-func connect(ctx context.Context, s session.Session) (*dbus.Conn, error) {
-	address := s.Get("DBUS_SESSION_BUS_ADDRESS")
-	if address == "" {
-		return nil, errors.New("This needs a session bus, and none is running for this user.")
-	}
-	// In order, so that a click is not overtaken by the closing that follows it.
-	conn, err := dbus.Dial(address, dbus.WithSignalHandler(dbus.NewSequentialSignalHandler()))
-	if err == nil {
-		defer context.AfterFunc(ctx, func() { conn.Close() })()
-		if err = conn.Auth(nil); err == nil {
-			err = conn.Hello()
-		}
-		if err != nil {
-			conn.Close()
-		}
-	}
-	if err != nil {
-		return nil, fmt.Errorf("The session bus does not answer: %w", err)
-	}
-	return conn, nil
-}
-
 func noServer(err error) error {
 	return fmt.Errorf("This needs a notification server, such as mako, and none answers: %w", err)
 }
 
 // Server returns the name of the notification server. It does not start one.
 func Server(ctx context.Context, s session.Session) (name string, err error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, session.BusTimeout)
 	defer cancel()
-	conn, err := connect(ctx, s)
+	conn, err := s.Bus(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -99,9 +77,9 @@ func sendable(text string) string {
 
 // Show hands a Note to the server.
 func Show(ctx context.Context, s session.Session, note Note) (*Shown, error) {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, session.BusTimeout)
 	defer cancel()
-	conn, err := connect(ctx, s)
+	conn, err := s.Bus(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -113,13 +91,20 @@ func Show(ctx context.Context, s session.Session, note Note) (*Shown, error) {
 		note.Body = markup.Replace(note.Body)
 	}
 	if err == nil && note.Open != "" {
-		actions = []string{"default", note.Open}
+		actions = []string{string(Clicked), note.Open}
+		if note.Button != "" {
+			actions = append(actions, string(Pressed), note.Button)
+		}
 		conn.Signal(shown.signals)
 		err = conn.AddMatchSignalContext(ctx, dbus.WithMatchSender(service), dbus.WithMatchInterface(service))
 	}
 	if err == nil {
-		hints := map[string]dbus.Variant{"urgency": dbus.MakeVariant(byte(note.Urgency)), "desktop-entry": dbus.MakeVariant(appID)}
-		err = server.CallWithContext(ctx, service+".Notify", 0, "Omacrew", uint32(0), appID, note.Title, note.Body, actions, hints, int32(-1)).Store(&shown.id)
+		hints := map[string]dbus.Variant{"urgency": dbus.MakeVariant(byte(note.Urgency)), "desktop-entry": dbus.MakeVariant(data.AppID)}
+		expiry := int32(-1) // the server's own
+		if note.Stays {
+			expiry = 0
+		}
+		err = server.CallWithContext(ctx, service+".Notify", 0, "Omacrew", uint32(0), data.AppID, note.Title, note.Body, actions, hints, expiry).Store(&shown.id)
 	}
 	if err != nil {
 		conn.Close()
@@ -128,24 +113,37 @@ func Show(ctx context.Context, s session.Session, note Note) (*Shown, error) {
 	return shown, nil
 }
 
-// Clicked waits until the Note is clicked, or else has gone or ctx has ended.
-func (s *Shown) Clicked(ctx context.Context) bool {
+// Choice is what the person has done with a Note.
+type Choice string
+
+// The choices. Ignored covers a Note that has been dismissed or has expired.
+const (
+	Ignored Choice = ""
+	Clicked Choice = "default"
+	Pressed Choice = "button"
+)
+
+// Choice waits until the Note is chosen, or else has gone or ctx has ended. Some servers add a token with which a
+// window may take the focus.
+func (s *Shown) Choice(ctx context.Context) (_ Choice, token string) {
 	for {
 		select {
 		case <-ctx.Done():
-			return false
+			return Ignored, ""
 		case signal, open := <-s.signals:
 			if !open {
-				return false
+				return Ignored, ""
 			}
-			if len(signal.Body) == 0 || signal.Body[0] != s.id {
+			if len(signal.Body) < 2 || signal.Body[0] != s.id {
 				continue
 			}
-			switch signal.Name {
+			switch text, _ := signal.Body[1].(string); signal.Name {
+			case service + ".ActivationToken":
+				token = text
 			case service + ".ActionInvoked":
-				return true
+				return Choice(text), token
 			case service + ".NotificationClosed":
-				return false
+				return Ignored, ""
 			}
 		}
 	}
@@ -153,7 +151,7 @@ func (s *Shown) Clicked(ctx context.Context) bool {
 
 // Withdraw takes the Note off the screen, if it is still there.
 func (s *Shown) Withdraw() {
-	ctx, cancel := context.WithTimeout(context.Background(), callTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), session.BusTimeout)
 	defer cancel()
 	s.conn.Object(service, path).CallWithContext(ctx, service+".CloseNotification", 0, s.id)
 }

@@ -44,7 +44,11 @@ func TestANoteLearnsOnlyItsOwnFate(t *testing.T) {
 	if id := testbed.Receive(t, server.Closed, "the withdrawal"); id != withdrawnID {
 		t.Errorf("%d was withdrawn, want %d", id, withdrawnID)
 	}
-	if got := []bool{clicked.Clicked(ctx), dismissed.Clicked(ctx), withdrawn.Clicked(ctx)}; !slices.Equal(got, []bool{true, false, false}) || ctx.Err() != nil {
+	wasClicked := func(shown *notification.Shown) bool {
+		choice, _ := shown.Choice(ctx)
+		return choice == notification.Clicked
+	}
+	if got := []bool{wasClicked(clicked), wasClicked(dismissed), wasClicked(withdrawn)}; !slices.Equal(got, []bool{true, false, false}) || ctx.Err() != nil {
 		t.Errorf("clicked: %v, %v", got, ctx.Err())
 	}
 }

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"sync"
+	"time"
+
+	"omacrew/agents/control"
+	"omacrew/agents/control/client"
+	"omacrew/computer/host/notification"
+	"omacrew/computer/host/session"
+	"omacrew/resources/i18n"
+	"omacrew/ui/activation"
+	"omacrew/ui/notify"
+	"omacrew/ui/tray"
+)
+
+// presence is the app on the desktop, apart from its window. A headless app has none.
+type presence struct {
+	server  *control.Server
+	tray    *tray.Tray
+	session session.Finder
+	inView  func(thread string) bool
+	started time.Time
+	// crashReport is the one that the run before has left, if any.
+	crashReport string
+}
+
+// start returns what ends it and waits for that.
+func (p presence) start(ctx context.Context, o options) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var parts sync.WaitGroup
+	parts.Go(func() { p.tray.Run(ctx) })
+	parts.Go(func() {
+		notify.Run(ctx, notify.Config{Crew: p.server.Crew, Session: p.session, Open: p.server.Open, InView: p.inView, Since: p.started})
+	})
+	if o.service || os.Getenv("OMACREW_HOME") == "" { // an instance in another home is not the one that launchers mean
+		parts.Go(func() { p.serveLaunchers(ctx) })
+	}
+	if p.crashReport != "" {
+		parts.Go(func() {
+			tell(ctx, p.session(), i18n.T("Omacrew crashed the last time"), i18n.Sprintf("Your Threads are safe. The report is in %s", p.crashReport))
+		})
+	}
+	return func() {
+		cancel()
+		parts.Wait()
+	}
+}
+
+func (p presence) serveLaunchers(ctx context.Context) {
+	conn, err := activation.Serve(ctx, p.session(), func(pid int, to client.Destination) error {
+		if err := p.server.Admit(pid, false); err != nil {
+			return err
+		}
+		return tellIfFailed(ctx, p.session(), p.server.Open(to))
+	})
+	if err != nil {
+		slog.Info("launchers cannot reach the app over the session bus", "error", err)
+		return
+	}
+	<-ctx.Done()
+	conn.Close()
+}
+
+// tellIfFailed is for a launcher's call, whose error few launchers show.
+func tellIfFailed(ctx context.Context, s session.Session, err error) error {
+	if err != nil {
+		tell(ctx, s, i18n.T("Omacrew could not open that"), err.Error())
+	}
+	return err
+}
+
+// tell leaves a notification with the server.
+func tell(ctx context.Context, s session.Session, title, body string) {
+	if shown, err := notification.Show(ctx, s, notification.Note{Title: title, Body: body, Urgency: notification.Normal, Stays: true}); err == nil {
+		shown.Close()
+	}
+}
+
+// reportStartFailure is the only sign of it when the app was started at login or by a launcher.
+func reportStartFailure(ctx context.Context, paths client.Paths, o options, failure error) {
+	if startLog(paths) == nil {
+		slog.Error("could not start", "error", failure)
+	}
+	if !o.headless {
+		tell(ctx, session.Discover(os.Environ()), i18n.T("Omacrew could not start"), failure.Error()+"\n"+i18n.Sprintf("The log is %s", paths.Log()))
+	}
+}

@@ -1,0 +1,82 @@
+package notify
+
+import (
+	"cmp"
+	"errors"
+	"strconv"
+	"strings"
+
+	"omacrew/agents/control/client"
+	"omacrew/computer/host/notification"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+const (
+	newsLooked = 100
+	bodyLength = 240
+)
+
+type key struct{ request, turn int64 }
+
+// matter is an open Request or an unread Turn. Its notification lasts as long as it is that.
+type matter struct {
+	key
+	thread string
+	wanted bool
+	note   notification.Note
+	to     client.Destination
+	// press is what its button does. None grants anything, since any program can make the server report a press.
+	press func() error
+}
+
+func (n *notifier) matters() (matters []matter, err error) {
+	settings, noSettings := n.Crew.Settings()
+	requests, noRequests := n.Crew.Requests()
+	news, noNews := n.Crew.News(newsLooked)
+	since := store.Time(n.Since.UnixMilli())
+	for _, request := range requests {
+		if request.Created >= since && request.Kind != store.HostCall { // the gate shows those itself
+			matters = append(matters, n.ofRequest(request, settings))
+		}
+	}
+	for _, turn := range news {
+		if turn.Ended >= since && (turn.State == store.TurnDone || turn.State == store.TurnFailed) {
+			matters = append(matters, n.ofTurn(turn, settings))
+		}
+	}
+	return matters, errors.Join(noSettings, noRequests, noNews)
+}
+
+func (n *notifier) ofRequest(request store.Request, settings store.Settings) matter {
+	m := matter{
+		key: key{request: request.ID}, thread: request.Thread, wanted: settings.NotifyRequests,
+		note: notification.Note{Title: i18n.Sprintf("%s needs you", cmp.Or(request.BotName, "Omacrew")), Body: body(request.Summary, request.Command), Stays: true},
+		to:   client.Destination{Request: strconv.FormatInt(request.ID, 10)},
+	}
+	if request.Kind == store.Approval {
+		m.note.Button, m.press = i18n.T("Reject"), func() error { return n.Crew.Reject(request) }
+	}
+	return m
+}
+
+func (n *notifier) ofTurn(turn store.News, settings store.Settings) matter {
+	m := matter{
+		key: key{turn: turn.Turn}, thread: turn.Thread, wanted: settings.NotifyFinished,
+		note:  notification.Note{Title: i18n.Sprintf("%s has finished", turn.BotName), Body: body(turn.Title, turn.Line), Button: i18n.T("Mark as Read")},
+		to:    client.Destination{Thread: turn.Thread},
+		press: func() error { return n.Crew.MarkRead(turn.Thread) },
+	}
+	if turn.State == store.TurnFailed {
+		m.wanted, m.note.Title = settings.NotifyFailed, i18n.Sprintf("%s could not finish", turn.BotName)
+	}
+	return m
+}
+
+func body(first, second string) string {
+	text := []rune(strings.TrimSpace(first + "\n" + second))
+	if len(text) > bodyLength {
+		return string(text[:bodyLength-1]) + "…"
+	}
+	return string(text)
+}

@@ -1,0 +1,112 @@
+// Package notify tells the person when a Bot that they are not looking at has finished, has failed or needs them.
+// It needs no GTK.
+package notify
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"omacrew/agents/control/client"
+	"omacrew/agents/crew"
+	"omacrew/computer/host/notification"
+	"omacrew/computer/host/session"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+// maxShown bounds the notifications on a server that lets none expire. The rest is in the Inbox.
+const maxShown = 20
+
+// Config is what [Run] needs.
+type Config struct {
+	Crew    *crew.Crew
+	Session session.Finder
+	Open    func(client.Destination) error
+	// InView reports whether the person is looking at a Thread.
+	InView func(thread string) bool
+	// Since is when the app started. What is older has had its notification.
+	Since time.Time
+}
+
+type notifier struct {
+	Config
+	// known has the matters that have been dealt with, each with what withdraws its notification.
+	known   map[key]context.CancelFunc
+	places  chan struct{}
+	showing sync.WaitGroup
+}
+
+// Run returns when ctx ends, and withdraws what it has shown.
+func Run(ctx context.Context, config Config) {
+	n := &notifier{Config: config, known: map[key]context.CancelFunc{}, places: make(chan struct{}, maxShown)}
+	defer n.showing.Wait()
+	changes := n.Crew.Subscribe()
+	defer changes.Close()
+	for more := true; more; more = changes.Await(ctx, crew.ThreadChanged, crew.RequestsChanged, crew.BotChanged) {
+		if err := n.update(ctx); err != nil {
+			slog.Warn("could not read what to notify of", "error", err)
+		}
+	}
+}
+
+func (n *notifier) update(ctx context.Context) error {
+	matters, err := n.matters()
+	if err != nil {
+		return err
+	}
+	known := make(map[key]context.CancelFunc, len(matters))
+	var fresh []matter
+	for _, m := range matters {
+		if known[m.key] = n.known[m.key]; known[m.key] == nil {
+			known[m.key], fresh = func() {}, append(fresh, m)
+		}
+		delete(n.known, m.key)
+	}
+	for _, withdraw := range n.known {
+		withdraw()
+	}
+	n.known = known
+	for _, m := range fresh {
+		silenced, failure := n.Crew.Silenced(m.thread)
+		if err = errors.Join(err, failure); m.wanted && !silenced && !n.InView(m.thread) {
+			known[m.key] = n.show(ctx, m)
+		}
+	}
+	return err
+}
+
+func (n *notifier) show(ctx context.Context, m matter) (withdraw context.CancelFunc) {
+	ctx, withdraw = context.WithCancel(ctx)
+	n.showing.Go(func() {
+		defer withdraw()
+		select {
+		case n.places <- struct{}{}:
+			defer func() { <-n.places }()
+		case <-ctx.Done():
+			return
+		}
+		m.note.Urgency, m.note.Open = notification.Normal, i18n.T("Open")
+		// Cut short, it might be shown with nobody left to withdraw it.
+		shown, err := notification.Show(context.WithoutCancel(ctx), n.Session(), m.note)
+		if err != nil {
+			slog.Info("could not show a notification", "error", err)
+			return
+		}
+		defer shown.Close()
+		defer shown.Withdraw()
+		switch choice, token := shown.Choice(ctx); {
+		case choice == notification.Clicked:
+			m.to.Token = token
+			err = n.Open(m.to)
+		case choice == notification.Pressed && m.press != nil:
+			err = m.press()
+		}
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			slog.Info("a click on a notification did nothing", "error", err)
+		}
+	})
+	return withdraw
+}

@@ -1,0 +1,119 @@
+package tray
+
+import (
+	"errors"
+	"html"
+	"log/slog"
+	"sync/atomic"
+
+	"github.com/godbus/dbus/v5"
+	"github.com/godbus/dbus/v5/prop"
+
+	"omacrew/agents/control/client"
+	"omacrew/computer/host/session"
+	"omacrew/data"
+)
+
+const (
+	itemInterface = "org.kde.StatusNotifierItem"
+	itemPath      = "/StatusNotifierItem"
+)
+
+// item is the StatusNotifierItem. Its exported methods are those of the interface.
+type item struct {
+	conn       *dbus.Conn
+	tray       *Tray
+	properties *prop.Properties
+	menu       *menu
+	// token is the bar's leave for the window to take the focus, given just before a click.
+	token atomic.Pointer[string]
+}
+
+type pixmap struct {
+	Width, Height int32
+	Pixels        []byte
+}
+
+type toolTip struct {
+	Icon        string
+	Pixmaps     []pixmap
+	Title, Text string
+}
+
+func iconName(state string) string { return data.AppID + "-" + state + "-symbolic" }
+
+func exportItem(conn *dbus.Conn, tray *Tray) (_ *item, err error) {
+	i := &item{conn: conn, tray: tray}
+	i.token.Store(new(""))
+	if i.menu, err = exportMenu(conn, i.perform); err != nil {
+		return nil, err
+	}
+	i.properties, err = prop.Export(conn, itemPath, prop.Map{itemInterface: {
+		"Category": {Value: "ApplicationStatus"}, "Id": {Value: "omacrew"}, "Title": {Value: "Omacrew"}, "Status": {Value: ""},
+		"IconName": {Value: ""}, "AttentionIconName": {Value: iconName(string(client.NeedsYou))}, "IconThemePath": {Value: tray.config.IconDir},
+		"IconPixmap": {Value: []pixmap{}}, "ToolTip": {Value: toolTip{}}, "ItemIsMenu": {Value: false}, "Menu": {Value: dbus.ObjectPath(menuPath)},
+	}})
+	return i, errors.Join(err, conn.Export(i, itemPath, itemInterface))
+}
+
+func (i *item) show(o overview, flashing bool) {
+	status, icon := "Active", iconName(string(o.State))
+	switch {
+	case flashing:
+		icon = iconName("call")
+	case o.State == client.NeedsYou:
+		status = "NeedsAttention"
+	case o.State == client.Idle && o.hideIdle:
+		status = "Passive"
+	}
+	// A signal fails only with the connection, which the Tray notices.
+	if i.properties.GetMust(itemInterface, "IconName") != icon {
+		i.properties.SetMust(itemInterface, "IconName", icon)
+		_ = i.conn.Emit(itemPath, itemInterface+".NewIcon")
+	}
+	if i.properties.GetMust(itemInterface, "Status") != status {
+		i.properties.SetMust(itemInterface, "Status", status)
+		_ = i.conn.Emit(itemPath, itemInterface+".NewStatus", status)
+	}
+	if tip := (toolTip{Title: "Omacrew", Text: html.EscapeString(o.Summary)}); i.properties.GetMust(itemInterface, "ToolTip").(toolTip).Text != tip.Text {
+		i.properties.SetMust(itemInterface, "ToolTip", tip)
+		_ = i.conn.Emit(itemPath, itemInterface+".NewToolTip")
+	}
+	i.menu.show(i.tray.entries(o))
+}
+
+// perform acts only for the person, since any program on the bus can send a click.
+func (i *item) perform(sender dbus.Sender, a action) *dbus.Error {
+	pid, err := session.Caller(i.conn, sender)
+	if err == nil {
+		err = i.tray.config.App.Admit(pid, a.grants)
+	}
+	if err == nil {
+		err = a.run(*i.token.Swap(new("")))
+	}
+	if err != nil {
+		slog.Info("a click in the tray did nothing", "error", err)
+		return dbus.MakeFailedError(err)
+	}
+	return nil
+}
+
+func (i *item) Activate(sender dbus.Sender, _, _ int32) *dbus.Error {
+	to := client.Destination{Toggle: true}
+	if requests, _ := i.tray.config.Crew.Requests(); len(requests) > 0 { // if they cannot be read, the window says so
+		to = client.Destination{Page: "inbox"}
+	}
+	return i.perform(sender, i.tray.opening(to))
+}
+
+func (i *item) SecondaryActivate(sender dbus.Sender, _, _ int32) *dbus.Error {
+	return i.perform(sender, i.tray.pausing(!i.tray.config.Crew.Paused()))
+}
+
+func (i *item) ProvideXdgActivationToken(token string) *dbus.Error {
+	i.token.Store(&token)
+	return nil
+}
+
+func (i *item) ContextMenu(_, _ int32) *dbus.Error { return nil }
+func (i *item) Scroll(int32, string) *dbus.Error   { return nil }
