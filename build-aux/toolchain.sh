@@ -54,6 +54,9 @@ use_toolchain() {
   fi
 }
 
+# languages prints those that are shipped, one a line.
+languages() { awk '{ sub(/#.*/, ""); for (i = 1; i <= NF; i++) print $i }' "$checkout/po/LINGUAS"; }
+
 at_least() { [ "$(printf '%s\n' "$1" "$2" | sort -V | head -n 1)" = "$1" ]; }
 go_is_recent() { at_least go1.26 "$(cd / && go env GOVERSION 2>/dev/null)"; }
 node_is_recent() { at_least v22.19 "$(node --version 2>/dev/null)"; }

@@ -20,6 +20,9 @@ var startGTK = sync.OnceValue(func() bool {
 	glib.SetPrgname(data.AppID)
 	glib.SetApplicationName("Omacrew")
 	coreglib.InitI18n(i18n.Domain, i18n.LocaleDir())
+	if coreglib.Local("") == "" { // the header of the C library's catalogue. It has none in a locale that is not installed
+		i18n.Disable()
+	}
 	return gtk.InitCheck()
 })
 

@@ -35,6 +35,13 @@ func browsers() (pids []int) {
 }
 
 func TestABotFillsAFormWhileThePersonWatches(t *testing.T) {
+	r := newRig(t)
+	r.fillAForm(r.start, r.start)
+}
+
+// fillAForm is the main job, from the first start to a Thread that goes on after a restart.
+func (r *rig) fillAForm(start, restart func()) {
+	t := r.t
 	const name, note = "Zoë O'Neil <b>&", "0123456789xyz!end café 日本 🙂"
 	magenta := color.RGBA{R: 0xd0, G: 0x20, B: 0x90}
 	site := computertest.NewSite(t, map[string]string{"/": `<body style="background:#d02090">
@@ -42,7 +49,6 @@ func TestABotFillsAFormWhileThePersonWatches(t *testing.T) {
 		<input name=name style="position:fixed;left:100px;top:100px;width:700px;height:300px;font-size:40px">
 		<input name=note style="position:fixed;left:100px;top:420px;width:700px;height:60px;font-size:40px"><button>Send</button></form>`})
 
-	r := newRig(t)
 	streaming := agenttest.NewGate()
 	r.model.When("Fill in",
 		agenttest.Answer{
@@ -54,7 +60,7 @@ func TestABotFillsAFormWhileThePersonWatches(t *testing.T) {
 			{"action": "key", "key": "Return"}]}`, name, note))},
 		agenttest.Answer{agenttest.Say("The form is sent.")},
 	)
-	r.start()
+	start()
 	call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()})
 
 	r.Find("button", "Create a Bot")
@@ -113,7 +119,7 @@ func TestABotFillsAFormWhileThePersonWatches(t *testing.T) {
 	if left := browsers(); len(left) > 0 {
 		t.Errorf("the browser outlived the app: %v", left)
 	}
-	r.start()
+	restart()
 	r.FindText("Opening the page now.")
 	r.FindText("The form is sent.")
 	if diff := cmp.Diff(thread, r.latestThread("R&D <b>")); diff != "" {

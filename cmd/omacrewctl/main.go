@@ -30,6 +30,8 @@ func main() {
 		err = asFailure(links.run(filepath.Base(os.Args[0]), os.Args[1:]))
 	case optional(os.Args[1:]) == client.RelayArgument:
 		err = asFailure(relayDisplay())
+	case optional(os.Args[1:]) == manualArgument:
+		fmt.Print(manual(c.root()))
 	default:
 		command, err = c.root().ExecuteC()
 	}
@@ -68,6 +70,7 @@ func (c *cli) root() *cobra.Command {
 	root.Long = root.Short + ".\n\n" + i18n.T("BOT is a name or an id. TEXT may be - for standard input. A verb that needs the app starts it.")
 	root.Version, root.SilenceErrors, root.SilenceUsage = client.Version, true, true
 	root.PersistentFlags().BoolVar(&c.json, "json", false, i18n.T("print JSON"))
+	translateHelp(root)
 	return root
 }
 

@@ -18,8 +18,9 @@ func (c *cli) open() *cobra.Command {
 	var page, folder string
 	var files []string
 	command := verb("open [BOT | LINK]", i18n.T("Show the window"), 0, 1, func(args []string) error {
-		to, known := client.Destination{Bot: optional(args)}, true
+		to := client.Destination{Bot: optional(args)}
 		if client.IsLink(to.Bot) {
+			var known bool
 			if to, known = client.ParseLink(to.Bot); !known {
 				return i18n.Errorf("“%s” is not a link that Omacrew knows.", args[0])
 			}

@@ -1,40 +1,48 @@
-// Package i18n translates the strings that a person sees, from the gettext catalogue installed beside the program.
+// Package i18n translates the strings that a person sees, from the gettext catalogues installed beside the program.
 // Text for a model or a log stays in English and does not pass through here.
 package i18n
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"sync"
-
-	"github.com/leonelquinteros/gotext"
+	"sync/atomic"
 )
 
 // Domain is the gettext domain, which the .ui files use too.
 const Domain = "omacrew"
 
-// LocaleDir is the folder of catalogues for the prefix that the running program is installed in.
+// installedDir leads from the programs' folder to the catalogues. Meson sets it when it links.
+var installedDir = "../share/locale"
+
+// LocaleDir is the folder of catalogues: "locale" beside a program that is not installed, or else that of its prefix.
 func LocaleDir() string {
 	self, _ := os.Executable()
-	return filepath.Join(filepath.Dir(self), "..", "share", "locale")
+	beside := filepath.Join(filepath.Dir(self), "locale")
+	if info, err := os.Stat(beside); err == nil && info.IsDir() { // in /usr/bin it is a program
+		return beside
+	}
+	return filepath.Join(filepath.Dir(self), installedDir)
 }
 
-var catalogue = sync.OnceValue(func() *gotext.Locale {
-	languages := cmp.Or(os.Getenv("LANGUAGE"), os.Getenv("LC_ALL"), os.Getenv("LC_MESSAGES"), os.Getenv("LANG"))
-	first, _, _ := strings.Cut(languages, ":")
-	locale := gotext.NewLocale(LocaleDir(), first)
-	locale.AddDomain(Domain)
-	return locale
-})
+var (
+	chosen   = sync.OnceValue(func() catalogues { return load(LocaleDir(), languages(os.Getenv)) })
+	disabled atomic.Bool
+)
+
+// Disable leaves every later message in English. It is for when GTK stays in English, so that no window mixes languages.
+func Disable() { disabled.Store(true) }
+
+func current() catalogues {
+	if disabled.Load() {
+		return nil
+	}
+	return chosen()
+}
 
 // T translates a message.
-func T(message string) string {
-	translate := catalogue().GetD // as a value, so that vet does not take message for a format
-	return translate(Domain, message)
-}
+func T(message string) string { return current().singular(message) }
 
 // Sprintf translates a format and fills it in.
 func Sprintf(format string, args ...any) string { return fmt.Sprintf(T(format), args...) }
@@ -42,5 +50,5 @@ func Sprintf(format string, args ...any) string { return fmt.Sprintf(T(format), 
 // Errorf is [fmt.Errorf] with a translated format.
 func Errorf(format string, args ...any) error { return fmt.Errorf(T(format), args...) }
 
-// Plural translates the form that suits n, and fills in its one %d.
-func Plural(one, many string, n int) string { return catalogue().GetND(Domain, one, many, n, n) }
+// Plural translates the form that suits n, and fills in its one %d. A translated form may leave that out.
+func Plural(one, many string, n int) string { return current().plural(one, many, n) }

@@ -16,16 +16,19 @@ import (
 func When(moment store.Time) string {
 	then, now := moment.Local(), time.Now()
 	today := time.Date(now.Year(), now.Month(), now.Day(), 0, 0, 0, 0, time.Local)
-	// Translators: these are formats of g_date_time_format.
+	// Translators: a format of g_date_time_format.
 	format := i18n.T("%-d %b %Y")
 	switch {
 	case !then.Before(today):
+		// Translators: a format of g_date_time_format.
 		format = i18n.T("%H:%M")
 	case !then.Before(today.AddDate(0, 0, -1)):
 		return i18n.T("Yesterday")
 	case !then.Before(today.AddDate(0, 0, -6)):
+		// Translators: a format of g_date_time_format.
 		format = i18n.T("%a")
 	case then.Year() == now.Year():
+		// Translators: a format of g_date_time_format.
 		format = i18n.T("%-d %b")
 	}
 	return glib.NewDateTimeFromUnixLocal(then.Unix()).Format(format)
@@ -42,9 +45,10 @@ func ShortPath(path string) string {
 
 // Clock names a time of day, with its date unless that is today.
 func Clock(moment time.Time) string {
-	// Translators: these are formats of g_date_time_format.
+	// Translators: a format of g_date_time_format.
 	format := i18n.T("%H:%M on %a %-d %b")
 	if moment.Local().Format(time.DateOnly) == time.Now().Format(time.DateOnly) {
+		// Translators: a format of g_date_time_format.
 		format = i18n.T("%H:%M")
 	}
 	return glib.NewDateTimeFromUnixLocal(moment.Unix()).Format(format)

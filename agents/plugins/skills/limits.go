@@ -2,6 +2,7 @@ package skills
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"path"
 	"slices"
@@ -70,7 +71,7 @@ func checkFiles(files []file) error {
 			return err
 		}
 		if f.odd != "" {
-			return i18n.Errorf(f.odd, f.path)
+			return fmt.Errorf(f.odd, f.path)
 		}
 		if size += f.size; size > maxBytes {
 			return i18n.Errorf("A Skill may hold at most %d MiB.", maxBytes>>20)
