@@ -23,6 +23,7 @@ type window struct {
 	Toasts         adw.ToastOverlay
 	AppBanner      adw.Banner
 	HostBanner     adw.Banner
+	LoginOffer     adw.Bin
 	Pages, Welcome *gtk.Stack
 	Content        *gtk.Stack
 	Split          adw.OverlaySplitView
@@ -77,6 +78,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	w.addActions(config)
 	w.watchAgents()
 	w.watchHost()
+	w.offerLogin()
 
 	views.Watch(func(change crew.Change) {
 		if change.Kind == crew.StoreFailed {

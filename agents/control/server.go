@@ -17,6 +17,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
+	"omacrew/agents/integration"
 	"omacrew/agents/plugins"
 	"omacrew/agents/plugins/accounts"
 	"omacrew/agents/plugins/skills"
@@ -46,6 +47,8 @@ type Services struct {
 	Skills    *skills.Library
 	Accounts  *accounts.Keeper
 	Slack     *slack.Bridge
+	// Integration is what has been added to the desktop on request.
+	Integration *integration.Service
 	// Show is the window's part of [Server.Open], and Quit begins to end the app.
 	Show func(client.Destination) error
 	Quit func()
@@ -97,6 +100,7 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleSkills()
 	s.handleAccounts()
 	s.handleSlack()
+	s.handleIntegration()
 	s.workers.Go(s.accept)
 	return s
 }

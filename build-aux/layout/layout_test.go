@@ -22,7 +22,7 @@ var layers = [][]string{
 	{"ui/adw", "ui/markdown", "ui/theme", "ui/avatar", "ui/dictation", "ui/launcher", "ui/tray", "ui/notify", "ui/activation"},
 	{"agents/control"},
 	{"agents/tools"},
-	{"agents/schedule", "agents/plugins", "agents/slack"},
+	{"agents/schedule", "agents/plugins", "agents/slack", "agents/integration"},
 	{"agents/plugins/skills", "agents/plugins/accounts", "agents/plugins/mcpjson"},
 	{"agents/plugins/accounts/oauth", "agents/plugins/accounts/providers"},
 	{"agents/plugins/secrets"},

@@ -151,6 +151,12 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	gate.Store(hostGate)
 	defer hostGate.Close()
 
+	integrated, err := startIntegration(service, findSession, paths, relay)
+	if err != nil {
+		return err
+	}
+	defer integrated.Close()
+
 	icons, err := data.UnpackIcons(paths.Runtime)
 	if err != nil {
 		return err
@@ -159,14 +165,14 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	window = ui.New(ui.Config{
 		Services: view.Services{
 			Crew: service, Computer: screens, Schedules: schedules, Host: hostGate, ScratchDir: paths.Runtime,
-			Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge,
+			Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge, Integration: integrated,
 		},
 		Version: client.Version, Banner: os.Getenv("OMACREW_BANNER"), IconDir: icons, Headless: o.headless,
 		HasTray: func() bool { return onDesktop.tray.Hosted() }, Quit: quit,
 	})
 	server := control.Serve(listener, control.Services{
 		Crew: service, Computer: screens, Schedules: schedules, Host: hostGate, Show: window.Show, Quit: quit,
-		Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge,
+		Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge, Integration: integrated,
 		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Host: hostGate, Slack: bridge, Version: client.Version},
 	})
 	defer server.Close()

@@ -65,7 +65,7 @@ func (c *cli) root() *cobra.Command {
 		c.status(), c.doctor(), c.quit(), c.open(), c.toggle(), c.ask(), c.stop(), c.pause(),
 		c.agent(), c.bot(), c.send(), c.thread(), c.queue(), c.native(), c.team(), c.chain(), c.usage(), c.memory(), c.news(), c.search(), c.folders(), c.settings(),
 		c.schedule(), c.inbox(), c.approve(), c.reject(), c.answer(),
-		c.screen(), c.host(), c.plugin(), c.skill(), c.account(), c.slack(), c.mcp(),
+		c.screen(), c.host(), c.plugin(), c.skill(), c.account(), c.slack(), c.mcp(), c.integrate(), c.walker(),
 	)
 	root.Long = root.Short + ".\n\n" + i18n.T("BOT is a name or an id. TEXT may be - for standard input. A verb that needs the app starts it.")
 	root.Version, root.SilenceErrors, root.SilenceUsage = client.Version, true, true

@@ -67,7 +67,10 @@ func (c *cli) addSchedule() *cobra.Command {
 			return err
 		}
 		n.Bot, n.CheckFolder = args[0], absolute(n.CheckFolder)
-		return perform(c, client.AddSchedule, n, func(added client.Schedule) { table(c, scheduleRow)([]client.Schedule{added}) })
+		return perform(c, client.AddSchedule, n, func(added client.Schedule) {
+			table(c, scheduleRow)([]client.Schedule{added})
+			offerLogin()
+		})
 	})
 	whenFlags(command, &n.When)
 	flags := command.Flags()

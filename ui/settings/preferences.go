@@ -19,6 +19,7 @@ type preferences struct {
 	SendDictation                       adw.SwitchRow
 	NotifyFinished, NotifyFailed        adw.SwitchRow
 	NotifyRequests, HideIdleTray        adw.SwitchRow
+	Login, Entries, Walker, Bar         adw.SwitchRow
 	Size                                adw.ComboRow
 	Width, Height, MaxScreens, ReplayMB *gtk.SpinButton
 	MaxAgents, ChainMails               *gtk.SpinButton
@@ -66,6 +67,7 @@ func ShowPreferences(views *view.Context, parent gtk.Widgetter) {
 			p.bindSwitches(settings)
 			p.bindLimits(settings)
 			p.bindScreens(settings)
+			p.bindIntegration()
 			p.Dialog.Present(parent)
 		}
 	})

@@ -14,6 +14,7 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 
 	"omacrew/agents/crew"
+	"omacrew/agents/integration"
 	"omacrew/agents/mailbox"
 	"omacrew/agents/plugins"
 	"omacrew/agents/plugins/accounts"
@@ -34,6 +35,8 @@ type Services struct {
 	Skills    *skills.Library
 	Accounts  *accounts.Keeper
 	Slack     *slack.Bridge
+	// Integration is what has been added to the desktop on request.
+	Integration *integration.Service
 	// ScratchDir is a private folder that is emptied when the app ends.
 	ScratchDir string
 }

@@ -1,0 +1,122 @@
+package integration
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"omacrew/agents/crew"
+	"omacrew/data"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+const entryPrefix = "omacrew-bot-"
+
+// entries is a desktop entry for each Bot. It is on while the folder for their icons exists, since there may be no Bot.
+type entries struct{ desktop }
+
+func (e entries) folder() string { return e.xdg("XDG_DATA_HOME", ".local/share", "applications") }
+
+func (e entries) icons() string { return filepath.Join(e.Data, "launcher-icons") }
+
+func (e entries) state() State {
+	return State{
+		Name: Entries, Summary: i18n.T("List each Bot among your apps"), Path: e.folder(), On: exists(e.icons()),
+		Available: true, Suits: !walker(e).state().Suits,
+	}
+}
+
+func (e entries) add(context.Context) (string, error) {
+	if err := os.MkdirAll(e.icons(), 0o700); err != nil {
+		return "", err
+	}
+	return "", e.update()
+}
+
+func (e entries) remove(context.Context) (string, error) {
+	if err := e.prune(nil); err != nil {
+		return "", err
+	}
+	return "", os.RemoveAll(e.icons())
+}
+
+func (e entries) update() error {
+	bots, failures := ownBots(e.Crew)
+	if failures != nil {
+		return failures
+	}
+	wanted := map[string]bool{}
+	for _, bot := range bots {
+		path, icon := filepath.Join(e.folder(), entryPrefix+bot.ID+".desktop"), e.icon(bot)
+		wanted[path], wanted[icon] = true, true
+		failures = errors.Join(failures, e.put(path, e.desktopEntry(
+			"Name="+textValue(bot.Name), "GenericName="+textValue(i18n.T("Omacrew Bot")), "Keywords=Omacrew;",
+			"Icon="+valueEscapes.Replace(icon), "Exec="+execValue(e.command(e.Control, "open", botLink(bot))),
+		)))
+	}
+	return errors.Join(failures, e.prune(wanted))
+}
+
+// icon returns the path of a Bot's avatar, or else the name of the app's icon. Another avatar gets another path, since
+// launchers cache pictures.
+func (e entries) icon(bot store.Bot) string {
+	path := filepath.Join(e.icons(), fmt.Sprintf("%.8x.png", sha256.Sum256([]byte(bot.Avatar))))
+	if exists(path) {
+		return path
+	}
+	picture, err := e.Icon(bot)
+	if err == nil {
+		err = write(path, picture)
+	}
+	if err != nil {
+		slog.Warn("could not save an avatar for the launcher", "error", err)
+		return data.AppID
+	}
+	return path
+}
+
+// prune removes our entries and icons, except those that are wanted.
+func (e entries) prune(wanted map[string]bool) (failures error) {
+	apps, _ := os.ReadDir(e.folder()) // either may be missing
+	for _, app := range apps {
+		path := filepath.Join(e.folder(), app.Name())
+		if strings.HasPrefix(app.Name(), entryPrefix) && strings.HasSuffix(path, ".desktop") && !wanted[path] {
+			failures = errors.Join(failures, e.drop(path))
+		}
+	}
+	icons, _ := os.ReadDir(e.icons())
+	for _, icon := range icons {
+		if path := filepath.Join(e.icons(), icon.Name()); !wanted[path] {
+			failures = errors.Join(failures, os.Remove(path))
+		}
+	}
+	return failures
+}
+
+// followBots updates the entries at the start, at each change, and once more at the end, for a change just before it.
+func (s *Service) followBots(ctx context.Context, changes *crew.Subscription) {
+	defer changes.Close()
+	s.updateEntries()
+	for changes.Await(ctx, crew.BotChanged) {
+		s.updateEntries()
+	}
+	if changes.Took(crew.BotChanged) {
+		s.updateEntries()
+	}
+}
+
+func (s *Service) updateEntries() {
+	s.changing.Lock()
+	defer s.changing.Unlock()
+	if e := (entries{s.desktop()}); exists(e.icons()) {
+		if err := e.update(); err != nil {
+			slog.Warn("could not update the Bots' desktop entries", "error", err)
+		}
+	}
+}

@@ -1,0 +1,81 @@
+package integration
+
+import (
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"omacrew/agents/crew"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+)
+
+const (
+	// shortestSearch is in bytes, so one Chinese character is enough. Less would match nearly every Thread.
+	shortestSearch = 3
+	mostThreads    = 8
+	// hitsRead leaves room for Threads that match many times.
+	hitsRead = 100
+)
+
+// Row is a result for a launcher. Each field is one line, without tabs.
+type Row struct{ Link, Text, Subtext string }
+
+func botLink(bot store.Bot) string { return "omacrew://bot/" + url.PathEscape(bot.ID) }
+
+// ownBots leaves out the Workers.
+func ownBots(c *crew.Crew) (bots []store.Bot, err error) {
+	summaries, err := c.BotSummaries()
+	for _, summary := range summaries {
+		if !summary.Worker {
+			bots = append(bots, summary.Bot)
+		}
+	}
+	return bots, err
+}
+
+// Rows lists the Bots that a query names or asks, and then the Threads that match it, each with its latest hit.
+func (s *Service) Rows(query string) (rows []Row, err error) {
+	bots, err := ownBots(s.config.Crew)
+	if err != nil {
+		return nil, err
+	}
+	query = strings.TrimSpace(query)
+	for _, bot := range bots {
+		switch question := Question(bot, query); {
+		case question != "":
+			rows = append(rows, Row{botLink(bot), oneLine(i18n.Sprintf("Ask %s", bot.Name)), oneLine(question)})
+		case query == "" || strings.EqualFold(query, bot.Name) || store.Matches(bot.Name, query):
+			rows = append(rows, Row{botLink(bot), oneLine(bot.Name), i18n.T("Open, or type a question after the name")})
+		}
+	}
+	if len(query) < shortestSearch {
+		return rows, nil
+	}
+	hits, err := s.config.Crew.Search(query, hitsRead)
+	listed := map[string]bool{}
+	for _, hit := range hits {
+		if listed[hit.Thread] || len(listed) == mostThreads {
+			continue
+		}
+		listed[hit.Thread] = true
+		row := Row{"omacrew://thread/" + url.PathEscape(hit.Thread), oneLine(hit.Title), oneLine(hit.BotName)}
+		if hit.Entry != 0 {
+			row.Link += "?entry=" + strconv.FormatInt(hit.Entry, 10)
+			row.Subtext += " · " + oneLine(hit.Snippet.String())
+		}
+		rows = append(rows, row)
+	}
+	return rows, err
+}
+
+// Question returns what follows a Bot's whole name and a separator in what was typed, if it begins so.
+func Question(bot store.Bot, typed string) string {
+	name := regexp.QuoteMeta(oneLine(bot.Name))
+	address := regexp.MustCompile(`(?i)^\s*` + strings.ReplaceAll(name, " ", `\s+`) + `[\s\p{Z},:#，：]`)
+	if match := address.FindStringIndex(typed); match != nil {
+		return strings.TrimSpace(typed[match[1]:])
+	}
+	return ""
+}

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"omacrew/agents/agenttest"
+	"omacrew/agents/control/client"
+	"omacrew/build-aux/testbed"
+)
+
+func (r *rig) awaitPart(name string, on bool) {
+	r.t.Helper()
+	r.Await("the part "+name+" to change", func() bool {
+		return slices.ContainsFunc(call(r, client.ListParts, client.None{}), func(p client.Part) bool { return p.Name == name && p.On == on })
+	})
+}
+
+func TestDesktopIntegration(t *testing.T) {
+	r := newRig(t)
+	if err := os.Chmod(r.homeFile(".local/share/omarchy/bin/elephant", "#!/bin/sh\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	r.start()
+	r.addBot("Ada")
+	if r.Has("button", "Start at Login") {
+		t.Error("a start at login is offered without a Schedule")
+	}
+	call(r, client.AddSchedule, client.NewSchedule{Bot: "Ada", Text: "Water the plants", When: client.When{Every: "2h"}})
+	r.Find("button", "Do Not Start at Login")
+	r.inspect("login-offer")
+	r.Find("button", "Start at Login").Press()
+	r.awaitPart("login", true)
+	r.AwaitGone("button", "Start at Login")
+
+	r.Key("ctrl+comma")
+	r.FindText("ask a Bot, in Walker")
+	r.inspect("preferences-integration")
+	if r.Has("switch", "Bar Widget") {
+		t.Error("the bar widget is offered without Omarchy 4")
+	}
+	r.Find("switch", "Start at Login").Click()
+	r.awaitPart("login", false)
+	r.Find("switch", "Walker Search").Click()
+	r.FindText("Restart Elephant and Walker")
+	r.awaitPart("walker", true)
+	r.homeFile(".config/walker/config.toml", "<menus:omacrew>")
+	r.Find("switch", "Walker Search").Click()
+	r.FindText("config.toml was not changed")
+	r.inspect("preferences-integration-failed")
+	if call(r, client.TakeLoginOffer, client.None{}).On {
+		t.Error("a start at login is offered again")
+	}
+	r.Key("Escape")
+
+	t.Log("a row of Walker opens its Thread")
+	r.model.When("Plan the trip", agenttest.Answer{agenttest.Say("The ferry leaves at nine.")})
+	call(r, client.Send, client.Outgoing{Target: client.Target{Bot: "Ada"}, Text: "Plan the trip", Wait: true})
+	call(r, client.Open, client.Destination{Page: "schedules"})
+	r.Find("button", "New Schedule")
+	link := call(r, client.ListRows, client.Query{Text: "ferry"})[0].Link
+	if said, err := r.command(testbed.Build(t, "cmd/omacrewctl"), "walker", "choose", "--", link, "ferry").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, said)
+	}
+	r.awaitRest("The ferry leaves at nine.")
+}
+
+func TestLoginOfferCanBeTurnedDown(t *testing.T) {
+	r := startWithBot(t)
+	call(r, client.AddSchedule, client.NewSchedule{Bot: "Ada", Text: "Water the plants", When: client.When{Every: "2h"}})
+	r.Find("button", "Do Not Start at Login").Press()
+	r.AwaitGone("button", "Start at Login")
+	r.awaitPart("login", false)
+	if call(r, client.TakeLoginOffer, client.None{}).On {
+		t.Error("it is offered again")
+	}
+}
