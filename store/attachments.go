@@ -42,7 +42,7 @@ const (
 )
 
 func (r *Reader) attachmentDir(bot string) string {
-	return filepath.Join(r.dir, "attachments", bot)
+	return filepath.Join(r.dir, attachmentsName, bot)
 }
 
 // SaveAttachment copies content into a Bot's attachment folder. The caller then gives the result to

@@ -24,8 +24,10 @@ type Point struct {
 	Y int `json:"y"`
 }
 
+const replaysName = "replays"
+
 func (r *Reader) replayDir(below ...string) string {
-	return filepath.Join(append([]string{r.dir, "replays"}, below...)...)
+	return filepath.Join(append([]string{r.dir, replaysName}, below...)...)
 }
 
 // AddFrame stores a frame of a Thread, whose Path it chooses.

@@ -42,7 +42,7 @@ type DamagedError struct {
 }
 
 func (e *DamagedError) Error() string {
-	return i18n.Sprintf("The database %s is damaged (%v). It has not been changed. Restore it from a backup, "+
+	return i18n.Sprintf("The database %s is damaged (%v). It has not been changed. Go back to a backup with “omacrewctl restore”, "+
 		"or salvage it with the .recover command of sqlite3. To start afresh, move it and its -wal file elsewhere.",
 		e.Path, e.Cause)
 }
@@ -74,15 +74,16 @@ func migrate(db *sql.DB) error {
 	return err
 }
 
-// inspect decides, without writing, whether the database may be opened for writing.
-func inspect(path string) error {
+// inspect decides, without writing, whether the database may be opened for writing. Older is its format if that
+// is to be migrated.
+func inspect(path string) (older int64, err error) {
 	size, journal := fileSize(path), fileSize(path+"-wal")
 	if size == 0 {
 		if journal > 0 {
 			// SQLite would delete the journal, which may be all that is left.
-			return &DamagedError{Path: path, Cause: i18n.Errorf("it is empty or missing, but its journal is not")}
+			return 0, &DamagedError{Path: path, Cause: i18n.Errorf("it is empty or missing, but its journal is not")}
 		}
-		return nil
+		return 0, nil
 	}
 	options := "mode=ro"
 	if journal == 0 {
@@ -90,26 +91,28 @@ func inspect(path string) error {
 	}
 	db, err := connect(path, options)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer db.Close()
 
 	found, err := formatVersion(db, path)
 	if err != nil {
-		return explain(path, err)
+		return 0, explain(path, err)
 	}
 	provider, err := migrations(db)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	sources := provider.ListSources()
 	switch known := sources[len(sources)-1].Version; {
 	case found > known:
-		return &NewerError{Path: path, Found: found, Known: known}
-	case found < known || size <= checkOnOpenLimit:
-		return check(db, path)
+		return 0, &NewerError{Path: path, Found: found, Known: known}
+	case found < known:
+		return found, check(db, path)
+	case size <= checkOnOpenLimit:
+		return 0, check(db, path)
 	}
-	return nil
+	return 0, nil
 }
 
 func formatVersion(db *sql.DB, path string) (version int64, err error) {

@@ -8,20 +8,25 @@ type News struct {
 	Turn                        int64
 	State                       TurnState
 	// Line is the last that was said, or the notice of a failure.
-	Line string
-	// Ended is when the Turn did.
-	Updated, Ended Time
+	Line    string
+	Updated Time
 }
 
 // News lists it, the latest first. A Worker's goes to its parent instead.
 func (r *Reader) News(limit int) ([]News, error) {
 	return all(r, func(n *News) []any {
-		return []any{&n.Thread, &n.Title, &n.Bot, &n.BotName, &n.Turn, &n.State, &n.Line, &n.Updated, &n.Ended}
+		return []any{&n.Thread, &n.Title, &n.Bot, &n.BotName, &n.Turn, &n.State, &n.Line, &n.Updated}
 	},
 		`SELECT threads.id, title, bot, name, turns.id, state,
-			coalesce((SELECT text FROM entries WHERE turn = turns.id AND kind = 'notice' AND turns.state != 'done' ORDER BY id DESC LIMIT 1), last_line), updated, ended
+			coalesce((SELECT text FROM entries WHERE turn = turns.id AND kind = 'notice' AND turns.state != 'done' ORDER BY id DESC LIMIT 1), last_line), updated
 		FROM threads INDEXED BY threads_unread JOIN bots ON bots.id = bot JOIN turns ON turns.id = (SELECT max(id) FROM turns WHERE thread = threads.id)
 		WHERE unread AND state != 'running' ORDER BY updated DESC LIMIT ?`, limit)
+}
+
+// LatestIDs returns those of the latest Turn and the latest open Request, or zero. Later ones have higher ids.
+func (r *Reader) LatestIDs() (turn, request int64, err error) {
+	err = r.reads.QueryRow(`SELECT (SELECT coalesce(max(id), 0) FROM turns), (SELECT coalesce(max(id), 0) FROM requests)`).Scan(&turn, &request)
+	return turn, request, err
 }
 
 // Silenced reports whether the person wants no notifications of a Thread as it is now: for its Bot, for the Bot that

@@ -12,10 +12,15 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"omacrew/resources/i18n"
 )
 
 // ErrNotFound says that a row does not exist, or no longer does.
 var ErrNotFound = errors.New("not found")
+
+// WorkspaceName is that of the Shared Workspace in the data folder.
+const WorkspaceName = "workspace"
 
 // Reader is the half of a [Store] that changes nothing.
 type Reader struct {
@@ -29,15 +34,25 @@ type Store struct {
 	writes *sql.DB // one connection, which serialises the writers
 }
 
-// Open opens the data folder, creating and migrating it as needed. It changes nothing in a database that it
+// Open opens the data folder, creating, restoring and migrating it as needed. It changes nothing in a database that it
 // refuses with a [*NewerError] or a [*DamagedError].
 func Open(dir string) (*Store, error) {
 	s := &Store{Reader: Reader{dir: dir}}
 	if err := errors.Join(os.MkdirAll(dir, 0o700), os.Chmod(dir, 0o700)); err != nil {
 		return nil, err
 	}
-	if err := inspect(s.Path()); err != nil {
+	clearScratch(dir)
+	if err := finishRestore(dir); err != nil {
+		return nil, i18n.Errorf("The backup could not be put in place: %w", err)
+	}
+	older, err := inspect(s.Path())
+	if err != nil {
 		return nil, err
+	}
+	if older > 0 {
+		if err := keepBeforeMigrating(dir, older); err != nil {
+			return nil, i18n.Errorf("The database could not be backed up, and so has not been brought up to date: %w", err)
+		}
 	}
 	// SQLite gives its journals the mode of the database, but would create that one readable by all.
 	file, err := os.OpenFile(s.Path(), os.O_CREATE|os.O_RDWR, 0o600)
@@ -70,7 +85,7 @@ func connect(path, options string) (*sql.DB, error) {
 }
 
 // Path is where the database is.
-func (r *Reader) Path() string { return filepath.Join(r.dir, "omacrew.db") }
+func (r *Reader) Path() string { return filepath.Join(r.dir, databaseName) }
 
 // Close closes the database. The writer goes last, so that it folds the journal into the file.
 func (s *Store) Close() error { return errors.Join(s.reads.Close(), s.writes.Close()) }

@@ -49,9 +49,9 @@ type Services struct {
 	Slack     *slack.Bridge
 	// Integration is what has been added to the desktop on request.
 	Integration *integration.Service
-	// Show is the window's part of [Server.Open], and Quit begins to end the app.
-	Show func(client.Destination) error
-	Quit func()
+	// Show is the window's part of [Server.Open], Quit begins to end the app, and Restart to start it afresh.
+	Show          func(client.Destination) error
+	Quit, Restart func()
 }
 
 // Server listens on the control socket.
@@ -61,6 +61,7 @@ type Server struct {
 	verbs    map[string]func(*call, json.RawMessage) (json.RawMessage, error)
 	cancel   context.CancelFunc
 	workers  sync.WaitGroup
+	started  time.Time
 	// lifetime ends when the Server closes.
 	lifetime context.Context
 }
@@ -80,7 +81,7 @@ func Listen(socket string) (*net.UnixListener, error) {
 
 // Serve answers calls until the Server is closed, which closes the listener too.
 func Serve(listener *net.UnixListener, services Services) *Server {
-	s := &Server{Services: services, listener: listener, verbs: map[string]func(*call, json.RawMessage) (json.RawMessage, error){}}
+	s := &Server{Services: services, listener: listener, started: time.Now().UTC(), verbs: map[string]func(*call, json.RawMessage) (json.RawMessage, error){}}
 	s.lifetime, s.cancel = context.WithCancel(context.Background())
 	s.handleApp()
 	s.handleAgents()
@@ -101,6 +102,7 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleAccounts()
 	s.handleSlack()
 	s.handleIntegration()
+	s.handleBackups()
 	s.workers.Go(s.accept)
 	return s
 }

@@ -16,7 +16,7 @@ func (s *Server) Status() (client.Status, error) {
 	turns, err := s.Crew.RunningTurns()
 	requests, failure := s.Crew.Requests()
 	status := client.Status{
-		Running: true, Paused: s.Crew.Paused(), Version: client.Version, Pid: os.Getpid(),
+		Running: true, Paused: s.Crew.Paused(), Version: client.Version, Pid: os.Getpid(), Started: s.started,
 		Working: len(turns), Waiting: len(requests), Clients: len(s.Host.Clients()), MaxAgents: s.Crew.MaxAgents(),
 	}
 	var facts []string

@@ -9,7 +9,7 @@ import (
 // advance gives the Agent the next Message, if it can take one.
 func (r *runner) advance() {
 	r.inLine = false
-	for !r.stalled && r.mayWork() && r.turn.takesMessage() {
+	for !r.stalled && r.transcript.owed == nil && r.mayWork() && r.turn.takesMessage() {
 		queue, err := r.crew.Queue(r.thread.ID)
 		if err != nil {
 			r.storeFailed(err)

@@ -55,6 +55,12 @@ func (r *runner) ensureAgent() error {
 	if err != nil {
 		return err
 	}
+	for _, folder := range append(thread.MoreFolders, thread.Folder) {
+		if err := r.crew.ensureFolder(folder); err != nil {
+			r.closeAgent() // it would stay in the old one even if the folder came back
+			return err
+		}
+	}
 	agent, err := r.crew.agent(bot.Agent)
 	if err != nil {
 		return err
@@ -86,11 +92,6 @@ func (r *runner) ensureAgent() error {
 	}
 
 	r.closeAgent()
-	for _, folder := range append(thread.MoreFolders, thread.Folder) {
-		if err := r.crew.ensureFolder(folder); err != nil {
-			return err
-		}
-	}
 	if prepare := r.crew.config.BeforeAgent; prepare != nil {
 		if err := prepare(); err != nil {
 			return err

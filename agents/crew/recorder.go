@@ -3,6 +3,7 @@ package crew
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -29,6 +30,8 @@ type recorder struct {
 	tools map[string]*openTool // by the Agent's id
 	timer *time.Timer          // runs while something waits to be flushed
 	err   error
+	// owed is nil unless the store has refused it.
+	owed *turnEnd
 }
 
 // openText is the text or thinking Entry that is streaming. Its entry is zero until there is more than space.
@@ -158,14 +161,51 @@ func (r *recorder) deliver(message, turn int64) (store.Entry, error) {
 
 func (r *recorder) endTurn(state store.TurnState, notice *store.Notice) {
 	r.flush()
-	changed, err := r.store.EndTurn(r.turn, state, notice)
-	if r.check(err) {
+	r.owed = &turnEnd{turn: r.turn, last: r.open, state: state, notice: notice}
+	r.turn, r.open = 0, openText{}
+	clear(r.tools)
+	r.check(r.writeOwed())
+}
+
+// turnEnd is the end of a Turn, with any of its text that the store has refused.
+type turnEnd struct {
+	turn   int64
+	last   openText
+	state  store.TurnState
+	notice *store.Notice
+}
+
+// retryInterval is how often the end of a Turn is offered to a store that has refused it, as on a full disk.
+const retryInterval = 2 * time.Second
+
+// retryDue delivers when writeOwed should be called again.
+func (r *recorder) retryDue() <-chan time.Time {
+	if r.owed == nil {
+		return nil
+	}
+	return time.After(retryInterval)
+}
+
+func (r *recorder) writeOwed() (err error) {
+	end := r.owed
+	if text := string(end.last.pending); text != "" && end.last.entry != 0 {
+		if err = r.store.AppendText(end.last.entry, text); err == nil {
+			end.last.pending = nil
+		}
+	}
+	var changed []int64
+	if err == nil {
+		changed, err = r.store.EndTurn(end.turn, end.state, end.notice)
+	}
+	if err == nil {
+		r.owed = nil
 		for _, entry := range changed {
 			r.wrote(entry, nil)
 		}
+	} else if _, gone := r.store.Turn(end.turn); errors.Is(gone, store.ErrNotFound) {
+		r.owed = nil
 	}
-	r.turn, r.open = 0, openText{}
-	clear(r.tools)
+	return err
 }
 
 func (r *recorder) flushSoon() {

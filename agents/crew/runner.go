@@ -91,6 +91,7 @@ func (r *runner) run() {
 		case <-r.calls.Ready():
 			for _, call := range r.calls.Take() {
 				r.stalled, r.unsettled = false, true
+				r.catchUp()
 				call()
 				r.advance()
 			}
@@ -106,6 +107,9 @@ func (r *runner) run() {
 			}
 		case <-r.transcript.due():
 			r.transcript.flush()
+		case <-r.transcript.retryDue():
+			r.catchUp()
+			r.advance()
 		case <-r.turn.overdue():
 			r.abort(store.TurnStopped, r.turn.stopNotice)
 			r.advance()
@@ -135,7 +139,7 @@ func (r *runner) run() {
 func (r *runner) retire() bool {
 	r.crew.mu.Lock()
 	defer r.crew.mu.Unlock()
-	if r.calls.Len() > 0 {
+	if r.calls.Len() > 0 || r.transcript.owed != nil && !r.crew.closed {
 		return false
 	}
 	delete(r.crew.runners, r.thread.ID)
@@ -194,6 +198,14 @@ func (r *runner) storeFailed(err error) {
 	r.abort(store.TurnFailed, &store.Notice{Text: summary, Details: err.Error(), Fault: true, Offer: store.OfferContinue})
 	_ = r.transcript.takeError() // more of the same
 	r.crew.Announce(Change{Kind: StoreFailed, Bot: r.thread.Bot, Thread: r.thread.ID, Text: summary + " " + err.Error()})
+}
+
+// catchUp writes the end of a Turn that the store has refused, if it takes that now.
+func (r *runner) catchUp() {
+	if r.transcript.owed != nil && r.transcript.writeOwed() == nil {
+		r.stalled, r.unsettled = false, true
+		r.announce(ThreadChanged)
+	}
 }
 
 func (r *runner) announce(kind ChangeKind) {

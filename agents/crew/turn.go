@@ -107,7 +107,7 @@ func (r *runner) promptTaken() {
 
 // adoptTurn records work that the Agent began by itself.
 func (r *runner) adoptTurn() {
-	if r.turn != nil {
+	if r.turn != nil || r.transcript.owed != nil {
 		return
 	}
 	id, err := r.crew.config.Store.BeginTurn(r.thread.ID)

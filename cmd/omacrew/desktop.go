@@ -5,7 +5,6 @@ import (
 	"log/slog"
 	"os"
 	"sync"
-	"time"
 
 	"omacrew/agents/control"
 	"omacrew/agents/control/client"
@@ -23,7 +22,8 @@ type presence struct {
 	tray    *tray.Tray
 	session session.Finder
 	inView  func(thread string) bool
-	started time.Time
+	// afterTurn and afterRequest are those of [notify.Config].
+	afterTurn, afterRequest int64
 	// crashReport is the one that the run before has left, if any.
 	crashReport string
 }
@@ -34,7 +34,10 @@ func (p presence) start(ctx context.Context, o options) (stop func()) {
 	var parts sync.WaitGroup
 	parts.Go(func() { p.tray.Run(ctx) })
 	parts.Go(func() {
-		notify.Run(ctx, notify.Config{Crew: p.server.Crew, Session: p.session, Open: p.server.Open, InView: p.inView, Since: p.started})
+		notify.Run(ctx, notify.Config{
+			Crew: p.server.Crew, Session: p.session, Open: p.server.Open, InView: p.inView,
+			AfterTurn: p.afterTurn, AfterRequest: p.afterRequest,
+		})
 	})
 	if o.service || os.Getenv("OMACREW_HOME") == "" { // an instance in another home is not the one that launchers mean
 		parts.Go(func() { p.serveLaunchers(ctx) })

@@ -31,7 +31,7 @@ func launch(ctx context.Context, o options) (err error) {
 		return err
 	}
 	defer func() {
-		if err != nil && !errors.As(err, new(openError)) {
+		if err != nil && !errors.Is(err, errRestart) && !errors.As(err, new(openError)) {
 			reportStartFailure(ctx, paths, o, err)
 		}
 	}()

@@ -12,6 +12,7 @@ import (
 	"omacrew/agents/agenttest"
 	"omacrew/agents/control/client"
 	"omacrew/build-aux/testbed"
+	"omacrew/computer/process"
 	"omacrew/data"
 )
 
@@ -60,7 +61,7 @@ func TestLinksFilesAndFoldersLeadToTheirPlace(t *testing.T) {
 	r.FindText("New Thread with Ada")
 	r.FindText("fresh")
 	r.must("gapplication", "action", data.AppID, "inbox")
-	r.Find("button", "Allow Once")
+	r.Find("button", "Approve")
 
 	r.must("omacrewctl", "toggle")
 	r.AwaitGone("window", "Omacrew")
@@ -150,4 +151,28 @@ func TestLogoutEndsTheAppCleanly(t *testing.T) {
 	if len(left) > 0 || slices.ContainsFunc(stored, func(file os.DirEntry) bool { return strings.HasSuffix(file.Name(), "-wal") }) {
 		t.Error("it left", fmt.Sprint(left, stored))
 	}
+}
+
+func TestTheBotsOutliveTheSessionBus(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	socket := filepath.Join(testbed.Dir(t), "bus")
+	r.env = append(r.env, "DBUS_SESSION_BUS_ADDRESS=unix:path="+socket)
+	startBus := func() *process.Process {
+		_ = os.Remove(socket)
+		bus := r.Start(nil, "dbus-daemon", "--session", "--address=unix:path="+socket)
+		r.must("sh", "-c", "until gdbus wait --session org.freedesktop.DBus; do :; done")
+		return bus
+	}
+	bus := startBus()
+	r.start()
+	r.addBot("Ada")
+	bus.Stop()
+	r.send("Without a bus")
+	r.awaitRest("You said: Without a bus")
+
+	startBus()
+	r.startWaybar()
+	r.send("With a new one")
+	r.awaitIcon("idle", idleGrey)
 }

@@ -21,6 +21,7 @@ type options struct {
 	background, headless bool
 	// service means that the session bus has started the app, and is about to call it.
 	service bool
+	restore string
 	to      client.Destination
 }
 
@@ -31,7 +32,12 @@ func main() {
 		os.Exit(2)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
-	if err = launch(ctx, o); err != nil {
+	if o.restore != "" {
+		err = restoreAlone(o.restore)
+	} else if err = launch(ctx, o); errors.Is(err, errRestart) {
+		err = restart(o)
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "omacrew:", err)
 		if o.wantsWindow() {
 			ui.ShowFailure(ctx, err) // a launcher has no terminal to show it in
@@ -42,13 +48,14 @@ func main() {
 	stop()
 }
 
-func (o options) wantsWindow() bool { return !o.background && !o.headless }
+func (o options) wantsWindow() bool { return !o.background && !o.headless && o.restore == "" }
 
 func parse(args []string) (o options, err error) {
 	flags := pflag.NewFlagSet("omacrew", pflag.ContinueOnError)
 	flags.BoolVar(&o.background, "background", false, i18n.T("start without showing the window"))
 	flags.BoolVar(&o.headless, "headless", false, i18n.T("run with no window at all, needing no display or session bus"))
 	flags.BoolVar(&o.service, "gapplication-service", false, i18n.T("start for the session bus, as its service file does"))
+	flags.StringVar(&o.restore, "restore", "", i18n.T("go back to this backup and end, as “omacrewctl restore” does"))
 	version := flags.Bool("version", false, i18n.T("print the version"))
 	flags.Usage = func() {
 		fmt.Printf("%s\n\n%s", i18n.Sprintf("Usage: %s", "omacrew [--background | --headless] [omacrew://…] [FOLDER] [FILE…]"), flags.FlagUsages())

@@ -2,12 +2,12 @@ package main
 
 import (
 	"context"
+	"errors"
 	"image"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
 	"omacrew/agents"
 	"omacrew/agents/acp"
@@ -29,12 +29,12 @@ import (
 
 // run is the life of the app, which holds the lock. Parts are closed in the reverse order of their start.
 func run(ctx context.Context, paths client.Paths, o options) error {
-	ctx, quit := context.WithCancel(ctx)
+	ctx, end := context.WithCancelCause(ctx)
+	quit := func() { end(nil) }
 	defer quit()
 	if err := startLog(paths); err != nil {
 		return err
 	}
-	started := time.Now()
 	crashReport, err := catchCrashes(paths)
 	if err != nil {
 		slog.Warn("a crash would leave no report", "error", err)
@@ -49,8 +49,12 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		return err
 	}
 	defer database.Close()
+	onDesktop := presence{session: findSession, crashReport: crashReport}
+	if onDesktop.afterTurn, onDesktop.afterRequest, err = database.LatestIDs(); err != nil {
+		return err
+	}
 
-	workspace, links := filepath.Join(paths.Data, "workspace"), filepath.Join(paths.Runtime, client.LinkFolder)
+	workspace, links := filepath.Join(paths.Data, store.WorkspaceName), filepath.Join(paths.Runtime, client.LinkFolder)
 	defer clearFolder(paths.Runtime)
 	clearFolder(paths.Runtime)
 	if err := os.MkdirAll(workspace, 0o700); err != nil {
@@ -161,7 +165,6 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	if err != nil {
 		return err
 	}
-	onDesktop := presence{session: findSession, started: started, crashReport: crashReport}
 	window = ui.New(ui.Config{
 		Services: view.Services{
 			Crew: service, Computer: screens, Schedules: schedules, Host: hostGate, ScratchDir: paths.Runtime,
@@ -171,7 +174,7 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		HasTray: func() bool { return onDesktop.tray.Hosted() }, Quit: quit,
 	})
 	server := control.Serve(listener, control.Services{
-		Crew: service, Computer: screens, Schedules: schedules, Host: hostGate, Show: window.Show, Quit: quit,
+		Crew: service, Computer: screens, Schedules: schedules, Host: hostGate, Show: window.Show, Quit: quit, Restart: func() { end(errRestart) },
 		Plugins: parts.servers, Skills: parts.skills, Accounts: parts.accounts, Slack: bridge, Integration: integrated,
 		Tools: &tools.Server{Computer: screens, Crew: service, Schedules: schedules, Host: hostGate, Slack: bridge, Version: client.Version},
 	})
@@ -198,7 +201,10 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 		opened <- err
 	}()
 	window.Run(ctx)
-	return <-opened
+	if err := <-opened; err != nil || !errors.Is(context.Cause(ctx), errRestart) {
+		return err
+	}
+	return errRestart
 }
 
 // clearFolder removes sockets and the like, which a killed app leaves behind.

@@ -80,7 +80,7 @@ func TestTheTrayAndTheBarInWaybar(t *testing.T) {
 	r.awaitIcon("needs you", needsOrange)
 	r.findPixel("the bar's own item", barYellow)
 	r.trayMenu("R&D_<b>: Run this command?")
-	r.Find("button", "Allow Once").Press()
+	r.Find("button", "Approve").Press()
 	r.awaitRest("Painted.")
 	r.Key("ctrl+w") // with a tray there is nothing to explain
 	r.AwaitGone("window", "Omacrew")

@@ -18,7 +18,7 @@ func (c *cli) screen() *cobra.Command {
 	shot := verb("shot BOT FILE", i18n.T("Save a Bot’s Screen as a full-size PNG"), 2, 2, func(args []string) error {
 		picture, err := call(client.ShootScreen, client.Target{Bot: args[0]})
 		if err == nil {
-			err = os.WriteFile(args[1], picture.PNG, 0o600)
+			err = os.WriteFile(absolute(args[1]), picture.PNG, 0o600)
 		}
 		type saved struct {
 			File string `json:"file"`

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 	"text/tabwriter"
@@ -44,10 +46,19 @@ func (c *cli) text(argument string) (string, error) {
 	return argument, nil
 }
 
-// absolute makes a path mean the same to the app, which runs in another folder and reads ~ and file:// itself.
+// absolute makes a path mean the same to the app, which runs in another folder.
 func absolute(path string) string {
-	if path == "" || path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "file://") {
-		return path
+	if path == "" {
+		return ""
+	}
+	if link, err := url.Parse(path); err == nil && strings.HasPrefix(path, "file://") {
+		path = link.Path
+	} else if below, ok := strings.CutPrefix(path+"/", "~/"); ok {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return path // the app knows it
+		}
+		path = filepath.Join(home, below)
 	}
 	if full, err := filepath.Abs(path); err == nil {
 		return full

@@ -34,14 +34,13 @@ func (n *notifier) matters() (matters []matter, err error) {
 	settings, noSettings := n.Crew.Settings()
 	requests, noRequests := n.Crew.Requests()
 	news, noNews := n.Crew.News(newsLooked)
-	since := store.Time(n.Since.UnixMilli())
 	for _, request := range requests {
-		if request.Created >= since && request.Kind != store.HostCall { // the gate shows those itself
+		if request.ID > n.AfterRequest && request.Kind != store.HostCall { // the gate shows those itself
 			matters = append(matters, n.ofRequest(request, settings))
 		}
 	}
 	for _, turn := range news {
-		if turn.Ended >= since && (turn.State == store.TurnDone || turn.State == store.TurnFailed) {
+		if turn.Turn > n.AfterTurn && (turn.State == store.TurnDone || turn.State == store.TurnFailed) {
 			matters = append(matters, n.ofTurn(turn, settings))
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"log/slog"
 	"sync"
-	"time"
 
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
@@ -27,8 +26,8 @@ type Config struct {
 	Open    func(client.Destination) error
 	// InView reports whether the person is looking at a Thread.
 	InView func(thread string) bool
-	// Since is when the app started. What is older has had its notification.
-	Since time.Time
+	// AfterTurn and AfterRequest are the latest ids of the run before, which has notified of those.
+	AfterTurn, AfterRequest int64
 }
 
 type notifier struct {

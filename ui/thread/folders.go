@@ -64,6 +64,7 @@ func (p *Pane) showMoreFolders() {
 	p.status.FolderCount.SetVisible(len(folders) > 0)
 }
 
+// Move gives the Thread another folder, whether or not it has begun.
 func (p *Pane) Move(folder string) {
 	if thread := p.thread; thread == "" {
 		p.composer.SetFolder(folder)

@@ -125,3 +125,16 @@ func AwaitExit(paths Paths) error {
 	defer folder.Close()
 	return syscall.Flock(int(folder.Fd()), syscall.LOCK_SH)
 }
+
+// AwaitRestart waits until a later run of the app answers than the one that gave a Status.
+func AwaitRestart(paths Paths, before Status) error {
+	for deadline := time.Now().Add(startTimeout); time.Now().Before(deadline); time.Sleep(dialInterval) {
+		if conn, err := Dial(paths.Socket()); err == nil {
+			status, err := GetStatus.Call(conn, None{})
+			if conn.Close(); err == nil && !status.Started.Equal(before.Started) {
+				return nil
+			}
+		}
+	}
+	return fmt.Errorf("%w; see %s", ErrNotRunning, paths.Log())
+}

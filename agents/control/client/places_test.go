@@ -13,11 +13,11 @@ import (
 
 func TestLinksAsPeopleWriteThem(t *testing.T) {
 	for link, want := range map[string]client.Destination{
-		"omacrew:": {}, "omacrew://": {}, " OmaCrew://BOT/Ada/\r\n": {Bot: "Ada"}, "omacrew:bot/A%20B": {Bot: "A B"}, "omacrew:///bot/Ada": {Bot: "Ada"}, //nolint:gocritic // the space is the point
+		"omacrew:": {}, "omacrew://": {}, "OmaCrew://BOT/Ada/": {Bot: "Ada"}, "omacrew:bot/A%20B": {Bot: "A B"}, "omacrew:///bot/Ada": {Bot: "Ada"},
 		"omacrew://thread/thr_1?entry=7": {Thread: "thr_1", Entry: 7}, "omacrew://request/4?approve=1": {Request: "4"},
 		"omacrew://page/inbox": {Page: "inbox"}, "omacrew://ask/Ada?text=Hi&clipboard=1": {Bot: "Ada", Ask: &client.Ask{}},
 	} {
-		if got, ok := client.ParseLink(link); !ok || !cmp.Equal(got, want) {
+		if got, ok := client.ParseLink(" " + link + "\r\n"); !ok || !cmp.Equal(got, want) {
 			t.Errorf("%q gave %+v, %t", link, got, ok)
 		}
 	}

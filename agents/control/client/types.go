@@ -1,5 +1,7 @@
 package client
 
+import "time"
+
 // The wire types, here and in the files beside this one, are also what `omacrewctl --json` prints. A field can be
 // added, but never changed or removed.
 
@@ -42,7 +44,9 @@ type Status struct {
 	Paused  bool   `json:"paused"`
 	Version string `json:"version,omitempty"`
 	Pid     int    `json:"pid,omitempty"`
-	State   State  `json:"state"`
+	// Started tells one run of the app from the next.
+	Started time.Time `json:"started,omitzero"`
+	State   State     `json:"state"`
 	// Summary has a line for each state that holds.
 	Summary string `json:"summary"`
 	// Working counts running Turns, Waiting open Requests, and Clients those of the Host tools.
@@ -51,6 +55,11 @@ type Status struct {
 	Clients int `json:"clients"`
 	// MaxAgents is the cap on Agents that is in force.
 	MaxAgents int `json:"max_agents,omitempty"`
+}
+
+// BackupFile has an absolute path.
+type BackupFile struct {
+	File string `json:"file"`
 }
 
 // Check is one finding of the doctor.

@@ -19,6 +19,10 @@ const (
 	// StopLatest stops the most recently active of the Threads at work, and names it.
 	StopLatest Verb[Among, Target] = "stop.latest"
 
+	Backup Verb[BackupFile, BackupFile] = "backup"
+	// Restore answers once the backup has been checked. The app then starts afresh.
+	Restore Verb[BackupFile, BackupFile] = "restore"
+
 	// ListAgents probes and lists them all, or the one that is named.
 	ListAgents   Verb[AgentRef, []Agent] = "agent.list"
 	AddAgent     Verb[NewAgent, Agent]   = "agent.add"
