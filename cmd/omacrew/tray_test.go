@@ -54,7 +54,14 @@ func (r *rig) trayMenu(item string) {
 	r.t.Helper()
 	r.ClickWith(wayland.RightButton, 16, 16)
 	r.Find("menu item", item).Press()
-	r.Key("Escape")
+	r.closeTrayMenu()
+}
+
+// closeTrayMenu clicks beside it, since the bar gets no keys.
+func (r *rig) closeTrayMenu() {
+	r.t.Helper()
+	r.Click(wideWidth/2, 16)
+	r.AwaitGone("menu item", "Quick Ask")
 }
 
 func TestTheTrayAndTheBarInWaybar(t *testing.T) {
@@ -69,6 +76,11 @@ func TestTheTrayAndTheBarInWaybar(t *testing.T) {
 	r.AwaitPicture("the bar to go", func(picture image.Image) bool { return inked(picture, idleGrey) == 0 })
 	r.startWaybar()
 	r.awaitIcon("idle, in the new bar", idleGrey)
+
+	r.ClickWith(wayland.MiddleButton, 16, 16)
+	r.awaitIcon("paused", pausedRed)
+	r.trayMenu("Resume")
+	r.awaitIcon("idle again", idleGrey)
 
 	call(r, client.EditSettings, client.SettingsEdit{HideIdleTray: new(true)})
 	r.AwaitPicture("the idle icon to hide", func(picture image.Image) bool { return inked(picture, idleGrey) == 0 })
@@ -96,21 +108,22 @@ func TestTheTrayAndTheBarInWaybar(t *testing.T) {
 	r.Find("menu item", "Latest on Your Desktop")
 	r.FindText("Client: List")
 	r.Save("tray")
-	r.Key("Escape")
-	r.AwaitGone("menu item", "Quit")
+	r.closeTrayMenu()
 
 	r.ClickWith(wayland.MiddleButton, 16, 16)
 	r.awaitIcon("paused", pausedRed)
 	r.expectReply(begin("list_windows", nil), "paused")
-	// This test is the client, so what it sends over the bus by itself may not resume.
-	if output := r.clickOverTheBus(); !strings.Contains(output, "Only the person") {
+	if output := r.clickAsAClient(); !strings.Contains(output, "Only the person") {
 		t.Errorf("a client's click gave %q", output)
 	}
 }
 
-func (r *rig) clickOverTheBus() string {
-	output, _ := r.command("sh", "-c", `item=$(gdbus call -e -d org.kde.StatusNotifierWatcher -o /StatusNotifierWatcher \
+// clickAsAClient has a second client send a middle click over the bus by itself.
+func (r *rig) clickAsAClient() string {
+	output, _ := r.command("sh", "-c", `tail -f /dev/null --pid=$$ 2>&- | "$0" mcp >/dev/null 2>&1 &
+		until "$0" status --json | grep -q '"clients":2'; do :; done
+		item=$(gdbus call -e -d org.kde.StatusNotifierWatcher -o /StatusNotifierWatcher \
 		-m org.freedesktop.DBus.Properties.Get org.kde.StatusNotifierWatcher RegisteredStatusNotifierItems | grep -o ':[0-9.]*' | head -n 1)
-		gdbus call -e -d "$item" -o /StatusNotifierItem -m org.kde.StatusNotifierItem.SecondaryActivate 0 0`).CombinedOutput()
+		gdbus call -e -d "$item" -o /StatusNotifierItem -m org.kde.StatusNotifierItem.SecondaryActivate 0 0`, testbed.Build(r.t, "cmd/omacrewctl")).CombinedOutput()
 	return string(output)
 }
