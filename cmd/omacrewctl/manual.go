@@ -70,5 +70,5 @@ func roff(text string) string {
 			escaped.WriteRune(r)
 		}
 	}
-	return escaped.String()[1:]
+	return strings.ReplaceAll(escaped.String()[1:], "\n\\&\n", "\n.PP\n")
 }
