@@ -2,6 +2,7 @@ package control
 
 import (
 	"os"
+	"runtime"
 	"strings"
 
 	"omacrew/agents"
@@ -13,6 +14,11 @@ func (s *Server) handleApp() {
 	handle(s, client.GetStatus, func(*call, client.None) (client.Status, error) { return s.Status() })
 	handle(s, client.FollowStatus, s.followStatus)
 	handle(s, client.Doctor, func(c *call, _ client.None) ([]client.Check, error) { return s.diagnose(c), nil })
+	handle(s, client.GetResources, func(*call, client.None) (client.Resources, error) {
+		var memory runtime.MemStats
+		runtime.ReadMemStats(&memory)
+		return client.Resources{Goroutines: runtime.NumGoroutine(), HeapBytes: memory.HeapAlloc}, nil
+	})
 	handle(s, client.Quit, func(*call, client.None) (client.None, error) {
 		s.Quit()
 		return client.None{}, nil

@@ -67,8 +67,8 @@ func TestADraftBelongsToItsThread(t *testing.T) {
 		t.Errorf("a deleted Thread took a draft. The files: %q", r.copies())
 	}
 	r.expectDraft(gone, store.Draft{})
-	r.expectDraft(kept, store.Draft{Text: "kept", Cursor: 1})
-	r.expectDraft(next, store.Draft{Text: "next", Cursor: 4})
+	r.expectDraft(kept, store.Draft{Bot: r.bot.ID, Text: "kept", Cursor: 1})
+	r.expectDraft(next, store.Draft{Bot: r.bot.ID, Text: "next", Cursor: 4})
 }
 
 func TestAttachmentsKeepAwkwardNames(t *testing.T) {

@@ -46,7 +46,7 @@ func Report[Q Quantity](b testing.TB, f Figure[Q]) {
 	}
 	ratio := float64(f.Value) / float64(f.Baseline)
 	comparison := fmt.Sprintf("%.2fx", ratio)
-	if _, timed := any(f.Value).(time.Duration); timed && ratio < 0.2 {
+	if _, timed := any(f.Value).(time.Duration); timed && ratio < 0.2 && ratio > 1e-4 {
 		comparison = fmt.Sprintf("%.0fx quicker", math.Floor(1/ratio))
 	}
 	verdict, target := "", "no target"

@@ -31,6 +31,16 @@ func checkRow(check client.Check) []string {
 	return []string{i18n.T("problem"), check.Name, check.Detail}
 }
 
+// resources is for the soak and for reports of a leak, so the help leaves it out.
+func (c *cli) resources() *cobra.Command {
+	command := verb("resources", "", 0, 0, func([]string) error {
+		c.json = true
+		return perform(c, client.GetResources, client.None{}, nil)
+	})
+	command.Hidden = true
+	return command
+}
+
 func (c *cli) quit() *cobra.Command {
 	return verb("quit", i18n.T("End the app, and wait until it has gone"), 0, 0, func([]string) error {
 		paths, err := client.Locate()

@@ -62,7 +62,7 @@ func asFailure(err error) error {
 
 func (c *cli) root() *cobra.Command {
 	root := group("omacrewctl", i18n.T("Work with Omacrew’s Bots from the command line"),
-		c.status(), c.doctor(), c.quit(), c.open(), c.toggle(), c.ask(), c.stop(), c.pause(),
+		c.status(), c.doctor(), c.resources(), c.quit(), c.open(), c.toggle(), c.ask(), c.stop(), c.pause(),
 		c.agent(), c.bot(), c.send(), c.thread(), c.queue(), c.native(), c.team(), c.chain(), c.usage(), c.memory(), c.news(), c.search(), c.folders(), c.settings(), c.backup(), c.restore(),
 		c.schedule(), c.inbox(), c.approve(), c.reject(), c.answer(),
 		c.screen(), c.host(), c.plugin(), c.skill(), c.account(), c.slack(), c.mcp(), c.integrate(), c.walker(),

@@ -65,6 +65,13 @@ func (p Picture) rgb(to []byte, y int) {
 	}
 }
 
+// Row returns a copy of one, as three bytes a pixel.
+func (p Picture) Row(y int) []byte {
+	row := make([]byte, 3*p.width+1)
+	p.rgb(row, y)
+	return row[:3*p.width]
+}
+
 // Shrunk returns a copy in which each square of factor by factor pixels is one.
 func (p Picture) Shrunk(factor int) (*image.RGBA, error) {
 	if err := p.checkFormat(); err != nil {

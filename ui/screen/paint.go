@@ -16,12 +16,12 @@ import (
 )
 
 func paintFrame(picture *gtk.Picture, frame vnc.Frame) {
-	paint(picture, frame.Pixels, C.GDK_MEMORY_B8G8R8X8, image.Pt(frame.Width, frame.Height), frame.Damage)
+	paint(picture, frame.Pixels, C.GDK_MEMORY_B8G8R8A8_PREMULTIPLIED, image.Pt(frame.Width, frame.Height), frame.Damage)
 }
 
 // paintImage takes a whole, opaque image.
 func paintImage(picture *gtk.Picture, from *image.RGBA) {
-	paint(picture, from.Pix, C.GDK_MEMORY_R8G8B8X8, from.Rect.Size(), from.Rect)
+	paint(picture, from.Pix, C.GDK_MEMORY_R8G8B8A8_PREMULTIPLIED, from.Rect.Size(), from.Rect)
 }
 
 func paint(picture *gtk.Picture, pixels []byte, format C.GdkMemoryFormat, size image.Point, damage image.Rectangle) {

@@ -2,11 +2,15 @@ package uitest
 
 import (
 	"bytes"
+	"context"
 	"image"
+	"image/color"
 	"image/png"
 	"os"
 	"path/filepath"
 	"time"
+
+	"omacrew/computer/wayland"
 )
 
 // picturesVariable names the folder for [Desktop.Save]. It must be absolute, and outside /tmp.
@@ -41,6 +45,46 @@ func (d *Desktop) AwaitPicture(what string, ok func(image.Image) bool) image.Ima
 		// With next to no limit this ends at the first change, or after quiet in case that has just been missed.
 		d.settle(time.Millisecond)
 	}
+}
+
+// TimeUntil acts, and returns how long it takes from then until the desktop shows a patch of a colour, at least 16
+// pixels each way.
+func (d *Desktop) TimeUntil(ink color.RGBA, act func()) time.Duration {
+	d.t.Helper()
+	camera, err := d.output.NewCamera()
+	d.check("watch the desktop", err)
+	defer camera.Close()
+	ctx, cancel := context.WithTimeout(d.t.Context(), d.patience)
+	defer cancel()
+	start := time.Now()
+	act()
+	for {
+		var took time.Duration
+		var found bool
+		if err := camera.Shoot(ctx, func(picture wayland.Picture) error {
+			took, found = time.Since(start), hasPatch(picture, ink)
+			return nil
+		}); err != nil {
+			d.fail("gave up waiting for the colour %v: %v", ink, err)
+		}
+		if found {
+			return took
+		}
+	}
+}
+
+func hasPatch(picture wayland.Picture, ink color.RGBA) bool {
+	const step, leeway = 12, 2
+	near := func(got, want uint8) bool { return max(got, want)-min(got, want) <= leeway }
+	for y := 0; y < picture.Size().Y; y += step {
+		row := picture.Row(y)
+		for x := 0; x+2 < len(row); x += 3 * step {
+			if near(row[x], ink.R) && near(row[x+1], ink.G) && near(row[x+2], ink.B) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Save writes name.png into the folder $OMACREW_TEST_PICTURES once the picture has settled. Without that

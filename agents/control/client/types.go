@@ -57,6 +57,12 @@ type Status struct {
 	MaxAgents int `json:"max_agents,omitempty"`
 }
 
+// Resources is what only the app itself can tell of its weight.
+type Resources struct {
+	Goroutines int    `json:"goroutines"`
+	HeapBytes  uint64 `json:"heap_bytes"`
+}
+
 // BackupFile has an absolute path.
 type BackupFile struct {
 	File string `json:"file"`

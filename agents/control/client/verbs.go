@@ -7,13 +7,14 @@ const Version = "0.1.0"
 
 // The verbs. A Bot is named by its name or its id.
 const (
-	GetStatus   Verb[None, Status]      = "status"
-	Doctor      Verb[None, []Check]     = "doctor"
-	Quit        Verb[None, None]        = "quit"
-	Open        Verb[Destination, None] = "open"
-	Stop        Verb[Target, None]      = "stop"
-	SetPaused   Verb[Switch, None]      = "pause"
-	TogglePause Verb[None, Switch]      = "pause.toggle"
+	GetStatus    Verb[None, Status]      = "status"
+	Doctor       Verb[None, []Check]     = "doctor"
+	GetResources Verb[None, Resources]   = "resources"
+	Quit         Verb[None, None]        = "quit"
+	Open         Verb[Destination, None] = "open"
+	Stop         Verb[Target, None]      = "stop"
+	SetPaused    Verb[Switch, None]      = "pause"
+	TogglePause  Verb[None, Switch]      = "pause.toggle"
 	// FollowStatus writes a [Status] to Stdout now and at each change, until the app ends.
 	FollowStatus Verb[None, None] = "status.follow"
 	// StopLatest stops the most recently active of the Threads at work, and names it.
