@@ -3,6 +3,7 @@
 package data
 
 import (
+	"cmp"
 	"embed"
 	"os"
 	"path/filepath"
@@ -16,5 +17,12 @@ var icons embed.FS
 
 // UnpackIcons makes a folder of the app's icons inside another.
 func UnpackIcons(parent string) (dir string, err error) {
-	return filepath.Join(parent, "icons"), os.CopyFS(parent, icons)
+	dir = filepath.Join(parent, "icons")
+	files, _ := icons.ReadDir("icons") // they are compiled in
+	err = os.Mkdir(dir, 0o700)
+	for _, file := range files {
+		icon, _ := icons.ReadFile("icons/" + file.Name())
+		err = cmp.Or(err, os.WriteFile(filepath.Join(dir, file.Name()), icon, 0o600))
+	}
+	return dir, err
 }

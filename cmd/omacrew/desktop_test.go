@@ -113,8 +113,11 @@ func TestTheWindowGrantsNothingWhileAClientHasInput(t *testing.T) {
 	r.expectReply(begin("get_screen_size", nil), "width")
 	r.FindText("Clicker has your pointer and keyboard.")
 	r.Key("ctrl+i")
-	r.Find("button", "Allow Once").Press()
-	r.FindText("Nothing can be granted while Clicker")
+	r.Find("toggle button", "Pause All Bots")
+	r.Await("the refusal", func() bool {
+		r.Find("button", "Allow Once").Press() // again, if a busy machine has missed the toast
+		return strings.Contains(r.Tree(), "Nothing can be granted while Clicker")
+	})
 	r.Save("desktop-input-held")
 
 	r.Find("button", "Pause").Press()

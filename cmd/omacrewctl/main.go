@@ -67,7 +67,7 @@ func (c *cli) root() *cobra.Command {
 		c.schedule(), c.inbox(), c.approve(), c.reject(), c.answer(),
 		c.screen(), c.host(), c.plugin(), c.skill(), c.account(), c.slack(), c.mcp(), c.integrate(), c.walker(),
 	)
-	root.Long = root.Short + ".\n\n" + i18n.T("BOT is a name or an id. TEXT may be - for standard input. A verb that needs the app starts it.")
+	root.Long = root.Short + "\n\n" + i18n.T("BOT is a name or an id. TEXT may be - for standard input. A verb that needs the app starts it.")
 	root.Version, root.SilenceErrors, root.SilenceUsage = client.Version, true, true
 	root.PersistentFlags().BoolVar(&c.json, "json", false, i18n.T("print JSON"))
 	translateHelp(root)

@@ -25,9 +25,12 @@ type item struct {
 	tray       *Tray
 	properties *prop.Properties
 	menu       *menu
+	look       look
 	// token is the bar's leave for the window to take the focus, given just before a click.
 	token atomic.Pointer[string]
 }
+
+type look struct{ icon, status, tip string }
 
 type pixmap struct {
 	Width, Height int32
@@ -56,7 +59,7 @@ func exportItem(conn *dbus.Conn, tray *Tray) (_ *item, err error) {
 	return i, errors.Join(err, conn.Export(i, itemPath, itemInterface))
 }
 
-func (i *item) show(o overview, flashing bool) {
+func (i *item) show(o overview, flashing bool) (changed bool) {
 	status, icon := "Active", iconName(string(o.State))
 	switch {
 	case flashing:
@@ -66,20 +69,24 @@ func (i *item) show(o overview, flashing bool) {
 	case o.State == client.Idle && o.hideIdle:
 		status = "Passive"
 	}
-	// A signal fails only with the connection, which the Tray notices.
-	if i.properties.GetMust(itemInterface, "IconName") != icon {
-		i.properties.SetMust(itemInterface, "IconName", icon)
-		_ = i.conn.Emit(itemPath, itemInterface+".NewIcon")
-	}
-	if i.properties.GetMust(itemInterface, "Status") != status {
-		i.properties.SetMust(itemInterface, "Status", status)
-		_ = i.conn.Emit(itemPath, itemInterface+".NewStatus", status)
-	}
-	if tip := (toolTip{Title: "Omacrew", Text: html.EscapeString(o.Summary)}); i.properties.GetMust(itemInterface, "ToolTip").(toolTip).Text != tip.Text {
-		i.properties.SetMust(itemInterface, "ToolTip", tip)
-		_ = i.conn.Emit(itemPath, itemInterface+".NewToolTip")
-	}
 	i.menu.show(i.tray.entries(o))
+	next := look{icon, status, html.EscapeString(o.Summary)}
+	if next == i.look {
+		return false
+	}
+	i.look = next
+	i.properties.SetMust(itemInterface, "IconName", icon)
+	i.properties.SetMust(itemInterface, "Status", status)
+	i.properties.SetMust(itemInterface, "ToolTip", toolTip{Title: "Omacrew", Text: next.tip})
+	i.announce()
+	return true
+}
+
+func (i *item) announce() {
+	// A signal fails only with the connection, which the Tray notices.
+	_ = i.conn.Emit(itemPath, itemInterface+".NewIcon")
+	_ = i.conn.Emit(itemPath, itemInterface+".NewStatus", i.look.status)
+	_ = i.conn.Emit(itemPath, itemInterface+".NewToolTip")
 }
 
 // perform acts only for the person, since any program on the bus can send a click.

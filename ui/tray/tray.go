@@ -20,6 +20,8 @@ const (
 	watcher = "org.kde.StatusNotifierWatcher"
 	// flashTime is how long the icon shows that a Host tool was called.
 	flashTime = 700 * time.Millisecond
+	// repeatAfter is when a change is announced once more. Waybar drops a signal that comes while it reads the last.
+	repeatAfter = time.Second
 )
 
 // App is what the tray shows and acts on beside the crew.
@@ -87,7 +89,7 @@ func (t *Tray) serve(ctx context.Context, changes *crew.Subscription) error {
 		return err
 	}
 
-	var flashEnds <-chan time.Time
+	var flashEnds, repeat <-chan time.Time
 	shown := t.read()
 	item.show(shown, false)
 	t.register(conn)
@@ -98,6 +100,9 @@ func (t *Tray) serve(ctx context.Context, changes *crew.Subscription) error {
 				return errors.New("the session bus has gone")
 			}
 			t.register(conn)
+			continue
+		case <-repeat:
+			item.announce()
 			continue
 		case <-flashEnds:
 			flashEnds = nil
@@ -110,7 +115,9 @@ func (t *Tray) serve(ctx context.Context, changes *crew.Subscription) error {
 				flashEnds = time.After(flashTime)
 			}
 		}
-		item.show(shown, flashEnds != nil)
+		if item.show(shown, flashEnds != nil) {
+			repeat = time.After(repeatAfter)
+		}
 	}
 }
 
