@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -41,7 +42,7 @@ func newPermissions(views *view.Context) *permissions {
 		row := &toolRow{}
 		view.Build("desktop-tool.ui", row)
 		row.Root.SetTitle(tool.Title)
-		row.Root.SetSubtitle(tool.Name)
+		row.Root.SetSubtitle(strings.ReplaceAll(tool.Name, "_", "_\u200b")) // so that it wraps between its words
 		view.SetName(row.Choice, tool.Title)
 		row.Choice.ConnectActive(func() {
 			if chosen := int(row.Choice.Active()); chosen < len(host.Permissions) {
