@@ -10,8 +10,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/google/renameio/v2"
+
+	"omacrew/resources/i18n"
 )
 
 // The names in a backup, which is a ZIP file. The last two are also those in the data folder.
@@ -29,6 +32,9 @@ type manifest struct {
 // Backup writes the database as it is at one moment, and its attachments, to a file that only the person can read.
 // Writers go on meanwhile. The file is replaced only by a complete backup.
 func (r *Reader) Backup(path string) error {
+	if r.isDatabaseFile(path) {
+		return i18n.Errorf("“%s” is Omacrew’s own database.", path)
+	}
 	scratch, err := os.MkdirTemp(r.dir, scratchPrefix)
 	if err != nil {
 		return err
@@ -62,6 +68,14 @@ func (r *Reader) Backup(path string) error {
 		return err
 	}
 	return file.CloseAtomicallyReplace()
+}
+
+// isDatabaseFile reports whether a path names the database or one of its journals, which need not exist yet.
+func (r *Reader) isDatabaseFile(path string) bool {
+	folder, noFolder := os.Stat(filepath.Dir(path))
+	ours, noOurs := os.Stat(r.dir)
+	name := filepath.Base(path)
+	return noFolder == nil && noOurs == nil && os.SameFile(folder, ours) && (name == databaseName || strings.HasPrefix(name, databaseName+"-"))
 }
 
 func addFile(archive *zip.Writer, dir, name string) error {
