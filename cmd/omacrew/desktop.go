@@ -54,11 +54,14 @@ func (p presence) start(ctx context.Context, o options) (stop func()) {
 }
 
 func (p presence) serveLaunchers(ctx context.Context) {
-	conn, err := activation.Serve(ctx, p.session(), func(pid int, to client.Destination) error {
-		if err := p.server.Admit(pid, false); err != nil {
-			return err
+	conn, err := activation.Serve(ctx, p.session(), func(pid int, to client.Destination, err error) error {
+		if refusal := p.server.Admit(pid, false); refusal != nil {
+			return refusal
 		}
-		return tellIfFailed(ctx, p.session(), p.server.Open(to))
+		if err == nil {
+			err = p.server.Open(to)
+		}
+		return tellIfFailed(ctx, p.session(), err)
 	})
 	if err != nil {
 		slog.Info("launchers cannot reach the app over the session bus", "error", err)

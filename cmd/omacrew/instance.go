@@ -112,12 +112,14 @@ func passOnOneCall(ctx context.Context, app *client.Conn) error {
 	ctx, cancel := context.WithTimeout(ctx, handoverTimeout)
 	defer cancel()
 	desktop := session.Discover(os.Environ())
-	bus, err := activation.Serve(ctx, desktop, func(pid int, to client.Destination) error {
+	bus, err := activation.Serve(ctx, desktop, func(pid int, to client.Destination, err error) error {
 		defer time.AfterFunc(time.Second, cancel) // by when the answer is on its way
 		if _, isBot := process.Owner(pid); isBot {
 			return i18n.Errorf("Only the person can do that, and this program was started by a Bot.")
 		}
-		_, err := client.Open.Call(app, to)
+		if err == nil {
+			_, err = client.Open.Call(app, to)
+		}
 		return tellIfFailed(ctx, desktop, err)
 	})
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/build-aux/testbed"
 	"omacrew/computer/host/session"
+	"omacrew/data"
 )
 
 const askingExtension = `export default (pi) => pi.on("tool_call", async (event, ctx) => {
@@ -164,4 +165,16 @@ func TestAFailedStartAndACrashAreReported(t *testing.T) {
 	if log, _ := os.ReadFile(r.paths.Log()); len(old) != 1 || strings.Contains(string(log), "an old line") {
 		t.Errorf("the old logs are %q, and the new one has %d bytes", old, len(log))
 	}
+}
+
+func TestALinkThatALauncherCannotOpenIsReported(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	server := r.startMako()
+	r.startInBackground("--gapplication-service")
+	r.must("gdbus", "wait", "--session", data.AppID)
+	if r.command("gapplication", "launch", data.AppID, "omacrew://nowhere").Run() == nil {
+		t.Error("the launcher heard of no failure")
+	}
+	server.awaitText("Omacrew could not open that", "omacrew://nowhere")
 }

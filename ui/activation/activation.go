@@ -13,8 +13,8 @@ import (
 	"omacrew/resources/i18n"
 )
 
-// Opener shows a Destination for the process that has asked.
-type Opener func(pid int, to client.Destination) error
+// Opener shows a Destination for the process that has asked. It also hears of a call that names none, and why.
+type Opener func(pid int, to client.Destination, unreadable error) error
 
 // Serve takes the app's name on the bus, or waits in line for it, until the connection is closed.
 func Serve(ctx context.Context, s session.Session, open Opener) (*dbus.Conn, error) {
@@ -56,13 +56,10 @@ func (a application) ActivateAction(sender dbus.Sender, name string, _ []dbus.Va
 
 func (a application) Open(sender dbus.Sender, uris []string, platform platformData) *dbus.Error {
 	pid, err := session.Caller(a.conn, sender)
-	var to client.Destination
 	if err == nil {
-		to, err = Parse(uris)
-	}
-	if err == nil {
+		to, unreadable := Parse(uris)
 		to.Token, _ = platform["activation-token"].Value().(string)
-		err = a.open(pid, to)
+		err = a.open(pid, to, unreadable)
 	}
 	if err != nil {
 		return dbus.MakeFailedError(err)

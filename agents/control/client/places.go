@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // Destination says what the window is to show. With nothing set it stays where it is. None of it sends or approves.
@@ -48,7 +49,8 @@ func ParseLink(link string) (to Destination, ok bool) {
 		return to, false
 	}
 	kind, name, _ := strings.Cut(strings.Trim(cmp.Or(parsed.Opaque, parsed.Host+parsed.EscapedPath()), "/"), "/")
-	if name, err = url.PathUnescape(name); err != nil {
+	// Errors quote the name, and the session bus carries neither invalid UTF-8 nor NUL.
+	if name, err = url.PathUnescape(name); err != nil || !utf8.ValidString(name) || strings.ContainsRune(name, 0) {
 		return to, false
 	}
 	switch strings.ToLower(kind) {

@@ -21,7 +21,7 @@ func TestLinksAsPeopleWriteThem(t *testing.T) {
 			t.Errorf("%q gave %+v, %t", link, got, ok)
 		}
 	}
-	for _, link := range []string{"", "Ada", "https://bot/Ada", "omacrew://bot", "omacrew://send/Ada", "omacrew://bot/%zz", "omacrew:bot/%zz"} {
+	for _, link := range []string{"", "Ada", "https://bot/Ada", "omacrew://bot", "omacrew://send/Ada", "omacrew://bot/%zz", "omacrew:bot/%zz", "omacrew://bot/%ff", "omacrew://page/a%00b"} {
 		if got, ok := client.ParseLink(link); ok {
 			t.Errorf("%q gave %+v", link, got)
 		}
