@@ -29,14 +29,14 @@ type Server struct {
 	// Tools are those that it had when it was last reached, and Problem is its last error.
 	Tools   []store.MCPTool
 	Problem string
-	// Service means that it comes with a connected account, and SignedIn that the person has signed in to it.
-	Service, SignedIn bool
+	// Service means that it comes with a connected account.
+	Service bool
 }
 
 func (s *Service) describe(from *source) Server {
 	server := Server{
 		MCPServer: from.MCPServer, State: Ready, Tools: from.catalog.Tools, Problem: from.catalog.Problem,
-		Service: from.account != "", SignedIn: s.accountOf(from) != "",
+		Service: from.account != "",
 	}
 	switch {
 	case from.Disabled:
