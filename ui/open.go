@@ -36,7 +36,7 @@ func (w *window) goTo(to client.Destination) {
 		}
 	}
 	switch {
-	case to.Page != "":
+	case to.Page != "" && to.Folder == "" && len(to.Files) == 0:
 		w.showPage(to.Page)
 	case to.Bot == "" && (to.Folder != "" || len(to.Files) > 0):
 		w.withBot(func(bot, thread string) {

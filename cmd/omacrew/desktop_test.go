@@ -105,19 +105,16 @@ func TestTheWindowGrantsNothingWhileAClientHasInput(t *testing.T) {
 	r := startWithBot(t)
 	call(r, client.EditHost, client.HostEdit{Tool: "get_screen_size", Permission: "allow"})
 	begin := r.attach("Clicker")
-	reading := begin("read_clipboard", nil)
-	r.FindText("Clicker needs you")
+	reading := r.attach("Reader")("read_clipboard", nil) // one that asks gives up the input
+	r.FindText("Reader needs you")
 	if !r.Find("text box", "Message").Focused() {
 		t.Error("the Request took the focus")
 	}
 	r.expectReply(begin("get_screen_size", nil), "width")
 	r.FindText("Clicker has your pointer and keyboard.")
 	r.Key("ctrl+i")
-	r.Find("toggle button", "Pause All Bots")
-	r.Await("the refusal", func() bool {
-		r.Find("button", "Allow Once").Press() // again, if a busy machine has missed the toast
-		return strings.Contains(r.Tree(), "Nothing can be granted while Clicker")
-	})
+	r.Find("button", "Allow Once").Press()
+	r.FindText("Nothing can be granted while Clicker")
 	r.Save("desktop-input-held")
 
 	r.Find("button", "Pause").Press()

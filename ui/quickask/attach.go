@@ -30,6 +30,10 @@ func (q *Window) onceActive(f func()) {
 
 // attachRegion steps out of the picture while the person chooses.
 func (q *Window) attachRegion() {
+	if q.composer.Dictating() {
+		view.Toast(q.Window, i18n.T("Finish or cancel dictating first."))
+		return
+	}
 	q.Window.SetVisible(false)
 	view.Async(q.views, captureRegion, func(png []byte, err error) {
 		q.Window.Present()

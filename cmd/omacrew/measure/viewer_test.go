@@ -62,7 +62,9 @@ func (r screenRig) otherWayVNC(display int) (end func() (printed string)) {
 	}
 }
 
-func dialDisplay(display int) (net.Conn, error) { return net.Dial("tcp", fmt.Sprint("127.0.0.1:", 5900+display)) }
+func dialDisplay(display int) (net.Conn, error) {
+	return net.Dial("tcp", fmt.Sprint("127.0.0.1:", 5900+display))
+}
 
 // gvncviewer fills the monitor with Ada's Screen, in place of our window.
 func (r screenRig) gvncviewer() (pid int, end func()) {
