@@ -15,6 +15,7 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/data"
 	"omacrew/resources/i18n"
+	"omacrew/store"
 	"omacrew/ui/adw"
 	"omacrew/ui/quickask"
 	"omacrew/ui/view"
@@ -128,8 +129,22 @@ func (a *App) show(app adw.Application, to client.Destination) {
 	a.quickAsk.Present(to)
 }
 
+// orLatest gives the first window its Thread at once, which it would otherwise learn of only through the sidebar.
+func (a *App) orLatest(to client.Destination) client.Destination {
+	if to.Bot != "" || to.Page != "" || to.Folder != "" || to.Ask != nil {
+		return to
+	}
+	bots, _ := a.config.Crew.BotSummaries() // the sidebar reports a failure
+	if bots = slices.DeleteFunc(bots, func(bot store.BotSummary) bool { return bot.Worker }); len(bots) > 0 {
+		to.Bot = latestOf(bots).ID
+		thread, _ := a.config.Crew.LatestThread(to.Bot, "", false) // it may have none
+		to.Thread = thread.ID
+	}
+	return to
+}
+
 func (a *App) runWindows(ctx context.Context, first client.Destination) {
-	look := readLook(a.config.IconDir)
+	look, first := readLook(a.config.IconDir), a.orLatest(first)
 	views := view.NewContext(a.config.Services)
 	defer views.Close()
 

@@ -165,7 +165,8 @@ func (c *Crew) DefaultAgent() string {
 	return known[max(best, 0)].ID
 }
 
-var agentID = regexp.MustCompile(`^[\pL\pN][\pL\pN ._+-]{0,39}$`)
+// agentID is compiled on first need, since that takes milliseconds.
+var agentID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN][\pL\pN ._+-]{0,39}$`) })
 
 // AddAgent adds an ACP program under a name that is also its id, and probes it. Adding a name again changes its
 // command.
@@ -173,7 +174,7 @@ func (c *Crew) AddAgent(ctx context.Context, name string, command []string) (Age
 	name = oneLine(name)
 	former, missing := c.agent(name)
 	switch {
-	case !agentID.MatchString(name):
+	case !agentID().MatchString(name):
 		return AgentInfo{}, i18n.Errorf("An Agent’s name has up to 40 letters, digits, spaces, dots and dashes.")
 	case len(command) == 0 || strings.TrimSpace(command[0]) == "":
 		return AgentInfo{}, i18n.Errorf("An Agent needs a command.")

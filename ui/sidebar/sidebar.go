@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/crew"
@@ -21,6 +22,9 @@ import (
 const threadsAtFirst, threadsMore = 6, 30
 
 const workersListed = 5
+
+// rowsAtFirst is about a screenful. The rest follows after that many milliseconds, so that the Thread is painted first.
+const rowsAtFirst, restAfter = 20, 400
 
 // Sidebar is the pane.
 type Sidebar struct {
@@ -39,6 +43,8 @@ type Sidebar struct {
 	// page is the name of the page that is shown in place of the chosen Thread, if any.
 	page  string
 	limit int
+	// whole means that the time for only the first rows is over.
+	whole bool
 }
 
 // Events is what a Sidebar tells its window. An empty thread stands for a Bot's own row.
@@ -95,6 +101,10 @@ func New(views *view.Context, events Events) *Sidebar {
 		}
 	})
 	s.Refresh()
+	glib.TimeoutAdd(restAfter, func() {
+		s.whole = true
+		s.Refresh()
+	})
 	return s
 }
 
@@ -209,6 +219,9 @@ func (s *Sidebar) show(l listing, err error) {
 		items = append(items, workerItems(l.workers, bot.ID)...)
 	}
 
+	if !s.whole {
+		items = items[:min(len(items), rowsAtFirst)]
+	}
 	var selected *gtk.ListBoxRow
 	for i, r := range s.rows.Set(view.Keys(items, item.place)) {
 		r.show(items[i])

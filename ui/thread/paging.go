@@ -16,6 +16,8 @@ const (
 	// maxRows while the reader is elsewhere.
 	pageSize = 30
 	maxRows  = 6 * pageSize
+	// firstPageSize is for the first Thread of a window, for which no widget can be recycled.
+	firstPageSize = 10
 	// loadAhead is how near, in pixels, the reader gets to the first or last row before more are read.
 	loadAhead = 600
 )
@@ -41,6 +43,8 @@ type need struct {
 
 type page struct {
 	need
+	// size is that of a fresh page at the end.
+	size    int
 	entries []store.Entry
 	// atStart and atEnd are known only for an edge that the page lies at.
 	atStart, atEnd bool
@@ -89,7 +93,10 @@ type span struct{ first, last int64 }
 
 func (t *transcript) prepare() func() (page, error) {
 	service, thread := t.views.Crew, t.thread
-	p := page{need: t.wanted}
+	p := page{need: t.wanted, size: pageSize}
+	if !t.warm {
+		p.size = firstPageSize
+	}
 	t.wanted = need{}
 	shown := span{0, store.Latest}
 	if len(t.rows) > 0 {
@@ -117,7 +124,7 @@ func (p *page) read(service *crew.Crew, thread string, shown span) (err error) {
 	}
 	switch {
 	case p.page == afresh && p.around == 0:
-		before(store.Latest, pageSize)
+		before(store.Latest, p.size)
 		p.atEnd = true
 		return err
 	case p.page == afresh:
@@ -146,6 +153,7 @@ func (t *transcript) apply(p page, err error) {
 		return
 	}
 	if p.page == afresh {
+		t.warm = true
 		t.removeRows(0, len(t.rows))
 	}
 	if p.page == afresh || p.page == earlier {

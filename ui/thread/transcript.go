@@ -40,6 +40,8 @@ type transcript struct {
 	wanted    need
 	paging    bool
 	arranging bool
+	// warm means that a Thread has been shown.
+	warm bool
 }
 
 func newTranscript(views *view.Context, reachedEnd func()) *transcript {
