@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"omacrew/agents/agenttest/apptest"
 	"omacrew/build-aux/figure"
 	"omacrew/build-aux/testbed"
@@ -111,23 +113,36 @@ type usage struct {
 	wakeUps int
 }
 
-func usageOf(pid int) (total usage) {
+// busyTime includes the threads that have ended.
+func (r rig) busyTime(pid int) time.Duration {
+	const schedulerClock = 2 // as clock_getcpuclockid makes it
+	var spent unix.Timespec
+	r.check(unix.ClockGettime(^int32(pid)<<3|schedulerClock, &spent))
+	return time.Duration(spent.Nano())
+}
+
+// wakeUps has how often each thread has run.
+func wakeUps(pid int) map[string]int {
+	counts := map[string]int{}
 	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
 	for _, thread := range threads {
-		var busy, waited, slices int
-		numbers, _ := os.ReadFile(thread) // one that has ended counts for nothing
-		_, _ = fmt.Sscan(string(numbers), &busy, &waited, &slices)
-		total.busy, total.wakeUps = total.busy+time.Duration(busy), total.wakeUps+slices
+		var busy, waited, count int
+		numbers, _ := os.ReadFile(thread) // it may just have ended
+		_, _ = fmt.Sscan(string(numbers), &busy, &waited, &count)
+		counts[thread] = count
 	}
-	return total
+	return counts
 }
 
 // usageOver is what a process uses in the next while.
-func usageOver(pid int, while time.Duration) usage {
-	before := usageOf(pid)
+func (r rig) usageOver(pid int, while time.Duration) (used usage) {
+	busy, woken := r.busyTime(pid), wakeUps(pid)
 	time.Sleep(while)
-	after := usageOf(pid)
-	return usage{after.busy - before.busy, after.wakeUps - before.wakeUps}
+	used.busy = r.busyTime(pid) - busy
+	for thread, count := range wakeUps(pid) {
+		used.wakeUps += max(count-woken[thread], 0)
+	}
+	return used
 }
 
 // memoryOf reads one line of the kernel's summary, such as Pss.

@@ -91,7 +91,7 @@ func BenchmarkSoak(b *testing.B) {
 			}
 		}
 	}
-	b.Logf("%d rounds: %v", len(samples), samples)
+	b.Logf("%d rounds", len(samples))
 	reportFlat(b, "memory", samples, func(h holdings) figure.Bytes { return h.memory })
 	reportFlat(b, "goroutines", samples, func(h holdings) count { return h.goroutines })
 	reportFlat(b, "descriptors", samples, func(h holdings) count { return h.descriptors })

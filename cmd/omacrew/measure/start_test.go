@@ -65,7 +65,7 @@ func BenchmarkFigureIdle(b *testing.B) {
 		_, end := r.show(cmd, ink)
 		defer end()
 		time.Sleep(settling)
-		used := usageOver(cmd.Process.Pid, while)
+		used := r.usageOver(cmd.Process.Pid, while)
 		return memoryOf(cmd.Process.Pid, "Pss"), used
 	}
 	empty, _ := rest(r.emptyWindow()(), windowWhite, 0)

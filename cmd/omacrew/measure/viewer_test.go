@@ -131,17 +131,17 @@ func BenchmarkFigureScrolling(b *testing.B) {
 	r.fillTheMonitor()
 	time.Sleep(3 * time.Second)
 	app := r.pid()
-	shown := usageOver(app, while)
+	shown := r.usageOver(app, while)
 	r.hideOurWindow()
 	time.Sleep(3 * time.Second)
-	hidden := usageOver(app, while)
+	hidden := r.usageOver(app, while)
 	for _, command := range testbed.Processes() {
 		if strings.HasPrefix(command, "wayvnc") {
 			b.Error("WayVNC runs for a hidden viewer")
 		}
 	}
 	other, end := r.gvncviewer()
-	theirs := usageOver(other, while)
+	theirs := r.usageOver(other, while)
 	end()
 	figure.Report(b, figure.Figure[time.Duration]{
 		Name: "processor time to show 15 s of a scrolling page", Value: shown.busy, BaselineName: "gvncviewer", Baseline: theirs.busy, Target: figure.Within(1),
@@ -165,10 +165,13 @@ func (r screenRig) countFrames(while time.Duration) (offered, taken frames) {
 	r.check(err)
 	time.AfterFunc(while, func() { client.Close() })
 	r.check(client.Run(func() { client.Take(func(vnc.Frame) { taken++ }) }))
-	time.Sleep(1500 * time.Millisecond) // WayVNC reports once a second
-	for _, line := range captured.FindAllStringSubmatch(end(), -1) {
-		n, _ := strconv.Atoi(line[1])
+	// WayVNC reports once a second, and captures whether or not a client is there.
+	_, printed, _ := strings.Cut(end(), "Choosing raw encoding")
+	printed, _, _ = strings.Cut(printed, "Closing client connection")
+	seconds := captured.FindAllStringSubmatch(printed, -1)
+	for _, second := range seconds {
+		n, _ := strconv.Atoi(second[1])
 		offered += frames(n)
 	}
-	return offered, taken
+	return offered * frames(while/time.Second) / frames(max(len(seconds), 1)), taken
 }
