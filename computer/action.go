@@ -220,7 +220,7 @@ func (planner) readClipboard(Action) (step, error) {
 
 func (planner) writeClipboard(a Action) (step, error) {
 	if len(a.Text) > wayland.MaxClipboard {
-		return step{}, fmt.Errorf("text must be at most %d MB", wayland.MaxClipboard>>20)
+		return step{}, fmt.Errorf("text must be at most %d MiB", wayland.MaxClipboard>>20)
 	}
 	return step{run: func(ctx context.Context, b *batch) error {
 		return b.screen.desktop.clipboard.Set(ctx, wayland.TextContent(a.Text), nil)

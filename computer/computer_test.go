@@ -143,7 +143,7 @@ func TestInvalidBatchesDoNothing(t *testing.T) {
 		"reaches off":          {Action: "zoom", X: new(1900), Y: new(1), Width: 21, Height: 1},
 		"seconds must":         {Action: "wait", Seconds: computer.MaxWait + 1},
 		"it needs window":      {Action: "close_window"},
-		"at most 16 MB":        writeClipboard(strings.Repeat("a", wayland.MaxClipboard+1)),
+		"at most 16 MiB":       writeClipboard(strings.Repeat("a", wayland.MaxClipboard+1)),
 		"it needs app":         openApp(""),
 	} {
 		_, err := r.Act(bounded(t), "ada", []computer.Action{screenshot, action})

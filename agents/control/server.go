@@ -184,7 +184,7 @@ func readCall(conn net.Conn) (request client.Call, err error) {
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, maxCall)
 	if !lines.Scan() && errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return request, i18n.Errorf("The call is larger than %d MB.", maxCall>>20)
+		return request, i18n.Errorf("The call is larger than %d MiB.", maxCall>>20)
 	}
 	if err := json.Unmarshal(lines.Bytes(), &request); err != nil {
 		return request, i18n.Errorf("The call is not valid JSON: %w", err)

@@ -79,7 +79,7 @@ func (c *Crew) Send(outgoing Outgoing) (store.Message, error) {
 
 func messageText(typed string) (string, error) {
 	if len(typed) > MaxMessageSize {
-		return "", i18n.Errorf("A Message can hold at most %d MB of text. Attach it as a file instead.", MaxMessageSize>>20)
+		return "", i18n.Errorf("A Message can hold at most %d MiB of text. Attach it as a file instead.", MaxMessageSize>>20)
 	}
 	return tidyText(typed), nil
 }

@@ -54,7 +54,7 @@ func TestARefusedMessageStoresNothing(t *testing.T) {
 		"not an ordinary file":  {Bot: "Ada", Files: []string{good, pipe}},
 		"larger than 100 MB":    {Bot: "Ada", Files: []string{good, huge}},
 		"is empty":              {Bot: "Ada", Text: "\uFEFF \r\n\u00a0"},
-		"at most 4 MB":          {Bot: "Ada", Text: strings.Repeat("x", crew.MaxMessageSize+1)},
+		"at most 4 MiB":         {Bot: "Ada", Text: strings.Repeat("x", crew.MaxMessageSize+1)},
 		"no Bot named “Eve”":    {Bot: "Eve", Text: "Hello"},
 		"no Thread “thr_x”":     {Bot: "Ada", Thread: "thr_x", Text: "Hello"},
 	} {

@@ -43,7 +43,7 @@ func (c *Crew) EditSettings(edit func(*store.Settings)) (store.Settings, error) 
 	}
 	settings.ProjectRoots = roots
 	if settings.ReplayMB < 0 || settings.ReplayMB > MaxReplayMB {
-		return settings, i18n.Errorf("Replays can take from 0 to %d MB.", MaxReplayMB)
+		return settings, i18n.Errorf("Replays can take from 0 to %d MiB.", MaxReplayMB)
 	}
 	switch {
 	case settings.MaxAgents < 0 || settings.MaxAgents > MostAgents:

@@ -129,7 +129,7 @@ func (r *runner) settle() {
 	case turn.State == store.TurnFailed:
 		r.report(worker, store.WorkerFailed, outcome.Fault+"\n\n"+outcome.Text)
 	case turn.State == store.TurnInterrupted:
-		r.report(worker, store.WorkerFailed, i18n.T("Omacrew closed before it had finished. A message makes it go on.")+"\n\n"+outcome.Text)
+		r.report(worker, store.WorkerFailed, i18n.T("Omacrew closed before it had finished. A Message makes it go on.")+"\n\n"+outcome.Text)
 	default:
 		r.report(worker, store.WorkerStopped, outcome.Text)
 	}

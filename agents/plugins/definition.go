@@ -50,7 +50,7 @@ func tidy(server *mcpjson.Server) error {
 	}
 	switch {
 	case len(all) > maxDefinition:
-		return i18n.Errorf("A server’s settings can take at most %d KB.", maxDefinition>>10)
+		return i18n.Errorf("A server’s settings can take at most %d KiB.", maxDefinition>>10)
 	case strings.ContainsRune(all, 0):
 		return i18n.Errorf("Its settings have a NUL character.")
 	}

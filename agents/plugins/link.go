@@ -125,7 +125,7 @@ func (l *link) readCatalog() error {
 		}
 		size += len(known.Name) + len(known.Description) + len(known.Input) + len(known.Annotations)
 		if catalog.Tools = append(catalog.Tools, known); len(catalog.Tools) > maxTools || size > maxCatalog {
-			return i18n.Errorf("It offers more than %d tools, or %d MB of them.", maxTools, maxCatalog>>20)
+			return i18n.Errorf("It offers more than %d tools, or %d MiB of them.", maxTools, maxCatalog>>20)
 		}
 	}
 	l.service.learn(l.from, func(known *store.MCPCatalog) { *known = catalog })

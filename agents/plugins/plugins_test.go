@@ -90,7 +90,7 @@ func TestABrokenServerSaysWhyWithoutItsSecrets(t *testing.T) {
 	}
 	for entry, why := range map[string]string{
 		`{"url": "example.org/mcp"}`: "begins with https://", `{"url": "http://x", "headers": {"A": "b\nc"}}`: "line break",
-		`{"command": "x", "env": {"A=planted": ""}}`: "name of a variable", `{"command": "x", "args": ["` + strings.Repeat("x", 200<<10) + `"]}`: "100 KB",
+		`{"command": "x", "env": {"A=planted": ""}}`: "name of a variable", `{"command": "x", "args": ["` + strings.Repeat("x", 200<<10) + `"]}`: "100 KiB",
 	} {
 		r.expect(fmt.Sprint(must(r.Import(t.Context(), `{"it": `+entry+`}`))[0].Err), why, "!planted")
 	}

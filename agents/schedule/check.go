@@ -75,7 +75,7 @@ func checkCommand(ctx context.Context, spec process.Spec) (finding, error) {
 		return finding{}, err
 	}
 	if len(output) > maxOutput {
-		return finding{}, i18n.Errorf("The check printed more than %d MB.", maxOutput>>20)
+		return finding{}, i18n.Errorf("The check printed more than %d MiB.", maxOutput>>20)
 	}
 	status, shown := 0, string(output)
 	if len(shown) > maxReport {

@@ -42,7 +42,7 @@ func TestACheckSkipsTheModel(t *testing.T) {
 }
 
 func TestACheckIsBounded(t *testing.T) {
-	for line, note := range map[string]string{"sleep 1000": "longer than", "yes": "more than 1 MB"} {
+	for line, note := range map[string]string{"sleep 1000": "longer than", "yes": "more than 1 MiB"} {
 		t.Run(line, func(t *testing.T) {
 			r := newRig(t)
 			if line != "yes" {

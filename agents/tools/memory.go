@@ -15,7 +15,7 @@ import (
 func (s *Server) memoryTools() []tool {
 	return []tool{
 		plainTool(0, "memory",
-			"Edit your Memory: up to 16 KB of Markdown that you are given in all your Threads, and that the person can read and edit. "+
+			"Edit your Memory: up to 16 KiB of Markdown that you are given in all your Threads, and that the person can read and edit. "+
 				"Keep lasting facts and preferences there, one to a line. With only text, it is added. With old, that is replaced by text, or removed. "+
 				"With neither, nothing changes. The answer is the whole Memory.",
 			object(fields{"text": text("the new text"), "old": text("text that is in the Memory exactly once")}),

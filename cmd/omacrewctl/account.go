@@ -106,7 +106,7 @@ func (c *cli) accountSignIn(usage, summary string, again bool) *cobra.Command {
 }
 
 func (c *cli) accountSecret() (string, error) {
-	text, err := c.text("-")
+	text, err := c.text("-", secretText)
 	if err == nil && strings.TrimSpace(text) == "" {
 		err = i18n.Errorf("Standard input is empty. Secrets come from there, where other programs cannot see them.")
 	}

@@ -50,7 +50,7 @@ func (c *cli) agentEndpoint() *cobra.Command {
 	command := verb("endpoint ID URL|none", i18n.T("Give an Agent an OpenAI-compatible server, such as Ollama or llama.cpp"), 2, 2, func(args []string) (err error) {
 		endpoint.Agent, endpoint.URL = args[0], args[1]
 		if keyOnInput {
-			if endpoint.Key, err = c.text("-"); err != nil {
+			if endpoint.Key, err = c.text("-", secretText); err != nil {
 				return err
 			}
 		}

@@ -50,7 +50,7 @@ func (c *cli) reject() *cobra.Command {
 
 func (c *cli) answer() *cobra.Command {
 	return verb("answer ID TEXT", i18n.T("Answer a question"), 2, 2, func(args []string) error {
-		text, err := c.text(args[1])
+		text, err := c.text(args[1], answerText)
 		if err != nil {
 			return err
 		}

@@ -88,17 +88,17 @@ func TestOversizedInputIsRefusedUnderAMemoryCap(t *testing.T) {
 		input   io.Reader
 		refusal string
 	}{
-		{[]string{"send", "Ada", "-"}, endless{}, "The text is too long"},
-		{[]string{"send", "Ada", "-"}, letters(4<<20 + 1), "at most 4 MB of text"},
+		{[]string{"send", "Ada", "-"}, endless{}, "The Message is too long. omacrewctl reads at most 5 MiB. You can attach it as a file instead.\n"},
+		{[]string{"send", "Ada", "-"}, letters(4<<20 + 1), "at most 4 MiB of text"},
 		{[]string{"send", "Ada", "Look", "--attach", r.sparseFile("huge.bin", "")}, nil, "larger than 100 MB"},
 		{[]string{"send", "Ada", "Look", "--attach", "/dev/zero"}, nil, "not an ordinary file"},
 		{[]string{"bot", "edit", "Ada", "--avatar", r.WriteFile("huge.gif", hugePicture())}, nil, "more than 150 million pixels"},
-		{[]string{"memory", "set", "Ada", "-"}, endless{}, "The text is too long"},
+		{[]string{"memory", "set", "Ada", "-"}, endless{}, "The Memory is too long. omacrewctl reads at most 5 MiB.\n"},
 		{[]string{"memory", "set", "Ada", "-"}, letters(16<<10 + 1), "holds at most 16384"},
-		{[]string{"bot", "edit", "Ada", "--instructions", "-"}, endless{}, "The text is too long"},
+		{[]string{"bot", "edit", "Ada", "--instructions", "-"}, endless{}, "The Instructions are too long. omacrewctl reads at most 5 MiB.\n"},
 		{[]string{"bot", "edit", "Ada", "--instructions", "-"}, letters(100_001), "at most 100000 characters"},
-		{[]string{"plugin", "import", r.sparseFile("huge.json", `{"mcpServers": {`)}, nil, "The text is too long"},
-		{[]string{"plugin", "import", "-"}, letters(4<<20 + 1), "The JSON is larger than 4 MB"},
+		{[]string{"plugin", "import", r.sparseFile("huge.json", `{"mcpServers": {`)}, nil, "The JSON is too long. omacrewctl reads at most 5 MiB.\n"},
+		{[]string{"plugin", "import", "-"}, letters(4<<20 + 1), "The JSON is larger than 4 MiB"},
 		{[]string{"skill", "install", "./long"}, nil, "SKILL.md is larger than 1 MiB"},
 		{[]string{"skill", "install", "./heavy"}, nil, "at most 100 MiB"},
 		{[]string{"send", "Flood", "Speak", "--wait"}, nil, "more than 64 MiB in one piece"},
@@ -110,7 +110,7 @@ func TestOversizedInputIsRefusedUnderAMemoryCap(t *testing.T) {
 			t.Errorf("%q ended with %v and %.500q, want %q", c.args, cmd.ProcessState, printed, c.refusal)
 		}
 	}
-	r.expectContains(endlessCall(t, paths.Socket()), "The call is larger than 32 MB")
+	r.expectContains(endlessCall(t, paths.Socket()), "The call is larger than 32 MiB")
 
 	// A verb would have started another app in place of one that died.
 	if pid := apptest.JSON[status](r.App, "status").Pid; pid != app.Process.Pid {

@@ -23,7 +23,7 @@ func (c *cli) native() *cobra.Command {
 	remove := confirmed(verb("delete BOT ID --yes", i18n.T("Make the Agent delete one"), 2, 2, func(args []string) error {
 		return perform(c, client.DeleteNativeSession, ref(args), nil)
 	}))
-	command := group("native", i18n.T("Browse an Agent’s own conversations, such as ECA’s chats"), list, resume, remove)
+	command := group("native", i18n.T("Browse an Agent’s Native Sessions, such as ECA’s chats"), list, resume, remove)
 	command.PersistentFlags().StringVar(&folder, "folder", "", i18n.T("the folder, if not the Bot’s"))
 	return command
 }

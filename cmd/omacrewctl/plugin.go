@@ -61,7 +61,7 @@ func (c *cli) pluginImport() *cobra.Command {
 			defer file.Close()
 			source.in = file
 		}
-		text, err := source.text("-")
+		text, err := source.text("-", jsonText)
 		if err != nil {
 			return err
 		}
@@ -90,7 +90,7 @@ func (c *cli) pluginForm(usage, summary string, action client.Verb[client.Plugin
 		if edit.Plugin, edit.Command, edit.Folder = args[0], args[1:], absolute(edit.Folder); action == client.AddPlugin {
 			edit.Name = args[0]
 		}
-		if edit.URL, err = c.text(edit.URL); err != nil {
+		if edit.URL, err = c.text(edit.URL, addressText); err != nil {
 			return err
 		}
 		if edit.Env, edit.Headers, err = c.values(env, headers); err != nil {
@@ -128,7 +128,7 @@ func (c *cli) values(envNames, headerNames []string) (env, headers map[string]st
 	if len(names) == 0 {
 		return nil, nil, nil
 	}
-	text, err := c.text("-")
+	text, err := c.text("-", secretText)
 	lines := strings.FieldsFunc(text, func(r rune) bool { return r == '\n' || r == '\r' })
 	if err == nil && len(lines) != len(names) {
 		err = i18n.Errorf("Standard input must have one line for each of: %s", strings.Join(names, ", "))

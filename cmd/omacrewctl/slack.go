@@ -32,7 +32,7 @@ func (c *cli) slack() *cobra.Command {
 			return perform(c, client.SlackManifest, client.None{}, func(app client.SlackApp) { c.println(app.Manifest) })
 		}),
 		verb("connect BOT", i18n.T("Connect with the app’s two tokens, which are read from standard input"), 1, 1, func(args []string) error {
-			tokens, err := c.text("-")
+			tokens, err := c.text("-", secretText)
 			if err != nil {
 				return err
 			}

@@ -88,7 +88,7 @@ func (c *cli) memory() *cobra.Command {
 		return verb(usage, summary, count, count, func(args []string) error {
 			change := client.MemoryEdit{Bot: args[0], Append: add}
 			if count == 2 {
-				text, err := c.text(args[1])
+				text, err := c.text(args[1], memoryText)
 				if change.Text = &text; err != nil {
 					return err
 				}

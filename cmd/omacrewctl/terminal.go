@@ -8,42 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"text/tabwriter"
 	"unicode"
-	"unicode/utf8"
-
-	textunicode "golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
-	"omacrew/resources/i18n"
 )
-
-// maxInput is the most that is read from standard input. The app's own limits are lower.
-const maxInput = 5 << 20
 
 // cli is where the verbs read and write.
 type cli struct {
 	in   io.Reader
 	out  io.Writer
 	json bool
-}
-
-// text returns a TEXT argument, reading standard input for "-".
-func (c *cli) text(argument string) (string, error) {
-	if argument == "-" {
-		read, err := io.ReadAll(io.LimitReader(transform.NewReader(c.in, textunicode.BOMOverride(transform.Nop)), maxInput+1))
-		if err != nil {
-			return "", err
-		}
-		if len(read) > maxInput {
-			return "", i18n.Errorf("The text is too long. Attach it as a file instead.")
-		}
-		argument = string(read)
-	}
-	if !utf8.ValidString(argument) || strings.ContainsRune(argument, 0) {
-		return "", i18n.Errorf("The text is not UTF-8. Convert it with iconv, or attach it as a file.")
-	}
-	return argument, nil
 }
 
 // absolute makes a path mean the same to the app, which runs in another folder.
@@ -80,21 +52,6 @@ func show[R any](c *cli, result R, err error, plain func(R)) error {
 	encoder := json.NewEncoder(c.out)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(result)
-}
-
-// table returns a printer of one aligned line for each item.
-func table[T any](c *cli, cells func(T) []string) func([]T) {
-	return func(items []T) {
-		aligned := tabwriter.NewWriter(c.out, 0, 0, 2, ' ', 0)
-		for _, item := range items {
-			row := cells(item)
-			for i, cell := range row {
-				row[i] = strings.Join(strings.Fields(printable(cell)), " ")
-			}
-			fmt.Fprintln(aligned, strings.TrimRight(strings.Join(row, "\t"), "\t"))
-		}
-		_ = aligned.Flush()
-	}
 }
 
 func (c *cli) println(text string) { fmt.Fprintln(c.out, printable(text)) }

@@ -81,7 +81,7 @@ func (c *cli) threadCarryOn() *cobra.Command {
 
 func (c *cli) queue() *cobra.Command {
 	edit := verb("edit ID TEXT", i18n.T("Replace the text of a queued Message"), 2, 2, func(args []string) error {
-		text, err := c.text(args[1])
+		text, err := c.text(args[1], queuedText)
 		if err != nil {
 			return err
 		}

@@ -45,7 +45,7 @@ func readOMCP(path string) (config omcpConfig, err error) {
 	case err != nil:
 		return config, err
 	case len(content) > maxOMCPConfig:
-		return config, i18n.Errorf("it is larger than %d MB", maxOMCPConfig>>20)
+		return config, i18n.Errorf("it is larger than %d MiB", maxOMCPConfig>>20)
 	}
 	err = json.Unmarshal(content, &config)
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {

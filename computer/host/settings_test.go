@@ -161,7 +161,7 @@ func TestUnreadableOMCPSettingsLeadToTheStrictestProfile(t *testing.T) {
 		t.Errorf("the feed is %q", feed)
 	}
 	for content, why := range map[string]string{
-		`{"tools": `: "unexpected end", `{}`: "neither a profile nor tools", strings.Repeat(" ", 2<<20): "larger than 1 MB",
+		`{"tools": `: "unexpected end", `{}`: "neither a profile nor tools", strings.Repeat(" ", 2<<20): "larger than 1 MiB",
 		`{"tools": {"screenshot": "allow", "Screenshot": "deny"}}`: "two permissions", `{"profile": "observ"}`: "its profile “observ” is not",
 		"{\n\"profile\": \"observe\",\n}": "line 3 is not valid JSON", "": "line 1 is not valid JSON",
 	} {

@@ -178,7 +178,7 @@ func (b *Clipboard) receive(ctx context.Context, offer object, name string, room
 	case !current:
 		return nil, errors.New("the clipboard changed while it was read")
 	case len(data) > room:
-		return nil, fmt.Errorf("the clipboard holds more than %d MB", MaxClipboard>>20)
+		return nil, fmt.Errorf("the clipboard holds more than %d MiB", MaxClipboard>>20)
 	}
 	return data, err
 }

@@ -63,7 +63,9 @@ func (r *agentRow) show(agent crew.AgentInfo) {
 	r.showState()
 	r.showSteps()
 
-	abilities := strings.Join(view.Keys(agent.Abilities(), func(ability crew.Ability) string { return ability.Name }), ", ")
+	// Translators: this stands between the items of a list.
+	separator := i18n.T(", ")
+	abilities := strings.Join(view.Keys(agent.Abilities(), func(ability crew.Ability) string { return ability.Name }), separator)
 	r.AbilitiesRow.SetSubtitle(abilities)
 	r.AbilitiesRow.SetVisible(abilities != "")
 	r.TestedRow.SetVisible(agent.Readiness != "" && (agent.Tested == "" || agent.Version != "" && agent.Version != agent.Tested))
@@ -124,7 +126,7 @@ func (r *agentRow) showSteps() {
 	if r.InstallRow.SetTitle(i18n.Sprintf("Install %s", agent.Name)); agent.Readiness == agents.NoAdapter {
 		r.InstallRow.SetTitle(i18n.T("Install the Adapter"))
 	}
-	r.InstallRow.SetSubtitle(i18n.Sprintf("About %d MB, in Omacrew’s own folder", agent.InstallMB))
+	r.InstallRow.SetSubtitle(i18n.Sprintf("About %d MiB, in Omacrew’s own folder", agent.InstallMB))
 	r.Install.SetVisible(!agent.Installing)
 	r.Progress.SetVisible(agent.Installing)
 	r.Progress.SetFraction(agent.Installed)

@@ -66,6 +66,6 @@ func (d *memoryDialog) edited() {
 	d.Dialog.SetCanClose(text == d.base)
 	d.Save.SetSensitive(text != d.base)
 	d.Problem.SetRevealed(false)
-	d.Size.SetText(i18n.Sprintf("%.1f of %d KB", float64(len(text))/1024, crew.MaxMemory>>10))
+	d.Size.SetText(i18n.Sprintf("%.1f of %d KiB", float64(len(text))/1024, crew.MaxMemory>>10))
 	view.SetClass(d.Size, "error", len(text) > crew.MaxMemory)
 }

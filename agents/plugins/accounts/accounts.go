@@ -59,8 +59,8 @@ type held struct {
 	session *session
 }
 
-// ErrSignedOut says that the person has to sign in again.
-var ErrSignedOut = errors.New("the account is signed out")
+// ErrSignedOut says that the person has to sign in again. It is for matching, and its own text is never shown.
+var ErrSignedOut = errors.New("signed out")
 
 // closingGrace is how long Close waits for a refresh, whose rotated token would be lost.
 const closingGrace = 5 * time.Second

@@ -8,13 +8,16 @@ import (
 	"omacrew/store"
 )
 
-type signedOutError struct{ account Account }
+// signedOutError is [ErrSignedOut] in the person's language.
+type signedOutError string
 
-func (e signedOutError) Error() string {
-	return i18n.Sprintf("%s is signed out, until the person signs in again.", e.account.Title())
-}
+func (e signedOutError) Error() string { return string(e) }
 
 func (signedOutError) Unwrap() error { return ErrSignedOut }
+
+func signedOut(account Account) error {
+	return signedOutError(i18n.Sprintf("%s is signed out, until the person signs in again.", account.Title()))
+}
 
 // signOut raises the Request, unless the account has had a new sign-in since. It returns the error for the caller.
 func (k *Keeper) signOut(h held, reason string) error {
@@ -28,7 +31,7 @@ func (k *Keeper) signOut(h held, reason string) error {
 			slog.Error("could not store that an account is signed out", "account", now.ID, "error", err)
 		}
 	}
-	return signedOutError{h.Account}
+	return signedOut(h.Account)
 }
 
 // Decide takes the person's decision on a Request of the kind [store.SignedOut], and closes it. Approval starts the

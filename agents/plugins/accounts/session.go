@@ -110,7 +110,7 @@ func (k *Keeper) renew(h held, refused *credentials) (*credentials, error) {
 	case err != nil:
 		return nil, err
 	case now.SignedOut:
-		return nil, signedOutError{now.Account}
+		return nil, signedOut(now.Account)
 	case now.session != s:
 		return k.usable(k.life, now, nil)
 	}

@@ -32,7 +32,8 @@ func TestDiscoveryAndRegistration(t *testing.T) {
 
 	elsewhere, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, accounttest.New(t).URL+"/mcp", nil)
 	_, err := r.Authorizing("2", http.DefaultTransport).RoundTrip(elsewhere) //nolint:bodyclose // it is refused
-	r.refused(err, "The sign-in was for")
+	r.refused(err, "The sign-in was for "+r.provider.URL+", so the account is signed out.")
+	expect(t, "signed out", errors.Is(err, accounts.ErrSignedOut), true)
 	r.must(r.ForgetServer(t.Context(), "mcp_1"))
 	expect(t, "the server's account", r.OfServer("mcp_1"), "")
 	expect(t, "sign-ins in the vault", r.inVault(`"access"`), 1)

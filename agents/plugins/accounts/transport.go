@@ -60,14 +60,14 @@ func (a authorizing) sign(request *http.Request, refused *credentials) (*http.Re
 		return nil, nil, err
 	}
 	if h.SignedOut {
-		return nil, nil, signedOutError{h.Account}
+		return nil, nil, signedOut(h.Account)
 	}
 	c, err := a.keeper.usable(request.Context(), h, refused)
 	if err != nil {
 		return nil, nil, err
 	}
 	if c.Origin != "" && c.Origin != origin(request.URL) {
-		return nil, nil, i18n.Errorf("The sign-in was for %s, so %w.", c.Origin, ErrSignedOut)
+		return nil, nil, signedOutError(i18n.Sprintf("The sign-in was for %s, so the account is signed out.", c.Origin))
 	}
 	request = request.Clone(request.Context())
 	request.Header.Set("Authorization", "Bearer "+c.Access)

@@ -52,7 +52,7 @@ var fenced = regexp.MustCompile("(?s)^```[a-z5]*[ \t]*\r?\n(.*?)\\s*```$")
 // Parse returns the entries in their order. It fails only if the text as a whole is not understood.
 func Parse(text string) ([]Entry, error) {
 	if len(text) > MaxSize {
-		return nil, i18n.Errorf("The JSON is larger than %d MB.", MaxSize>>20)
+		return nil, i18n.Errorf("The JSON is larger than %d MiB.", MaxSize>>20)
 	}
 	root, err := parse(text)
 	if err != nil {

@@ -86,7 +86,7 @@ func (l *Library) begin(ctx context.Context) (_ context.Context, done func(), _ 
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.lifetime.Err() != nil {
-		return nil, nil, i18n.Errorf("Omacrew is quitting.")
+		return nil, nil, i18n.Errorf("Omacrew is closing.")
 	}
 	l.working.Add(1)
 	ctx, cancel := context.WithCancel(ctx)

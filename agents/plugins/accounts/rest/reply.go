@@ -35,7 +35,7 @@ func (c Caller) present(response *http.Response) (*mcp.CallToolResult, error) {
 	case isText(body):
 		text := c.Hide(string(body))
 		if len(text) > maxText {
-			text = fmt.Sprintf("%s\n\n[Cut after %d KB. Ask for fewer items or fields.]", text[:maxText], maxText>>10)
+			text = fmt.Sprintf("%s\n\n[Cut after %d KiB. Ask for fewer items or fields.]", text[:maxText], maxText>>10)
 		}
 		head.Text += "\n\n" + strings.ToValidUTF8(text, "")
 	case len(body) <= maxPicture && slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, kind):

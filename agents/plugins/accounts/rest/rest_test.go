@@ -121,7 +121,7 @@ func TestRequestsAndReplies(t *testing.T) {
 		{`"method":"GET","path":"/v1/go?to=/v2"`, "GET /v2 []", false},
 		{`"method":"GET","path":"/v1/go?to=` + other.URL + `/v1/x"`, "GET /v1/x []", false},
 		{`"method":"POST","body":"{}","path":"/v1/go?to=` + other.URL + `/v1/x"`, "not followed", true},
-		{`"method":"GET","path":"/v1/long"`, "é\n\n[Cut after 100 KB", false},
+		{`"method":"GET","path":"/v1/long"`, "é\n\n[Cut after 100 KiB", false},
 		{`"method":"GET","path":"/v1/picture"`, "image/png", false},
 		{`"method":"GET","path":"/v1/bytes"`, "base64:\nAAEC", false},
 		{`"method":"GET","path":"/v1/blob"`, "too large", false},
