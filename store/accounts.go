@@ -49,7 +49,7 @@ func (s *Store) PutAccount(account *Account, request *Request) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
 		err := tx.QueryRow(`REPLACE INTO accounts VALUES (nullif(?, 0), ?) RETURNING id`, account.ID, string(encoded)).Scan(&account.ID)
 		if err == nil && (request != nil || !account.SignedOut) {
-			err = withdrawSignedOut(tx, account.ID)
+			err = closeRequestsAbout(tx, SignedOut, account.ID)
 		}
 		if err == nil && request != nil {
 			_, err = openRequest(tx, *request)
@@ -61,14 +61,9 @@ func (s *Store) PutAccount(account *Account, request *Request) error {
 // DeleteAccount withdraws its Request too.
 func (s *Store) DeleteAccount(id int64) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		if err := withdrawSignedOut(tx, id); err != nil {
+		if err := closeRequestsAbout(tx, SignedOut, id); err != nil {
 			return err
 		}
 		return exec(tx, `DELETE FROM accounts WHERE id = ?`, id)
 	})
-}
-
-func withdrawSignedOut(tx *sql.Tx, account int64) error {
-	_, err := tx.Exec(`DELETE FROM requests WHERE kind = ? AND about = ?`, SignedOut, account)
-	return err
 }

@@ -72,7 +72,7 @@ func (s *Store) ResumeChain(id int64, limit int, request Request) (threads []str
 		if err := exec(tx, `UPDATE chains SET state = 'open', granted = mails - (SELECT count(*) `+parked+`) WHERE id = ?1 AND state = 'paused'`, id); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(`DELETE FROM requests WHERE kind = ? AND about = ?`, ChainLimit, id); err != nil {
+		if err := closeRequestsAbout(tx, ChainLimit, id); err != nil {
 			return err
 		}
 		threads, err = query(tx, single[string], `UPDATE messages SET parked = 0 WHERE id IN (SELECT id `+parked+` ORDER BY id LIMIT ?2) RETURNING thread`, id, limit)
@@ -105,7 +105,7 @@ func (s *Store) StopChain(id int64) (working, queued []string, err error) {
 		if err := exec(tx, `UPDATE chains SET state = 'stopped' WHERE id = ?`, id); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(`DELETE FROM requests WHERE kind = ? AND about = ?`, ChainLimit, id); err != nil {
+		if err := closeRequestsAbout(tx, ChainLimit, id); err != nil {
 			return err
 		}
 		if working, err = query(tx, single[string], `SELECT thread FROM turns WHERE state = 'running' AND chain = ?1

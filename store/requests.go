@@ -81,6 +81,12 @@ func (s *Store) CloseRequest(id int64) error {
 	return s.write(func(tx *sql.Tx) error { return exec(tx, `DELETE FROM requests WHERE id = ?`, id) })
 }
 
+// closeRequestsAbout removes those of a kind with that [Request.About], if there are any.
+func closeRequestsAbout(tx *sql.Tx, kind RequestKind, about int64) error {
+	_, err := tx.Exec(`DELETE FROM requests WHERE kind = ? AND about = ?`, kind, about)
+	return err
+}
+
 // Requests lists the open Requests, oldest first.
 func (r *Reader) Requests() ([]Request, error) {
 	return all(r, (*Request).columns, `SELECT requests.id, coalesce(thread, ''), coalesce(bot, ''), coalesce(name, client), kind, requests.created,

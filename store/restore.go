@@ -127,7 +127,7 @@ func prepareRestored(dir, madeIn, goesTo string) error {
 			_, err = tx.Exec(`UPDATE messages SET held = 1 WHERE turn = 0`)
 		}
 		if err == nil {
-			_, err = tx.Exec(`UPDATE threads SET folder = ?2, native_session = '', untold = 1, `+noUsage+` WHERE folder = ?1 AND ?1 != ?2`,
+			_, err = tx.Exec(`UPDATE threads SET folder = ?2, `+noNativeSession+` WHERE folder = ?1 AND ?1 != ?2`,
 				filepath.Join(madeIn, WorkspaceName), filepath.Join(goesTo, WorkspaceName))
 		}
 		return err

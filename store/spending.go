@@ -42,3 +42,23 @@ func (r *Reader) SpendingSince(day string) ([]Spending, error) {
 func (r *Reader) SpentOn(day string) (Spent, error) {
 	return first(all(r, func(s *Spent) []any { return []any{&s.Tokens, &s.Cost} }, `SELECT coalesce(sum(tokens), 0), total(cost) FROM spending WHERE day = ?`, day))
 }
+
+// SetUsage records what a Thread has used, and books the growth as [Spending].
+func (s *Store) SetUsage(id string, u Usage) error {
+	return s.write(func(tx *sql.Tx) error {
+		if err := spend(tx, id, u); err != nil {
+			return err
+		}
+		return setUsage(tx, id, u)
+	})
+}
+
+// InheritUsage records what a Thread's Native Session had used elsewhere, and books nothing.
+func (s *Store) InheritUsage(id string, u Usage) error {
+	return s.write(func(tx *sql.Tx) error { return setUsage(tx, id, u) })
+}
+
+func setUsage(tx *sql.Tx, id string, u Usage) error {
+	return exec(tx, `UPDATE threads SET input_tokens = ?, output_tokens = ?, context_tokens = ?, context_window = ?, cost = ? WHERE id = ?`,
+		u.InputTokens, u.OutputTokens, u.ContextTokens, u.ContextWindow, u.Cost, id)
+}

@@ -100,13 +100,13 @@ func (s *Store) SetNativeSession(thread, nativeSession string) error {
 	})
 }
 
-// noUsage goes with a new Native Session, whose figures start from nothing.
-const noUsage = `input_tokens = 0, output_tokens = 0, context_tokens = 0, cost = 0`
+// noNativeSession sets the columns of a Thread that its Agent knows nothing of: all is untold, and usage starts from zero.
+const noNativeSession = `native_session = '', untold = 1, input_tokens = 0, output_tokens = 0, context_tokens = 0, cost = 0`
 
 // ForgetNativeSession records that the Agent knows nothing of a Thread.
 func (s *Store) ForgetNativeSession(thread string) error {
 	return s.write(func(tx *sql.Tx) error {
-		return exec(tx, `UPDATE threads SET native_session = '', untold = 1, `+noUsage+` WHERE id = ?`, thread)
+		return exec(tx, `UPDATE threads SET `+noNativeSession+` WHERE id = ?`, thread)
 	})
 }
 
@@ -128,7 +128,7 @@ func (s *Store) RenameThread(id, title string) error {
 // MoveThread changes a Thread's folder. Its Native Session belongs to the old one, and is let go.
 func (s *Store) MoveThread(id, folder string) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		return exec(tx, `UPDATE threads SET folder = ?, native_session = '', untold = 1, `+noUsage+` WHERE id = ?`, folder, id)
+		return exec(tx, `UPDATE threads SET folder = ?, `+noNativeSession+` WHERE id = ?`, folder, id)
 	})
 }
 
@@ -164,26 +164,6 @@ func (s *Store) MarkRead(id string) error {
 	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET unread = 0 WHERE id = ?`, id) })
 }
 
-// SetUsage records what a Thread has used, and books the growth as [Spending].
-func (s *Store) SetUsage(id string, u Usage) error {
-	return s.write(func(tx *sql.Tx) error {
-		if err := spend(tx, id, u); err != nil {
-			return err
-		}
-		return setUsage(tx, id, u)
-	})
-}
-
-// InheritUsage records what a Thread's Native Session had used elsewhere, and books nothing.
-func (s *Store) InheritUsage(id string, u Usage) error {
-	return s.write(func(tx *sql.Tx) error { return setUsage(tx, id, u) })
-}
-
-func setUsage(tx *sql.Tx, id string, u Usage) error {
-	return exec(tx, `UPDATE threads SET input_tokens = ?, output_tokens = ?, context_tokens = ?, context_window = ?, cost = ? WHERE id = ?`,
-		u.InputTokens, u.OutputTokens, u.ContextTokens, u.ContextWindow, u.Cost, id)
-}
-
 // RecentFolders lists the folders that Threads work in, the most recently used first.
 func (r *Reader) RecentFolders(limit int) ([]string, error) {
 	return all(r, single[string], `SELECT folder FROM threads GROUP BY folder ORDER BY max(updated) DESC LIMIT ?`, limit)
@@ -191,4 +171,9 @@ func (r *Reader) RecentFolders(limit int) ([]string, error) {
 
 func touchThread(tx *sql.Tx, id string) error {
 	return exec(tx, `UPDATE threads SET updated = ? WHERE id = ?`, now(), id)
+}
+
+// SetStatus sets the line in which a Bot says what it is doing in a Thread.
+func (s *Store) SetStatus(thread, status string) error {
+	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET status = ? WHERE id = ?`, status, thread) })
 }

@@ -182,15 +182,10 @@ func (s *Store) DropWorktree(worker Worker) error {
 		if _, err := tx.Exec(`UPDATE workers SET repository = ?2 WHERE repository = ?1`, worker.Worktree, worker.Repository); err != nil {
 			return err
 		}
-		if _, err := tx.Exec(`UPDATE threads SET folder = ?2 || substr(folder, length(?1) + 1), native_session = '', untold = 1, `+noUsage+`
+		if _, err := tx.Exec(`UPDATE threads SET folder = ?2 || substr(folder, length(?1) + 1), `+noNativeSession+`
 			WHERE instr(folder || '/', ?1 || '/') = 1`, worker.Worktree, worker.Repository); err != nil {
 			return err
 		}
 		return exec(tx, `UPDATE workers SET worktree = '', branch = '' WHERE bot = ?`, worker.Bot)
 	})
-}
-
-// SetStatus sets the line in which a Bot says what it is doing in a Thread.
-func (s *Store) SetStatus(thread, status string) error {
-	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET status = ? WHERE id = ?`, status, thread) })
 }
