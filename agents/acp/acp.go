@@ -106,10 +106,7 @@ func (d *driver) start(path string, launch *start) (s *session, err error) {
 	if path == "" {
 		return nil, &agents.Failure{Summary: i18n.Sprintf("%s is not set up.", d.name), Details: d.howToGet, NeedsSetUp: true}
 	}
-	if err := os.MkdirAll(d.config.RuntimeDir, 0o700); err != nil {
-		return nil, err
-	}
-	if launch.dir, err = os.MkdirTemp(d.config.RuntimeDir, ""); err != nil {
+	if launch.dir, err = program.LaunchDir(d.config.RuntimeDir); err != nil {
 		return nil, err
 	}
 	launch.args = append([]string{path}, d.args...)

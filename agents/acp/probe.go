@@ -13,7 +13,7 @@ import (
 	sdk "github.com/coder/acp-go-sdk"
 
 	"omacrew/agents"
-	"omacrew/resources/i18n"
+	"omacrew/agents/program"
 )
 
 const (
@@ -78,7 +78,7 @@ func (d *driver) Commands(ctx context.Context, folder string) ([]agents.Command,
 // lookAround runs a throwaway session until it is ready and has told enough. It returns the session closed, and nil
 // only if no process started.
 func (d *driver) lookAround(ctx context.Context, path, folder string, enough func(*session) bool) (*session, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, probeTimeout, i18n.Errorf("%s did not answer within %d seconds.", d.name, int(probeTimeout.Seconds())))
+	ctx, cancel := program.WithTimeout(ctx, d.name, probeTimeout)
 	defer cancel()
 	s, err := d.start(path, &start{Launch: agents.Launch{Folder: folder, Env: append(d.config.Search.Env(), "NO_BROWSER=1")}, throwaway: true})
 	if err != nil {

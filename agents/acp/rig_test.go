@@ -14,6 +14,7 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/acp"
+	"omacrew/agents/agenttest/crewtest"
 	"omacrew/agents/crew"
 	"omacrew/agents/program"
 	"omacrew/build-aux/testbed"
@@ -107,14 +108,8 @@ func (r *rig) begin() (*peer, message) {
 
 func (r *rig) await(what string, happened func() bool) {
 	r.t.Helper()
-	changes := r.Subscribe()
-	defer changes.Close()
-	for deadline := time.After(testbed.Patience); !happened(); changes.Take() {
-		select {
-		case <-changes.Ready():
-		case <-deadline:
-			r.t.Fatalf("gave up waiting for %s. The Thread: %.200q", what, r.lines())
-		}
+	if !crewtest.Await(r.Subscribe(), happened) {
+		r.t.Fatalf("gave up waiting for %s. The Thread: %.200q", what, r.lines())
 	}
 }
 

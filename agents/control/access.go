@@ -71,6 +71,10 @@ func (s *Server) refuseClients(pid int) error {
 	return stillThere(pid)
 }
 
+// mayGrantBesideCrew is for a grant that does not pass through the crew, which would itself refuse it while a client
+// holds Host input.
+func (s *Server) mayGrantBesideCrew(c *call) error { return cmp.Or(s.mayGrant(c), s.Host.MayGrant()) }
+
 // mayGrantIf is for a verb that grants only with some arguments.
 func (s *Server) mayGrantIf(c *call, grants bool) error {
 	if !grants {

@@ -1,7 +1,6 @@
 package control
 
 import (
-	"cmp"
 	"strings"
 
 	"omacrew/agents/control/client"
@@ -35,7 +34,7 @@ func (s *Server) handleAccounts() {
 }
 
 func (s *Server) signIn(c *call, asked client.AccountSignIn) (client.Account, error) {
-	if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+	if err := s.mayGrantBesideCrew(c); err != nil {
 		return client.Account{}, err
 	}
 	wish := accounts.SignIn{

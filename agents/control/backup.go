@@ -1,7 +1,6 @@
 package control
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 
@@ -22,7 +21,7 @@ func (s *Server) handleBackups() {
 	})
 	handle(s, client.Restore, func(c *call, from client.BackupFile) (client.BackupFile, error) {
 		// It brings back the permissions that it was made with.
-		if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+		if err := s.mayGrantBesideCrew(c); err != nil {
 			return from, err
 		}
 		err := store.StageRestore(filepath.Dir(s.Crew.Path()), from.File)

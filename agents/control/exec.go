@@ -42,7 +42,7 @@ func (s *Server) relay(send sendFunc) (pipe *os.File, finish func(), err error) 
 		return nil, nil, err
 	}
 	relayed := make(chan struct{})
-	s.workers.Go(func() {
+	s.running.Go(func() {
 		defer reader.Close()
 		defer context.AfterFunc(s.lifetime, func() { reader.Close() })()
 		_, _ = io.Copy(send, reader) // until the pipe closes, finish interrupts, or the client goes

@@ -46,7 +46,7 @@ func (s *Server) handlePlugins() {
 }
 
 func (s *Server) grantPlugin(c *call, name string, change func() error) (client.Plugin, error) {
-	err := cmp.Or(s.mayGrant(c), s.Host.MayGrant())
+	err := s.mayGrantBesideCrew(c)
 	if err == nil {
 		err = change()
 	}
@@ -64,7 +64,7 @@ func (s *Server) checkedPlugin(ctx context.Context, name string, err error) (cli
 }
 
 func (s *Server) importPlugins(c *call, source client.PluginJSON) ([]client.ImportedPlugin, error) {
-	if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+	if err := s.mayGrantBesideCrew(c); err != nil {
 		return nil, err
 	}
 	outcomes, err := s.Plugins.Import(c, source.Text)

@@ -12,6 +12,7 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/agenttest"
+	"omacrew/agents/agenttest/crewtest"
 	"omacrew/agents/control"
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
@@ -136,17 +137,10 @@ func (r *rig) work(thread string, calls ...agenttest.Step) string {
 	return message.Thread
 }
 
-// await looks again after each announced change, so it also proves that the change was announced.
 func (r *rig) await(what string, happened func() bool) {
 	r.t.Helper()
-	changes := r.Subscribe()
-	defer changes.Close()
-	for deadline := time.After(testbed.Patience); !happened(); changes.Take() {
-		select {
-		case <-changes.Ready():
-		case <-deadline:
-			r.t.Fatalf("gave up waiting for %s", what)
-		}
+	if !crewtest.Await(r.Subscribe(), happened) {
+		r.t.Fatalf("gave up waiting for %s", what)
 	}
 }
 

@@ -60,7 +60,7 @@ type Server struct {
 	listener *net.UnixListener
 	verbs    map[string]func(*call, json.RawMessage) (json.RawMessage, error)
 	cancel   context.CancelFunc
-	workers  sync.WaitGroup
+	running  sync.WaitGroup
 	started  time.Time
 	// lifetime ends when the Server closes.
 	lifetime context.Context
@@ -103,7 +103,7 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleSlack()
 	s.handleIntegration()
 	s.handleBackups()
-	s.workers.Go(s.accept)
+	s.running.Go(s.accept)
 	return s
 }
 
@@ -111,7 +111,7 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 func (s *Server) Close() {
 	s.listener.Close()
 	s.cancel()
-	s.workers.Wait()
+	s.running.Wait()
 }
 
 func (s *Server) accept() {
@@ -124,7 +124,7 @@ func (s *Server) accept() {
 			slog.Error("could not accept a control connection", "error", err)
 			time.Sleep(100 * time.Millisecond) // out of descriptors, most likely
 		default:
-			s.workers.Go(func() { s.serve(conn) })
+			s.running.Go(func() { s.serve(conn) })
 		}
 	}
 }
@@ -152,27 +152,27 @@ func (s *Server) serve(conn *net.UnixConn) {
 	})()
 	c := &call{Context: ctx, conn: conn}
 
-	request, err := readCall(conn)
+	asked, err := readCall(conn)
 	if err == nil {
-		err = admit(conn, request.Verb)
+		err = admit(conn, asked.Verb)
 	}
-	if err == nil && request.Verb == string(client.AttachMCP) {
-		if err = s.serveMCP(c, request.Params); err == nil {
+	if err == nil && asked.Verb == string(client.AttachMCP) {
+		if err = s.serveMCP(c, asked.Params); err == nil {
 			return
 		}
 	}
-	if err == nil && request.Verb == string(client.AttachHost) {
+	if err == nil && asked.Verb == string(client.AttachHost) {
 		if err = s.serveHost(c); err == nil {
 			return
 		}
 	}
 	var reply client.Reply
 	if err == nil {
-		s.workers.Go(func() {
+		s.running.Go(func() {
 			_, _ = io.Copy(io.Discard, conn)
 			cancel()
 		})
-		reply.Result, err = s.dispatch(c, request)
+		reply.Result, err = s.dispatch(c, asked)
 	}
 	if err != nil {
 		reply = client.Reply{Error: describe(err)}
@@ -180,24 +180,24 @@ func (s *Server) serve(conn *net.UnixConn) {
 	_ = c.send(reply) // the client may have gone
 }
 
-func readCall(conn net.Conn) (request client.Call, err error) {
+func readCall(conn net.Conn) (asked client.Call, err error) {
 	lines := bufio.NewScanner(conn)
 	lines.Buffer(nil, maxCall)
 	if !lines.Scan() && errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return request, i18n.Errorf("The call is larger than %d MiB.", maxCall>>20)
+		return asked, i18n.Errorf("The call is larger than %d MiB.", maxCall>>20)
 	}
-	if err := json.Unmarshal(lines.Bytes(), &request); err != nil {
-		return request, i18n.Errorf("The call is not valid JSON: %w", err)
+	if err := json.Unmarshal(lines.Bytes(), &asked); err != nil {
+		return asked, i18n.Errorf("The call is not valid JSON: %w", err)
 	}
-	return request, nil
+	return asked, nil
 }
 
-func (s *Server) dispatch(c *call, request client.Call) (json.RawMessage, error) {
-	verb, ok := s.verbs[request.Verb]
+func (s *Server) dispatch(c *call, asked client.Call) (json.RawMessage, error) {
+	verb, ok := s.verbs[asked.Verb]
 	if !ok {
-		return nil, i18n.Errorf("The running Omacrew (%s) does not know “%s”. Restart it after an update.", client.Version, request.Verb)
+		return nil, i18n.Errorf("The running Omacrew (%s) does not know “%s”. Restart it after an update.", client.Version, asked.Verb)
 	}
-	return verb(c, request.Params)
+	return verb(c, asked.Params)
 }
 
 func handle[P, R any](s *Server, verb client.Verb[P, R], perform func(*call, P) (R, error)) {

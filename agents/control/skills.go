@@ -1,7 +1,6 @@
 package control
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 func (s *Server) handleSkills() {
 	handle(s, client.ListSkills, func(*call, client.None) ([]client.Skill, error) {
 		installed, err := s.Skills.Installed()
-		return each(append(installed, s.Skills.Own()...), skillOf), err
+		return each(append(installed, s.Skills.Own()...), wireSkill), err
 	})
 	handle(s, client.SearchSkills, s.searchSkills)
 	handle(s, client.InspectSkill, func(c *call, from client.SkillSource) (client.SkillDetails, error) {
@@ -21,10 +20,10 @@ func (s *Server) handleSkills() {
 		if err != nil {
 			return client.SkillDetails{}, err
 		}
-		return skillDetails(preview.Details), nil
+		return wireSkillDetails(preview.Details), nil
 	})
 	handle(s, client.InstallSkill, func(c *call, from client.SkillSource) (client.Skill, error) {
-		if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+		if err := s.mayGrantBesideCrew(c); err != nil {
 			return client.Skill{}, err
 		}
 		preview, err := s.Skills.Inspect(c, from.Source, from.Skill)
@@ -32,11 +31,11 @@ func (s *Server) handleSkills() {
 			return client.Skill{}, err
 		}
 		entry, err := s.Skills.Install(preview)
-		return skillOf(entry), err
+		return wireSkill(entry), err
 	})
 	handle(s, client.ShowSkill, s.showSkill)
 	handle(s, client.EnableSkill, func(c *call, skill client.SkillName) (client.None, error) {
-		if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+		if err := s.mayGrantBesideCrew(c); err != nil {
 			return client.None{}, err
 		}
 		return client.None{}, s.Skills.SetEnabled(skill.Name, true)
@@ -67,7 +66,7 @@ func (s *Server) showSkill(_ *call, skill client.SkillName) (client.SkillDetails
 	case 0:
 		return client.SkillDetails{}, i18n.Errorf("There is no Skill named “%s”.", skill.Name)
 	case 1:
-		return skillDetails(entries[0].Details()), nil
+		return wireSkillDetails(entries[0].Details()), nil
 	default:
 		paths := each(entries, func(e skills.Entry) string { return e.Path })
 		return client.SkillDetails{}, i18n.Errorf("Several Skills have that name. Give one of these paths: %s", strings.Join(paths, ", "))
@@ -75,12 +74,12 @@ func (s *Server) showSkill(_ *call, skill client.SkillName) (client.SkillDetails
 }
 
 func (s *Server) updateSkills(c *call, only client.SkillName) ([]client.SkillUpdate, error) {
-	if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+	if err := s.mayGrantBesideCrew(c); err != nil {
 		return nil, err
 	}
 	if only.Name != "" {
 		entry, changed, err := s.Skills.Update(c, only.Name)
-		return []client.SkillUpdate{{Skill: skillOf(entry), Changed: changed}}, err
+		return []client.SkillUpdate{{Skill: wireSkill(entry), Changed: changed}}, err
 	}
 	installed, err := s.Skills.Installed()
 	return each(slices.DeleteFunc(installed, func(e skills.Entry) bool { return !e.Enabled }), func(old skills.Entry) client.SkillUpdate {
@@ -89,11 +88,11 @@ func (s *Server) updateSkills(c *call, only client.SkillName) ([]client.SkillUpd
 			entry = old
 			entry.UpdateFailure = err.Error()
 		}
-		return client.SkillUpdate{Skill: skillOf(entry), Changed: changed}
+		return client.SkillUpdate{Skill: wireSkill(entry), Changed: changed}
 	}), err
 }
 
-func skillOf(e skills.Entry) client.Skill {
+func wireSkill(e skills.Entry) client.Skill {
 	skill := client.Skill{
 		Name: e.Name, Description: e.Description, Kind: "available", Enabled: e.Enabled, ByHandOnly: e.ByHandOnly, Path: e.Path, Agents: e.Agents,
 		Source: e.Source, Revision: e.Revision, Updated: e.Updated, Error: e.Problem, Warning: e.Warning, UpdateError: e.UpdateFailure,
@@ -106,6 +105,6 @@ func skillOf(e skills.Entry) client.Skill {
 	return skill
 }
 
-func skillDetails(d skills.Details) client.SkillDetails {
-	return client.SkillDetails{Skill: skillOf(d.Entry), Text: d.Text, Files: each(d.Files, func(f skills.File) client.SkillFile { return client.SkillFile(f) })}
+func wireSkillDetails(d skills.Details) client.SkillDetails {
+	return client.SkillDetails{Skill: wireSkill(d.Entry), Text: d.Text, Files: each(d.Files, func(f skills.File) client.SkillFile { return client.SkillFile(f) })}
 }

@@ -1,8 +1,6 @@
 package control
 
 import (
-	"cmp"
-
 	"omacrew/agents/control/client"
 	"omacrew/agents/slack"
 	"omacrew/store"
@@ -36,7 +34,7 @@ func (s *Server) handleSlack() {
 }
 
 func (s *Server) grantSlack(c *call, change func() error) (client.Slack, error) {
-	if err := cmp.Or(s.mayGrant(c), s.Host.MayGrant()); err != nil {
+	if err := s.mayGrantBesideCrew(c); err != nil {
 		return client.Slack{}, err
 	}
 	return s.slackAfter(change())

@@ -58,3 +58,11 @@ func (c *Crew) chainChanged(threads []string) {
 		c.Queued(thread)
 	}
 }
+
+func pausedChain(limit int) store.Request {
+	return store.Request{
+		Summary: i18n.Plural("Your Bots have sent each other %d mail about this. Let them go on?",
+			"Your Bots have sent each other %d mails about this. Let them go on?", limit),
+		Details: i18n.T("Further mail is kept until you decide."),
+	}
+}

@@ -102,9 +102,6 @@ type Crew struct {
 	stops map[string]store.Time
 }
 
-// Caller is the Thread that a token was issued for.
-type Caller struct{ Bot, Thread string }
-
 // Start marks what the last run of the app left unfinished, and resumes the queue.
 func Start(config Config) (*Crew, error) {
 	config.IdleAfter, config.StopGrace = cmp.Or(config.IdleAfter, 5*time.Minute), cmp.Or(config.StopGrace, 5*time.Second)
@@ -200,14 +197,6 @@ func (c *Crew) Close() {
 	c.limitAlarm.Close()
 	c.dayAlarm.Close()
 	c.running.Wait()
-}
-
-// Caller returns the Thread whose process was given that token. A token dies with its process.
-func (c *Crew) Caller(token string) (Caller, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	caller, ok := c.callers[token]
-	return caller, ok
 }
 
 // Workspace is the Shared Workspace.

@@ -22,9 +22,6 @@ type Takeovers interface {
 
 const maxReasonLength = 2000
 
-// errTurnOver is for the model.
-var errTurnOver = errors.New("Nothing was done: the Turn is over.")
-
 // Wake queues a Message from Omacrew itself, unless the person has stopped the Thread, or it has a call for help
 // open, whose outcome is what it waits for.
 func (c *Crew) Wake(threadID, text string) {
@@ -48,8 +45,7 @@ func (c *Crew) tell(thread store.Thread, text string) error {
 	if err := c.config.Store.EnqueueFrom(store.Omacrew, thread.ID, text); err != nil {
 		return err
 	}
-	c.Announce(Change{Kind: ThreadChanged, Bot: thread.Bot, Thread: thread.ID})
-	c.wake(thread)
+	c.queued(thread)
 	return nil
 }
 
@@ -159,13 +155,4 @@ func (c *Crew) Remind(controlled, threadID string) (withdraw func()) {
 	}
 	c.Announce(Change{Kind: RequestsChanged, Bot: thread.Bot, Thread: threadID})
 	return func() { _ = c.closeStanding(request) } // the person may have dismissed it
-}
-
-// closeStanding closes a Request that no Agent waits for.
-func (c *Crew) closeStanding(request store.Request) error {
-	defer c.Announce(Change{Kind: RequestsChanged, Bot: request.Bot, Thread: request.Thread})
-	if err := c.config.Store.CloseRequest(request.ID); !errors.Is(err, store.ErrNotFound) {
-		return err
-	}
-	return notWaiting(request)
 }

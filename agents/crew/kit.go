@@ -3,8 +3,6 @@ package crew
 import (
 	"context"
 	"io"
-	"slices"
-	"strings"
 
 	"omacrew/agents"
 	"omacrew/store"
@@ -52,30 +50,4 @@ func (p *agentProcess) expand(sender store.Sender, text string) (string, bool) {
 		return text, false
 	}
 	return p.kit.Expand(text)
-}
-
-// skillCommands lists those that a Bot has from us.
-func (c *Crew) skillCommands(botID string) []agents.Command {
-	off, _ := c.ToolsOff(botID) // the caller has just found the Bot
-	kit := c.holdKit(off)
-	if kit == nil {
-		return nil
-	}
-	defer kit.Release()
-	return kit.Commands()
-}
-
-// withOwnSkills adds an Agent's Skills to its commands if those have none of them, as with Gemini. Its model knows
-// them by name.
-func (c *Crew) withOwnSkills(agent string, commands []agents.Command) []agents.Command {
-	if c.config.OwnSkills == nil {
-		return commands
-	}
-	skills := c.config.OwnSkills(agent)
-	for _, skill := range skills {
-		if slices.ContainsFunc(commands, func(command agents.Command) bool { return strings.HasSuffix(command.Name, skill.Name) }) {
-			return commands
-		}
-	}
-	return slices.Concat(commands, skills)
 }

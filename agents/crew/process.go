@@ -191,13 +191,6 @@ func (r *runner) startAgent(settings launchSettings, launch agents.Launch, kit K
 	return nil
 }
 
-func (c *Crew) revoke(token string) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.callers, token)
-	delete(c.kits, token)
-}
-
 // closeAgent ends the process. The Native Session remains, for the next one to resume.
 func (r *runner) closeAgent() {
 	if r.agent == nil {

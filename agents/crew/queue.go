@@ -74,3 +74,15 @@ func (c *Crew) ReleaseQueue(threadID string) error {
 		return c.config.Store.HoldQueue(thread.ID, false)
 	})
 }
+
+// Queued tells of a Message that has been put into a Thread's queue through the store.
+func (c *Crew) Queued(threadID string) {
+	if thread, err := c.Thread(threadID); err == nil { // it may have been deleted since
+		c.queued(thread)
+	}
+}
+
+func (c *Crew) queued(thread store.Thread) {
+	c.Announce(Change{Kind: ThreadChanged, Bot: thread.Bot, Thread: thread.ID})
+	c.wake(thread)
+}

@@ -17,26 +17,6 @@ type Shot struct {
 	PNG []byte
 }
 
-// TurnOver returns what closes when the Thread's running Turn ends, or nil if it has none. It refuses a call that a
-// Stop has overtaken, which nothing would end any more.
-func (c *Crew) TurnOver(caller Caller) (over <-chan struct{}, err error) {
-	err = c.ask(caller.thread(), func(r *runner) (err error) {
-		var stopped bool
-		if r.turn != nil {
-			over, stopped = r.turn.ended, r.turn.deadline != nil
-		} else {
-			stopped, err = c.stopped(r.thread)
-		}
-		if stopped {
-			return errTurnOver
-		}
-		return err
-	})
-	return over, err
-}
-
-func (c Caller) thread() store.Thread { return store.Thread{ID: c.Thread, Bot: c.Bot} }
-
 // Record adds frames to the replay of the running Turn, for a call to a tool that has yet to be answered. A
 // replay is worth no failure, so that is only logged.
 func (c *Crew) Record(caller Caller, tool string, arguments json.RawMessage, shots []Shot) {

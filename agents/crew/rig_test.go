@@ -11,6 +11,7 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/agenttest"
+	"omacrew/agents/agenttest/crewtest"
 	"omacrew/agents/crew"
 	"omacrew/agents/pi"
 	"omacrew/agents/program"
@@ -151,17 +152,10 @@ func (r *rig) hold(thread string) (store.Message, *agenttest.Gate) {
 	return message, gate
 }
 
-// await looks again after each announced change, so it also proves that the change was announced.
 func (r *rig) await(thread, what string, happened func() bool) {
 	r.t.Helper()
-	changes := r.Subscribe()
-	defer changes.Close()
-	for deadline := time.After(testbed.Patience); !happened(); changes.Take() {
-		select {
-		case <-changes.Ready():
-		case <-deadline:
-			r.t.Fatalf("gave up waiting for %s. The Thread: %q", what, r.lines(thread))
-		}
+	if !crewtest.Await(r.Subscribe(), happened) {
+		r.t.Fatalf("gave up waiting for %s. The Thread: %q", what, r.lines(thread))
 	}
 }
 

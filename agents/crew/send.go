@@ -2,7 +2,6 @@ package crew
 
 import (
 	"cmp"
-	"strings"
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
@@ -10,8 +9,6 @@ import (
 
 // MaxMessageSize is the most text, in bytes, that a Message may hold. Anything longer should be attached.
 const MaxMessageSize = 4 << 20
-
-const titleLength = 60
 
 // Outgoing is a Message that has yet to be sent.
 type Outgoing struct {
@@ -59,11 +56,9 @@ func (c *Crew) Send(outgoing Outgoing) (store.Message, error) {
 		return store.Message{}, err
 	}
 	if thread.ID == "" {
-		firstLine, _, _ := strings.Cut(text, "\n")
-		if text == "" {
-			firstLine = append(draft.Attachments, attachments...)[0].Name
+		if thread.Title = titleOf(text); text == "" {
+			thread.Title = excerpt(append(draft.Attachments, attachments...)[0].Name, titleLength)
 		}
-		thread.Title = excerpt(firstLine, titleLength)
 	}
 
 	message, err := c.config.Store.Enqueue(thread, text, attachments, outgoing.draftPlace(thread))
@@ -72,8 +67,7 @@ func (c *Crew) Send(outgoing Outgoing) (store.Message, error) {
 		return store.Message{}, i18n.Errorf("The Message could not be saved, so it was not sent: %w", err)
 	}
 	thread.ID = message.Thread
-	c.Announce(Change{Kind: ThreadChanged, Bot: thread.Bot, Thread: thread.ID})
-	c.wake(thread)
+	c.queued(thread)
 	return message, nil
 }
 

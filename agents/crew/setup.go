@@ -1,11 +1,8 @@
 package crew
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"omacrew/agents"
 	"omacrew/resources/i18n"
@@ -26,31 +23,6 @@ func ability[T any](c *Crew, id, lacks string) (m *member, able T, err error) {
 func (c *Crew) setUpChanged(ctx context.Context, m *member) {
 	c.changeRoster(func() { m.setUps++ })
 	c.probe(ctx, m)
-}
-
-// Commands lists our Skills, and then the commands and Skills that a Bot's Agent has in a folder. Ours come even
-// with an error.
-func (c *Crew) Commands(ctx context.Context, nameOrID, folder string) ([]agents.Command, error) {
-	bot, m, err := c.agentOf(nameOrID)
-	if err != nil {
-		return nil, err
-	}
-	ours := c.skillCommands(bot.ID)
-	lister, ok := m.Agent.(agents.CommandLister)
-	if !ok {
-		return ours, nil
-	}
-	folder = cmp.Or(folder, c.DefaultFolder(bot))
-	if err := c.ensureFolder(folder); err != nil {
-		return ours, err
-	}
-	own, err := lister.Commands(ctx, folder)
-	for _, command := range c.withOwnSkills(m.Name(), own) {
-		if !slices.ContainsFunc(ours, func(skill agents.Command) bool { return strings.EqualFold(skill.Name, command.Name) }) {
-			ours = append(ours, command)
-		}
-	}
-	return ours, err
 }
 
 // InstallAgent installs an Agent, or its adapter, into Omacrew's own folder. [AgentInfo] shows the progress.

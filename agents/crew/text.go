@@ -38,3 +38,10 @@ func excerpt(text string, length int) string {
 }
 
 func isVisible(r rune) bool { return unicode.IsGraphic(r) && !unicode.IsSpace(r) }
+
+const titleLength = 60
+
+func titleOf(text string) string {
+	firstLine, _, _ := strings.Cut(text, "\n")
+	return excerpt(firstLine, titleLength)
+}

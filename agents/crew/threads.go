@@ -50,23 +50,6 @@ func (c *Crew) MarkAllRead() error {
 	return c.config.Store.MarkAllRead()
 }
 
-// DeleteThread stops a Thread's work and removes it with its Workers. The files in its folder and its Native Session stay.
-func (c *Crew) DeleteThread(id string) error {
-	return c.changeThread(id, func(thread store.Thread) error {
-		if _, err := c.Worker(thread.Bot); err == nil {
-			_, err = c.DeleteBot(thread.Bot)
-			return err
-		}
-		c.setLeaving(thread.ID, true)
-		defer c.setLeaving(thread.ID, false)
-		c.dismiss(thread)
-		if err := c.deleteWorkers(thread.ID); err != nil {
-			return err
-		}
-		return c.config.Store.DeleteThread(thread.ID)
-	})
-}
-
 // MoveThread gives a resting Thread another folder. An Agent ties its Native Session to the folder, so the next
 // Turn starts afresh with a recap.
 func (c *Crew) MoveThread(id, typed string) error {

@@ -168,12 +168,3 @@ func (c *Crew) settleWorkers() error {
 	}
 	return err
 }
-
-// deleteWorkers removes those below a Thread or a Bot that has been stopped, from the bottom up.
-func (c *Crew) deleteWorkers(threadOrBot string) error {
-	workers, err := c.Descendants(threadOrBot)
-	for _, worker := range slices.Backward(workers) {
-		err = errors.Join(err, c.removeBot(worker.Bot))
-	}
-	return err
-}

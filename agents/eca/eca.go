@@ -83,10 +83,7 @@ func baseDir(env []string, variable, usual string) string {
 
 // Start implements [agents.Agent].
 func (a *Agent) Start(launch agents.Launch) (_ agents.Session, err error) {
-	if err := os.MkdirAll(a.runtimeDir, 0o700); err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp(a.runtimeDir, "")
+	dir, err := program.LaunchDir(a.runtimeDir)
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/jsonrpc"
+	"omacrew/agents/program"
 	"omacrew/computer/process"
 	"omacrew/resources/i18n"
 )
@@ -19,10 +20,6 @@ const visitTimeout = 45 * time.Second
 
 // versionLine is what "eca --version" prints.
 var versionLine = regexp.MustCompile(`(?m)^eca (\S+)`)
-
-func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, visitTimeout, i18n.Errorf("%s did not answer within %d seconds.", name, int(visitTimeout.Seconds())))
-}
 
 // Probe starts a server and sends no prompt. ECA lists only the models of providers that it can sign in to.
 func (a *Agent) Probe(ctx context.Context) agents.Status {
@@ -36,7 +33,7 @@ func (a *Agent) Probe(ctx context.Context) agents.Status {
 	if status.Program == "" {
 		return status
 	}
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := program.WithTimeout(ctx, name, visitTimeout)
 	defer cancel()
 	var offered offers
 	folder := filepath.Join(a.runtimeDir, "probe") // always the same, since ECA keeps a cache for each
@@ -71,7 +68,7 @@ func (a *Agent) versionOf(ctx context.Context, path string) (string, error) {
 
 // visit runs a server of its own for a few requests.
 func (a *Agent) visit(ctx context.Context, folder string, ask func(context.Context, *server) error) error {
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := program.WithTimeout(ctx, name, visitTimeout)
 	defer cancel()
 	s, err := a.startServer(a.find(), folder, a.Search.Env(), "")
 	if err != nil {

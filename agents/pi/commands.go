@@ -5,12 +5,13 @@ import (
 	"slices"
 
 	"omacrew/agents"
+	"omacrew/agents/program"
 	"omacrew/resources/i18n"
 )
 
 // Commands implements [agents.CommandLister]. It asks a Pi of its own, so that a new Thread has them too.
 func (a *Agent) Commands(ctx context.Context, folder string) ([]agents.Command, error) {
-	ctx, cancel := withProbeTimeout(ctx)
+	ctx, cancel := program.WithTimeout(ctx, a.Name(), probeTimeout)
 	defer cancel()
 	answers, err := a.inquire(ctx, a.program(), folder, "get_commands")
 	if err != nil {

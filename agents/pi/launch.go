@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"omacrew/agents"
+	"omacrew/agents/program"
 	"omacrew/agents/stdio"
 	"omacrew/computer/process"
 	"omacrew/resources/i18n"
@@ -95,10 +96,7 @@ func (a *Agent) writeLaunchDir(file launchFile, dialogs []byte) (string, error) 
 	if err != nil {
 		return "", err
 	}
-	if err := os.MkdirAll(a.runtimeDir, 0o700); err != nil {
-		return "", err
-	}
-	dir, err := os.MkdirTemp(a.runtimeDir, "")
+	dir, err := program.LaunchDir(a.runtimeDir)
 	if err != nil {
 		return "", err
 	}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/mod/semver"
 
 	"omacrew/agents"
+	"omacrew/agents/program"
 	"omacrew/computer/process"
 	"omacrew/resources/i18n"
 )
@@ -16,10 +17,6 @@ import (
 const oldestVersion = "1.1.0"
 
 const probeTimeout = 30 * time.Second
-
-func withProbeTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeoutCause(ctx, probeTimeout, i18n.Errorf("%s did not answer within %d seconds.", "Pi", int(probeTimeout.Seconds())))
-}
 
 // Probe implements [agents.Agent]. It takes two processes, since Pi's protocol does not tell the version.
 func (a *Agent) Probe(ctx context.Context) agents.Status {
@@ -33,7 +30,7 @@ func (a *Agent) Probe(ctx context.Context) agents.Status {
 		return status
 	}
 	status.SignIn = []string{status.Program, "--no-session"}
-	ctx, cancel := withProbeTimeout(ctx)
+	ctx, cancel := program.WithTimeout(ctx, a.Name(), probeTimeout)
 	defer cancel()
 	switch err := a.examine(ctx, &status); {
 	case err != nil:

@@ -21,11 +21,11 @@ const retryAfter = time.Minute
 
 // kit implements [crew.Kit].
 type kit struct {
-	service  *Service
-	offers   []offer
-	requests []accounts.Tool
-	skills   *skills.Set
-	revision string
+	service   *Service
+	offers    []offer
+	restTools []accounts.Tool
+	skills    *skills.Set
+	revision  string
 }
 
 // offer is a source with what it had when the kit was made.
@@ -36,7 +36,7 @@ type offer struct {
 
 // Hold returns the present plugins. It never waits.
 func (s *Service) Hold() crew.Kit {
-	k := &kit{service: s, requests: s.config.Accounts.Tools(), skills: s.config.Skills.Hold()}
+	k := &kit{service: s, restTools: s.config.Accounts.Tools(), skills: s.config.Skills.Hold()}
 	s.mu.Lock()
 	for _, from := range s.sources {
 		if from.catalog.Problem != "" && !from.catalog.SignIn && time.Since(from.lastCheck) > retryAfter {
@@ -47,7 +47,7 @@ func (s *Service) Hold() crew.Kit {
 		}
 	}
 	s.mu.Unlock()
-	if len(k.offers)+len(k.requests)+len(k.skills.Skills) > 0 {
+	if len(k.offers)+len(k.restTools)+len(k.skills.Skills) > 0 {
 		k.revision = k.digest()
 	}
 	return k
@@ -62,8 +62,8 @@ func (k *kit) digest() string {
 		_, _ = encoder.Encode(o.from.MCPServer), encoder.Encode(o.catalog)
 		fmt.Fprintln(sum, o.from.description, k.service.accountOf(o.from))
 	}
-	for _, request := range k.requests {
-		_ = encoder.Encode(request.Tool)
+	for _, tool := range k.restTools {
+		_ = encoder.Encode(tool.Tool)
 	}
 	return hex.EncodeToString(sum.Sum([]byte(k.skills.Revision)))
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"omacrew/agents/stdio"
 	"omacrew/computer/process"
 	"omacrew/resources/i18n"
 )
@@ -36,24 +37,11 @@ func startLocal(life context.Context, r resolved, bot string) (*localServer, err
 	if info, err := os.Stat(r.Folder); err != nil || !info.IsDir() {
 		return nil, i18n.Errorf("The folder %s is not there.", r.Folder)
 	}
-	stdin, input, err := os.Pipe()
-	if err != nil {
-		return nil, err
+	child, input, output, err := stdio.StartPiped(process.Spec{Args: r.Command, Env: r.Env, Dir: r.Folder, Owner: bot})
+	if errors.Is(err, exec.ErrNotFound) {
+		err = i18n.Errorf("The program “%s” is not installed.", r.Command[0])
 	}
-	defer stdin.Close()
-	output, stdout, err := os.Pipe()
 	if err != nil {
-		input.Close()
-		return nil, err
-	}
-	defer stdout.Close()
-	child, err := process.Start(process.Spec{Args: r.Command, Env: r.Env, Dir: r.Folder, Owner: bot, Stdin: stdin, Stdout: stdout})
-	if err != nil {
-		input.Close()
-		output.Close()
-		if errors.Is(err, exec.ErrNotFound) {
-			err = i18n.Errorf("The program “%s” is not installed.", r.Command[0])
-		}
 		return nil, err
 	}
 	l := &localServer{child: child, input: input, output: output}

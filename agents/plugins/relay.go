@@ -22,15 +22,15 @@ type relay struct {
 	service     *Service
 	from        *source
 	bot, folder string
-	// turn holds a token while link is read or replaced.
-	turn chan struct{}
+	// lock holds a token while link is read or replaced.
+	lock chan struct{}
 	link *link
 }
 
 func (r *relay) linked(ctx context.Context) (_ *link, err error) {
 	select {
-	case r.turn <- struct{}{}:
-		defer func() { <-r.turn }()
+	case r.lock <- struct{}{}:
+		defer func() { <-r.lock }()
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}

@@ -43,12 +43,12 @@ func (k *kit) Serve(ctx context.Context, bot, folder string, conn io.ReadWriteCl
 			`{"type":"object","properties":{"name":{"type":"string"},"file":{"type":"string","description":"A path within the Skill."}},"required":["name"]}`),
 			&mcp.ToolAnnotations{ReadOnlyHint: true}, k.readSkill)
 	}
-	for _, request := range k.requests {
-		schema, _ := json.Marshal(request.InputSchema) // it is our own
-		m.add(request.Name, request.Description, schema, request.Annotations, request.Call)
+	for _, tool := range k.restTools {
+		schema, _ := json.Marshal(tool.InputSchema) // it is our own
+		m.add(tool.Name, tool.Description, schema, tool.Annotations, tool.Call)
 	}
 	for _, o := range k.offers {
-		relay := &relay{service: k.service, from: o.from, bot: bot, folder: folder, turn: make(chan struct{}, 1)}
+		relay := &relay{service: k.service, from: o.from, bot: bot, folder: folder, lock: make(chan struct{}, 1)}
 		defer relay.close()
 		m.addOffer(o, relay)
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"omacrew/agents"
+	"omacrew/agents/agenttest/crewtest"
 	"omacrew/agents/agenttest/slackstandin"
 	"omacrew/agents/crew"
 	"omacrew/agents/plugins/secrets"
@@ -148,21 +149,10 @@ func (r *rig) expectError(err error, part string) {
 	}
 }
 
-// await looks again after each announced change.
 func (r *rig) await(what string, holds func(slack.Status) bool) {
 	r.t.Helper()
-	changes := r.crew.Subscribe()
-	defer changes.Close()
-	for deadline := time.After(testbed.Patience); ; changes.Take() {
-		status := must(r.Status())
-		if holds(status) {
-			return
-		}
-		select {
-		case <-changes.Ready():
-		case <-deadline:
-			r.t.Fatalf("gave up waiting for %s, at %+v", what, status)
-		}
+	if !crewtest.Await(r.crew.Subscribe(), func() bool { return holds(must(r.Status())) }) {
+		r.t.Fatalf("gave up waiting for %s, at %+v", what, must(r.Status()))
 	}
 }
 

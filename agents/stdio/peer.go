@@ -29,30 +29,37 @@ type Peer struct {
 
 	closing chan struct{}
 	close   sync.Once
-	workers sync.WaitGroup
+	running sync.WaitGroup
 }
 
-// Start runs the process, with our pipes as its standard input and output.
-func Start(spec process.Spec, framing Framing) (*Peer, error) {
+// StartPiped runs a process with pipes as its standard input and output, and returns our ends for the caller to close.
+func StartPiped(spec process.Spec) (child *process.Process, stdin, stdout *os.File, err error) {
 	theirStdin, stdin, err := os.Pipe()
 	if err != nil {
-		return nil, err
+		return nil, nil, nil, err
 	}
 	defer theirStdin.Close()
 	stdout, theirStdout, err := os.Pipe()
 	if err != nil {
 		stdin.Close()
-		return nil, err
+		return nil, nil, nil, err
 	}
 	defer theirStdout.Close()
 	spec.Stdin, spec.Stdout = theirStdin, theirStdout
-	child, err := process.Start(spec)
-	if err != nil {
+	if child, err = process.Start(spec); err != nil {
 		stdin.Close()
 		stdout.Close()
+		return nil, nil, nil, err
+	}
+	return child, stdin, stdout, nil
+}
+
+// Start runs the process as a Peer.
+func Start(spec process.Spec, framing Framing) (*Peer, error) {
+	child, stdin, stdout, err := StartPiped(spec)
+	if err != nil {
 		return nil, err
 	}
-
 	p := &Peer{
 		process:  child,
 		framing:  framing,
@@ -61,8 +68,8 @@ func Start(spec process.Spec, framing Framing) (*Peer, error) {
 		records:  make(chan []byte, 16),
 		closing:  make(chan struct{}),
 	}
-	p.workers.Go(func() { p.read(stdout) })
-	p.workers.Go(p.write)
+	p.running.Go(func() { p.read(stdout) })
+	p.running.Go(p.write)
 	return p, nil
 }
 
@@ -152,5 +159,5 @@ func (p *Peer) Close() {
 		p.stdin.Close()
 		p.process.Stop()
 	})
-	p.workers.Wait()
+	p.running.Wait()
 }

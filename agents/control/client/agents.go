@@ -2,6 +2,21 @@ package client
 
 import "time"
 
+// The verbs for Agents and their Native Sessions.
+const (
+	// ListAgents probes and lists them all, or the one that is named.
+	ListAgents   Verb[AgentRef, []Agent] = "agent.list"
+	AddAgent     Verb[NewAgent, Agent]   = "agent.add"
+	RemoveAgent  Verb[AgentRef, None]    = "agent.remove"
+	SetAgentPath Verb[AgentPath, Agent]  = "agent.path"
+	InstallAgent Verb[AgentRef, Agent]   = "agent.install"
+	SetEndpoint  Verb[Endpoint, Agent]   = "agent.endpoint"
+
+	ListNativeSessions  Verb[NativeRef, []NativeSession] = "native.list"
+	ResumeNativeSession Verb[NativeRef, Thread]          = "native.resume"
+	DeleteNativeSession Verb[NativeRef, None]            = "native.delete"
+)
+
 // AgentRef names an Agent.
 type AgentRef struct {
 	Agent string `json:"agent"`

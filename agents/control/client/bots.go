@@ -1,5 +1,15 @@
 package client
 
+// The verbs for Bots. Here and elsewhere, one is named by its name or its id.
+const (
+	ListBots     Verb[None, []Bot]            = "bot.list"
+	CreateBot    Verb[NewBot, Bot]            = "bot.create"
+	EditBot      Verb[BotEdit, Bot]           = "bot.edit"
+	DuplicateBot Verb[BotCopy, Bot]           = "bot.duplicate"
+	DeleteBot    Verb[Target, Bot]            = "bot.delete"
+	ListCommands Verb[Target, []AgentCommand] = "bot.commands"
+)
+
 // NewBot is a Bot to create.
 type NewBot struct {
 	Name  string `json:"name"`

@@ -20,7 +20,7 @@ var (
 	ErrHungUp     = errors.New("the app hung up")
 )
 
-// Call is a request.
+// Call is what a client sends.
 type Call struct {
 	Verb   string          `json:"verb"`
 	Params json.RawMessage `json:"params"`
@@ -37,7 +37,7 @@ type Reply struct {
 // Conn is a connection to the app, good for one call.
 type Conn struct {
 	*net.UnixConn
-	// Stdout and Stderr receive relayed output. Only [ExecOnScreen], [TakeScreen] and [FollowStatus] have any.
+	// Stdout and Stderr receive relayed output. Only a few verbs have any, such as [ExecOnScreen].
 	Stdout, Stderr io.Writer
 }
 

@@ -1,5 +1,18 @@
 package client
 
+// The verbs for Messages and Requests.
+const (
+	Send          Verb[Outgoing, Sent]    = "send"
+	ReleaseQueue  Verb[Target, None]      = "thread.release"
+	EditMessage   Verb[MessageEdit, None] = "queue.edit"
+	RemoveMessage Verb[MessageEdit, None] = "queue.remove"
+
+	ListRequests Verb[None, []Request]   = "inbox"
+	Approve      Verb[Response, Request] = "approve"
+	Reject       Verb[Response, Request] = "reject"
+	Answer       Verb[Response, Request] = "answer"
+)
+
 // Outgoing is a Message to send.
 type Outgoing struct {
 	Target

@@ -34,12 +34,12 @@ type Ask struct {
 	Region    bool `json:"region,omitempty"`
 }
 
-// LinkScheme begins every link to a place in Omacrew.
-const LinkScheme = "omacrew:"
+// linkScheme begins every link to a place in Omacrew.
+const linkScheme = "omacrew:"
 
 // IsLink reports whether text is meant as one, whether or not it leads anywhere.
 func IsLink(text string) bool {
-	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(text)), LinkScheme)
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(text)), linkScheme)
 }
 
 // ParseLink reads omacrew://bot/BOT, thread/ID[?entry=N], request/ID, page/NAME and ask[/BOT].

@@ -2,6 +2,20 @@ package client
 
 import "time"
 
+// The verbs for Schedules.
+const (
+	AddSchedule      Verb[NewSchedule, Schedule] = "schedule.add"
+	ListSchedules    Verb[Target, []Schedule]    = "schedule.list"
+	RemoveSchedule   Verb[ScheduleRef, Schedule] = "schedule.remove"
+	PauseSchedule    Verb[ScheduleRef, Schedule] = "schedule.pause"
+	ResumeSchedule   Verb[ScheduleRef, Schedule] = "schedule.resume"
+	RunSchedule      Verb[ScheduleRef, Schedule] = "schedule.run"
+	SilenceSchedule  Verb[ScheduleRef, Schedule] = "schedule.silence"
+	NotifyOfSchedule Verb[ScheduleRef, Schedule] = "schedule.notify"
+	ListRuns         Verb[ScheduleRef, []Run]    = "schedule.history"
+	PreviewSchedule  Verb[Preview, []time.Time]  = "schedule.preview"
+)
+
 // When is a Schedule's timing as it is typed: At, In, Every with or without one of those, or Cron.
 type When struct {
 	At    string `json:"at,omitempty"`

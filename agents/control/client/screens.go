@@ -2,6 +2,19 @@ package client
 
 import "time"
 
+// The verbs for Screens.
+const (
+	ShootScreen   Verb[Target, Picture] = "screen.shot"
+	ExecOnScreen  Verb[Command, Exit]   = "screen.exec"
+	ListScreens   Verb[None, []Screen]  = "screen.list"
+	OpenBrowser   Verb[BotPage, None]   = "screen.browser"
+	ReleaseScreen Verb[Target, None]    = "screen.release"
+	// TakeScreen writes a line to Stdout once the person has control, and returns when they no longer have.
+	TakeScreen Verb[Target, None]    = "screen.take"
+	HandBack   Verb[Target, None]    = "screen.hand-back"
+	ListFrames Verb[Target, []Frame] = "screen.replay"
+)
+
 // Picture is a picture of a Screen.
 type Picture struct {
 	PNG []byte `json:"png"`

@@ -2,6 +2,21 @@ package client
 
 import "time"
 
+// The verbs for what Bots do by themselves.
+const (
+	// ListWorkers lists those that are working, and the rest of the latest Limit.
+	ListWorkers Verb[Limit, []Worker] = "team.list"
+	ListActions Verb[Limit, []Action] = "team.log"
+	ListChains  Verb[Limit, []Chain]  = "chain.list"
+	StopChain   Verb[ChainRef, Chain] = "chain.stop"
+	ResumeChain Verb[ChainRef, Chain] = "chain.resume"
+	// ListSpending takes a Limit in days.
+	ListSpending Verb[Limit, []Spending]  = "usage"
+	EditMemory   Verb[MemoryEdit, Memory] = "memory"
+	// ListNews also marks it as read if the Switch is on.
+	ListNews Verb[Switch, []News] = "news"
+)
+
 // Spent is tokens read and written, and their cost in US dollars.
 type Spent struct {
 	Tokens int64   `json:"tokens"`

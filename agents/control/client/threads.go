@@ -5,6 +5,24 @@ import (
 	"time"
 )
 
+// The verbs for Threads.
+const (
+	ListThreads  Verb[Target, []Thread]   = "thread.list"
+	ShowThread   Verb[Target, Transcript] = "thread.show"
+	RenameThread Verb[ThreadEdit, Thread] = "thread.rename"
+	MoveThread   Verb[ThreadEdit, Thread] = "thread.move"
+	MarkRead     Verb[Target, None]       = "thread.read"
+	DeleteThread Verb[Target, None]       = "thread.delete"
+	ExportThread Verb[Target, Export]     = "thread.export"
+	ListFiles    Verb[Target, []File]     = "thread.files"
+	Search       Verb[Query, []Hit]       = "search"
+
+	Select         Verb[ThreadSelection, []Selector] = "thread.select"
+	Compact        Verb[Target, Sent]                = "thread.compact"
+	SetMoreFolders Verb[ThreadFolders, Thread]       = "thread.folders"
+	CarryOn        Verb[ThreadSwitch, Thread]        = "thread.carry-on"
+)
+
 // Thread describes a Thread.
 type Thread struct {
 	ID     string `json:"id"`

@@ -44,7 +44,7 @@ type Keeper struct {
 	life, afterlife context.Context //nolint:containedctx // they bound work that outlasts its caller
 	end             context.CancelCauseFunc
 	endAfterlife    context.CancelFunc
-	workers         sync.WaitGroup
+	running         sync.WaitGroup
 	editing         sync.Mutex // makes a change to the store and to accounts one step. The keyring is not asked under it
 
 	mu       sync.Mutex
@@ -93,20 +93,20 @@ func (k *Keeper) Close() {
 	k.mu.Unlock()
 	k.end(i18n.Errorf("Omacrew was closed before the sign-in had finished."))
 	grace := time.AfterFunc(closingGrace, k.endAfterlife)
-	k.workers.Wait()
+	k.running.Wait()
 	grace.Stop()
 	k.endAfterlife()
 	k.web.CloseIdleConnections()
 }
 
-// enter counts work that Close waits for. Unless it fails, workers.Done must follow.
+// enter counts work that Close waits for. Unless it fails, running.Done must follow.
 func (k *Keeper) enter() error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if k.closed {
 		return i18n.Errorf("Omacrew is closing.")
 	}
-	k.workers.Add(1)
+	k.running.Add(1)
 	return nil
 }
 

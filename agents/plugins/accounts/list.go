@@ -78,8 +78,8 @@ func (k *Keeper) Find(name string) (Account, error) {
 	return Account{}, i18n.Errorf("Several accounts fit “%s”. Give the number of one.", name)
 }
 
-// ProviderOf also describes the MCP server of an account that has one. It never waits.
-func (k *Keeper) ProviderOf(account Account) providers.Provider {
+// providerOf also describes the MCP server of an account that has one. It never waits.
+func (k *Keeper) providerOf(account Account) providers.Provider {
 	if at := slices.IndexFunc(k.config.Providers, func(p providers.Provider) bool { return p.ID == account.Provider }); at >= 0 {
 		return k.config.Providers[at]
 	}

@@ -23,7 +23,7 @@ type Endpoint struct {
 // Endpoints never waits.
 func (k *Keeper) Endpoints() (endpoints []Endpoint) {
 	for _, account := range k.Accounts() {
-		for _, service := range k.ProviderOf(account).Chosen(account.Services) {
+		for _, service := range k.providerOf(account).Chosen(account.Services) {
 			if service.MCP != "" {
 				endpoints = append(endpoints, Endpoint{
 					ID: fmt.Sprintf("account_%d_%s", account.ID, service.ID), Name: fmt.Sprint(service.Name, " ", account.ID), URL: service.MCP,
@@ -44,7 +44,7 @@ type Tool struct {
 // Tools never waits.
 func (k *Keeper) Tools() (tools []Tool) {
 	for _, account := range k.Accounts() {
-		for _, service := range k.ProviderOf(account).Chosen(account.Services) {
+		for _, service := range k.providerOf(account).Chosen(account.Services) {
 			if service.REST.Base == "" {
 				continue
 			}

@@ -48,13 +48,13 @@ func (k *Keeper) Decide(request store.Request, approved bool) error {
 	if err := k.enter(); err != nil {
 		return err
 	}
-	defer k.workers.Done()
+	defer k.running.Done()
 	if err := k.config.Store.CloseRequest(request.ID); err != nil {
 		return err
 	}
 	k.announce()
 	if approved {
-		k.workers.Go(func() {
+		k.running.Go(func() {
 			if _, err := k.SignIn(k.life, SignIn{Account: h.ID}); err != nil {
 				_ = k.signOut(h, err.Error()) // it says only what we know
 			}

@@ -46,14 +46,14 @@ type session struct {
 	stored  atomic.Pointer[credentials]
 	hider   atomic.Pointer[strings.Replacer]
 	retired atomic.Bool
-	// turn is held while the Vault or the provider is asked. It guards the rest.
-	turn chan struct{}
+	// lock is held while the Vault or the provider is asked. It guards the rest.
+	lock chan struct{}
 	// unstored is a refresh that the Vault has not taken yet.
 	unstored *credentials
 	seen     []string
 }
 
-func newSession(key string) *session { return &session{key: key, turn: make(chan struct{}, 1)} }
+func newSession(key string) *session { return &session{key: key, lock: make(chan struct{}, 1)} }
 
 // mask also keeps hiding the tokens of the last few refreshes, which a server may still quote.
 func (s *session) mask(c credentials) {
@@ -78,19 +78,19 @@ func (k *Keeper) usable(ctx context.Context, h held, refused *credentials) (*cre
 		return c, nil
 	}
 	select {
-	case h.session.turn <- struct{}{}:
+	case h.session.lock <- struct{}{}:
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
 	if err := k.enter(); err != nil {
-		<-h.session.turn
+		<-h.session.lock
 		return nil, err
 	}
 	var renewed *credentials
 	done := make(chan error, 1)
 	go func() {
-		defer k.workers.Done()
-		defer func() { <-h.session.turn }()
+		defer k.running.Done()
+		defer func() { <-h.session.lock }()
 		var err error
 		renewed, err = k.renew(h, refused)
 		done <- err
@@ -103,7 +103,7 @@ func (k *Keeper) usable(ctx context.Context, h held, refused *credentials) (*cre
 	}
 }
 
-// renew needs the session's turn.
+// renew needs the session's lock.
 func (k *Keeper) renew(h held, refused *credentials) (*credentials, error) {
 	s := h.session
 	switch now, err := k.byID(h.ID); {
@@ -148,7 +148,7 @@ func (k *Keeper) renew(h held, refused *credentials) (*credentials, error) {
 	return &next, k.flush(s)
 }
 
-// flush puts a refresh into the Vault, and only then into use. It needs the session's turn.
+// flush puts a refresh into the Vault, and only then into use. It needs the session's lock.
 func (k *Keeper) flush(s *session) error {
 	if s.unstored == nil {
 		return nil

@@ -42,7 +42,7 @@ func (k *Keeper) SignIn(ctx context.Context, wish SignIn) (Account, error) {
 	if err := k.enter(); err != nil {
 		return Account{}, err
 	}
-	defer k.workers.Done()
+	defer k.running.Done()
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	defer context.AfterFunc(k.life, func() { cancel(context.Cause(k.life)) })()

@@ -61,7 +61,6 @@ func (c *Crew) lookAtLimits() {
 			slog.Error("could not carry on after a usage limit", "thread", thread.ID, "error", err)
 			return
 		}
-		c.Announce(Change{Kind: ThreadChanged, Bot: thread.Bot, Thread: thread.ID})
-		c.wake(thread)
+		c.queued(thread)
 	}
 }
