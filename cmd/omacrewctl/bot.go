@@ -91,30 +91,10 @@ func (c *cli) botDuplicate() *cobra.Command {
 	return command
 }
 
-// ifGiven is nil for a flag that is not on the command line.
-func ifGiven[T any](command *cobra.Command, flag string, value *T) *T {
-	if !command.Flags().Changed(flag) {
-		return nil
-	}
-	return value
-}
-
 func (c *cli) botDelete() *cobra.Command {
 	return confirmed(verb("delete BOT --yes", i18n.T("Stop a Bot and delete it with its Threads"), 1, 1, func(args []string) error {
 		return perform(c, client.DeleteBot, client.Target{Bot: args[0]}, func(bot client.Bot) {
 			c.println(i18n.Sprintf("Deleted %s. The Shared Workspace, its Native Sessions and the browser profile remain.", bot.Name))
 		})
 	}))
-}
-
-// confirmed makes a verb that cannot be undone insist on --yes.
-func confirmed(command *cobra.Command) *cobra.Command {
-	yes := command.Flags().Bool("yes", false, i18n.T("confirm, since this cannot be undone"))
-	command.PreRunE = func(*cobra.Command, []string) error {
-		if !*yes {
-			return i18n.Errorf("This cannot be undone. Add --yes to go ahead.")
-		}
-		return nil
-	}
-	return command
 }

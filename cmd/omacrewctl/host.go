@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -40,19 +39,6 @@ func (c *cli) host() *cobra.Command {
 	})
 	return group("host", i18n.T("See and decide what MCP clients and Bots may do on your own desktop"),
 		status, tools, set, profile, announce, importing, c.hostLog(), c.hostConnect(), doctor)
-}
-
-func lowered(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
-
-// choosing makes any other word in that place an error of usage.
-func choosing(command *cobra.Command, place int, choices ...string) *cobra.Command {
-	command.Args = cobra.MatchAll(command.Args, func(_ *cobra.Command, args []string) error {
-		if place < len(args) && !slices.Contains(choices, lowered(args[place])) {
-			return i18n.Errorf("“%s” is not one of the choices. Usage: %s", args[place], command.UseLine())
-		}
-		return nil
-	})
-	return command
 }
 
 func (c *cli) editHost(edit client.HostEdit, plain func(client.HostStatus)) error {

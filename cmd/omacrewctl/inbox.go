@@ -59,3 +59,14 @@ func (c *cli) answer() *cobra.Command {
 		})
 	})
 }
+
+func (c *cli) news() *cobra.Command {
+	var read client.Switch
+	command := verb("news", i18n.T("List what happened while you were away"), 0, 0, func([]string) error {
+		return perform(c, client.ListNews, read, table(c, func(n client.News) []string {
+			return []string{n.Time.Format(minutes), n.Kind, n.Bot, n.Thread, n.Title, n.Text}
+		}))
+	})
+	command.Flags().BoolVar(&read.On, "read", false, i18n.T("mark it all as read"))
+	return command
+}

@@ -103,11 +103,3 @@ func verb(usage, summary string, least, most int, run func(args []string) error)
 		RunE: func(_ *cobra.Command, args []string) error { return asFailure(run(args)) },
 	}
 }
-
-// optional is the first argument, if there is one.
-func optional(args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	return args[0]
-}

@@ -14,7 +14,7 @@ func (c *cli) native() *cobra.Command {
 	}
 	list := verb("list BOT", i18n.T("List the Native Sessions that a Bot’s Agent has in a folder"), 1, 1, func(args []string) error {
 		return perform(c, client.ListNativeSessions, ref(args), table(c, func(session client.NativeSession) []string {
-			return []string{session.ID, session.Updated.Local().Format("2006-01-02 15:04"), session.Thread, session.Title}
+			return []string{session.ID, session.Updated.Local().Format(minutes), session.Thread, session.Title}
 		}))
 	})
 	resume := verb("resume BOT ID", i18n.T("Go on with one in a Thread, and print that"), 2, 2, func(args []string) error {

@@ -3,9 +3,7 @@ package main_test
 import (
 	"bytes"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -43,23 +41,10 @@ func TestAPlantedSecretIsFoundNowhere(t *testing.T) {
 			}
 		}
 	}
-	r.Must("quit")
-	vault := filepath.Join(r.Home, "omacrew/data/secrets.json")
-	_ = filepath.WalkDir(r.Home, func(path string, entry fs.DirEntry, err error) error { // the last check shows that it has walked
-		if err == nil && entry.Type().IsRegular() {
-			content, _ := os.ReadFile(path)
-			places[path] = string(content)
-		}
-		return nil
-	})
-	for place, content := range places {
-		if strings.Contains(content, secret) != (place == vault) {
-			t.Errorf("%s has the secret: %t", place, place != vault)
-		}
+	if holders == 0 {
+		t.Error("no process has the secret")
 	}
-	if holders == 0 || places[vault] == "" || places[filepath.Join(r.Home, "omacrew/data/omacrew.db")] == "" {
-		t.Errorf("the secret is with %d processes, and the vault has %q", holders, places[vault])
-	}
+	r.expectOnlyInVault(secret, places)
 }
 
 func TestPluginsChangeAtTheNextTurnAndHaveASwitchForEachBot(t *testing.T) {

@@ -2,6 +2,9 @@ package main_test
 
 import (
 	"encoding/json"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -124,4 +127,26 @@ func (r rig) expectOutputs(plain, encoded string, args ...string) {
 	printed := r.Must(append([]string{"--json"}, args...)...)
 	apptest.Decode[json.RawMessage](r.t, printed)
 	r.expectContains(printed, encoded)
+}
+
+// expectOnlyInVault quits the app, and looks for a secret in all files and in the texts of further places.
+func (r rig) expectOnlyInVault(secret string, places map[string]string) {
+	r.t.Helper()
+	r.Must("quit")
+	_ = filepath.WalkDir(r.Home, func(path string, entry fs.DirEntry, err error) error { // the last check shows that it has walked
+		if err == nil && entry.Type().IsRegular() {
+			content, _ := os.ReadFile(path)
+			places[path] = string(content)
+		}
+		return nil
+	})
+	vault := filepath.Join(r.Home, "omacrew/data/secrets.json")
+	for place, content := range places {
+		if strings.Contains(content, secret) != (place == vault) {
+			r.t.Errorf("%s has the secret: %t", place, place != vault)
+		}
+	}
+	if places[vault] == "" || places[filepath.Join(r.Home, "omacrew/data/omacrew.db")] == "" {
+		r.t.Error("the vault or the database was not searched")
+	}
 }

@@ -31,13 +31,6 @@ func (c *cli) send() *cobra.Command {
 	return command
 }
 
-func allAbsolute(paths []string) (all []string) {
-	for _, path := range paths {
-		all = append(all, absolute(path))
-	}
-	return all
-}
-
 // showSent fails for a Turn that was waited for and did not finish.
 func (c *cli) showSent(sent client.Sent, err error) error {
 	if err := show(c, sent, err, c.printSent); err != nil || sent.Outcome == nil || sent.State == "done" {
@@ -53,4 +46,18 @@ func (c *cli) printSent(sent client.Sent) {
 	case sent.Text != "":
 		c.println(sent.Text)
 	}
+}
+
+func (c *cli) queue() *cobra.Command {
+	edit := verb("edit ID TEXT", i18n.T("Replace the text of a queued Message"), 2, 2, func(args []string) error {
+		text, err := c.text(args[1], queuedText)
+		if err != nil {
+			return err
+		}
+		return perform(c, client.EditMessage, client.MessageEdit{ID: args[0], Text: text}, nil)
+	})
+	remove := verb("remove ID", i18n.T("Take a Message out of the queue"), 1, 1, func(args []string) error {
+		return perform(c, client.RemoveMessage, client.MessageEdit{ID: args[0]}, nil)
+	})
+	return group("queue", i18n.T("Change Messages that “thread show” lists as queued"), edit, remove)
 }

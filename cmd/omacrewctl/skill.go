@@ -51,13 +51,6 @@ func skillSource(source, choice string) client.SkillSource {
 	return client.SkillSource{Source: source, Skill: choice}
 }
 
-// remark keeps what is said on the side out of a script's way.
-func remark(text string) {
-	if text != "" {
-		fmt.Fprintln(os.Stderr, printable(text))
-	}
-}
-
 func skillNotes(skill client.Skill) (notes []string) {
 	if skill.Error != "" {
 		notes = append(notes, i18n.Sprintf("Broken: %s", skill.Error))

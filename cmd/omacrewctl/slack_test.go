@@ -2,10 +2,7 @@ package main_test
 
 import (
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
 	"testing"
 
 	"omacrew/agents/agenttest"
@@ -58,21 +55,5 @@ func TestSlackReachesABotAndItsTokensAreFoundNowhere(t *testing.T) {
 		env, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid)) // it may have ended
 		places["the process "+arguments] = arguments + string(env)
 	}
-	r.Must("quit")
-	vault := filepath.Join(r.Home, "omacrew/data/secrets.json")
-	_ = filepath.WalkDir(r.Home, func(path string, entry fs.DirEntry, err error) error { // the last check shows that it has walked
-		if err == nil && entry.Type().IsRegular() {
-			content, _ := os.ReadFile(path)
-			places[path] = string(content)
-		}
-		return nil
-	})
-	for place, content := range places {
-		if strings.Contains(content, slackstandin.Secret) != (place == vault) {
-			t.Errorf("%s has a token: %t", place, place != vault)
-		}
-	}
-	if places[vault] == "" || places[filepath.Join(r.Home, "omacrew/data/omacrew.db")] == "" {
-		t.Error("the vault or the database was not searched")
-	}
+	r.expectOnlyInVault(slackstandin.Secret, places)
 }

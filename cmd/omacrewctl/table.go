@@ -54,3 +54,6 @@ func displayWidth(text string) (cells int) {
 	}
 	return cells
 }
+
+// minutes is the layout of a time without its seconds.
+const minutes = "2006-01-02 15:04"

@@ -11,8 +11,6 @@ import (
 	"omacrew/resources/i18n"
 )
 
-const minutes = "2006-01-02 15:04"
-
 func spent(s client.Spent) []string {
 	return []string{i18n.Sprintf("%d tokens", s.Tokens), fmt.Sprintf("$%.2f", s.Cost)}
 }
@@ -80,37 +78,5 @@ func (c *cli) usage() *cobra.Command {
 		return perform(c, client.ListSpending, days, table(c, func(row client.Spending) []string { return append([]string{row.Day, row.Bot}, spent(row.Spent)...) }))
 	})
 	command.Flags().IntVar(&days.Limit, "days", 7, i18n.T("how many days to go back, today included"))
-	return command
-}
-
-func (c *cli) memory() *cobra.Command {
-	edit := func(usage, summary string, count int, add bool) *cobra.Command {
-		return verb(usage, summary, count, count, func(args []string) error {
-			change := client.MemoryEdit{Bot: args[0], Append: add}
-			if count == 2 {
-				text, err := c.text(args[1], memoryText)
-				if change.Text = &text; err != nil {
-					return err
-				}
-			}
-			return perform(c, client.EditMemory, change, func(memory client.Memory) {
-				if count == 1 && memory.Text != "" {
-					c.println(memory.Text)
-				}
-			})
-		})
-	}
-	return group("memory", i18n.T("Read and edit a Bot’s Memory"),
-		edit("show BOT", i18n.T("Print it"), 1, false), edit("set BOT TEXT", i18n.T("Replace it"), 2, false), edit("add BOT TEXT", i18n.T("Add to its end"), 2, true))
-}
-
-func (c *cli) news() *cobra.Command {
-	var read client.Switch
-	command := verb("news", i18n.T("List what happened while you were away"), 0, 0, func([]string) error {
-		return perform(c, client.ListNews, read, table(c, func(n client.News) []string {
-			return []string{n.Time.Format(minutes), n.Kind, n.Bot, n.Thread, n.Title, n.Text}
-		}))
-	})
-	command.Flags().BoolVar(&read.On, "read", false, i18n.T("mark it all as read"))
 	return command
 }

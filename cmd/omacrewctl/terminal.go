@@ -4,9 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"unicode"
 )
@@ -16,26 +14,6 @@ type cli struct {
 	in   io.Reader
 	out  io.Writer
 	json bool
-}
-
-// absolute makes a path mean the same to the app, which runs in another folder.
-func absolute(path string) string {
-	if path == "" {
-		return ""
-	}
-	if link, err := url.Parse(path); err == nil && strings.HasPrefix(path, "file://") {
-		path = link.Path
-	} else if below, ok := strings.CutPrefix(path+"/", "~/"); ok {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return path // the app knows it
-		}
-		path = filepath.Join(home, below)
-	}
-	if full, err := filepath.Abs(path); err == nil {
-		return full
-	}
-	return path
 }
 
 // show prints a verb's result as JSON, or else as plain prints it.
@@ -64,4 +42,11 @@ func printable(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// remark keeps what is said on the side out of a script's way.
+func remark(text string) {
+	if text != "" {
+		fmt.Fprintln(os.Stderr, printable(text))
+	}
 }

@@ -14,7 +14,7 @@ import (
 func (c *cli) thread() *cobra.Command {
 	list := verb("list BOT", i18n.T("List a Bot’s Threads, the latest first"), 1, 1, func(args []string) error {
 		return perform(c, client.ListThreads, client.Target{Bot: args[0]}, table(c, func(thread client.Thread) []string {
-			return []string{thread.ID, thread.Updated.Format("2006-01-02 15:04"), thread.State, thread.Title}
+			return []string{thread.ID, thread.Updated.Format(minutes), thread.State, thread.Title}
 		}))
 	})
 	display := verb("show ID", i18n.T("Print a Thread’s Entries and queued Messages"), 1, 1, func(args []string) error {
@@ -71,26 +71,12 @@ func (c *cli) threadCarryOn() *cobra.Command {
 	command := verb("carry-on ID", i18n.T("Let the Bot go on when the usage limit that ended its Turn is lifted"), 1, 1, func(args []string) error {
 		return perform(c, client.CarryOn, client.ThreadSwitch{Thread: args[0], On: !cancel}, func(thread client.Thread) {
 			if thread.CarryOn {
-				c.println(i18n.Sprintf("The Bot carries on after %s.", thread.LimitReset.Format("2006-01-02 15:04")))
+				c.println(i18n.Sprintf("The Bot carries on after %s.", thread.LimitReset.Format(minutes)))
 			}
 		})
 	})
 	command.Flags().BoolVar(&cancel, "cancel", false, i18n.T("stop waiting"))
 	return command
-}
-
-func (c *cli) queue() *cobra.Command {
-	edit := verb("edit ID TEXT", i18n.T("Replace the text of a queued Message"), 2, 2, func(args []string) error {
-		text, err := c.text(args[1], queuedText)
-		if err != nil {
-			return err
-		}
-		return perform(c, client.EditMessage, client.MessageEdit{ID: args[0], Text: text}, nil)
-	})
-	remove := verb("remove ID", i18n.T("Take a Message out of the queue"), 1, 1, func(args []string) error {
-		return perform(c, client.RemoveMessage, client.MessageEdit{ID: args[0]}, nil)
-	})
-	return group("queue", i18n.T("Change Messages that “thread show” lists as queued"), edit, remove)
 }
 
 func (c *cli) printTranscript(transcript client.Transcript) {
