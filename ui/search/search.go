@@ -2,6 +2,7 @@
 package search
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
@@ -14,6 +15,9 @@ import (
 )
 
 const maxHits = 40
+
+// emphasis matches the signs of bold text and of code, which a snippet has as the Bot wrote them.
+var emphasis = regexp.MustCompile(`\*\*([^*\s](?:[^*]*[^*\s])?)\*\*|` + "`([^`]+)`")
 
 // Dialog is made once and shown many times.
 type Dialog struct {
@@ -164,6 +168,6 @@ func (r *row) show(hit store.Hit, bot store.Bot) {
 			markup.WriteString(`<span alpha="70%">` + view.Escape(part.Text) + "</span>")
 		}
 	}
-	r.Snippet.SetMarkup(markup.String())
+	r.Snippet.SetMarkup(emphasis.ReplaceAllString(markup.String(), "$1$2"))
 	r.Snippet.SetVisible(hit.Snippet.String() != "")
 }

@@ -21,7 +21,7 @@ func (p *preferences) bindLimits(settings store.Settings) {
 			p.edit(func(s *store.Settings) { set(s, value) })
 		})
 	}
-	p.MaxAgentsRow.SetSubtitle(i18n.Sprintf("With 0, your memory decides: %d", crew.UsualMaxAgents()))
+	p.MaxAgentsRow.SetSubtitle(i18n.Sprintf("With 0, as many as suit this computer: %d", crew.UsualMaxAgents()))
 	bind(p.MaxAgents, 0, crew.MostAgents, float64(settings.MaxAgents), func(s *store.Settings, v float64) { s.MaxAgents = int(v) })
 	bind(p.ChainMails, 1, crew.MostChainMails, float64(settings.ChainMails), func(s *store.Settings, v float64) { s.ChainMails = int(v) })
 	bind(p.DailyCost, 0, crew.MostDailyCost, settings.DailyCost, func(s *store.Settings, v float64) { s.DailyCost = v })
