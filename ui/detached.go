@@ -5,7 +5,6 @@ import (
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
-	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/adw"
 	"omacrew/ui/thread"
@@ -65,17 +64,4 @@ func (w *window) spareWindow() *threadWindow {
 	w.addSharedActions(own.Window, own.Toasts)
 	w.detached = append(w.detached, own)
 	return own
-}
-
-// keepOpenWhileDictating makes sure that the microphone is never on with nothing to show for it.
-func keepOpenWhileDictating(window *gtk.ApplicationWindow, pane *thread.Pane) {
-	window.ConnectCloseRequest(func() bool { return stillDictating(pane) })
-}
-
-// stillDictating tells the person if that is what stands in the way.
-func stillDictating(pane *thread.Pane) bool {
-	if pane.Dictating() {
-		view.Toast(pane.Root, i18n.T("Finish or cancel dictating first."))
-	}
-	return pane.Dictating()
 }

@@ -7,7 +7,6 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/resources/i18n"
 	"omacrew/store"
-	"omacrew/ui/adw"
 	"omacrew/ui/files"
 	"omacrew/ui/thread"
 	"omacrew/ui/view"
@@ -84,30 +83,4 @@ func (w *window) inView(id string) bool {
 		return own.Window.IsActive()
 	}
 	return id != "" && w.thread.Thread() == id && w.Window.IsActive() && w.thread.Root.Mapped()
-}
-
-// explainClosing says once, where no tray icon would, that the app outlives its window.
-func (w *window) explainClosing(config Config) {
-	told := true // until it is known
-	view.Write(w.views, w.views.Crew.Settings, func(settings store.Settings, _ error) { told = settings.ToldKeepsRunning })
-	w.Window.ConnectCloseRequest(func() bool {
-		if told || config.HasTray() {
-			return false
-		}
-		told = true
-		view.Write(w.views, func() (store.Settings, error) {
-			return w.views.Crew.EditSettings(func(settings *store.Settings) { settings.ToldKeepsRunning = true })
-		}, func(store.Settings, error) {})
-		var widgets struct{ Dialog adw.AlertDialog }
-		view.Build("keeps-running.ui", &widgets)
-		widgets.Dialog.ConnectResponse(func(response string) {
-			if response == "quit" {
-				config.Quit()
-			} else {
-				w.Window.SetVisible(false)
-			}
-		})
-		widgets.Dialog.Present(w.Window)
-		return true
-	})
 }

@@ -1,4 +1,4 @@
-// Package dictation turns speech into text through Voxtype, which the user installs and runs.
+// Package dictation turns speech into text through Voxtype, which the person installs and runs.
 package dictation
 
 import (

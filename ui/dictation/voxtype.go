@@ -53,7 +53,7 @@ func decodeReply(output []byte) reply {
 	return reply{}
 }
 
-// checkReady explains why the user's one recorder cannot take a recording now, if it cannot.
+// checkReady explains why the person's one recorder cannot take a recording now, if it cannot.
 func checkReady(ctx context.Context) error {
 	help, err := voxtype(ctx, commandTimeout, "record", "stop", "--help")
 	switch {
