@@ -1,5 +1,5 @@
-// Package computertest has what tests of the Bot Computer share: pages that report what happens to them, and
-// ways to read a Screen's picture.
+// Package computertest has what tests of Screens and desktops share: pages that report what happens to them, ways
+// to read a Screen's picture, and the servers that a desktop is made of.
 package computertest
 
 import (

@@ -1,25 +1,12 @@
 package uitest
 
 import (
-	"fmt"
 	"path/filepath"
 
 	"github.com/godbus/dbus/v5"
-)
 
-// busConfig takes a socket and any further elements. Without a service folder the bus starts no portal or
-// other program of the machine's own desktop.
-const busConfig = `<busconfig>
-  <listen>unix:path=%s</listen>
-  <auth>EXTERNAL</auth>
-  <policy context="default">
-    <allow send_destination="*"/>
-    <allow receive_sender="*"/>
-    <allow own="*"/>
-  </policy>
-  <limit name="max_replies_per_connection">50000</limit>
-  %s
-</busconfig>`
+	"omacrew/computer/computertest"
+)
 
 // accessibilityServices lets the bus find the registry, whose own path differs between Arch and Debian.
 const accessibilityServices = "<servicedir>/usr/share/dbus-1/accessibility-services</servicedir>"
@@ -30,18 +17,17 @@ const (
 )
 
 // startBus runs a bus and names it in the desktop's environment.
-func (d *Desktop) startBus(variable, name, services string) (address string) {
+func (d *Desktop) startBus(variable, name string, services ...string) (address string) {
 	d.t.Helper()
 	socket := filepath.Join(d.dir, name)
 	d.env = append(d.env, variable+"=unix:path="+socket)
-	config := d.writeFile(name+".conf", fmt.Sprintf(busConfig, socket, services))
-	return d.startService([]string{"dbus-daemon", "--nofork", "--nosyslog", "--config-file=" + config, "--print-address=3"})
+	return computertest.StartBus(d.t, d.Env(), socket, services...)
 }
 
 // startBuses starts the session bus and the accessibility bus, and listens to the second.
 func (d *Desktop) startBuses() {
 	d.t.Helper()
-	d.startBus("DBUS_SESSION_BUS_ADDRESS", "bus", "")
+	d.startBus("DBUS_SESSION_BUS_ADDRESS", "bus")
 	address := d.startBus("AT_SPI_BUS_ADDRESS", "a11y", accessibilityServices)
 
 	var err error

@@ -8,13 +8,11 @@
 package uitest
 
 import (
-	"bufio"
 	"fmt"
 	"image"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -22,6 +20,7 @@ import (
 	"github.com/godbus/dbus/v5"
 
 	"omacrew/build-aux/testbed"
+	"omacrew/computer/computertest"
 	"omacrew/computer/process"
 	"omacrew/computer/sway"
 	"omacrew/computer/wayland"
@@ -104,8 +103,7 @@ func (d *Desktop) swaySocket() string { return filepath.Join(d.dir, "sway") }
 
 func (d *Desktop) startSway() {
 	d.t.Helper()
-	display := d.startService([]string{"sway", "--unsupported-gpu", "--config", d.writeFile("sway.conf", swayConfig)},
-		"SWAYSOCK="+d.swaySocket(), "WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_HEADLESS_OUTPUTS=1", "WLR_LIBINPUT_NO_DEVICES=1")
+	display := computertest.StartSway(d.t, append(d.Env(), "SWAYSOCK="+d.swaySocket()), d.writeFile("sway.conf", swayConfig))
 	d.env = append(d.env, "WAYLAND_DISPLAY="+display, "SWAYSOCK="+d.swaySocket())
 
 	var err error
@@ -143,27 +141,6 @@ func (d *Desktop) Start(env []string, args ...string) *process.Process {
 	d.check("start "+args[0], err)
 	d.t.Cleanup(program.Stop)
 	return program
-}
-
-// startService runs a program until the test ends, and returns the line that it writes to descriptor 3 when ready.
-func (d *Desktop) startService(args []string, extraEnv ...string) string {
-	d.t.Helper()
-	testbed.Require(d.t, args[0])
-	ready, announce, err := os.Pipe()
-	d.check("make a pipe", err)
-	defer ready.Close()
-	service, err := process.Start(process.Spec{Args: args, Env: append(d.Env(), extraEnv...), Files: []*os.File{announce}})
-	announce.Close()
-	d.check("start "+args[0], err)
-	d.t.Cleanup(service.Stop)
-
-	d.check("wait for "+args[0], ready.SetReadDeadline(time.Now().Add(d.patience)))
-	line, err := bufio.NewReader(ready).ReadString('\n')
-	if err != nil {
-		service.Stop()
-		d.t.Fatalf("%s did not start: %v\n%s", args[0], err, service.Output())
-	}
-	return strings.TrimSpace(line)
 }
 
 func (d *Desktop) writeFile(name, content string) (path string) {

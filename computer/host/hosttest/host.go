@@ -5,16 +5,13 @@
 package hosttest
 
 import (
-	"bufio"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
-	"time"
 
 	"omacrew/build-aux/testbed"
+	"omacrew/computer/computertest"
 	"omacrew/computer/host/session"
 	"omacrew/computer/process"
 )
@@ -57,25 +54,13 @@ func (h *Host) Program(name, script string) {
 	WriteProgram(h.t, filepath.Join(h.Bin, name), script)
 }
 
-// busConfig has no service folder, so the bus starts no program of the machine's own desktop.
-const busConfig = `<busconfig>
-  <listen>unix:path=%s</listen>
-  <auth>EXTERNAL</auth>
-  <policy context="default">
-    <allow send_destination="*"/>
-    <allow receive_sender="*"/>
-    <allow own="*"/>
-  </policy>
-</busconfig>`
-
 // Bus returns the address of the Host's private session bus, which it starts if need be.
 func (h *Host) Bus() (address string) {
 	h.t.Helper()
 	socket := filepath.Join(h.Runtime, "bus")
 	address = "unix:path=" + socket
 	if variable := "DBUS_SESSION_BUS_ADDRESS=" + address; !slices.Contains(h.env, variable) {
-		WriteFile(h.t, socket+".conf", fmt.Sprintf(busConfig, socket))
-		h.startService([]string{"dbus-daemon", "--nofork", "--nosyslog", "--config-file=" + socket + ".conf", "--print-address=3"})
+		computertest.StartBus(h.t, h.Env(), socket)
 		h.env = append(h.env, variable)
 	}
 	return address
@@ -84,33 +69,11 @@ func (h *Host) Bus() (address string) {
 // Start runs a program on the Host.
 func (h *Host) Start(args ...string) *process.Process {
 	h.t.Helper()
-	return h.start(process.Spec{Args: args, Env: h.Env()})
-}
-
-func (h *Host) start(spec process.Spec) *process.Process {
-	h.t.Helper()
-	testbed.Require(h.t, spec.Args[0])
-	started, err := process.Start(spec)
-	h.check("start "+spec.Args[0], err)
+	testbed.Require(h.t, args[0])
+	started, err := process.Start(process.Spec{Args: args, Env: h.Env()})
+	h.check("start "+args[0], err)
 	h.t.Cleanup(started.Stop)
 	return started
-}
-
-// startService returns the line that a program writes to descriptor 3 when it is ready.
-func (h *Host) startService(args []string, extraEnv ...string) string {
-	h.t.Helper()
-	ready, announce, err := os.Pipe()
-	h.check("make a pipe", err)
-	defer ready.Close()
-	service := h.start(process.Spec{Args: args, Env: append(h.Env(), extraEnv...), Files: []*os.File{announce}})
-	announce.Close()
-	h.check("wait for "+args[0], ready.SetReadDeadline(time.Now().Add(testbed.Patience)))
-	line, err := bufio.NewReader(ready).ReadString('\n')
-	if err != nil {
-		service.Stop()
-		h.t.Fatalf("%s did not start: %v\n%s", args[0], err, service.Output())
-	}
-	return strings.TrimSpace(line)
 }
 
 func (h *Host) check(doing string, err error) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"omacrew/build-aux/testbed"
+	"omacrew/computer/computertest"
 	"omacrew/computer/sway"
 )
 
@@ -39,8 +40,7 @@ func NewSway(t testing.TB) *Sway {
 	config := filepath.Join(s.Runtime, "sway.conf")
 	WriteFile(t, config, swayConfig)
 	var display string
-	display, s.socket, _ = strings.Cut(s.startService([]string{"sway", "--unsupported-gpu", "--config", config},
-		"WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_HEADLESS_OUTPUTS=1", "WLR_LIBINPUT_NO_DEVICES=1"), " ")
+	display, s.socket, _ = strings.Cut(computertest.StartSway(t, s.Env(), config), " ")
 	s.env = append(s.env, "XDG_SESSION_TYPE=wayland", "WAYLAND_DISPLAY="+display, "SWAYSOCK="+s.socket)
 	var err error
 	s.client, err = sway.Dial(s.socket)
