@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"omacrew/computer/browser"
+	"omacrew/computer/delay"
 	"omacrew/computer/outline"
 	"omacrew/computer/sway"
 	"omacrew/computer/wayland"
@@ -164,12 +165,7 @@ func (planner) wait(a Action) (step, error) {
 		return step{}, fmt.Errorf("seconds must be above 0 and at most %d", MaxWait)
 	}
 	return step{onlyLooks: true, run: func(ctx context.Context, _ *batch) error {
-		select {
-		case <-time.After(time.Duration(a.Seconds * float64(time.Second))):
-			return nil
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		}
+		return delay.For(ctx, time.Duration(a.Seconds*float64(time.Second)))
 	}}, nil
 }
 

@@ -78,12 +78,3 @@ func (b *Bus) command(ctx context.Context, on object, owner, name string, args .
 func unanswered(ctx context.Context, err error) bool {
 	return err != nil && (errors.Is(err, errFrozen) || errors.Is(err, errBroken) || ctx.Err() != nil)
 }
-
-func pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"omacrew/computer/delay"
 	"omacrew/computer/outline"
 )
 
@@ -85,7 +86,7 @@ func (b *Bus) doAction(ctx context.Context, on object, index int) error {
 		return nil
 	}
 	if err == nil && strings.EqualFold(toolkit, "GTK") && strings.HasPrefix(version, "4.") {
-		return pause(ctx, gtk4PressDelay)
+		return delay.For(ctx, gtk4PressDelay)
 	}
 	return err
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"omacrew/computer/delay"
 	"omacrew/computer/outline"
 )
 
@@ -83,7 +84,7 @@ func (d *Driver) wait(ctx context.Context, action Action) error {
 	wanted := folded(action.Text)
 	if wanted == "" {
 		clear(d.frozen)
-		return pause(ctx, length)
+		return delay.For(ctx, length)
 	}
 	for deadline := time.Now().Add(length); ; {
 		clear(d.frozen) // a busy app is a reason to wait
@@ -94,7 +95,7 @@ func (d *Driver) wait(ctx context.Context, action Action) error {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("%q did not show within %v", action.Text, length)
 		}
-		if err := pause(ctx, waitInterval); err != nil {
+		if err := delay.For(ctx, waitInterval); err != nil {
 			return err
 		}
 	}

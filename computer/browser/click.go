@@ -6,6 +6,8 @@ import (
 	"errors"
 	"image"
 	"time"
+
+	"omacrew/computer/delay"
 )
 
 //go:embed scripts/aim.js
@@ -70,7 +72,7 @@ func (h *handle) steadyAim(ctx context.Context) (aim, error) {
 				return aim{}, err
 			}
 		}
-		if err := pause(ctx, aimPause); err != nil {
+		if err := delay.For(ctx, aimPause); err != nil {
 			return aim{}, err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"omacrew/computer/delay"
 	"omacrew/computer/outline"
 )
 
@@ -71,7 +72,7 @@ func (d *Driver) read(ctx context.Context, a Action) error {
 func (d *Driver) wait(ctx context.Context, a Action) error {
 	limit := cmp.Or(time.Duration(a.Seconds*float64(time.Second)), defaultWait)
 	if a.Text == "" {
-		return pause(ctx, limit)
+		return delay.For(ctx, limit)
 	}
 	for deadline := time.Now().Add(limit); ; {
 		switch err := d.usable(); {
@@ -88,7 +89,7 @@ func (d *Driver) wait(ctx context.Context, a Action) error {
 		if time.Now().After(deadline) {
 			return fmt.Errorf("%s was not on the page after %v", quote(a.Text), limit)
 		}
-		if err := cmp.Or(pause(ctx, lookPause), d.syncTabs(ctx)); err != nil {
+		if err := cmp.Or(delay.For(ctx, lookPause), d.syncTabs(ctx)); err != nil {
 			return err
 		}
 	}

@@ -69,12 +69,3 @@ func (t *Tab) frameLoading(frame frameID) bool {
 	defer t.mu.Unlock()
 	return t.loadingFrames[frame]
 }
-
-func pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-time.After(length):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}

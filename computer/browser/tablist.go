@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"omacrew/computer/delay"
 )
 
 // arrivalLimit is how long a new page may take to be listed as its Bot's.
@@ -143,7 +145,7 @@ func (d *Driver) awaitListed(ctx context.Context, page PageID) error {
 		if err := d.syncTabs(ctx); err != nil || d.tabOf(page) != nil || d.browser.attached(page) == nil || time.Now().After(deadline) {
 			return err
 		}
-		if err := pause(ctx, lookPause); err != nil {
+		if err := delay.For(ctx, lookPause); err != nil {
 			return err
 		}
 	}

@@ -226,12 +226,3 @@ func signal(c chan<- struct{}) {
 	default:
 	}
 }
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}

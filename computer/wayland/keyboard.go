@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/sys/unix"
+
+	"omacrew/computer/delay"
 )
 
 const (
@@ -154,7 +156,7 @@ func (k *Keyboard) strokes(ctx context.Context, text []rune) ([]stroke, error) {
 	before := len(k.keymap.extra)
 	strokes := k.keymap.learn(text)
 	if len(strokes) == 0 {
-		if err := pause(ctx, keymapPause); err != nil {
+		if err := delay.For(ctx, keymapPause); err != nil {
 			return nil, err
 		}
 		k.keymap, before = newKeymap(), 0
@@ -197,7 +199,7 @@ func (k *Keyboard) pace(ctx context.Context) error {
 	if err := k.conn.Sync(ctx); err != nil {
 		return err
 	}
-	return pause(ctx, burstPause)
+	return delay.For(ctx, burstPause)
 }
 
 func (k *Keyboard) key(code, state uint32) message {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync/atomic"
 	"time"
+
+	"omacrew/computer/delay"
 )
 
 const (
@@ -46,7 +48,7 @@ func (c *Conn) AwaitOutput(ctx context.Context, name string, size image.Point) (
 			}
 			output.Close()
 		}
-		if err := pause(ctx, outputRetry); err != nil {
+		if err := delay.For(ctx, outputRetry); err != nil {
 			return nil, err
 		}
 	}

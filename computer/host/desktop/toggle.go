@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"omacrew/computer/delay"
 	"omacrew/computer/host/session"
 )
 
@@ -50,10 +51,8 @@ func settle(ctx context.Context, s session.Session, read state, wanted bool, fai
 		if late {
 			return failure
 		}
-		select {
-		case <-ctx.Done():
-			return context.Cause(ctx)
-		case <-time.After(settleInterval):
+		if err := delay.For(ctx, settleInterval); err != nil {
+			return err
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"omacrew/computer/delay"
 	"omacrew/computer/host/compositor"
 	"omacrew/computer/host/input/layout"
 	"omacrew/computer/host/session"
@@ -97,7 +98,7 @@ func run[Reply any](in *Input, on host, work func(context.Context, *hand) (Reply
 			return verb.Reply{}, err
 		}
 		// The last event must be read before the next call moves the focus, or the devices are removed.
-		_ = pause(ctx, handOver)
+		_ = delay.For(ctx, handOver)
 		return verb.JSON(reply)
 	}
 }
@@ -154,14 +155,6 @@ func (h *hand) strike(strokes ...layout.Stroke) error {
 	return nil
 }
 
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-	return context.Cause(ctx)
-}
-
 // await tries again for as long as try fails with notYet, up to a limit.
 func await(ctx context.Context, patience time.Duration, notYet error, try func() error) error {
 	for deadline := time.Now().Add(patience); ; {
@@ -169,7 +162,7 @@ func await(ctx context.Context, patience time.Duration, notYet error, try func()
 		if err := try(); late || !errors.Is(err, notYet) {
 			return err
 		}
-		if err := pause(ctx, pollInterval); err != nil {
+		if err := delay.For(ctx, pollInterval); err != nil {
 			return err
 		}
 	}

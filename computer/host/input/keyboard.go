@@ -8,6 +8,7 @@ import (
 
 	"github.com/bendahl/uinput"
 
+	"omacrew/computer/delay"
 	"omacrew/computer/host/compositor"
 	"omacrew/computer/host/input/layout"
 )
@@ -89,7 +90,7 @@ func (h *hand) servedLayout(ctx context.Context, k compositor.Keyboard) (l *layo
 	if err := h.takesInput(ctx); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(h.strike(layout.Stroke{uinput.KeyUnknown}), pause(ctx, handOver)); err != nil {
+	if err := cmp.Or(h.strike(layout.Stroke{uinput.KeyUnknown}), delay.For(ctx, handOver)); err != nil {
 		return nil, err
 	}
 	err = await(ctx, settlePatience, layout.ErrOtherKeymap, func() (err error) {
@@ -137,7 +138,7 @@ func (h *hand) enter(ctx context.Context, w compositor.Window, p plan) (sent int
 }
 
 func (h host) mayStrike(ctx context.Context, w compositor.Window, planned compositor.Keyboard) error {
-	if err := pause(ctx, keyInterval); err != nil {
+	if err := delay.For(ctx, keyInterval); err != nil {
 		return err
 	}
 	if now, err := h.Keyboard(ctx, keyboardName); err != nil || now != planned {

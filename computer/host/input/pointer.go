@@ -7,6 +7,7 @@ import (
 	"image"
 	"time"
 
+	"omacrew/computer/delay"
 	"omacrew/computer/host/compositor"
 	"omacrew/computer/host/input/layout"
 )
@@ -39,7 +40,7 @@ func (p pointer) arrive(ctx context.Context, to spot) error {
 	if err := p.takesInput(ctx); err != nil {
 		return err
 	}
-	if err := cmp.Or(p.move(to), pause(ctx, handOver)); err != nil {
+	if err := cmp.Or(p.move(to), delay.For(ctx, handOver)); err != nil {
 		return err
 	}
 	near := image.Rect(-1, -1, 2, 2).Add(to.point())
@@ -54,7 +55,7 @@ func (p pointer) arrive(ctx context.Context, to spot) error {
 
 // after waits, and then checks that input may go on.
 func (p pointer) after(ctx context.Context, d time.Duration) error {
-	if err := pause(ctx, d); err != nil {
+	if err := delay.For(ctx, d); err != nil {
 		return err
 	}
 	return p.takesInput(ctx)
@@ -74,7 +75,7 @@ func (p pointer) grip(ctx context.Context, at spot, g gesture) (button, error) {
 		err = p.arrive(ctx, at)
 	}
 	if err == nil && steps != nil {
-		err = cmp.Or(p.holdKeys(steps[0][0]), pause(ctx, handOver))
+		err = cmp.Or(p.holdKeys(steps[0][0]), delay.For(ctx, handOver))
 	}
 	if err != nil {
 		return 0, err
@@ -85,7 +86,7 @@ func (p pointer) grip(ctx context.Context, at spot, g gesture) (button, error) {
 func (p pointer) click(ctx context.Context, at spot, g gesture, count int) error {
 	b, err := p.grip(ctx, at, g)
 	for ; err == nil && count > 0; count-- {
-		err = cmp.Or(p.holdButton(b), pause(ctx, buttonInterval), p.letGo(1), pause(ctx, buttonInterval))
+		err = cmp.Or(p.holdButton(b), delay.For(ctx, buttonInterval), p.letGo(1), delay.For(ctx, buttonInterval))
 	}
 	return err
 }
@@ -104,7 +105,7 @@ func (p pointer) drag(ctx context.Context, from, to spot, g gesture) error {
 	if err != nil {
 		return err
 	}
-	return cmp.Or(pause(ctx, buttonInterval), p.letGo(1), pause(ctx, handOver)) // the modifiers go up after the drop
+	return cmp.Or(delay.For(ctx, buttonInterval), p.letGo(1), delay.For(ctx, handOver)) // the modifiers go up after the drop
 }
 
 func (p pointer) scroll(ctx context.Context, at spot, notch image.Point, count int) error {
