@@ -16,19 +16,6 @@ import (
 	"omacrew/data"
 )
 
-// must runs one of our programs, or another that is on PATH, to a good end.
-func (r *rig) must(program string, args ...string) string {
-	r.t.Helper()
-	if strings.HasPrefix(program, "omacrew") {
-		program = testbed.Build(r.t, "cmd/"+program)
-	}
-	output, err := r.command(program, args...).CombinedOutput()
-	if err != nil {
-		r.t.Fatalf("%s %q: %v\n%s", program, args, err, output)
-	}
-	return strings.TrimSpace(string(output))
-}
-
 func TestLinksFilesAndFoldersLeadToTheirPlace(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

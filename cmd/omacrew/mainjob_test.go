@@ -17,13 +17,6 @@ import (
 	"omacrew/computer/computertest"
 )
 
-// awaitInViewer waits for a page's colour, which nothing else in our window has.
-func (r *rig) awaitInViewer(bot string, want color.RGBA) {
-	r.t.Helper()
-	r.Find("image", bot+"’s Screen")
-	r.AwaitPicture("the page in the viewer", func(picture image.Image) bool { return share(picture, want) > 0.1 })
-}
-
 func browsers() (pids []int) {
 	for pid, command := range testbed.Processes() {
 		if strings.Contains(command, "--remote-debugging-pipe") && !strings.Contains(command, "--type=") {
@@ -43,8 +36,7 @@ func TestABotFillsAFormWhileThePersonWatches(t *testing.T) {
 func (r *rig) fillAForm(start, restart func()) {
 	t := r.t
 	const name, note = "Zoë O'Neil <b>&", "0123456789xyz!end café 日本 🙂"
-	magenta := color.RGBA{R: 0xd0, G: 0x20, B: 0x90}
-	site := computertest.NewSite(t, map[string]string{"/": `<body style="background:#d02090">
+	site := computertest.NewSite(t, map[string]string{"/": `<body style="background:#` + hex(pink) + `">
 		<form onsubmit="report(new URLSearchParams(new FormData(this)).toString()); return false">
 		<input name=name style="position:fixed;left:100px;top:100px;width:700px;height:300px;font-size:40px">
 		<input name=note style="position:fixed;left:100px;top:420px;width:700px;height:60px;font-size:40px"><button>Send</button></form>`})
@@ -79,7 +71,7 @@ func (r *rig) fillAForm(start, restart func()) {
 	streaming.Open()
 	site.Expect(t, "name="+url.QueryEscape(name)+"&note="+url.QueryEscape(note))
 	r.awaitRest("The form is sent.")
-	r.awaitInViewer("R&D <b>", magenta)
+	r.awaitInViewer("R&D <b>", pink)
 	r.inspect("screen")
 
 	asked := r.model.Last()
@@ -101,7 +93,7 @@ func (r *rig) fillAForm(start, restart func()) {
 		}
 	}
 	r.Find("toggle button", "Screen").Press()
-	r.awaitInViewer("R&D <b>", magenta)
+	r.awaitInViewer("R&D <b>", pink)
 	if after := browsers(); len(before) == 0 || !slices.Equal(before, after) {
 		t.Errorf("the browser was %v and is %v", before, after)
 	}

@@ -3,8 +3,6 @@ package main
 import (
 	"bufio"
 	"bytes"
-	"fmt"
-	"image"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -174,35 +172,6 @@ func call[P, R any](r *rig, verb client.Verb[P, R], params P) R {
 	return result
 }
 
-// fill clicks a text box and types into it.
-func (r *rig) fill(name, text string) {
-	r.t.Helper()
-	box := r.Find("text box", name)
-	r.Await(name+" to have the focus", func() bool {
-		if box.Focused() {
-			return true
-		}
-		box.Click() // again, if it was still moving into place
-		return false
-	})
-	r.Key("ctrl+a")
-	r.Type(text)
-}
-
-// send types a Message into the composer and presses Enter.
-func (r *rig) send(text string) {
-	r.t.Helper()
-	r.fill("Message", text)
-	r.Key("Return")
-}
-
-// awaitRest waits until the Bot has said something and its Turn is over.
-func (r *rig) awaitRest(said string) {
-	r.t.Helper()
-	r.FindText(said)
-	r.AwaitGone("button", "Stop")
-}
-
 // latestThread reads the Bot's latest Thread as the command line would.
 func (r *rig) latestThread(bot string) client.Transcript {
 	r.t.Helper()
@@ -238,115 +207,4 @@ func (r *rig) resize(width, height int) {
 	r.Settle()
 }
 
-// pathWithout returns a PATH that has every program of ours but the named ones.
-func pathWithout(t *testing.T, programs ...string) (dir string) {
-	t.Helper()
-	dir = testbed.Dir(t)
-	for _, source := range filepath.SplitList(os.Getenv("PATH")) {
-		entries, _ := os.ReadDir(source)
-		for _, entry := range entries {
-			if !slices.Contains(programs, entry.Name()) {
-				_ = os.Symlink(filepath.Join(source, entry.Name()), filepath.Join(dir, entry.Name())) // the first one wins
-			}
-		}
-	}
-	return dir
-}
-
-// inHome is a path in the person's home folder.
-func (r *rig) inHome(name string) string {
-	env := r.Env()
-	home := env[slices.IndexFunc(env, func(variable string) bool { return strings.HasPrefix(variable, "HOME=") })]
-	return filepath.Join(strings.TrimPrefix(home, "HOME="), name)
-}
-
-func (r *rig) homeFile(name, content string) string {
-	r.t.Helper()
-	writeFile(r.t, r.inHome(name), content)
-	return r.inHome(name)
-}
-
 func (r *rig) workspace() string { return filepath.Join(r.paths.Data, "workspace") }
-
-// standIn puts a program on the app's PATH that only reports how it was called. The result waits for the next
-// call, and returns "FOLDER: ARGUMENTS".
-func (r *rig) standIn(program string) (next func() string) {
-	r.t.Helper()
-	pipe := filepath.Join(r.bin, program+".calls")
-	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
-		r.t.Fatal(err)
-	}
-	calls, err := os.OpenFile(pipe, os.O_RDWR, 0)
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	r.t.Cleanup(func() { calls.Close() })
-	writeFile(r.t, filepath.Join(r.bin, program), "#!/bin/sh\necho \"$PWD: $*\" >\"$0.calls\"\n")
-	lines := bufio.NewReader(calls)
-	return func() string {
-		r.t.Helper()
-		_ = calls.SetReadDeadline(time.Now().Add(testbed.Patience))
-		line, err := lines.ReadString('\n')
-		if err != nil {
-			r.t.Fatalf("%s was not called: %v", program, err)
-		}
-		return strings.TrimSpace(line)
-	}
-}
-
-// awaitFocus waits until a dialog has opened and its field takes keys.
-func (r *rig) awaitFocus(name string) {
-	r.t.Helper()
-	r.Settle()
-	r.Await(name+" to have the focus", func() bool {
-		role := "text box"
-		if r.Has("search box", name) {
-			role = "search box"
-		}
-		return r.Has(role, name) && r.Find(role, name).Focused()
-	})
-}
-
-// tabTo reaches a control by the keyboard, which also scrolls it into view.
-func (r *rig) tabTo(role, name string) {
-	r.t.Helper()
-	control := r.Find(role, name)
-	r.Settle()
-	r.Await(name+" to have the focus", func() bool {
-		if control.Focused() {
-			return true
-		}
-		r.Key("Tab")
-		r.Settle()
-		return false
-	})
-	r.Settle()
-}
-
-// awaitText waits until a text box holds exactly that.
-func (r *rig) awaitText(name, text string) {
-	r.t.Helper()
-	r.Await(fmt.Sprintf("%s to hold %q", name, text), func() bool { return r.Find("text box", name).Text() == text })
-}
-
-// menu chooses an item from the Thread's menu.
-func (r *rig) menu(item string) {
-	r.t.Helper()
-	r.Find("toggle button", "Thread Menu").Press()
-	r.Find("", item).Press()
-}
-
-func centre(node *uitest.Node) image.Point {
-	bounds := node.Bounds()
-	return bounds.Min.Add(bounds.Size().Div(2))
-}
-
-func writeFile(t *testing.T, path, content string) {
-	t.Helper()
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o700); err != nil {
-		t.Fatal(err)
-	}
-}

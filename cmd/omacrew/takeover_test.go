@@ -3,7 +3,6 @@ package main
 import (
 	"image"
 	"image/color"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -21,25 +20,6 @@ const watchful = `<script>
 	addEventListener("mousedown", e => window.from = e.clientX)
 	addEventListener("mouseup", e => { if (e.clientX - from > 300) report("dragged") })
 </script>`
-
-func (r *rig) screens() []client.Screen { return call(r, client.ListScreens, client.None{}) }
-
-func (r *rig) awaitControlled(want bool) {
-	r.t.Helper()
-	r.Await("the takeover to begin or end", func() bool {
-		return slices.ContainsFunc(r.screens(), func(s client.Screen) bool { return s.Controlled }) == want
-	})
-}
-
-// onHost runs a program on the person's desktop.
-func (r *rig) onHost(program string, args ...string) string {
-	r.t.Helper()
-	out, err := r.command(program, args...).Output()
-	if err != nil {
-		r.t.Fatalf("%s: %v", program, err)
-	}
-	return string(out)
-}
 
 // ownChildren lists the processes with that command which work for this rig's app.
 func (r *rig) ownChildren(program string) (pids []int) {

@@ -12,7 +12,6 @@ import (
 
 	"omacrew/agents/agenttest"
 	"omacrew/agents/control/client"
-	"omacrew/build-aux/testbed"
 )
 
 const code = "func greet(name string) string {\n\t// <b>Plain</b> & simple\n\treturn \"Hello, \" + name\n}"
@@ -22,16 +21,6 @@ const showcase = "## What I changed\n\nThe greeting is now **one function**, wit
 	"1. Renamed the file\n2. Added a test\n   - for an empty name\n   - for 日本語\n\n" +
 	"> Make it work, then make it ~~clever~~ plain.\n\n" +
 	"| Case | Before | After |\n|---|--:|--:|\n| Short name | 12 ns | 3 ns |\n| Long name | 140 ns | 9 ns |\n\nThat is all."
-
-func (r *rig) clipboard() string {
-	r.t.Helper()
-	testbed.Require(r.t, "wl-paste")
-	text, err := r.command("wl-paste", "--no-newline").Output()
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	return string(text)
-}
 
 func TestToolCallsAndMarkdownFromRealPi(t *testing.T) {
 	t.Parallel()
@@ -151,7 +140,7 @@ func TestSearchJumpsToTheEntry(t *testing.T) {
 	r := newRig(t)
 	r.seed(func(h *history) {
 		seedLongThread(h)
-		h.thread(h.bot("Bo"), "Something else", "Nothing here but crêpes.")
+		h.thread(h.bot("Bo"), "Something else", "Nothing here but **crêpes** and `jam`.")
 	})
 	r.start()
 	r.FindText("Nothing here")
@@ -161,7 +150,7 @@ func TestSearchJumpsToTheEntry(t *testing.T) {
 	r.FindText("No Results")
 	r.Key("ctrl+a")
 	r.Type("cre")
-	r.Find("list item", "Bo · Something else")
+	r.Find("list item", "Bo · Something else").Find("label", "Nothing here but crêpes and jam.")
 	r.Find("list item", "Ada · Question 0.")
 	r.inspect("search")
 	r.Key("ctrl+a")
