@@ -1,15 +1,15 @@
 package resources
 
 import (
-	_ "embed"
+	"embed"
+	"os"
 	"strings"
-	"text/template"
 )
 
-//go:embed prompts/bot.md
-var botPrompt string
-
-var botTemplate = template.Must(template.New("bot").Parse(botPrompt))
+// prompts are filled in by [os.Expand]. text/template would keep every method of gotk4 linked.
+//
+//go:embed prompts
+var prompts embed.FS
 
 // Identity is what a Bot is told about itself.
 type Identity struct {
@@ -24,7 +24,29 @@ type Identity struct {
 
 // Prompt is the text that is added to the Agent's system prompt.
 func (i Identity) Prompt() string {
-	var prompt strings.Builder
-	_ = botTemplate.Execute(&prompt, i) // the fields exist and a Builder cannot fail
-	return prompt.String()
+	values := map[string]string{
+		"name": i.Name, "parent": i.Parent, "branch": i.Branch, "instructions": i.Instructions, "memory": i.Memory, "unless": "never",
+	}
+	if i.Host {
+		values["unless"] = "unless they name"
+	}
+	var paragraphs []string
+	add := func(wanted bool, name string) {
+		if wanted {
+			text, _ := prompts.ReadFile("prompts/" + name + ".md") // it is compiled in
+			paragraphs = append(paragraphs, os.Expand(strings.TrimSpace(string(text)), func(key string) string { return values[key] }))
+		}
+	}
+	add(i.Parent == "", "bot")
+	add(i.Parent != "", "worker")
+	add(i.Branch != "", "worktree")
+	add(i.Screen, "screen")
+	add(i.Host, "host")
+	add(i.Schedules, "schedules")
+	if i.Plugins != "" {
+		paragraphs = append(paragraphs, i.Plugins)
+	}
+	add(i.Instructions != "", "instructions")
+	add(i.Memory != "", "memory")
+	return strings.Join(paragraphs, "\n\n") + "\n"
 }

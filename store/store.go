@@ -22,6 +22,9 @@ var ErrNotFound = errors.New("not found")
 // WorkspaceName is that of the Shared Workspace in the data folder.
 const WorkspaceName = "workspace"
 
+// readers is how many connections may read at once.
+const readers = 4
+
 // Reader is the half of a [Store] that changes nothing.
 type Reader struct {
 	dir   string
@@ -75,8 +78,15 @@ func Open(dir string) (*Store, error) {
 		s.writes.Close()
 		return nil, err
 	}
-	s.reads.SetMaxOpenConns(4)
+	s.reads.SetMaxOpenConns(readers)
+	s.reads.SetMaxIdleConns(readers)
 	return s, nil
+}
+
+// DropCaches closes the connections that are not reading, each of which may hold 2 MiB of pages.
+func (r *Reader) DropCaches() {
+	r.reads.SetMaxIdleConns(0)
+	r.reads.SetMaxIdleConns(readers)
 }
 
 func connect(path, options string) (*sql.DB, error) {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"omacrew/agents"
 	"omacrew/agents/acp"
@@ -188,6 +189,11 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	if !o.headless {
 		defer onDesktop.start(ctx, o)()
 	}
+
+	var resting sync.WaitGroup
+	resting.Go(func() { returnMemoryAtRest(ctx, service, database) })
+	defer resting.Wait()
+	defer quit()
 
 	opened := make(chan error, 1)
 	go func() {

@@ -24,7 +24,9 @@ func Serve(ctx context.Context, s session.Session, open Opener) (*dbus.Conn, err
 	}
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	path := dbus.ObjectPath("/" + strings.ReplaceAll(data.AppID, ".", "/"))
-	if err = conn.Export(application{conn, open}, path, "org.freedesktop.Application"); err == nil {
+	app := application{conn, open}
+	methods := map[string]any{"Activate": app.Activate, "ActivateAction": app.ActivateAction, "Open": app.Open}
+	if err = conn.ExportMethodTable(methods, path, "org.freedesktop.Application"); err == nil {
 		_, err = conn.RequestName(data.AppID, 0)
 	}
 	if err != nil {

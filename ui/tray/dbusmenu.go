@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/godbus/dbus/v5"
-	"github.com/godbus/dbus/v5/prop"
 )
 
 const (
@@ -32,8 +31,6 @@ type row struct {
 	id int32
 }
 
-type properties = map[string]dbus.Variant
-
 type layout struct {
 	ID         int32
 	Properties properties
@@ -54,10 +51,14 @@ type event struct {
 
 func exportMenu(conn *dbus.Conn, perform func(dbus.Sender, action) *dbus.Error) (*menu, error) {
 	m := &menu{conn: conn, perform: perform}
-	_, err := prop.Export(conn, menuPath, prop.Map{menuInterface: {
-		"Version": {Value: uint32(3)}, "TextDirection": {Value: "ltr"}, "Status": {Value: "normal"}, "IconThemePath": {Value: []string{}},
-	}})
-	return m, errors.Join(err, conn.Export(m, menuPath, menuInterface))
+	of := dbus.MakeVariant
+	_, err := exportProperties(conn, menuPath, menuInterface, properties{
+		"Version": of(uint32(3)), "TextDirection": of("ltr"), "Status": of("normal"), "IconThemePath": of([]string{}),
+	})
+	return m, errors.Join(err, conn.ExportMethodTable(map[string]any{
+		"GetLayout": m.GetLayout, "GetGroupProperties": m.GetGroupProperties, "GetProperty": m.GetProperty, "Event": m.Event,
+		"EventGroup": m.EventGroup, "AboutToShow": m.AboutToShow, "AboutToShowGroup": m.AboutToShowGroup,
+	}, menuPath, menuInterface))
 }
 
 func (m *menu) show(entries []entry) {

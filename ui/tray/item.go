@@ -7,7 +7,6 @@ import (
 	"sync/atomic"
 
 	"github.com/godbus/dbus/v5"
-	"github.com/godbus/dbus/v5/prop"
 
 	"omacrew/agents/control/client"
 	"omacrew/computer/host/session"
@@ -23,7 +22,7 @@ const (
 type item struct {
 	conn       *dbus.Conn
 	tray       *Tray
-	properties *prop.Properties
+	properties *propertySet
 	menu       *menu
 	look       look
 	// token is the bar's leave for the window to take the focus, given just before a click.
@@ -51,12 +50,16 @@ func exportItem(conn *dbus.Conn, tray *Tray) (_ *item, err error) {
 	if i.menu, err = exportMenu(conn, i.perform); err != nil {
 		return nil, err
 	}
-	i.properties, err = prop.Export(conn, itemPath, prop.Map{itemInterface: {
-		"Category": {Value: "ApplicationStatus"}, "Id": {Value: "omacrew"}, "Title": {Value: "Omacrew"}, "Status": {Value: ""},
-		"IconName": {Value: ""}, "AttentionIconName": {Value: iconName(string(client.NeedsYou))}, "IconThemePath": {Value: tray.config.IconDir},
-		"IconPixmap": {Value: []pixmap{}}, "ToolTip": {Value: toolTip{}}, "ItemIsMenu": {Value: false}, "Menu": {Value: dbus.ObjectPath(menuPath)},
-	}})
-	return i, errors.Join(err, conn.Export(i, itemPath, itemInterface))
+	of := dbus.MakeVariant
+	i.properties, err = exportProperties(conn, itemPath, itemInterface, properties{
+		"Category": of("ApplicationStatus"), "Id": of("omacrew"), "Title": of("Omacrew"), "Status": of(""),
+		"IconName": of(""), "AttentionIconName": of(iconName(string(client.NeedsYou))), "IconThemePath": of(tray.config.IconDir),
+		"IconPixmap": of([]pixmap{}), "ToolTip": of(toolTip{}), "ItemIsMenu": of(false), "Menu": of(dbus.ObjectPath(menuPath)),
+	})
+	return i, errors.Join(err, conn.ExportMethodTable(map[string]any{
+		"Activate": i.Activate, "SecondaryActivate": i.SecondaryActivate, "ProvideXdgActivationToken": i.ProvideXdgActivationToken,
+		"ContextMenu": i.ContextMenu, "Scroll": i.Scroll,
+	}, itemPath, itemInterface))
 }
 
 func (i *item) show(o overview, flashing bool) (changed bool) {
@@ -75,9 +78,9 @@ func (i *item) show(o overview, flashing bool) (changed bool) {
 		return false
 	}
 	i.look = next
-	i.properties.SetMust(itemInterface, "IconName", icon)
-	i.properties.SetMust(itemInterface, "Status", status)
-	i.properties.SetMust(itemInterface, "ToolTip", toolTip{Title: "Omacrew", Text: next.tip})
+	i.properties.update(properties{
+		"IconName": dbus.MakeVariant(icon), "Status": dbus.MakeVariant(status), "ToolTip": dbus.MakeVariant(toolTip{Title: "Omacrew", Text: next.tip}),
+	})
 	i.announce()
 	return true
 }
