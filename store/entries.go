@@ -150,11 +150,6 @@ func (s *Store) OpenEntry(entry Entry) (int64, error) {
 	return entry.ID, err
 }
 
-// AppendText adds to the text of an open Entry, at a cost that does not depend on how much is there.
-func (s *Store) AppendText(entry int64, text string) error {
-	return s.write(func(tx *sql.Tx) error { return exec(tx, `INSERT INTO chunks (entry, text) VALUES (?, ?)`, entry, text) })
-}
-
 // SetArguments records what a tool was called with.
 func (s *Store) SetArguments(entry int64, subject, arguments string) error {
 	return s.write(func(tx *sql.Tx) error {

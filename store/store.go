@@ -35,6 +35,7 @@ type Reader struct {
 type Store struct {
 	Reader
 	writes *sql.DB // one connection, which serialises the writers
+	chunks chunkQueue
 }
 
 // Open opens the data folder, creating, restoring and migrating it as needed. It changes nothing in a database that it
@@ -66,7 +67,7 @@ func Open(dir string) (*Store, error) {
 		return nil, err
 	}
 
-	if s.writes, err = connect(s.Path(), "_journal_mode=WAL&_synchronous=NORMAL&_foreign_keys=on&_txlock=immediate"); err != nil {
+	if s.writes, err = connect(s.Path(), "_journal_mode=WAL&_synchronous=NORMAL&_foreign_keys=on&_txlock=immediate&_stmt_cache_size=16"); err != nil {
 		return nil, err
 	}
 	s.writes.SetMaxOpenConns(1)
@@ -83,10 +84,11 @@ func Open(dir string) (*Store, error) {
 	return s, nil
 }
 
-// DropCaches closes the connections that are not reading, each of which may hold 2 MiB of pages.
-func (r *Reader) DropCaches() {
-	r.reads.SetMaxIdleConns(0)
-	r.reads.SetMaxIdleConns(readers)
+// DropCaches frees the pages that connections keep, which may be 2 MiB for each.
+func (s *Store) DropCaches() {
+	s.reads.SetMaxIdleConns(0)
+	s.reads.SetMaxIdleConns(readers)
+	_, _ = s.writes.Exec("PRAGMA shrink_memory") // they are only kept longer
 }
 
 func connect(path, options string) (*sql.DB, error) {
@@ -101,12 +103,12 @@ func (r *Reader) Path() string { return filepath.Join(r.dir, databaseName) }
 func (s *Store) Close() error { return errors.Join(s.reads.Close(), s.writes.Close()) }
 
 // write runs one transaction. Once it has returned, the change survives the death of the app.
-func (s *Store) write(change func(*sql.Tx) error) error { return s.transact("NORMAL", change) }
+func (s *Store) write(change func(*sql.Tx) error) error { return s.transact(false, change) }
 
 // writeDurably is write for what the person typed: it also survives a power cut, at the price of an fsync.
-func (s *Store) writeDurably(change func(*sql.Tx) error) error { return s.transact("FULL", change) }
+func (s *Store) writeDurably(change func(*sql.Tx) error) error { return s.transact(true, change) }
 
-func (s *Store) transact(synchronous string, change func(*sql.Tx) error) (err error) {
+func (s *Store) transact(durably bool, change func(*sql.Tx) error) (err error) {
 	defer func() { err = explain(s.Path(), err) }()
 	ctx := context.Background()
 	conn, err := s.writes.Conn(ctx)
@@ -114,8 +116,11 @@ func (s *Store) transact(synchronous string, change func(*sql.Tx) error) (err er
 		return err
 	}
 	defer conn.Close()
-	if _, err := conn.ExecContext(ctx, "PRAGMA synchronous = "+synchronous); err != nil {
-		return err
+	if durably {
+		if _, err := conn.ExecContext(ctx, "PRAGMA synchronous = FULL"); err != nil {
+			return err
+		}
+		defer conn.ExecContext(ctx, "PRAGMA synchronous = NORMAL") //nolint:errcheck // later writes would only be slower
 	}
 	tx, err := conn.BeginTx(ctx, nil)
 	if err != nil {

@@ -210,7 +210,8 @@ func (r *recorder) writeOwed() (err error) {
 
 func (r *recorder) flushSoon() {
 	if r.timer == nil {
-		r.timer = time.NewTimer(flushInterval)
+		// All Threads keep one beat, so that they share a transaction and one wake-up of each view.
+		r.timer = time.NewTimer(time.Until(time.Now().Truncate(flushInterval).Add(flushInterval)))
 	}
 }
 
