@@ -1,6 +1,7 @@
 package store
 
 import (
+	"database/sql"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,6 +45,35 @@ func TestSummariesFollowActivityAndPins(t *testing.T) {
 
 	succeed(t, s.MarkRead(ada.Thread))
 	expect("Idle|||unread false", "Ada|running|Another Thread|unread false", "Bo|stopped|map.png|unread false")
+}
+
+func TestThreadsKeepTheirOrderWhenTheClockIsSetBack(t *testing.T) {
+	s := open(t, t.TempDir())
+	ada := startTurn(s, "Ada", "First")
+	nextMillisecond()
+	bo := startTurn(s, "Bo", "Second")
+	nextMillisecond()
+	must(s.EndTurn(ada.Turn, TurnDone, nil))
+	expect := func(want ...string) {
+		t.Helper()
+		var got []string
+		for _, b := range must(s.BotSummaries()) {
+			got = append(got, b.Name)
+		}
+		if latest := must(s.LatestThread("", "", false)); !slices.Equal(got, want) || latest.Bot != must(s.Bot(want[0])).ID {
+			t.Fatalf("the Bots are %q, want %q; the latest Thread is %+v", got, want, latest)
+		}
+	}
+	setClockBack := func() {
+		succeed(t, s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET updated = updated + 3600000`) }))
+	}
+
+	setClockBack()
+	startTurn(s, "Cy", "Third")
+	expect("Cy", "Ada", "Bo")
+	setClockBack()
+	must(s.EndTurn(bo.Turn, TurnDone, nil))
+	expect("Bo", "Cy", "Ada")
 }
 
 func TestALastLineLosesOnlyItsMarkdown(t *testing.T) {

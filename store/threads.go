@@ -169,8 +169,17 @@ func (r *Reader) RecentFolders(limit int) ([]string, error) {
 	return all(r, single[string], `SELECT folder FROM threads GROUP BY folder ORDER BY max(updated) DESC LIMIT ?`, limit)
 }
 
+// touchThread makes a Thread the most recently active one. Threads that lie ahead, because the clock has been set back,
+// move to just before it, in their order.
 func touchThread(tx *sql.Tx, id string) error {
-	return exec(tx, `UPDATE threads SET updated = ? WHERE id = ?`, now(), id)
+	moment := now()
+	if _, err := tx.Exec(`UPDATE threads SET updated = ?1 - place FROM (
+			SELECT rowid AS thread, row_number() OVER (ORDER BY updated DESC, rowid DESC) AS place
+			FROM threads WHERE bot IN (SELECT id FROM bots) AND updated > ?1)
+		WHERE threads.rowid = thread`, moment); err != nil {
+		return err
+	}
+	return exec(tx, `UPDATE threads SET updated = ? WHERE id = ?`, moment, id)
 }
 
 // SetStatus sets the line in which a Bot says what it is doing in a Thread.

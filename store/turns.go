@@ -94,8 +94,11 @@ func (s *Store) EndTurn(id int64, state TurnState, notice *Notice) (changed []in
 			}
 			changed = append(changed, entry.ID)
 		}
+		if err := touchThread(tx, thread); err != nil {
+			return err
+		}
 		// The person knows of a Turn that they have stopped, and a Worker's is its parent's to read.
-		return exec(tx, `UPDATE threads SET updated = ?, unread = unread OR ? AND id NOT IN (SELECT thread FROM workers) WHERE id = ?`, now(), state != TurnStopped, thread)
+		return exec(tx, `UPDATE threads SET unread = unread OR ? AND id NOT IN (SELECT thread FROM workers) WHERE id = ?`, state != TurnStopped, thread)
 	})
 	return changed, err
 }

@@ -98,8 +98,9 @@ type Crew struct {
 	callers map[string]Caller  // by token
 	kits    map[string]Kit     // by token
 	leaving map[string]bool    // Bots and Threads that are being deleted
-	// stops has the time of the person's last Stop of a Thread, of a Bot, and under "" of all Bots.
-	stops map[string]store.Time
+	// stops has the latest Turn at the person's last Stop of a Thread, of a Bot, and under "" of all Bots. A time would
+	// mislead once the clock is set.
+	stops map[string]int64
 }
 
 // Start marks what the last run of the app left unfinished, and resumes the queue.
@@ -118,7 +119,7 @@ func Start(config Config) (*Crew, error) {
 		callers: map[string]Caller{},
 		kits:    map[string]Kit{},
 		leaving: map[string]bool{},
-		stops:   map[string]store.Time{},
+		stops:   map[string]int64{},
 
 		hostCalls: map[int64]hostCall{},
 	}

@@ -211,7 +211,7 @@ func (r *recorder) writeOwed() (err error) {
 func (r *recorder) flushSoon() {
 	if r.timer == nil {
 		// All Threads keep one beat, so that they share a transaction and one wake-up of each view.
-		r.timer = time.NewTimer(time.Until(time.Now().Truncate(flushInterval).Add(flushInterval)))
+		r.timer = time.NewTimer(flushInterval - time.Duration(time.Now().UnixNano())%flushInterval)
 	}
 }
 

@@ -32,8 +32,7 @@ func (c *Crew) StopThread(id string) error {
 	if err != nil {
 		return err
 	}
-	c.noteStop(thread.ID)
-	return c.stop([]store.Thread{thread}, byThePerson())
+	return errors.Join(c.noteStop(thread.ID), c.stop([]store.Thread{thread}, byThePerson()))
 }
 
 // Supersede is [Crew.StopThread] for a Turn that a later one makes needless. The Thread's queue goes on.
@@ -50,17 +49,19 @@ func (c *Crew) StopBot(nameOrID string) error {
 			return err
 		}
 	}
-	c.noteStop(bot.ID)
+	unnoted := c.noteStop(bot.ID)
 	threads, err := c.busyThreads(bot.ID)
 	how := byThePerson()
 	how.unreported = bot.ID == "" // or a result would set its parent to work again
-	return errors.Join(err, c.stop(threads, how))
+	return errors.Join(unnoted, err, c.stop(threads, how))
 }
 
-func (c *Crew) noteStop(id string) {
+func (c *Crew) noteStop(id string) error {
+	latestTurn, _, err := c.LatestIDs()
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.stops[id] = store.Time(time.Now().UnixMilli())
+	c.stops[id] = max(c.stops[id], latestTurn)
+	return err
 }
 
 // stopped reports whether the person has stopped a Thread since its last Turn began, even if it was resting then.
@@ -71,7 +72,7 @@ func (c *Crew) stopped(thread store.Thread) (bool, error) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return last.State == store.TurnStopped || max(c.stops[thread.ID], c.stops[thread.Bot], c.stops[""]) > last.Started, err
+	return last.State == store.TurnStopped || max(c.stops[thread.ID], c.stops[thread.Bot], c.stops[""]) >= last.ID, err
 }
 
 // busyThreads lists the Threads with a runner, a Request, a Message that is due, a usage limit to wait for or a

@@ -1,6 +1,8 @@
 package crew_test
 
 import (
+	"database/sql"
+	"path/filepath"
 	"syscall"
 	"testing"
 	"time"
@@ -45,6 +47,28 @@ func TestAHeldMessageDoesNotSlipIntoTheNextTurn(t *testing.T) {
 		"user: Instead", "text: You said: Instead", "held: B")
 	if r.pid("pi") != pid {
 		t.Error("Stop cost Pi its process")
+	}
+}
+
+func TestAStopHoldsWhenTheClockIsSetBack(t *testing.T) {
+	r := newRig(t)
+	thread := r.converse("", "One")
+	database, err := sql.Open("sqlite3", filepath.Join(r.home, "data", "omacrew.db"))
+	r.check(err)
+	defer database.Close()
+	_, err = database.Exec(`UPDATE turns SET started = started + 3600000, ended = ended + 3600000`)
+	r.check(err)
+	bot, err := r.FindBot("Ada")
+	r.check(err)
+	caller := crew.Caller{Bot: bot.ID, Thread: thread}
+
+	r.check(r.StopThread(thread))
+	if _, err := r.TurnOver(caller); err == nil {
+		t.Error("a call went through after the Stop")
+	}
+	r.converse(thread, "Two")
+	if _, err := r.TurnOver(caller); err != nil {
+		t.Errorf("the Stop outlasted the next Turn: %v", err)
 	}
 }
 

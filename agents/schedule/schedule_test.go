@@ -31,6 +31,20 @@ func TestAnIntervalDoesNotDrift(t *testing.T) {
 	r.expectAlarm("none")
 }
 
+func TestAClockSetBackRepeatsNoRun(t *testing.T) {
+	r := newRig(t)
+	id := r.hourly("Read the tides")
+	r.jump("09:00")
+	r.expectRuns(id, "done 09:00")
+	r.restartAt("08:30")
+	r.expectAlarm("10:00")
+	r.jump("09:00")
+	r.jump("10:00")
+	r.expectRuns(id, "done 09:00", "done 10:00")
+	r.expectThreads(2)
+	r.expectMissed(0)
+}
+
 func TestOnceRunsLateRatherThanNever(t *testing.T) {
 	r := newRig(t)
 	id := r.hourly("Remind me", func(d *schedule.Draft) { d.Timing = must(schedule.When{In: "10m"}.Timing(r.Now())) })

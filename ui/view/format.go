@@ -19,6 +19,7 @@ func When(moment store.Time) string {
 	// Translators: a format of g_date_time_format.
 	format := i18n.T("%-d %b %Y")
 	switch {
+	case !then.Before(today.AddDate(0, 0, 1)): // the clock has been set back
 	case !then.Before(today):
 		// Translators: a format of g_date_time_format.
 		format = i18n.T("%H:%M")
