@@ -60,6 +60,7 @@ func TestSignInToAnMCPServer(t *testing.T) {
 	}
 	awaitServer("ready")
 	r.expectOutputs("", "[]", "inbox")
+	r.backUpWithout(accounttest.Secret)
 	r.Must("account", "remove", "1")
 	r.expectOutputs("", "[]", "account", "list")
 

@@ -165,12 +165,13 @@ func TestDoctorAndAgentListFollowPisSetUp(t *testing.T) {
 	r.expectContains(doctor.Stdout, "Pi has no model", "omacrewctl agent endpoint pi URL")
 
 	r.expectFailure(r.Run("agent", "endpoint", "pi", r.Model.URL(), "--model", "other"), 1, "It has: "+agenttest.ModelID)
-	if set := r.Pipe("secret\r\n", "agent", "endpoint", "pi", r.Model.URL(), "--key-stdin", "--json"); !*apptest.Decode[agent](t, set.Stdout).Ready {
+	if set := r.Pipe("planted-key\r\n", "agent", "endpoint", "pi", r.Model.URL(), "--key-stdin", "--json"); !*apptest.Decode[agent](t, set.Stdout).Ready {
 		t.Errorf("got %+v", set)
 	}
 	if checks := apptest.JSON[[]check](r.App, "doctor"); len(checks) < 3 || slices.ContainsFunc(checks, func(c check) bool { return !c.OK }) {
 		t.Errorf("the checks are %+v", checks)
 	}
+	r.backUpWithout("planted-key")
 }
 
 // It looks at every process there is, so it is not parallel.
@@ -184,22 +185,7 @@ func TestKillingTheAppLeavesNoProcessAndLosesNothing(t *testing.T) {
 	r.awaitLine(id, "text (open): Half a")
 	r.send("Ada", "B", "--thread", id)
 	r.send("Ada", "C", "--thread", id)
-	running := testbed.Processes()
-	var commands string
-	for _, command := range running {
-		commands += "\n" + command
-	}
-	r.expectContains(commands, "\nsway", "\nsleep 1001", "\nsleep 1002", "omacrewctl mcp")
-
-	r.Kill()
-	for pid, command := range running {
-		testbed.AwaitExit(t, pid, command)
-	}
-	if left := testbed.Processes(); len(left) > 0 {
-		t.Errorf("still running: %v", left)
-	}
-
-	r.Start("--headless")
+	r.killLeavingNothing("\nsway", "\nsleep 1001", "\nsleep 1002", "omacrewctl mcp")
 	r.awaitLine(id, "text: You said: C")
 	want := []string{"user: Work", "tool: bash", "text (interrupted): Half a", "notice: Omacrew closed before this Turn was finished.", "user: B"}
 	if lines := r.lines(id); !slices.Equal(lines[:len(want)], want) {

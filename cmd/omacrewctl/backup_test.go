@@ -49,20 +49,27 @@ func (r rig) expectFurnished() {
 	r.expectContains(r.Must("plugin", "list"), "notes")
 }
 
-func TestABackupRoundTripsWhileTheAppRuns(t *testing.T) {
-	r := newRig(t).withAda()
-	r.furnish()
+// backUpWithout makes a backup, fails if any file in it holds a secret, and returns its path.
+func (r rig) backUpWithout(secret string) string {
+	r.t.Helper()
 	r.Must("backup", "~/crew.zip")
 	backup := filepath.Join(r.Home, "crew.zip")
 	archive, err := zip.OpenReader(backup)
-	succeed(t, err)
+	succeed(r.t, err)
 	defer archive.Close()
 	for _, file := range archive.File {
 		content, _ := file.Open()
-		if all, err := io.ReadAll(content); err != nil || bytes.Contains(all, []byte("planted-secret")) {
-			t.Errorf("%s holds the secret (%v)", file.Name, err)
+		if all, err := io.ReadAll(content); err != nil || bytes.Contains(all, []byte(secret)) {
+			r.t.Errorf("%s holds the secret (%v)", file.Name, err)
 		}
 	}
+	return backup
+}
+
+func TestABackupRoundTripsWhileTheAppRuns(t *testing.T) {
+	r := newRig(t).withAda()
+	r.furnish()
+	backup := r.backUpWithout("planted-secret")
 
 	r.Must("bot", "delete", "Ada", "--yes")
 	r.Must("bot", "create", "Bo", "--agent", "pi")

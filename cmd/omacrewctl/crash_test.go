@@ -110,11 +110,12 @@ func TestKillingTheAppLosesNoMessageAndRepeatsNone(t *testing.T) {
 			apptest.JSON[client.Status](r.App, "status").Working == 0
 	})
 	r.Await("the Agents of the killed apps to end", func() bool { return len(botProcesses(r.App)) <= 1 }) // Ada's may rest
+	r.expectIntact()
 	r.Must("quit")
 
 	model.mu.Lock()
 	defer model.mu.Unlock()
-	left := readAftermath(t, filepath.Join(r.Home, "omacrew", "data"))
+	left := readAftermath(t, r.dataDir())
 	for _, message := range slices.Concat(sent, model.acknowledged, left.owed) {
 		if left.delivered[message] == 0 {
 			t.Errorf("%q was lost", message)
@@ -148,7 +149,6 @@ func readAftermath(t *testing.T, dir string) aftermath {
 	database, err := store.Open(dir)
 	succeed(t, err)
 	defer database.Close()
-	succeed(t, database.Check())
 	left := aftermath{delivered: map[string]int{}}
 	var threads []string
 	bots, err := database.BotSummaries()

@@ -1,8 +1,10 @@
 package main_test
 
 import (
+	"database/sql"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -47,10 +49,36 @@ func (r rig) killAtChange(dir string, nth int, verb ...string) (acknowledged boo
 	testbed.AwaitExit(r.t, pid, "the killed app")
 	<-ended
 	r.Start("--headless")
-	if checks := apptest.Decode[[]check](r.t, r.Run("doctor", "--json").Stdout); !checks[0].OK {
-		r.t.Fatalf("the database: %+v", checks[0])
-	}
+	r.expectIntact()
 	return acknowledged
+}
+
+// expectIntact is stricter than the app's own check, as it also compares each index with its table.
+func (r rig) expectIntact() {
+	r.t.Helper()
+	database, err := sql.Open("sqlite3", "file:"+filepath.Join(r.dataDir(), "omacrew.db")+"?mode=ro")
+	succeed(r.t, err)
+	defer database.Close()
+	var verdict string
+	if err := database.QueryRow(`PRAGMA integrity_check`).Scan(&verdict); verdict != "ok" {
+		r.t.Fatalf("the database: %s (%v)", verdict, err)
+	}
+}
+
+// killLeavingNothing kills the app while those commands run, awaits the end of every process there is, and starts it again.
+func (r rig) killLeavingNothing(commands ...string) {
+	r.t.Helper()
+	running := testbed.Processes()
+	r.expectContains("\n"+strings.Join(slices.Collect(maps.Values(running)), "\n"), commands...)
+	r.Kill()
+	for pid, command := range running {
+		testbed.AwaitExit(r.t, pid, command)
+	}
+	if left := testbed.Processes(); len(left) > 0 {
+		r.t.Errorf("still running: %v", left)
+	}
+	r.Start("--headless")
+	r.expectIntact()
 }
 
 // startWithoutAgents saves probing Pi at each start.
@@ -66,7 +94,7 @@ func TestAKillWhileAttachingLeavesWholeMessagesOrNone(t *testing.T) {
 	r.startWithoutAgents()
 	const size = 8 << 20
 	file := r.WriteFile("large.bin", strings.Repeat("x", size))
-	id := r.send("Ada", "First", "--attach", file).Thread
+	id := r.send("Ada", "First", "--attach", file, "--attach", file).Thread
 	want, cut := []string{"First"}, 0
 	for _, nth := range []int{1, 2, 5, 20, 100, 1 << 20} {
 		text := fmt.Sprint("Killed at ", nth)
@@ -78,6 +106,9 @@ func TestAKillWhileAttachingLeavesWholeMessagesOrNone(t *testing.T) {
 	}
 	for _, message := range apptest.JSON[client.Transcript](r.App, "thread", "show", id).Queued {
 		want = slices.DeleteFunc(want, func(text string) bool { return text == message.Text })
+		if len(message.Attachments) != 2 {
+			t.Errorf("%q has %d attachments", message.Text, len(message.Attachments))
+		}
 		for _, attachment := range message.Attachments {
 			if info, err := os.Stat(attachment.Path); err != nil || info.Size() != size {
 				t.Errorf("%q has %+v (%v)", message.Text, info, err)
@@ -120,6 +151,32 @@ func TestAKillDuringASkillUpdateLeavesOneWholeRevision(t *testing.T) {
 	if cut == 0 {
 		t.Error("no kill came in time")
 	}
+}
+
+// It looks at every process there is, so it is not parallel.
+func TestAKillWhileGitFetchesASkillLeavesNoProcess(t *testing.T) {
+	testbed.Require(t, "git")
+	r := rig{apptest.New(t), t}
+	source := filepath.Dir(r.WriteFile("source/SKILL.md", "---\nname: tidy\ndescription: First\n---\nTidy up."))
+	commit := exec.Command("sh", "-c", "git init -qb main && git add . && git -c user.name=Test -c user.email=test@localhost commit -qm First")
+	commit.Dir = source
+	succeed(t, commit.Run())
+	r.Start("--headless")
+	r.Must("skill", "install", "file://"+source+"#main")
+
+	refs := filepath.Join(source, ".git", "packed-refs")
+	succeed(t, syscall.Mkfifo(refs, 0o600)) // which git waits to open
+	update := r.Begin(r.Command("omacrewctl", "skill", "update"))
+	r.Await("git to fetch", func() bool {
+		return slices.ContainsFunc(slices.Collect(maps.Values(testbed.Processes())), func(command string) bool { return strings.Contains(command, "upload-pack") })
+	})
+	r.killLeavingNothing("upload-pack")
+	if result := update.Wait(); result.Status == 0 {
+		t.Errorf("the update was acknowledged: %+v", result)
+	}
+	succeed(t, os.Remove(refs))
+	r.Must("skill", "update")
+	r.expectContains(r.Must("skill", "list", "--json"), `"description":"First"`)
 }
 
 // onMount runs the app with its data folder on a file system that only it sees.

@@ -129,9 +129,10 @@ func (r rig) expectOutputs(plain, encoded string, args ...string) {
 	r.expectContains(printed, encoded)
 }
 
-// expectOnlyInVault quits the app, and looks for a secret in all files and in the texts of further places.
+// expectOnlyInVault quits the app, and looks for a secret in a backup, in all files and in the texts of further places.
 func (r rig) expectOnlyInVault(secret string, places map[string]string) {
 	r.t.Helper()
+	r.backUpWithout(secret)
 	r.Must("quit")
 	_ = filepath.WalkDir(r.Home, func(path string, entry fs.DirEntry, err error) error { // the last check shows that it has walked
 		if err == nil && entry.Type().IsRegular() {
