@@ -23,6 +23,8 @@ import (
 // maxMessage is the most that a server may send at once.
 const maxMessage = 64 << 20
 
+func tooLarge() error { return i18n.Errorf("It sent more than %d MiB in one piece.", maxMessage>>20) }
+
 // firstProtocol begins with “initialize”. Many servers end or fall silent at the “server/discover” of later ones.
 var firstProtocol = &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"}
 
@@ -64,9 +66,12 @@ func (l *localServer) connect(ctx context.Context, client *mcp.Client) (*mcp.Cli
 func (l *localServer) explain(problem string) string {
 	l.stop()
 	var exit *process.ExitError
-	if errors.As(l.child.Wait(), &exit) && exit.Status.Exited() {
+	switch {
+	case strings.HasSuffix(problem, bufio.ErrTooLong.Error()):
+		problem = tooLarge().Error()
+	case errors.As(l.child.Wait(), &exit) && exit.Status.Exited():
 		problem = i18n.Sprintf("It ended with status %d.", exit.Code())
-	} else if strings.HasSuffix(problem, io.EOF.Error()) {
+	case strings.HasSuffix(problem, io.EOF.Error()):
 		problem = i18n.T("It ended without an answer.")
 	}
 	return problem + "\n" + l.child.Output()

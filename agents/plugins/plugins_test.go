@@ -97,6 +97,34 @@ func TestABrokenServerSaysWhyWithoutItsSecrets(t *testing.T) {
 	r.expect(fmt.Sprint(r.Add(t.Context(), mcpjson.Server{Name: "IT", Transport: mcpjson.Stdio, Command: []string{"x"}})), "already")
 }
 
+func TestAnEndlessMessageIsRefused(t *testing.T) {
+	r := newRig(t)
+	const refusal = "It sent more than 64 MiB in one piece."
+	r.expect(r.add("local", `{"command": "sh", "args": ["-c", "cat /dev/zero; exit 1"]}`).Problem, refusal)
+	for _, c := range []struct {
+		transport, kind string
+		status          int
+		problem         string
+	}{
+		{"http", "application/json", http.StatusOK, refusal},
+		{"http", "text/event-stream", http.StatusBadRequest, "It answered 400"},
+		{"http", "text/event-stream", http.StatusOK, "exceeded 67108864 bytes"},
+		{"sse", "text/event-stream", http.StatusOK, "exceeded 67108864 bytes"},
+	} {
+		web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Type", c.kind)
+			w.WriteHeader(c.status)
+			for piece := make([]byte, 1<<20); ; {
+				if _, err := w.Write(piece); err != nil {
+					return
+				}
+			}
+		}))
+		r.expect(r.add("remote", fmt.Sprintf(`{"type": %q, "url": %q}`, c.transport, web.URL)).Problem, c.problem)
+		web.Close() // which waits until we have hung up
+	}
+}
+
 func TestASlowServerHoldsNoAgentUp(t *testing.T) {
 	r := newRig(t)
 	var slow atomic.Bool

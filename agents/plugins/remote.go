@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"mime"
 	"net"
 	"net/http"
 	"net/url"
@@ -77,7 +78,22 @@ func (r *remoteServer) RoundTrip(request *http.Request) (*http.Response, error) 
 	r.status.Store(int32(response.StatusCode))
 	r.wantsSignIn.Store(response.StatusCode == http.StatusUnauthorized)
 	response.Body = finishing{response.Body, finish}
+	// The SDK bounds each event of a stream, and reads any other body whole.
+	if kind, _, _ := mime.ParseMediaType(response.Header.Get("Content-Type")); kind != "text/event-stream" || response.StatusCode/100 != 2 {
+		response.Body = oneMessage{http.MaxBytesReader(nil, response.Body, maxMessage)}
+	}
 	return response, nil
+}
+
+// oneMessage rewords the error of an [http.MaxBytesReader], which speaks of a request.
+type oneMessage struct{ io.ReadCloser }
+
+func (m oneMessage) Read(into []byte) (int, error) {
+	n, err := m.ReadCloser.Read(into)
+	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {
+		err = tooLarge()
+	}
+	return n, err
 }
 
 type finishing struct {

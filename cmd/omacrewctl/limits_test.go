@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -111,6 +113,16 @@ func TestOversizedInputIsRefusedUnderAMemoryCap(t *testing.T) {
 		}
 	}
 	r.expectContains(endlessCall(t, paths.Socket()), "The call is larger than 32 MiB")
+
+	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = io.Copy(w, endless{}) // until the app hangs up
+	}))
+	defer web.Close()
+	r.Must("plugin", "add", "flood", "--url", web.URL, "--transport", "http")
+	r.Await("the plugin's refusal", func() bool {
+		return strings.Contains(r.Must("plugin", "show", "flood"), "more than 64 MiB in one piece")
+	})
 
 	// A verb would have started another app in place of one that died.
 	if pid := apptest.JSON[status](r.App, "status").Pid; pid != app.Process.Pid {
