@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"omacrew/computer/mcpconn"
 )
 
 const (
@@ -52,13 +54,8 @@ func (k *kit) Serve(ctx context.Context, bot, folder string, conn io.ReadWriteCl
 		defer relay.close()
 		m.addOffer(o, relay)
 	}
-	return m.server.Run(ctx, &mcp.IOTransport{Reader: conn, Writer: unclosed{conn}})
+	return m.server.Run(ctx, mcpconn.Transport(conn))
 }
-
-// unclosed keeps the SDK from closing one connection twice.
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 func (m menu) addOffer(o offer, through *relay) {
 	prefix := slug(o.from.Name) + "_"

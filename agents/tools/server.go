@@ -17,6 +17,7 @@ import (
 	"omacrew/agents/slack"
 	"omacrew/computer"
 	"omacrew/computer/host"
+	"omacrew/computer/mcpconn"
 	"omacrew/store"
 )
 
@@ -79,7 +80,7 @@ func (s *Server) Serve(ctx context.Context, caller crew.Caller, conn io.ReadWrit
 		allowed := func() bool { return s.Crew.HasHostTools(bot.ID) }
 		defer s.Host.Lend(server, host.Client{Name: bot.Name, Bot: bot.ID, Thread: caller.Thread}, allowed)()
 	}
-	err = server.Run(ctx, &mcp.IOTransport{Reader: conn, Writer: unclosed{conn}})
+	err = server.Run(ctx, mcpconn.Transport(conn))
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -98,8 +99,3 @@ func (s *Server) toolsOf(caller crew.Caller) ([]tool, error) {
 	}
 	return slices.DeleteFunc(offered, func(t tool) bool { return t.group&off != 0 }), err
 }
-
-// unclosed keeps the SDK from closing one connection twice, and reporting the second time as an error.
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }

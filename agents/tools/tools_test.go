@@ -202,6 +202,22 @@ func TestBadArgumentsAreExplainedToTheModel(t *testing.T) {
 	}
 }
 
+func TestACallHasRoomForAFullClipboardAndNoMore(t *testing.T) {
+	c := connect(t, newServer(t, ""))
+	piece := strings.Repeat("a", 1<<20)
+	r := c.useComputer(t, `{"actions":[{"action":"write_clipboard","text":"`+strings.Repeat(piece, 17)+`"}]}`)
+	if !r.IsError || !strings.Contains(r.Content[0].Text, "at most 16 MiB") {
+		t.Errorf("got %+v", r)
+	}
+	sent := 0
+	for _, err := fmt.Fprint(c, `{"method":"`); err == nil; sent++ { // until the server hangs up
+		_, err = fmt.Fprint(c, piece)
+	}
+	if err := testbed.Receive(t, c.served, "the end of the session"); err == nil || sent != 32 {
+		t.Errorf("an endless call ended with %v after %d MiB", err, sent)
+	}
+}
+
 func TestMissingSwayGivesTheThreadANotice(t *testing.T) {
 	server := newServer(t, "")
 	changes := server.Crew.Subscribe()

@@ -7,6 +7,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"omacrew/computer/host/verb"
+	"omacrew/computer/mcpconn"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 )
@@ -33,13 +34,8 @@ func (g *Gate) Serve(ctx context.Context, pid int, conn io.ReadWriteCloser) erro
 	c := g.attach(server, Client{Name: i18n.T("An unnamed client"), Pid: pid}, func() bool { return true })
 	defer c.detach()
 	server.AddReceivingMiddleware(c.intercept)
-	return server.Run(ctx, &mcp.IOTransport{Reader: conn, Writer: unclosed{conn}})
+	return server.Run(ctx, mcpconn.Transport(conn))
 }
-
-// unclosed keeps the SDK from closing one connection twice.
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // Lend adds the Host tools to a Bot's own server, for as long as allowed says so. Call detach once its session is over.
 func (g *Gate) Lend(server *mcp.Server, bot Client, allowed func() bool) (detach func()) {
