@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -97,4 +98,26 @@ func TestFrozenCrashedAndHung(t *testing.T) {
 	testbed.Receive(t, o.browser.Done(), "Chromium to count as stopped")
 	o.fail(ErrStopped.Error(), home)
 	must(t, unix.Kill(o.browser.process.Pid(), unix.SIGKILL))
+}
+
+func TestAnEndlessMessageStopsChromium(t *testing.T) {
+	theirCommands, commands, err := os.Pipe()
+	must(t, err)
+	defer theirCommands.Close()
+	replies, theirReplies, err := os.Pipe()
+	must(t, err)
+	p := newPipe(commands, replies, testbed.Patience)
+	defer p.close()
+	go p.read(func(incoming) {})
+	go func() {
+		defer theirReplies.Close()
+		for piece := bytes.Repeat([]byte("x"), 1<<20); ; {
+			if _, err := theirReplies.Write(piece); err != nil {
+				return
+			}
+		}
+	}()
+	if err := p.call(t.Context(), "", "Browser.getVersion", nil, nil); !errors.Is(err, ErrStopped) || !strings.Contains(err.Error(), "more than 256 MiB") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"sync"
 	"sync/atomic"
@@ -14,6 +15,9 @@ import (
 
 // defaultCallLimit is how long Chromium may take to answer.
 const defaultCallLimit = 30 * time.Second
+
+// maxMessage is the most that Chromium may send at once. One message holds a whole page's accessibility tree.
+const maxMessage = 256 << 20
 
 var errNoAnswer = errors.New("the page does not respond; navigate or close_tab will end it")
 
@@ -56,6 +60,8 @@ type pipe struct {
 	limit             time.Duration
 	closed            chan struct{}
 	hung              atomic.Bool
+	// stopped is the failure of calls once closed is.
+	stopped error
 
 	writing sync.Mutex
 
@@ -65,14 +71,19 @@ type pipe struct {
 }
 
 func newPipe(commands, replies *os.File, limit time.Duration) *pipe {
-	return &pipe{commands: commands, replies: replies, limit: limit, closed: make(chan struct{}), pending: map[int]chan incoming{}}
+	return &pipe{commands: commands, replies: replies, limit: limit, closed: make(chan struct{}), stopped: ErrStopped, pending: map[int]chan incoming{}}
 }
 
 // read delivers replies and events until the pipe closes. onEvent must not block.
 func (p *pipe) read(onEvent func(incoming)) {
 	defer close(p.closed)
-	for messages := bufio.NewReader(p.replies); ; {
+	room := &io.LimitedReader{R: p.replies}
+	for messages := bufio.NewReader(room); ; {
+		room.N = maxMessage
 		text, err := messages.ReadBytes(0)
+		if err != nil && room.N == 0 {
+			p.stopped = fmt.Errorf("%w: it sent more than %d MiB in one piece", ErrStopped, maxMessage>>20)
+		}
 		var message incoming
 		if err != nil || json.Unmarshal(text[:len(text)-1], &message) != nil {
 			return
@@ -163,7 +174,7 @@ func (p *pipe) await(deadline time.Time, session sessionID, replied <-chan incom
 		case reply := <-replied:
 			return reply, nil
 		case <-p.closed:
-			return incoming{}, ErrStopped
+			return incoming{}, p.stopped
 		case <-doubt:
 			if session != "" {
 				probed = p.sendUntil(deadline, "", "Browser.getVersion", nil)

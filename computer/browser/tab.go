@@ -245,7 +245,7 @@ func (t *Tab) awaitState(ctx context.Context, limit time.Duration, wanted func(t
 		case <-expired:
 			return nil
 		case <-t.pipe.closed:
-			return ErrStopped
+			return t.pipe.stopped
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
