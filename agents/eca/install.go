@@ -23,6 +23,8 @@ const (
 	// installMB is a rough figure for a native image of this kind, and was not measured.
 	installMB    = 150
 	installLimit = 30 * time.Minute
+	// maxFile bounds the archive, and the program in it.
+	maxFile = 512 << 20
 )
 
 // release is a zip archive that holds the program. Without a digest, the one in the file beside it is used, which
@@ -129,7 +131,10 @@ func save(path string, content io.Reader) error {
 	if err != nil {
 		return err
 	}
-	_, err = io.Copy(file, content)
+	size, err := io.Copy(file, io.LimitReader(content, maxFile+1))
+	if size > maxFile {
+		err = i18n.Errorf("The release is larger than %d MiB.", maxFile>>20)
+	}
 	return errors.Join(err, file.Close())
 }
 

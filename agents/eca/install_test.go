@@ -4,12 +4,15 @@ import (
 	"archive/zip"
 	"bytes"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"omacrew/agents"
 )
 
 // publish serves a release of a script, with its checksum file.
@@ -65,5 +68,24 @@ func TestInstall(t *testing.T) {
 			t.Errorf("%+v gives %v", c, err)
 		}
 		expectVersion("2")
+	}
+}
+
+func TestAnOversizedDownloadIsRefused(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		piece := make([]byte, 1<<20)
+		for range 1024 { // an endless one could fill the disk
+			if _, err := w.Write(piece); err != nil {
+				return
+			}
+		}
+		t.Error("it was read to its end")
+	}))
+	defer server.Close()
+	a, _ := newAgent(t)
+	a.release = release{server.URL, strings.Repeat("0", 64)}
+	failure, _ := errors.AsType[*agents.Failure](a.Install(t.Context(), func(float64) {}))
+	if failure == nil || !strings.Contains(failure.Details, "larger than 512 MiB") {
+		t.Errorf("got %#v", failure)
 	}
 }
