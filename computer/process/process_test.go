@@ -169,3 +169,10 @@ func TestFailuresAreExplained(t *testing.T) {
 	}
 	assertNoneLeft(t)
 }
+
+func TestEndlessOutputIsRefused(t *testing.T) {
+	if _, err := process.Run(t.Context(), shell("yes", nil)); err == nil || !strings.Contains(err.Error(), "more than 16 MiB") {
+		t.Errorf("got %v", err)
+	}
+	assertNoneLeft(t)
+}
