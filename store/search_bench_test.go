@@ -37,6 +37,24 @@ func BenchmarkFigureSearch(b *testing.B) {
 			BaselineName: "LIKE scan", Baseline: figure.Median(scans), Target: c.target,
 		})
 	}
+
+	// A word that fills the page of hits in both, so that the job is the same.
+	tenth := open(b, b.TempDir())
+	text.seed(b, tenth, 20, 5000)
+	timeSearch := func(s *Store) func() time.Duration {
+		return func() time.Duration {
+			return figure.WallTime(func() {
+				if hits := must(s.Search(text.latin[1000], limit)); len(hits) != limit {
+					b.Fatalf("got %d hits", len(hits))
+				}
+			})
+		}
+	}
+	large, small := figure.Alternate(21, timeSearch(s), timeSearch(tenth))
+	figure.Report(b, figure.Figure[time.Duration]{
+		Name: "a full page of hits among 1,000,000 Entries", Value: figure.Median(large),
+		BaselineName: "among a tenth of them", Baseline: figure.Median(small), Target: figure.Within(2),
+	})
 }
 
 // scan finds the latest Entries with a word that begins with the query. It stops at the limit, and is spared the

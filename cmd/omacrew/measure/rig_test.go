@@ -107,10 +107,14 @@ func (r rig) emptyWindow() func() *exec.Cmd {
 	}
 }
 
+type count int64
+
+func (c count) String() string { return fmt.Sprint(int64(c)) }
+
 // usage is what the threads of a process have had of the processor.
 type usage struct {
 	busy    time.Duration
-	wakeUps int
+	wakeUps count
 }
 
 // busyTime includes the threads that have ended.
@@ -122,14 +126,14 @@ func (r rig) busyTime(pid int) time.Duration {
 }
 
 // wakeUps has how often each thread has run.
-func wakeUps(pid int) map[string]int {
-	counts := map[string]int{}
+func wakeUps(pid int) map[string]count {
+	counts := map[string]count{}
 	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
 	for _, thread := range threads {
-		var busy, waited, count int
+		var busy, waited, runs count
 		numbers, _ := os.ReadFile(thread) // it may just have ended
-		_, _ = fmt.Sscan(string(numbers), &busy, &waited, &count)
-		counts[thread] = count
+		_, _ = fmt.Sscan(string(numbers), &busy, &waited, &runs)
+		counts[thread] = runs
 	}
 	return counts
 }
@@ -139,8 +143,8 @@ func (r rig) usageOver(pid int, while time.Duration) (used usage) {
 	busy, woken := r.busyTime(pid), wakeUps(pid)
 	time.Sleep(while)
 	used.busy = r.busyTime(pid) - busy
-	for thread, count := range wakeUps(pid) {
-		used.wakeUps += max(count-woken[thread], 0)
+	for thread, runs := range wakeUps(pid) {
+		used.wakeUps += max(runs-woken[thread], 0)
 	}
 	return used
 }

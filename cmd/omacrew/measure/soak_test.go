@@ -19,10 +19,6 @@ import (
 
 const soakBots = 8
 
-type count int64
-
-func (c count) String() string { return fmt.Sprint(int64(c)) }
-
 // holdings are what must not grow.
 type holdings struct {
 	memory                             figure.Bytes
@@ -73,6 +69,9 @@ func BenchmarkSoak(b *testing.B) {
 		}
 		for _, place := range []string{"thread/" + threads[random.IntN(soakBots)], "page/screens", "thread/" + threads[random.IntN(soakBots)], "page/inbox"} {
 			r.Must("open", "omacrew://"+place)
+			if place != "page/inbox" {
+				r.Await("a viewer", viewerIsOpen)
+			}
 			time.Sleep(2 * time.Second)
 		}
 		for _, job := range jobs {
@@ -81,6 +80,7 @@ func BenchmarkSoak(b *testing.B) {
 			}
 		}
 		r.Await("the Bots to rest", func() bool { return apptest.JSON[client.Status](r.App, "status").Working == 0 })
+		r.Await("the viewers to close", func() bool { return !viewerIsOpen() })
 		time.Sleep(2 * time.Second)
 		samples = append(samples, r.holdings())
 	}
@@ -92,14 +92,14 @@ func BenchmarkSoak(b *testing.B) {
 		}
 	}
 	b.Logf("%d rounds", len(samples))
-	reportFlat(b, "memory", samples, func(h holdings) figure.Bytes { return h.memory })
-	reportFlat(b, "goroutines", samples, func(h holdings) count { return h.goroutines })
-	reportFlat(b, "descriptors", samples, func(h holdings) count { return h.descriptors })
-	reportFlat(b, "processes", samples, func(h holdings) count { return h.processes })
+	reportFlat(b, "memory", 1.1, samples, func(h holdings) figure.Bytes { return h.memory })
+	reportFlat(b, "goroutines", 1.02, samples, func(h holdings) count { return h.goroutines })
+	reportFlat(b, "descriptors", 1.02, samples, func(h holdings) count { return h.descriptors })
+	reportFlat(b, "processes", 1.02, samples, func(h holdings) count { return h.processes })
 }
 
 // reportFlat leaves out the first quarter, in which caches fill.
-func reportFlat[Q figure.Quantity](b *testing.B, name string, samples []holdings, of func(holdings) Q) {
+func reportFlat[Q figure.Quantity](b *testing.B, name string, growth float64, samples []holdings, of func(holdings) Q) {
 	var values []Q
 	for _, sample := range samples {
 		values = append(values, of(sample))
@@ -107,6 +107,6 @@ func reportFlat[Q figure.Quantity](b *testing.B, name string, samples []holdings
 	quarter := len(values) / 4
 	figure.Report(b, figure.Figure[Q]{
 		Name: name + " in the last quarter", Value: figure.Median(values[3*quarter:]),
-		BaselineName: "in the second", Baseline: figure.Median(values[quarter : 2*quarter]), Target: figure.Within(1.1),
+		BaselineName: "in the second", Baseline: figure.Median(values[quarter : 2*quarter]), Target: figure.Within(growth),
 	})
 }

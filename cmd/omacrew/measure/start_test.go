@@ -35,11 +35,12 @@ func (r rig) timeStart(command func() *exec.Cmd, ink color.RGBA) func() time.Dur
 	return start
 }
 
-// furnished returns a command for an app that has that many Bots, and a working Pi.
+// furnished returns a command for an app that has that many Bots, a working Pi, and a Schedule for tomorrow.
 func (r rig) furnished(bots int) func() *exec.Cmd {
 	r.seed(bots)
 	r.Start("--headless")
 	r.Must("agent", "endpoint", "pi", r.Model.URL())
+	r.Must("schedule", "add", "Bot 0", "Water the plants", "--in", "24h")
 	r.Must("quit")
 	return func() *exec.Cmd { return r.Command("omacrew") }
 }
@@ -80,7 +81,10 @@ func BenchmarkFigureIdle(b *testing.B) {
 	figure.Report(b, figure.Figure[time.Duration]{
 		Name: "processor time in an idle minute", Value: max(used.busy, 1), BaselineName: "0.1% of a core", Baseline: idle / 1000, Target: figure.Within(1),
 	})
-	b.Logf("its threads woke %d times", used.wakeUps)
+	// Go's runtime and GLib wake a few times of their own.
+	figure.Report(b, figure.Figure[count]{
+		Name: "wake-ups of all threads in that minute", Value: max(used.wakeUps, 1), BaselineName: "one in ten seconds", Baseline: 6, Target: figure.Within(1),
+	})
 }
 
 func BenchmarkFigureStatus(b *testing.B) {

@@ -2,11 +2,14 @@ package measure
 
 import (
 	"fmt"
+	"image"
 	"image/color"
+	"maps"
 	"math/rand/v2"
 	"net"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -120,10 +123,23 @@ func BenchmarkFigureTakeover(b *testing.B) {
 var scrolling = `<body style="font: 14px sans-serif">` + strings.Repeat("<p>"+strings.Repeat("A page that is all text keeps on moving. ", 20), 400) +
 	`<script>(function step(time) { scrollTo(0, time / 4 % 8000); requestAnimationFrame(step) })(0)</script>`
 
-// frames is a count of them.
-type frames int64
+// usageWhileMoving is usageOver for a viewer that must still be painting at the end.
+func (r screenRig) usageWhileMoving(pid int, while time.Duration) usage {
+	used, last := r.usageOver(pid, while), r.desktop.Picture()
+	r.desktop.AwaitPicture("the page to move", func(picture image.Image) bool {
+		for y := 300; y < 700; y++ {
+			if picture.At(400, y) != last.At(400, y) {
+				return true
+			}
+		}
+		return false
+	})
+	return used
+}
 
-func (f frames) String() string { return fmt.Sprint(int64(f)) }
+func viewerIsOpen() bool {
+	return slices.ContainsFunc(slices.Collect(maps.Values(testbed.Processes())), func(command string) bool { return strings.HasPrefix(command, "wayvnc") })
+}
 
 func BenchmarkFigureScrolling(b *testing.B) {
 	const while = 15 * time.Second
@@ -131,17 +147,15 @@ func BenchmarkFigureScrolling(b *testing.B) {
 	r.fillTheMonitor()
 	time.Sleep(3 * time.Second)
 	app := r.pid()
-	shown := r.usageOver(app, while)
+	shown := r.usageWhileMoving(app, while)
 	r.hideOurWindow()
 	time.Sleep(3 * time.Second)
 	hidden := r.usageOver(app, while)
-	for _, command := range testbed.Processes() {
-		if strings.HasPrefix(command, "wayvnc") {
-			b.Error("WayVNC runs for a hidden viewer")
-		}
+	if viewerIsOpen() {
+		b.Error("WayVNC runs for a hidden viewer")
 	}
 	other, end := r.gvncviewer()
-	theirs := r.usageOver(other, while)
+	theirs := r.usageWhileMoving(other, while)
 	end()
 	figure.Report(b, figure.Figure[time.Duration]{
 		Name: "processor time to show 15 s of a scrolling page", Value: shown.busy, BaselineName: "gvncviewer", Baseline: theirs.busy, Target: figure.Within(1),
@@ -150,14 +164,14 @@ func BenchmarkFigureScrolling(b *testing.B) {
 		Name: "the same with the viewer hidden", Value: max(hidden.busy, 1), BaselineName: "0.1% of a core", Baseline: while / 1000, Target: figure.Within(1),
 	})
 	offered, taken := r.countFrames(while)
-	figure.Report(b, figure.Figure[frames]{
+	figure.Report(b, figure.Figure[count]{
 		Name: "frames that WayVNC captured", Value: offered, BaselineName: "those that our RFB client took", Baseline: taken, Target: figure.Within(1.052),
 	})
 }
 
 var captured = regexp.MustCompile(`Frames captured: (\d+)`)
 
-func (r screenRig) countFrames(while time.Duration) (offered, taken frames) {
+func (r screenRig) countFrames(while time.Duration) (offered, taken count) {
 	end := r.otherWayVNC(2)
 	conn, err := dialDisplay(2)
 	r.check(err)
@@ -171,7 +185,7 @@ func (r screenRig) countFrames(while time.Duration) (offered, taken frames) {
 	seconds := captured.FindAllStringSubmatch(printed, -1)
 	for _, second := range seconds {
 		n, _ := strconv.Atoi(second[1])
-		offered += frames(n)
+		offered += count(n)
 	}
-	return offered * frames(while/time.Second) / frames(max(len(seconds), 1)), taken
+	return offered * count(while/time.Second) / count(max(len(seconds), 1)), taken
 }
