@@ -111,6 +111,7 @@ func (a *App) Run(ctx context.Context) {
 
 // newApplication is not unique on the session bus: the lock on the data folder decides that, for each OMACREW_HOME.
 func newApplication() adw.Application {
+	gtk.WindowSetDefaultIconName(data.AppID) // or GTK would read the whole icon theme to look for one
 	return adw.NewApplication(data.AppID, gio.ApplicationNonUnique)
 }
 
@@ -144,7 +145,8 @@ func (a *App) orLatest(to client.Destination) client.Destination {
 }
 
 func (a *App) runWindows(ctx context.Context, first client.Destination) {
-	look, first := readLook(a.config.IconDir), a.orLatest(first)
+	look, found := readLook(a.config.IconDir), make(chan client.Destination, 1)
+	go func() { found <- a.orLatest(first) }() // while libadwaita starts, which takes ten times as long
 	views := view.NewContext(a.config.Services)
 	defer views.Close()
 
@@ -157,7 +159,7 @@ func (a *App) runWindows(ctx context.Context, first client.Destination) {
 		look.apply(views)
 		addAppActions(app, views, a.config.Quit)
 		a.views.Store(views)
-		a.show(app, first)
+		a.show(app, <-found)
 		views.Go(func(closing context.Context) {
 			for {
 				select {

@@ -36,9 +36,10 @@ func readLook(iconDir string) look {
 // apply styles the app, and follows the Omarchy theme from then on.
 func (l look) apply(views *view.Context) {
 	display := gdk.DisplayGetDefault()
-	gtk.IconThemeGetForDisplay(display).AddSearchPath(l.iconDir)
+	icons := gtk.IconThemeGetForDisplay(display)
+	icons.AddSearchPath(l.iconDir)
+	views.Go(func(context.Context) { icons.HasIcon(data.AppID) }) // any thread may, and it reads the theme while the window is built
 	gtk.SettingsGetDefault().SetObjectProperty("gtk-label-select-on-focus", false) // tabbing through a transcript is not selecting it
-	gtk.WindowSetDefaultIconName(data.AppID)
 	sheet, _ := resources.UI.ReadFile("ui/style.css") // it is compiled in
 	own, palette := gtk.NewCSSProvider(), gtk.NewCSSProvider()
 	own.LoadFromString(string(sheet))
