@@ -120,6 +120,9 @@ func (a *App) show(app adw.Application, to client.Destination) {
 	if to.Ask == nil {
 		if a.main == nil {
 			a.main = newWindow(views, app, a.config)
+			if to.Bot != "" && to.Thread != "" {
+				a.main.thread.Show(to.Bot, to.Thread) // so that it is read while the window comes up
+			}
 		}
 		a.main.goTo(to)
 		return

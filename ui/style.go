@@ -38,7 +38,8 @@ func (l look) apply(views *view.Context) {
 	display := gdk.DisplayGetDefault()
 	icons := gtk.IconThemeGetForDisplay(display)
 	icons.AddSearchPath(l.iconDir)
-	views.Go(func(context.Context) { icons.HasIcon(data.AppID) }) // any thread may, and it reads the theme while the window is built
+	// A lookup is safe on any thread, and this one reads the theme while the window is being built.
+	views.Go(func(context.Context) { icons.HasIcon(data.AppID) })
 	gtk.SettingsGetDefault().SetObjectProperty("gtk-label-select-on-focus", false) // tabbing through a transcript is not selecting it
 	sheet, _ := resources.UI.ReadFile("ui/style.css") // it is compiled in
 	own, palette := gtk.NewCSSProvider(), gtk.NewCSSProvider()

@@ -23,8 +23,8 @@ const threadsAtFirst, threadsMore = 6, 30
 
 const workersListed = 5
 
-// rowsAtFirst is about a screenful. The rest follows after that many milliseconds, so that the Thread is painted first.
-const rowsAtFirst, restAfter = 20, 400
+// The list starts with a screenful of rows. The rest follows after that many milliseconds, so that the Thread is painted first.
+const restAfter = 400
 
 // Sidebar is the pane.
 type Sidebar struct {
@@ -220,7 +220,7 @@ func (s *Sidebar) show(l listing, err error) {
 	}
 
 	if !s.whole {
-		items = items[:min(len(items), rowsAtFirst)]
+		items = items[:min(len(items), screenful())]
 	}
 	var selected *gtk.ListBoxRow
 	for i, r := range s.rows.Set(view.Keys(items, item.place)) {
@@ -240,6 +240,16 @@ func (s *Sidebar) show(l listing, err error) {
 	}
 	s.bots = l.bots
 	s.events.Loaded(l.bots, l.chosenWorker)
+}
+
+// screenful is how many rows fill the list on the tallest monitor. The window has no size yet when it is needed.
+func screenful() (rows int) {
+	const pixelsPerRow = 60
+	monitors := gdk.DisplayGetDefault().Monitors()
+	for i := range monitors.NItems() {
+		rows = max(rows, monitors.Item(i).Cast().(*gdk.Monitor).Geometry().Height()/pixelsPerRow)
+	}
+	return rows
 }
 
 // workerItems has the first few of a lead's Workers. The Team page has them all.
