@@ -48,8 +48,8 @@ type openTool struct {
 	arguments string
 	subject   string
 	pending   *string
-	// claimed means that the replay has the call's frames.
-	claimed bool
+	// unclaimed is the Entry that is to get the call's frames, or zero once the replay has them.
+	unclaimed int64
 }
 
 func newRecorder(c *Crew, thread store.Thread) recorder {
@@ -110,7 +110,7 @@ func (r *recorder) toolCalled(call agents.ToolCalled) {
 		if r.wrote(id, err); err != nil {
 			return
 		}
-		tool = &openTool{entry: id, name: call.Name}
+		tool = &openTool{entry: id, name: call.Name, unclaimed: id}
 		r.tools[call.ID] = tool
 	}
 	if arguments, subject := string(call.Arguments), subjectOf(call); arguments != "" && arguments != tool.arguments || subject != "" && subject != tool.subject {
@@ -130,6 +130,7 @@ func (r *recorder) toolOutput(output agents.ToolOutput) {
 		return
 	}
 	delete(r.tools, output.ID)
+	r.passOnUnclaimed(tool)
 	result := store.Output{Text: output.Text, Diff: output.Diff, Effect: effectOf(output, r.folder)}
 	for i, picture := range output.Pictures {
 		name := fmt.Sprintf("picture-%d.%s", i+1, strings.TrimPrefix(picture.MediaType, "image/"))

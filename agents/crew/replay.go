@@ -61,14 +61,26 @@ func (c *Crew) trimReplays() error {
 // not pass on the Agent's id for a call. It returns none twice: a call stays open until the Agent reports its result,
 // which may be after the next has run.
 func (r *recorder) claimCall(name string, arguments json.RawMessage) int64 {
-	calls := slices.DeleteFunc(slices.Collect(maps.Values(r.tools)), func(call *openTool) bool { return call.name != name || call.claimed })
+	calls := slices.DeleteFunc(slices.Collect(maps.Values(r.tools)), func(call *openTool) bool { return call.name != name || call.unclaimed == 0 })
 	if len(calls) == 0 {
 		return 0
 	}
 	slices.SortFunc(calls, func(a, b *openTool) int { return cmp.Compare(a.entry, b.entry) })
 	call := calls[max(slices.IndexFunc(calls, func(call *openTool) bool { return sameJSON([]byte(call.arguments), arguments) }), 0)]
-	call.claimed = true
-	return call.entry
+	entry := call.unclaimed
+	call.unclaimed = 0
+	return entry
+}
+
+// passOnUnclaimed is for a call that has ended. If it overtook one that is alike, it has claimed that one's Entry,
+// so the other gets its own.
+func (r *recorder) passOnUnclaimed(ended *openTool) {
+	for _, call := range r.tools {
+		if call.unclaimed == 0 && call.name == ended.name && sameJSON([]byte(call.arguments), []byte(ended.arguments)) {
+			call.unclaimed = ended.unclaimed
+			return
+		}
+	}
 }
 
 func sameJSON(a, b []byte) bool {
