@@ -46,17 +46,22 @@ type member struct {
 	agents.Agent
 	command []string
 	status  agents.Status
-	// setUps counts changes to how the Agent is set up, since neither a running process nor a probe sees them.
-	setUps     int
-	probes     int
+	// setUps counts changes to how the Agent is set up, since a running process does not see them.
+	setUps int
+	// probes are those under way, which such a change ends.
+	probes     map[context.Context]context.CancelFunc
 	installing bool
 	installed  float64
+}
+
+func newMember(agent agents.Agent, command []string) *member {
+	return &member{Agent: agent, command: command, probes: map[context.Context]context.CancelFunc{}}
 }
 
 func (c *Crew) loadAgents() error {
 	c.roster.probeSlots = make(chan struct{}, 3)
 	for _, agent := range c.config.Agents {
-		c.roster.members = append(c.roster.members, &member{Agent: agent})
+		c.roster.members = append(c.roster.members, newMember(agent, nil))
 	}
 	stored, err := c.StoredAgents()
 	for _, row := range stored {
@@ -76,7 +81,7 @@ func (c *Crew) loadAgents() error {
 func (c *Crew) enlist(id string, command []string) *member {
 	c.roster.Lock()
 	defer c.roster.Unlock()
-	m := &member{Agent: c.config.OtherAgent(id, command), command: command}
+	m := newMember(c.config.OtherAgent(id, command), command)
 	if i := slices.IndexFunc(c.roster.members, func(m *member) bool { return m.ID() == id }); i >= 0 {
 		c.roster.members[i] = m
 	} else {
@@ -133,7 +138,7 @@ func (c *Crew) describe(m *member) AgentInfo {
 	c.roster.Lock()
 	info := AgentInfo{
 		ID: m.ID(), Name: m.Name(), Command: m.command,
-		Status: m.status, Probing: m.probes > 0, Installing: m.installing, Installed: m.installed,
+		Status: m.status, Probing: len(m.probes) > 0, Installing: m.installing, Installed: m.installed,
 	}
 	c.roster.Unlock()
 	_, info.Installable = m.Agent.(agents.Installer)

@@ -38,9 +38,10 @@ func (c *Crew) probeEach(ctx context.Context, wanted func(AgentInfo) bool) {
 }
 
 func (c *Crew) probe(ctx context.Context, m *member) {
-	var setUps int
-	c.changeRoster(func() { m.probes, setUps = m.probes+1, m.setUps })
-	defer c.changeRoster(func() { m.probes-- })
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	c.changeRoster(func() { m.probes[ctx] = cancel })
+	defer c.changeRoster(func() { delete(m.probes, ctx) })
 	select {
 	case c.roster.probeSlots <- struct{}{}:
 		defer func() { <-c.roster.probeSlots }()
@@ -51,7 +52,7 @@ func (c *Crew) probe(ctx context.Context, m *member) {
 
 	c.roster.Lock()
 	defer c.roster.Unlock()
-	if ctx.Err() != nil || setUps != m.setUps || !slices.Contains(c.roster.members, m) {
+	if ctx.Err() != nil || !slices.Contains(c.roster.members, m) {
 		return
 	}
 	m.status = status

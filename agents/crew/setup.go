@@ -21,7 +21,12 @@ func ability[T any](c *Crew, id, lacks string) (m *member, able T, err error) {
 }
 
 func (c *Crew) setUpChanged(ctx context.Context, m *member) {
-	c.changeRoster(func() { m.setUps++ })
+	c.changeRoster(func() {
+		m.setUps++
+		for _, end := range m.probes {
+			end()
+		}
+	})
 	c.probe(ctx, m)
 }
 
