@@ -41,9 +41,9 @@ func (n *Node) Find(role, name string) *Node {
 // FindText waits for a showing node whose name or text contains substring.
 func (d *Desktop) FindText(substring string) *Node {
 	d.t.Helper()
-	return d.desktop().awaitMatch(fmt.Sprintf("the text %q", substring), func(o *outline) bool {
+	return d.desktop().awaitMatch(fmt.Sprintf("the text %q", substring), search{everything, func(o *outline) bool {
 		return strings.Contains(o.name, substring) || strings.Contains(o.text, substring)
-	})
+	}})
 }
 
 // Has reports whether [Desktop.Find] would succeed now.
@@ -57,20 +57,30 @@ func (d *Desktop) AwaitGone(role, name string) {
 
 func describe(role, name string) string { return strings.TrimSpace(fmt.Sprintf("%s %q", role, name)) }
 
-func named(role, name string) func(*outline) bool {
-	return func(o *outline) bool { return o.name == name && (role == "" || o.role == role) }
+// search picks a node by no more than its interest has read.
+type search struct {
+	interest
+	matches func(*outline) bool
 }
 
-func (n *Node) match(wanted func(*outline) bool) *Node {
-	for o := range n.read().descendants() {
-		if wanted(o) {
+func named(role, name string) search {
+	wanted := search{matches: func(o *outline) bool { return o.name == name && (role == "" || o.role == role) }}
+	if role != "" {
+		wanted.roles = []string{role}
+	}
+	return wanted
+}
+
+func (n *Node) match(wanted search) *Node {
+	for o := range n.read(wanted.interest).descendants() {
+		if wanted.matches(o) {
 			return o.node
 		}
 	}
 	return nil
 }
 
-func (n *Node) awaitMatch(what string, wanted func(*outline) bool) (found *Node) {
+func (n *Node) awaitMatch(what string, wanted search) (found *Node) {
 	n.d.t.Helper()
 	n.d.Await(what, func() bool {
 		found = n.match(wanted)

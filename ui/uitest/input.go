@@ -58,5 +58,5 @@ func (d *Desktop) moveAndRest(to image.Point) {
 	d.t.Helper()
 	d.check("move the pointer", d.pointer.Click(d.t.Context(), to, wayland.LeftButton, 0))
 	d.settle(quiet)
-	d.desktop().read() // a program that has answered is not behind with its input
+	d.desktop().read(everything) // a program that has answered is not behind with its input
 }

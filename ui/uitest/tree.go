@@ -40,30 +40,41 @@ func (n *Node) kind() (k kind, err error) {
 	return k, err
 }
 
-// read returns nil for a node that is hidden or has gone. Siblings are read at once, because each call to a
-// busy program may wait for a whole frame.
-func (n *Node) read() *outline {
+// interest is what a reading asks for, beside the shape of the tree.
+type interest struct {
+	// roles are those whose names matter, or nil for all.
+	roles []string
+	text  bool
+}
+
+var everything = interest{text: true}
+
+// read returns nil for a node that is hidden or has gone, and for a leaf of no interest. Siblings are read at once,
+// because each call to a busy program may wait for a whole frame.
+func (n *Node) read(in interest) *outline {
 	o := &outline{node: n}
 	kind, err := n.kind()
-	if o.role = kind.role; err != nil {
+	o.role = kind.role
+	wanted, leaf := in.roles == nil || slices.Contains(in.roles, o.role), slices.Contains(leaves, o.role)
+	if err != nil || leaf && !wanted {
 		return nil
 	}
 	var children []object
 	queries := []query{{accessible + ".GetState", nil, &o.states}}
-	if !slices.Contains(leaves, o.role) {
+	if !leaf {
 		queries = append(queries, query{accessible + ".GetChildren", nil, &children})
 	}
-	if o.role != "generic" && o.role != "separator" { // which GTK gives no name
+	if wanted && o.role != "generic" && o.role != "separator" { // which GTK gives no name
 		queries = append(queries, property(accessible, "Name", &o.name))
 	}
-	if slices.Contains(kind.interfaces, text) {
+	if in.text && slices.Contains(kind.interfaces, text) {
 		queries = append(queries, wholeText(&o.text))
 	}
 	if n.gather(queries...) != nil || n.window != nil && !o.states.has(stateShowing) {
 		return nil
 	}
 
-	if o.name == "" && slices.Contains(controls, o.role) {
+	if wanted && o.name == "" && slices.Contains(controls, o.role) {
 		o.name = n.labelText()
 	}
 
@@ -74,7 +85,7 @@ func (n *Node) read() *outline {
 		if o.role == "application" && n.window == nil {
 			child.window = child
 		}
-		readers.Go(func() { o.children[i] = child.read() })
+		readers.Go(func() { o.children[i] = child.read(in) })
 	}
 	readers.Wait()
 	o.children = slices.DeleteFunc(o.children, func(child *outline) bool { return child == nil })
@@ -135,7 +146,7 @@ func (o *outline) String() string {
 // Tree lists the showing nodes, one a line, with role and name.
 func (d *Desktop) Tree() string {
 	var tree strings.Builder
-	for o, depth := range d.desktop().read().descendants() {
+	for o, depth := range d.desktop().read(everything).descendants() {
 		fmt.Fprintf(&tree, "%s%v\n", strings.Repeat("  ", depth), o)
 	}
 	return tree.String()
@@ -152,7 +163,7 @@ var controls = []string{
 func (d *Desktop) Unnamed() []string {
 	d.t.Helper()
 	var unnamed []string
-	for o := range d.desktop().read().descendants() {
+	for o := range d.desktop().read(interest{roles: controls}).descendants() {
 		if strings.TrimSpace(o.name) == "" && slices.Contains(controls, o.role) {
 			bounds, _ := o.node.bounds() // one that has just gone has no place
 			unnamed = append(unnamed, fmt.Sprintf("%s at %v", o.role, bounds))
