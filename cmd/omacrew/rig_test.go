@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -41,6 +42,8 @@ type rig struct {
 	env    []string
 	app    *exec.Cmd
 	output bytes.Buffer
+	// endpointSet saves a probe of Pi for each further Bot.
+	endpointSet sync.Once
 }
 
 func newRig(t *testing.T) *rig {
@@ -83,7 +86,7 @@ func (r *rig) addBot(name string) {
 
 func (r *rig) createBot(name string) {
 	r.t.Helper()
-	call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()})
+	r.endpointSet.Do(func() { call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()}) })
 	call(r, client.CreateBot, client.NewBot{Name: name, Agent: "pi"})
 }
 
