@@ -32,6 +32,8 @@ type recorder struct {
 	err   error
 	// owed is nil unless the store has refused it.
 	owed *turnEnd
+	// unreported has the frames that wait for an Entry, oldest first.
+	unreported []unreportedCall
 }
 
 // openText is the text or thinking Entry that is streaming. Its entry is zero until there is more than space.
@@ -130,6 +132,7 @@ func (r *recorder) toolOutput(output agents.ToolOutput) {
 		return
 	}
 	delete(r.tools, output.ID)
+	r.storeWaitingShots(tool, output.Failed)
 	r.passOnUnclaimed(tool)
 	result := store.Output{Text: output.Text, Diff: output.Diff, Effect: effectOf(output, r.folder)}
 	for i, picture := range output.Pictures {
@@ -163,7 +166,7 @@ func (r *recorder) deliver(message, turn int64) (store.Entry, error) {
 func (r *recorder) endTurn(state store.TurnState, notice *store.Notice) {
 	r.flush()
 	r.owed = &turnEnd{turn: r.turn, last: r.open, state: state, notice: notice}
-	r.turn, r.open = 0, openText{}
+	r.turn, r.open, r.unreported = 0, openText{}, nil
 	clear(r.tools)
 	r.check(r.writeOwed())
 }
