@@ -29,7 +29,12 @@ func TestAMessageOnOfferIsEditedAndRemovedInPlace(t *testing.T) {
 	r.expectError(r.EditMessage(typo.ID, " \n"), "is empty")
 	r.check(errors.Join(r.EditMessage(typo.ID, "Tyop"), r.EditMessage(last.ID, "Last"), r.EditMessage(typo.ID, "Typo\r\n")))
 	r.awaitLine(thread, "notice: heard Typo")
+	// The last Message is offered only once this one is taken, and a quick answer would end the Turn before that.
+	answer := agenttest.NewGate()
+	r.model.When("Typo", agenttest.Answer{answer.Hold(), agenttest.Say("Noted.")})
 	gate.Open()
+	r.awaitLine(thread, "notice: heard Last")
+	answer.Open()
 	r.finish(last, store.TurnDone)
 
 	r.expectPrompts("Take your time", "Typo", "Last")
