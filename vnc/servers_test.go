@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -143,6 +144,23 @@ type xvnc struct {
 	scroll func(area image.Rectangle, source image.Point)
 }
 
+// keepAwake sends requests that draw nothing until the test ends. On a busy machine Xvnc 1.12 sometimes falls
+// asleep holding an update, and sends it only when something wakes it.
+func keepAwake(t *testing.T, x *xgb.Conn) {
+	var nudging sync.WaitGroup
+	t.Cleanup(nudging.Wait)
+	nudging.Go(func() {
+		for nudge := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case <-nudge:
+				xproto.NoOperation(x)
+			case <-t.Context().Done():
+				return
+			}
+		}
+	})
+}
+
 func startXvnc(t *testing.T, security string) *xvnc {
 	s := &xvnc{server: server{socket: filepath.Join(testbed.Dir(t), "vnc")}}
 	var display string
@@ -156,6 +174,7 @@ func startXvnc(t *testing.T, security string) *xvnc {
 	xgb.Logger.SetOutput(io.Discard) // it remarks on every connection without a cookie, and on every end
 	x := must(xgb.NewConnDisplay(":" + display))(t)
 	t.Cleanup(x.Close)
+	keepAwake(t, x)
 	root := xproto.Drawable(xproto.Setup(x).DefaultScreen(x).Root)
 	pen := must(xproto.NewGcontextId(x))(t)
 	xproto.CreateGC(x, pen, root, xproto.GcGraphicsExposures, []uint32{0})
