@@ -33,7 +33,12 @@ func (r *rig) ownChildren(program string) (pids []int) {
 
 func TestThePersonHelpsABotSignIn(t *testing.T) {
 	site := computertest.NewSite(t, map[string]string{"/": formPage(pink, "") + watchful})
-	r := startWithBot(t)
+	r := newRig(t)
+	// Without an input method on the Host, Ctrl+Shift+U would go on to Chromium, which drops a number that is begun
+	// before a busy page has reported the click that moved its focus.
+	r.env = append(r.env, "GTK_IM_MODULE=simple")
+	r.start()
+	r.addBot("Ada")
 	r.model.When("Sign in",
 		agenttest.Answer{batch("computer", openURL(site.URL), clickAt(500, 300), typeText("ada@example.org"))},
 		agenttest.Answer{agenttest.Call("ask_for_help", `{"reason": "Please type the password."}`)},
