@@ -1,6 +1,9 @@
 package crew_test
 
 import (
+	"database/sql"
+	"path/filepath"
+	"slices"
 	"syscall"
 	"testing"
 
@@ -53,6 +56,32 @@ func TestPiKilledInMidTurn(t *testing.T) {
 
 	r.converse(first.Thread, "Two")
 	r.expectPrompts("Take your time", "Two")
+}
+
+func TestAStoreFailureIsNotReportedToTheNextMessage(t *testing.T) {
+	m := newTeam(t)
+	database := must(sql.Open("sqlite3", filepath.Join(m.home, "data", "omacrew.db")))
+	defer database.Close()
+	must(database.Exec(`CREATE TRIGGER refuse BEFORE INSERT ON entries WHEN NEW.kind = 'text' BEGIN SELECT RAISE(ABORT, 'no room'); END`))
+	isFailure := func(change crew.Change) bool { return change.Kind == crew.StoreFailed }
+	changes := m.Subscribe()
+	defer changes.Close()
+
+	first := m.lead()
+	first.lingering.Add(1)
+	first.events <- agents.Text{Delta: "Refused"}
+	testbed.Receive(t, first.closed, "the Agent to be closed")
+	if !slices.ContainsFunc(changes.Take(), isFailure) {
+		t.Error("the failure was not announced by the time its Turn had ended")
+	}
+	must(database.Exec(`DROP TRIGGER refuse`))
+	again := m.send(first.Thread, "Again")
+	first.lingering.Done()
+	m.end(m.next(m.bot.ID, "Again"), "Saved")
+	if slices.ContainsFunc(changes.Take(), isFailure) {
+		t.Error("whoever waited for the next Message was told that it failed")
+	}
+	m.expectContains(m.finish(again, store.TurnDone).Text, "Saved")
 }
 
 func TestAMissingPiOffersSetUp(t *testing.T) {

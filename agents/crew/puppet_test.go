@@ -36,6 +36,8 @@ type puppetSession struct {
 	events chan agents.Event
 	turns  chan played
 	closed chan struct{}
+	// lingering holds up Close, like a process that is slow to end.
+	lingering sync.WaitGroup
 }
 
 func (s *puppetSession) Events() <-chan agents.Event { return s.events }
@@ -46,7 +48,7 @@ func (s *puppetSession) Retract()                    {}
 func (s *puppetSession) Cancel()                     { s.events <- agents.TurnEnded{} }
 func (s *puppetSession) Select(agents.Selection)     {}
 func (s *puppetSession) Reply(string, agents.Reply)  {}
-func (s *puppetSession) Close()                      { close(s.closed) }
+func (s *puppetSession) Close()                      { close(s.closed); s.lingering.Wait() }
 
 func (s *puppetSession) Prompt(prompt agents.Prompt) {
 	s.events <- agents.PromptTaken{}

@@ -195,9 +195,10 @@ func (r *runner) storeFailed(err error) {
 	slog.Error("the store failed", "thread", r.thread.ID, "error", err)
 	r.stalled = true
 	summary := i18n.T("Omacrew could not save this Thread, so the Bot was stopped.")
+	// Before the Turn is seen to end, or [Crew.Wait] would take it for the failure of a Message sent after that.
+	r.crew.Announce(Change{Kind: StoreFailed, Bot: r.thread.Bot, Thread: r.thread.ID, Text: summary + " " + err.Error()})
 	r.abort(store.TurnFailed, &store.Notice{Text: summary, Details: err.Error(), Fault: true, Offer: store.OfferContinue})
 	_ = r.transcript.takeError() // more of the same
-	r.crew.Announce(Change{Kind: StoreFailed, Bot: r.thread.Bot, Thread: r.thread.ID, Text: summary + " " + err.Error()})
 }
 
 // catchUp writes the end of a Turn that the store has refused, if it takes that now.
