@@ -134,7 +134,11 @@ func TestDraftsBelongToTheirThreadAndSurviveACrash(t *testing.T) {
 	r.start()
 	r.FindText("Pears too.")
 	r.fill("Message", "One line")
+	box := r.Find("text box", "Message")
+	oneLine := box.Bounds().Dy()
 	r.Key("shift+Return")
+	// GTK 4.22 logs a failed assertion if a composition begins on a line that it has yet to lay out.
+	r.Await("the composer to grow", func() bool { return box.Bounds().Dy() > oneLine })
 	r.Type("and caf")
 	r.Key("ctrl+shift+u") // Enter ends this composition, and must not send
 	r.Type("e9")
