@@ -142,10 +142,12 @@ func allowPopups(t *testing.T, config computer.Config) {
 func TestDownloadsGoToTheSharedWorkspace(t *testing.T) {
 	t.Parallel()
 	site := computertest.NewSite(t, map[string]string{
-		"/": `<a download="menu.txt" href="data:text/plain,soup" style="display:block;height:500px"></a>`,
+		// A failure shows the title, which tells a lost click from a lost download.
+		"/": `<a download="menu.txt" href="data:text/plain,soup" onclick="document.title = 'Clicked'" style="display:block;height:500px"></a>`,
 	})
 	profile := testbed.Dir(t)
-	for range 2 {
+	for _, age := range []string{"new", "used"} {
+		t.Logf("with a %s profile", age)
 		r := newRig(t, func(c *computer.Config) { c.ProfileDir = profile })
 		r.act(t, "ada", openURL(site.URL), click(500, 300))
 		r.awaitLook(t, "ada", func(computertest.Picture, string) bool {
