@@ -120,7 +120,7 @@ func (t *Tab) update(event incoming, params eventParams) {
 	case method == "Page.frameStoppedLoading" && params.FrameID == top:
 		state.loadingSince, state.awaitingServer = time.Time{}, false
 	case method == "Page.frameNavigated" && params.Frame.ID == top:
-		state.awaitingServer, state.crashed = false, false
+		state.awaitingServer, state.crashed, state.unseen = false, false, true
 		clear(t.loadingFrames)
 	case method == "Page.navigatedWithinDocument" && params.FrameID == top:
 		state.awaitingServer = false

@@ -46,8 +46,10 @@ type tabState struct {
 	parsedAt time.Time
 	// awaitingServer is set until a navigation has a document. Chromium holds back commands meanwhile.
 	awaitingServer bool
-	dialog         *dialog
-	gone, crashed  bool
+	// unseen marks a document that has yet to be waited for in the window.
+	unseen        bool
+	dialog        *dialog
+	gone, crashed bool
 	// opened is the last page that this one opened.
 	opened PageID
 	// requested is the address that it last asked a new page for.
@@ -155,7 +157,7 @@ func (t *Tab) AwaitReady(ctx context.Context) (Readiness, error) {
 			return 0, err
 		}
 		if state, _ = t.watch(); state.loadingSince.IsZero() {
-			if err := t.evaluate(ctx, `new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(() => drawn())))`); err != nil {
+			if err := t.awaitDrawn(ctx); err != nil {
 				return 0, err
 			}
 		}
@@ -167,6 +169,20 @@ func (t *Tab) AwaitReady(ctx context.Context) (Readiness, error) {
 		}
 	}
 	return StillLoading, nil
+}
+
+// awaitDrawn waits for the page's next frame. Animation frames say only that the page has made one. On a busy
+// machine a document's first takes much longer to reach the window, and a screenshot waits for that.
+func (t *Tab) awaitDrawn(ctx context.Context) error {
+	err := t.evaluate(ctx, `new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(() => drawn())))`)
+	if state, _ := t.watch(); err != nil || !state.unseen || !state.loadingSince.IsZero() {
+		return err
+	}
+	t.change(func() { t.state.unseen = false })
+	return t.briefly(ctx, "Page.captureScreenshot", struct {
+		Format  string `json:"format"`
+		Quality int    `json:"quality"`
+	}{"jpeg", 1})
 }
 
 // MarkTitle puts mark before the page's title, and so before its window's. A page that is busy or moves on may
