@@ -1,6 +1,7 @@
 package computer_test
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -38,9 +39,14 @@ func openConsole(app, script string) computer.Action {
 // Each of the first three characters comes in a call of its own, so that the keymap changes between them.
 func typeShortThenLong(t *testing.T, r *rig, long string) {
 	t.Helper()
-	for _, text := range []string{"é", "#", "α\r\n", long} {
+	for _, text := range []string{"é", "#", "α\r\n"} {
 		r.act(t, "ada", typeText(text))
 	}
+	// Patience is for one event. This is over a thousand bursts of keys, each of which a busy machine delays.
+	ctx, cancel := context.WithTimeout(t.Context(), 5*testbed.Patience)
+	defer cancel()
+	_, err := r.Act(ctx, "ada", []computer.Action{typeText(long)})
+	must(t, err)
 }
 
 func TestTypingIntoTerminals(t *testing.T) {
