@@ -83,7 +83,9 @@ type Step struct {
 // Usage is what the Native Session has used so far, in all its processes. A figure that is zero was not reported.
 type Usage struct {
 	InputTokens, OutputTokens int64
-	// NewTokens means that those two count only what was used since the last report.
+	// CachedTokens is how many of the InputTokens were read from the provider's cache.
+	CachedTokens int64
+	// NewTokens means that those three count only what was used since the last report.
 	NewTokens bool
 	// ContextTokens is how much of the model's ContextWindow is in use.
 	ContextTokens, ContextWindow int64

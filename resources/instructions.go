@@ -15,8 +15,10 @@ var prompts embed.FS
 // Identity is what a Bot is told about itself.
 type Identity struct {
 	Name, Instructions, Memory string
-	// Parent is the name of the Bot that spawned a Worker, and Branch that of its worktree.
+	// Parent is the name of the Bot that spawned a Worker, and Branch that of its copy of the repository.
 	Parent, Branch string
+	// EmptySubmodules lists those that the copy lacks.
+	EmptySubmodules string
 	// Workspace is the path of the Shared Workspace.
 	Workspace string
 	// Plugins tells of its Skills, and has the instructions of its MCP servers.
@@ -29,7 +31,7 @@ type Identity struct {
 func (i Identity) Prompt() string {
 	values := map[string]string{
 		"name": i.Name, "parent": i.Parent, "branch": i.Branch, "instructions": i.Instructions, "memory": i.Memory,
-		"workspace": i.Workspace, "unless": "never",
+		"workspace": i.Workspace, "submodules": i.EmptySubmodules, "unless": "never",
 	}
 	if i.Host {
 		values["unless"] = "unless they name"
@@ -45,7 +47,8 @@ func (i Identity) Prompt() string {
 	}
 	add(i.Parent == "", "bot")
 	add(i.Parent != "", "worker")
-	add(i.Branch != "", "worktree")
+	add(i.Branch != "", "checkout")
+	add(i.EmptySubmodules != "", "submodules")
 	add(i.Workspace != "", "workspace")
 	add(i.Screen, "screen")
 	add(i.Host, "host")

@@ -7,7 +7,9 @@ type Action struct {
 	ID                      int64
 	Lead                    string
 	BotName, Action, Reason string
-	Created                 Time
+	// Thread is where it was done. The line goes when that does.
+	Thread  string
+	Created Time
 }
 
 // keptActions bounds the log.
@@ -16,8 +18,9 @@ const keptActions = 10_000
 // LogAction adds a line to the log.
 func (s *Store) LogAction(action Action) error {
 	return s.write(func(tx *sql.Tx) error {
-		if err := exec(tx, `INSERT INTO actions (lead, bot_name, created, action, reason) VALUES (?, ?, ?, ?, ?)`,
-			action.Lead, action.BotName, now(), action.Action, action.Reason); err != nil {
+		if err := exec(tx, `INSERT INTO actions (lead, thread, bot_name, created, action, reason)
+			VALUES (?, nullif(?, ''), ?, ?, ?, ?)`,
+			action.Lead, action.Thread, action.BotName, now(), action.Action, action.Reason); err != nil {
 			return err
 		}
 		_, err := tx.Exec(`DELETE FROM actions WHERE id <= last_insert_rowid() - ?`, keptActions)

@@ -12,7 +12,7 @@ import (
 	"unicode"
 )
 
-// Attachment is our own copy of a file in a Message, or a picture that a tool returned.
+// Attachment is our own copy of a file in a Message, or of a picture that a tool returned.
 type Attachment struct {
 	ID string
 	// Name is the original name, whatever it contains, as valid UTF-8.
@@ -32,6 +32,8 @@ func (a Attachment) IsPicture() bool {
 	return false
 }
 
+func (a *Attachment) columns() []any { return []any{&a.ID, &a.Name, &a.MediaType, &a.Size, &a.Path} }
+
 // attachmentOwner is the column that ties an attachment to what it belongs to.
 type attachmentOwner string
 
@@ -42,11 +44,11 @@ const (
 )
 
 func (r *Reader) attachmentDir(bot string) string {
-	return filepath.Join(r.dir, attachmentsName, bot)
+	return filepath.Join(r.dir, AttachmentsName, bot)
 }
 
 // SaveAttachment copies content into a Bot's attachment folder. The caller then gives the result to
-// [Store.Enqueue], [Store.AddToDraft] or [Store.SetOutput], or else to [DiscardAttachments].
+// [Store.Enqueue] or [Store.AddToDraft], or else to [DiscardAttachments].
 func (s *Store) SaveAttachment(bot, name string, content io.Reader) (Attachment, error) {
 	attachment := Attachment{ID: newID("att_"), Name: strings.ToValidUTF8(name, "\uFFFD")}
 	// An Agent is told the path, and learns what the file is from its name.
@@ -95,6 +97,15 @@ func (s *Store) deleteWithAttachments(statement, condition string, id any) error
 	return err
 }
 
+// removeAttachmentFiles leaves their rows, for a deletion that needs the space before it can be written.
+func (s *Store) removeAttachmentFiles(condition string, args ...any) error {
+	files, err := all(&s.Reader, single[string], `SELECT file FROM attachments WHERE `+condition, args...)
+	for _, file := range files {
+		DiscardAttachments(Attachment{Path: filepath.Join(s.attachmentDir(""), file)})
+	}
+	return err
+}
+
 // plainFileName keeps the end of a name, in characters that need no quoting.
 func plainFileName(name string) string {
 	plain := []rune(strings.Map(func(r rune) rune {
@@ -127,13 +138,6 @@ func linkAttachments(tx *sql.Tx, owner attachmentOwner, id int64, attachments []
 }
 
 func (r *Reader) attachments(tx *sql.Tx, owner attachmentOwner, id int64) ([]Attachment, error) {
-	return query(
-		tx,
-		func(a *Attachment) []any { return []any{&a.ID, &a.Name, &a.MediaType, &a.Size, &a.Path} },
-		`SELECT id, name, media_type, size, ? || '/' || file FROM attachments WHERE `+string(
-			owner,
-		)+` = ? ORDER BY rowid`,
-		r.attachmentDir(""),
-		id,
-	)
+	return query(tx, (*Attachment).columns, `SELECT id, name, media_type, size, ? || '/' || file FROM attachments
+		WHERE `+string(owner)+` = ? ORDER BY rowid`, r.attachmentDir(""), id)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
-	"os"
 	"strings"
 
 	"omacrew/agents/choices"
@@ -163,15 +162,6 @@ func (s *Store) SetPicture(bot string, png []byte) error {
 // Picture returns the PNG that goes by that [Bot.Avatar].
 func (r *Reader) Picture(avatar string) ([]byte, error) {
 	return first(all(r, single[[]byte], `SELECT picture FROM bots WHERE avatar = ? AND picture IS NOT NULL`, avatar))
-}
-
-// DeleteBot removes a Bot with its Threads and their attachments.
-func (s *Store) DeleteBot(id string) error {
-	err := s.writeDurably(func(tx *sql.Tx) error { return exec(tx, `DELETE FROM bots WHERE id = ?`, id) })
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.RemoveAll(s.attachmentDir(id)), os.RemoveAll(s.replayDir(id)))
 }
 
 // Bot finds a Bot by its id, or else by its name in any case and spacing.

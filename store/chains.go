@@ -1,6 +1,10 @@
 package store
 
-import "database/sql"
+import (
+	"cmp"
+	"database/sql"
+	"slices"
+)
 
 // ChainState says whether a Chain's mail is delivered.
 type ChainState string
@@ -16,40 +20,52 @@ const (
 // Chain is all the mail and Workers that stem from one Message, and has that Message's id.
 type Chain struct {
 	ID int64
-	// Thread is where it began, and empty once that is deleted.
+	// Thread is where it began, and Title is that Thread's. Both are empty once it is deleted.
 	Thread, BotName, Title string
 	State                  ChainState
-	// Mails counts those that were sent, and Delegated the Workers and the Messages to them.
-	Mails, Delegated int
-	Updated          Time
+	// Mails counts those that were sent, with the runs of Schedules that Bots started at once. Delegated counts the
+	// Workers and the Messages to them.
+	Mails, Workers, Delegated int
+	Updated                   Time
 	// Busy means that it has a running Turn, a queued Message or a Worker at work.
 	Busy bool
 	Spent
 
-	// granted is how many mails had passed when the person last let it go on.
-	granted int
+	// These are how many mails and Workers had passed when the person last let it go on.
+	mailsGranted, workersGranted int
 }
 
-const chainColumns = `id, coalesce(thread, ''), bot_name, title, state, mails, delegated, updated, granted,
+// ChainLimits says when a Chain pauses, and what the person is then asked.
+type ChainLimits struct {
+	// Mails and Workers are how many it may have each time that it is let go on.
+	Mails, Workers int
+	// Delegated is how many Workers and Messages to them it may have in that time, parked or not. More are refused.
+	Delegated int
+	// Ask words the Request. Next is the Sender of the first Message that waits, or empty if a Worker does.
+	Ask func(chain Chain, next Sender) Request
+}
+
+const chainColumns = `id, coalesce(thread, ''), bot_name, title, state, mails, workers, delegated, updated,
+	granted, workers_granted,
 	id IN (SELECT chain FROM turns WHERE state = 'running' UNION SELECT chain FROM messages WHERE turn = 0 AND NOT held
 		UNION SELECT chain FROM workers WHERE state = 'working'),
-	(SELECT coalesce(sum(tokens), 0) FROM spending WHERE chain = chains.id), (SELECT total(cost) FROM spending WHERE chain = chains.id)`
+	(SELECT coalesce(sum(tokens), 0) FROM spending WHERE chain = chains.id),
+	(SELECT total(cost) FROM spending WHERE chain = chains.id)`
 
 func (c *Chain) columns() []any {
 	return []any{
-		&c.ID,
-		&c.Thread,
-		&c.BotName,
-		&c.Title,
-		&c.State,
-		&c.Mails,
-		&c.Delegated,
-		&c.Updated,
-		&c.granted,
-		&c.Busy,
-		&c.Tokens,
-		&c.Cost,
+		&c.ID, &c.Thread, &c.BotName, &c.Title, &c.State, &c.Mails, &c.Workers, &c.Delegated, &c.Updated,
+		&c.mailsGranted, &c.workersGranted, &c.Busy, &c.Tokens, &c.Cost,
 	}
+}
+
+// parksWorker reports whether one more Worker must wait for the person.
+func (c *Chain) parksWorker(limits ChainLimits) bool {
+	return c.State == ChainPaused || c.Workers-c.workersGranted >= limits.Workers
+}
+
+func readChain(tx *sql.Tx, id int64) (Chain, error) {
+	return first(query(tx, (*Chain).columns, `SELECT `+chainColumns+` FROM chains WHERE id = ?`, id))
 }
 
 // Chain finds a Chain by its id.
@@ -75,57 +91,82 @@ func extendChain(tx *sql.Tx, turn int64) (Chain, error) {
 		ON CONFLICT DO UPDATE SET updated = ?2 RETURNING id`, turn, now()).Scan(&id); err != nil {
 		return Chain{}, err
 	}
-	chain, err := first(query(tx, (*Chain).columns, `SELECT `+chainColumns+` FROM chains WHERE id = ?`, id))
+	chain, err := readChain(tx, id)
 	if chain.State == ChainStopped {
 		err = ErrChainStopped
 	}
 	return chain, err
 }
 
-// ResumeChain lets up to limit of a paused Chain's parked mails go, and as many in all before it pauses again. It
-// returns their Threads.
-func (s *Store) ResumeChain(id int64, limit int, request Request) (threads []string, err error) {
+// JoinChain returns the id of the Chain of a Thread's latest Turn, for a run of a Schedule that is to stay in it. It
+// fails with [ErrChainStopped] if the person has stopped that.
+func (s *Store) JoinChain(thread string) (id int64, err error) {
+	err = s.write(func(tx *sql.Tx) error {
+		turns, err := query(tx, single[int64], `SELECT id FROM turns WHERE thread = ? ORDER BY id DESC LIMIT 1`, thread)
+		if len(turns) == 0 {
+			return err
+		}
+		chain, err := extendChain(tx, turns[0])
+		id = chain.ID
+		return err
+	})
+	return id, err
+}
+
+// What waits for the Chain ?1 to go on. A Message to a parked Worker goes when that does.
+const (
+	parkedWorkers = `FROM workers WHERE parked AND state = 'working' AND chain = ?1`
+	parkedMails   = `FROM messages INDEXED BY messages_queued WHERE turn = 0 AND parked AND chain = ?1
+		AND thread NOT IN (SELECT thread FROM workers WHERE parked AND state = 'working')`
+)
+
+// ResumeChain lets a paused Chain have as many mails and Workers again, those that are parked first. It returns the
+// Threads of those.
+func (s *Store) ResumeChain(id int64, limits ChainLimits) (threads []string, err error) {
 	err = s.writeDurably(func(tx *sql.Tx) error {
-		const parked = `FROM messages INDEXED BY messages_queued WHERE turn = 0 AND parked AND chain = ?1`
-		if err := exec(
-			tx,
-			`UPDATE chains SET state = 'open', granted = mails - (SELECT count(*) `+parked+
-				`) WHERE id = ?1 AND state = 'paused'`,
-			id,
-		); err != nil {
+		err := exec(tx, `UPDATE chains SET state = 'open', granted = mails - (SELECT count(*) `+parkedMails+`),
+			workers_granted = workers - (SELECT count(*) `+parkedWorkers+`) WHERE id = ?1 AND state = 'paused'`, id)
+		if err != nil {
 			return err
 		}
 		if err := closeRequestsAbout(tx, ChainLimit, id); err != nil {
 			return err
 		}
-		threads, err = query(
-			tx,
-			single[string],
-			`UPDATE messages SET parked = 0 WHERE id IN (SELECT id `+parked+` ORDER BY id LIMIT ?2) RETURNING thread`,
-			id,
-			limit,
-		)
+		mailed, err := query(tx, single[string], `UPDATE messages SET parked = 0
+			WHERE id IN (SELECT id `+parkedMails+` ORDER BY id LIMIT ?2) RETURNING thread`, id, limits.Mails)
 		if err != nil {
 			return err
 		}
-		left, err := query(tx, single[string], `SELECT thread `+parked, id)
-		if len(left) == 0 {
+		hired, err := query(tx, single[string], `UPDATE workers SET parked = 0
+			WHERE rowid IN (SELECT rowid `+parkedWorkers+` ORDER BY rowid LIMIT ?2) RETURNING thread`,
+			id, limits.Workers)
+		if err != nil {
 			return err
 		}
-		return pauseChain(tx, id, left[0], request)
+		threads = slices.Concat(mailed, hired)
+		return pauseIfParked(tx, id, limits)
 	})
 	return threads, err
 }
 
-// pauseChain raises the Request where the Chain began, or else in that Thread.
-func pauseChain(tx *sql.Tx, id int64, thread string, request Request) error {
-	request.Kind, request.About = ChainLimit, id
-	if err := tx.QueryRow(
-		`UPDATE chains SET state = 'paused' WHERE id = ? RETURNING coalesce(thread, ?)`, id, thread,
-	).Scan(&request.Thread); err != nil {
+// pauseIfParked pauses an open Chain of which anything is parked. It raises the Request where the Chain began, or else
+// in the Thread that waits.
+func pauseIfParked(tx *sql.Tx, id int64, limits ChainLimits) error {
+	chain, err := readChain(tx, id)
+	if err != nil || chain.State != ChainOpen {
 		return err
 	}
-	_, err := openRequest(tx, request)
+	waiting, err := query(tx, func(m *Message) []any { return []any{&m.Thread, &m.Sender} },
+		`SELECT thread, '' `+parkedWorkers+` UNION ALL SELECT thread, sender `+parkedMails+` LIMIT 1`, id)
+	if len(waiting) == 0 {
+		return err
+	}
+	if err := exec(tx, `UPDATE chains SET state = 'paused' WHERE id = ?`, id); err != nil {
+		return err
+	}
+	request := limits.Ask(chain, waiting[0].Sender)
+	request.Kind, request.About, request.Thread = ChainLimit, id, cmp.Or(chain.Thread, waiting[0].Thread)
+	_, err = openRequest(tx, request)
 	return err
 }
 

@@ -69,7 +69,6 @@ type Step struct {
 // Output is what a tool call has produced.
 type Output struct {
 	Text, Diff string
-	Pictures   []Attachment
 	Effect
 }
 
@@ -173,7 +172,7 @@ func (s *Store) SetOutput(entry int64, state EntryState, output Output) error {
 				return err
 			}
 		}
-		err := exec(
+		return exec(
 			tx,
 			`UPDATE entries SET details = ?, diff = ?, file = ?, added = ?, removed = ?, plan = ? WHERE id = ?`,
 			output.Text,
@@ -184,16 +183,17 @@ func (s *Store) SetOutput(entry int64, state EntryState, output Output) error {
 			output.Plan,
 			entry,
 		)
-		if err != nil {
-			return err
-		}
-		return linkAttachments(tx, ownedByEntry, entry, output.Pictures)
 	})
 }
 
 // CloseEntry marks an open Entry as done.
 func (s *Store) CloseEntry(entry int64) error {
 	return s.write(func(tx *sql.Tx) error { return closeEntry(tx, entry, EntryDone) })
+}
+
+// CutOffEntry marks an open Entry as unfinished.
+func (s *Store) CutOffEntry(entry int64) error {
+	return s.write(func(tx *sql.Tx) error { return closeEntry(tx, entry, EntryCutOff) })
 }
 
 // AddNotice adds a notice to a Thread and returns its id.

@@ -1,10 +1,13 @@
 package store
 
 import (
+	"bytes"
 	"database/sql"
 	"errors"
+	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Frame is one picture of a Turn's replay.
@@ -24,24 +27,58 @@ type Point struct {
 	Y int `json:"y"`
 }
 
-const replaysName = "replays"
-
 func (r *Reader) replayDir(below ...string) string {
-	return filepath.Join(append([]string{r.dir, replaysName}, below...)...)
+	return filepath.Join(append([]string{r.dir, ReplaysName}, below...)...)
 }
 
 // AddFrame stores a frame of a Thread, whose Path it chooses.
 func (s *Store) AddFrame(thread Thread, frame Frame, png []byte) error {
-	file := filepath.Join(thread.Bot, thread.ID, newID("")+".png")
+	return s.addPicture(thread, "png", png, func(tx *sql.Tx, file string) error {
+		return exec(tx, `INSERT INTO frames (entry, taken, size, marks, file) VALUES (?, ?, ?, ?, ?)`,
+			frame.Entry, frame.Taken, len(png), frame.Marks, file)
+	})
+}
+
+// AddToolPicture stores a picture that a tool call returned, as the one at that place from 1. It shares the space for
+// replays, and the file of a frame that is the same.
+func (s *Store) AddToolPicture(thread Thread, entry int64, place int, content []byte) error {
+	alike, err := all(
+		&s.Reader,
+		single[string],
+		`SELECT file FROM frames WHERE entry = ? AND size = ? AND NOT returned`,
+		entry,
+		len(content),
+	)
+	if err != nil {
+		return err
+	}
+	for _, file := range alike {
+		if stored, err := os.ReadFile(s.replayDir(file)); err == nil && bytes.Equal(stored, content) {
+			return s.write(func(tx *sql.Tx) error {
+				_, err := tx.Exec(`UPDATE frames SET returned = ? WHERE entry = ? AND file = ?`, place, entry, file)
+				return err
+			})
+		}
+	}
+	mediaType := http.DetectContentType(content)
+	extension, isImage := strings.CutPrefix(mediaType, "image/")
+	if !isImage {
+		extension = "bin"
+	}
+	return s.addPicture(thread, extension, content, func(tx *sql.Tx, file string) error {
+		return exec(tx, `INSERT INTO frames (entry, taken, size, marks, file, returned, replayed, media_type)
+			VALUES (?, ?, ?, 'null', ?, ?, 0, ?)`, entry, now(), len(content), file, place, mediaType)
+	})
+}
+
+func (s *Store) addPicture(thread Thread, extension string, content []byte, insert func(*sql.Tx, string) error) error {
+	file := filepath.Join(thread.Bot, thread.ID, newID("")+"."+extension)
 	err := os.MkdirAll(s.replayDir(thread.Bot, thread.ID), 0o700)
 	if err == nil {
-		err = os.WriteFile(s.replayDir(file), png, 0o600)
+		err = os.WriteFile(s.replayDir(file), content, 0o600)
 	}
 	if err == nil {
-		err = s.write(func(tx *sql.Tx) error {
-			return exec(tx, `INSERT INTO frames (entry, taken, size, marks, file) VALUES (?, ?, ?, ?, ?)`,
-				frame.Entry, frame.Taken, len(png), frame.Marks, file)
-		})
+		err = s.write(func(tx *sql.Tx) error { return insert(tx, file) })
 	}
 	if err != nil {
 		_ = os.Remove(s.replayDir(file)) // it may not exist
@@ -49,8 +86,37 @@ func (s *Store) AddFrame(thread Thread, frame Frame, png []byte) error {
 	return err
 }
 
-// TrimFrames removes the oldest frames until the rest take at most that many bytes. It returns the Entries that
-// have lost some.
+func (r *Reader) toolPictures(tx *sql.Tx, entry int64) ([]Attachment, error) {
+	return query(
+		tx,
+		(*Attachment).columns,
+		`SELECT 'pic_' || id, 'picture-' || returned || substr(file, instr(file, '.')),
+		media_type, size, ? || '/' || file FROM frames WHERE entry = ? AND returned ORDER BY returned`,
+		r.replayDir(),
+		entry,
+	)
+}
+
+// ClearReplays removes all frames and all pictures that tools returned. The files go first, for a disk that is full.
+func (s *Store) ClearReplays() error {
+	s.MakeRoom()
+	if err := os.RemoveAll(s.replayDir()); err != nil {
+		return err
+	}
+	// Before format 13, a tool's pictures were stored as attachments.
+	const ofTools = `entry IN (SELECT id FROM entries WHERE kind = 'tool')`
+	if err := s.removeAttachmentFiles(ofTools); err != nil {
+		return err
+	}
+	err := s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec(`DELETE FROM frames; DELETE FROM attachments WHERE ` + ofTools)
+		return err
+	})
+	return errors.Join(err, s.shrink())
+}
+
+// TrimFrames removes the oldest frames and pictures of tools until the rest take at most that many bytes. It returns
+// the Entries that have lost some.
 func (s *Store) TrimFrames(limit int64) (entries []Entry, err error) {
 	var files []string
 	err = s.write(func(tx *sql.Tx) error {
@@ -85,7 +151,8 @@ func (r *Reader) Frames(turn int64) ([]Frame, error) {
 	return all(
 		r,
 		func(f *Frame) []any { return []any{&f.Entry, &f.Taken, &f.Marks, &f.Path} },
-		`SELECT entry, taken, marks, ? || '/' || frames.file FROM entries JOIN frames ON entry = entries.id WHERE turn = ? ORDER BY frames.id`,
+		`SELECT entry, taken, marks, ? || '/' || frames.file FROM entries JOIN frames ON entry = entries.id
+		WHERE turn = ? AND replayed ORDER BY frames.id`,
 		r.replayDir(),
 		turn,
 	)

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/mattn/go-sqlite3"
@@ -41,13 +43,34 @@ type DamagedError struct {
 	Cause error
 }
 
+// Summary leaves out the ways back, which take the command line.
+func (e *DamagedError) Summary() string {
+	return i18n.Sprintf("The database %s is damaged (%v). It has not been changed.", e.Path, e.Cause)
+}
+
 func (e *DamagedError) Error() string {
-	return i18n.Sprintf(
-		"The database %s is damaged (%v). It has not been changed. Go back to a backup with “omacrewctl restore”, "+
-			"or salvage it with the .recover command of sqlite3. To start afresh, move it and its -wal file elsewhere.",
-		e.Path,
-		e.Cause,
+	what := e.Summary()
+	if latest, found := e.LatestCopy(); found {
+		// Translators: the first is a date, and the second the path of a file.
+		what += " " + i18n.Sprintf(
+			"There is a copy from %s: run “omacrewctl restore %s” to go back to it.",
+			latest.Day,
+			latest.Path,
+		)
+	}
+	return what + " " + i18n.T(
+		"“omacrewctl restore” takes any backup, and the .recover command of sqlite3 may salvage "+
+			"more. To start afresh, move the database and its -wal file elsewhere.",
 	)
+}
+
+// LatestCopy finds the newest daily copy of the database. It reads the disk.
+func (e *DamagedError) LatestCopy() (latest DailyCopy, found bool) {
+	copies := DailyCopies(filepath.Dir(e.Path))
+	if len(copies) == 0 {
+		return DailyCopy{}, false
+	}
+	return copies[len(copies)-1], true
 }
 
 func (e *DamagedError) Unwrap() error { return e.Cause }
@@ -86,6 +109,12 @@ func inspect(path string) (older int64, err error) {
 			// SQLite would delete the journal, which may be all that is left.
 			return 0, &DamagedError{Path: path, Cause: i18n.Errorf("it is empty or missing, but its journal is not")}
 		}
+		if _, err := os.Stat(path); err == nil && wasInUse(filepath.Dir(path)) {
+			return 0, &DamagedError{
+				Path:  path,
+				Cause: i18n.Errorf("it is empty, but the files beside it show that it was not"),
+			}
+		}
 		return 0, nil
 	}
 	options := "mode=ro"
@@ -116,6 +145,17 @@ func inspect(path string) (older int64, err error) {
 		return 0, check(db, path)
 	}
 	return 0, nil
+}
+
+// wasInUse tells a data folder whose database has lost its content from one whose first start was cut short.
+func wasInUse(dir string) bool {
+	return slices.ContainsFunc(
+		[]string{AttachmentsName, ReplaysName, CopiesName, WorkspaceName, CheckoutsName},
+		func(name string) bool {
+			entries, _ := os.ReadDir(filepath.Join(dir, name)) // most are not there at first
+			return len(entries) > 0
+		},
+	)
 }
 
 func formatVersion(db *sql.DB, path string) (version int64, err error) {

@@ -57,7 +57,7 @@ func killEverywhere(t *testing.T, prepare func(dir string), check func(dir strin
 }
 
 func writeFirstFormat(t *testing.T, dir string) {
-	db := must(connect(filepath.Join(dir, databaseName), "_journal_mode=WAL&_foreign_keys=on"))
+	db := must(connect(filepath.Join(dir, DatabaseName), "_journal_mode=WAL&_foreign_keys=on"))
 	must(must(migrations(db)).UpTo(t.Context(), 1))
 	must(db.Exec(firstFormatRows))
 	succeed(t, db.Close())
@@ -75,7 +75,7 @@ func expectFirstFormatRows(t *testing.T, s *Store) {
 func TestAKillDuringAMigrationLosesNothing(t *testing.T) {
 	killEverywhere(t, func(dir string) { writeFirstFormat(t, dir) }, func(dir string) {
 		expectFirstFormatRows(t, open(t, dir))
-		if format, err := inspect(filepath.Join(dir, backupsName, "format-1.db")); format != 1 {
+		if format, err := inspect(filepath.Join(dir, CopiesName, "format-1.db")); format != 1 {
 			t.Errorf("the copy from before has the format %d (%v)", format, err)
 		}
 	})
@@ -84,19 +84,21 @@ func TestAKillDuringAMigrationLosesNothing(t *testing.T) {
 func TestAKillDuringARestoreLosesNothing(t *testing.T) {
 	killEverywhere(t, func(dir string) {
 		writeFirstFormat(t, dir)
-		s, backup := must(Open(dir)), filepath.Join(t.TempDir(), "backup.zip")
-		succeed(t, os.MkdirAll(s.attachmentDir("bot_a"), 0o700))
-		succeed(t, os.WriteFile(filepath.Join(s.attachmentDir("bot_a"), "map.txt"), []byte("map"), 0o600))
-		succeed(t, s.Backup(backup))
+		s := must(Open(dir))
+		scratch := must(NewScratch(dir))
+		staged := Reader{dir: scratch}
+		succeed(t, os.MkdirAll(staged.attachmentDir("bot_a"), 0o700))
+		succeed(t, os.WriteFile(filepath.Join(staged.attachmentDir("bot_a"), "map.txt"), []byte("map"), 0o600))
+		succeed(t, CopyDatabase(s.Path(), staged.Path()))
 		succeed(t, s.DeleteBot("bot_a"))
 		must(s.CreateBot(Bot{Name: "Later"}))
 		succeed(t, s.Close())
-		succeed(t, StageRestore(dir, backup))
+		succeed(t, Stage(scratch, dir))
 	}, func(dir string) {
 		s := open(t, dir)
 		expectFirstFormatRows(t, s)
 		must(os.ReadFile(filepath.Join(s.attachmentDir("bot_a"), "map.txt")))
-		replaced := must(filepath.Glob(filepath.Join(dir, backupsName, "before-restore-*")))
+		replaced := must(filepath.Glob(filepath.Join(dir, CopiesName, "before-restore-*")))
 		if _, err := open(t, replaced[0]).Bot("Later"); err != nil || len(replaced) != 1 {
 			t.Errorf("what was replaced is in %q (%v)", replaced, err)
 		}

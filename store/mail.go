@@ -16,11 +16,8 @@ type Act struct {
 	Turn            int64
 	Thread, BotName string
 	// Key is the same for a retry, which changes nothing and returns the first result.
-	Key string
-	// MailLimit is how many mails a Chain may have before it pauses with the Request Paused, and DelegationLimit
-	// how many Workers and Messages to them.
-	MailLimit, DelegationLimit int
-	Paused                     Request
+	Key    string
+	Limits ChainLimits
 }
 
 // Receipt says where an Act went.
@@ -73,24 +70,21 @@ func (s *Store) Mail(act Act, to Thread, text string) (Receipt, error) {
 		); err != nil {
 			return Receipt{}, err
 		}
-		return post(tx, act, chain, Message{Thread: to.ID, Sender: Mail, Text: text})
+		return post(tx, chain, act.Limits, &Message{Thread: to.ID, Sender: Mail, SenderName: act.BotName, Text: text})
 	})
 }
 
 // post queues a Message that counts as a mail of its Chain, and parks it if that has had its fill.
-func post(tx *sql.Tx, act Act, chain Chain, message Message) (Receipt, error) {
-	message.Chain, message.SenderName, message.Parked = chain.ID, act.BotName,
-		chain.Mails-chain.granted >= act.MailLimit ||
-			chain.State == ChainPaused
-	err := errors.Join(enqueue(tx, &message), exec(tx, `UPDATE chains SET mails = mails + 1 WHERE id = ?`, chain.ID))
-	if err != nil {
+func post(tx *sql.Tx, chain Chain, limits ChainLimits, message *Message) (Receipt, error) {
+	message.Chain = chain.ID
+	message.Parked = chain.State == ChainPaused || chain.Mails-chain.mailsGranted >= limits.Mails
+	if err := enqueue(tx, message); err != nil {
 		return Receipt{}, err
 	}
-	receipt := Receipt{Thread: message.Thread, Parked: message.Parked}
-	if message.Parked && chain.State == ChainOpen {
-		return receipt, pauseChain(tx, chain.ID, message.Thread, act.Paused)
+	if err := exec(tx, `UPDATE chains SET mails = mails + 1 WHERE id = ?`, chain.ID); err != nil {
+		return Receipt{}, err
 	}
-	return receipt, nil
+	return Receipt{Thread: message.Thread, Parked: message.Parked}, pauseIfParked(tx, chain.ID, limits)
 }
 
 // Correspondents lists the Threads with which one has exchanged mail.

@@ -55,6 +55,9 @@ func enqueue(tx *sql.Tx, m *Message) error {
 	if err := touchThread(tx, m.Thread); err != nil {
 		return err
 	}
+	if err := waitWithWorker(tx, m); err != nil {
+		return err
+	}
 	err := tx.QueryRow(
 		`INSERT INTO messages (thread, chain, parked, sender, sender_name, text) VALUES (?, ?, ?, ?, ?, ?)
 		RETURNING id, iif(chain, chain, id)`,

@@ -63,6 +63,13 @@ func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
 			MaxScreens:     16,
 			ReplayMB:       500,
 			ChainMails:     25,
+			ChainWorkers:   32,
+			ScheduleTurns:  100,
+			LoopRepeats:    15,
+			SilentMinutes:  20,
+			DailyCost:      20,
+			DailyTokens:    10_000_000,
+			DailyTurns:     300,
 			NotifyFinished: true,
 			NotifyFailed:   true,
 			NotifyRequests: true,
@@ -95,7 +102,12 @@ func TestATurnFromBeforeChainsCanBeContinuedAndSendMail(t *testing.T) {
 	}
 	succeed(t, s.EnqueueFrom("", "thr_a", "Continue"))
 	continued := must(s.Queue("thr_a"))[1]
-	act := Act{Turn: must(s.Deliver(continued.ID, 0)).Turn, Thread: "thr_a", BotName: "Ada", MailLimit: 1}
+	act := Act{
+		Turn:    must(s.Deliver(continued.ID, 0)).Turn,
+		Thread:  "thr_a",
+		BotName: "Ada",
+		Limits:  ChainLimits{Mails: 1},
+	}
 	must(s.Mail(act, Thread{Bot: must(s.CreateBot(Bot{Name: "Bob"})).ID}, "Hello"))
 	succeed(t, s.RecordUsage("thr_a", UsageReport{Usage: Usage{InputTokens: 130, Cost: 1.5}}))
 	if chain := must(s.Chain(continued.ID)); chain.Mails != 1 || chain.Spent != (Spent{Tokens: 30, Cost: 0.5}) {
@@ -145,4 +157,49 @@ func TestARequestFromBeforeTheHostToolsKeepsItsThreadAndItsSchedule(t *testing.T
 		t.Errorf("the Thread has left %+v and %+v", requests, schedules)
 	}
 	succeed(t, s.Check())
+}
+
+// openReleased opens a database of release 0.1.0 with those further rows.
+func openReleased(t *testing.T, rows string) *Store {
+	dir := t.TempDir()
+	db := must(connect(filepath.Join(dir, DatabaseName), "_journal_mode=WAL&_foreign_keys=on"))
+	must(must(migrations(db)).UpTo(t.Context(), 1))
+	must(db.Exec(firstFormatRows))
+	must(must(migrations(db)).UpTo(t.Context(), 10))
+	must(db.Exec(rows))
+	succeed(t, db.Close())
+	return open(t, dir)
+}
+
+func TestAStoredZeroTakesTheDailyCapsOnce(t *testing.T) {
+	s := openReleased(t, `UPDATE settings SET value = '{"daily_cost":0,"daily_tokens":5000}'`)
+	settings := must(s.Settings())
+	if settings.DailyCost != 20 || settings.DailyTokens != 5000 || settings.DailyTurns != 300 {
+		t.Errorf("after the upgrade the settings are %+v", settings)
+	}
+	settings.DailyCost = 0
+	succeed(t, s.SetSettings(settings))
+	if cost := must(open(t, s.Dir()).Settings()).DailyCost; cost != 0 {
+		t.Errorf("a cap that was lifted has come back as %v", cost)
+	}
+}
+
+func TestTheSchedulesAndWorktreesOfTheFirstReleaseKeepAll(t *testing.T) {
+	s := openReleased(t, `
+		INSERT INTO schedules (id, bot, name, at, every, cron, zone, next, one_thread, command, folder, text)
+			VALUES (1, 'bot_a', 'Look', 0, 0, '* * * * *', '', 9, 0, '', '', 'Look around');
+		INSERT INTO threads (id, bot, title, folder, created, updated) VALUES ('thr_run', 'bot_a', 'Look', '/', 1, 2);
+		INSERT INTO entries (thread, turn, kind, state, created, text, sender, sender_name)
+			VALUES ('thr_run', 0, 'user', 'done', 1, 'Look around', 'schedule', 'Look');
+		INSERT INTO workers VALUES ('bot_a', 'thr_a', '', '', 'bot_a', 0, 1, 1, 'done', '/code', '/worktrees/a', 'omacrew/a');
+		INSERT INTO attachments (id, entry, name, media_type, size, file) VALUES ('att_b', 2, 'p.png', 'image/png', 3, 'bot_a/p.png')`)
+	if old := must(s.Schedule(1)); old.Keep != 0 || old.Request != 0 || must(s.SpareThread(1, 0)) != "thr_run" {
+		t.Errorf("the Schedule is %+v, or does not know its Thread", old)
+	}
+	if old := must(s.Checkout("/worktrees/a")); !old.Adopted || old.Worker != "bot_a" || old.Branch != "omacrew/a" {
+		t.Errorf("the worktree is %+v", old)
+	}
+	if pictures := must(s.Entry(2)).Attachments; len(pictures) != 1 {
+		t.Errorf("a tool call has the pictures %+v", pictures)
+	}
 }

@@ -41,7 +41,8 @@ func (r *Reader) Silenced(thread string) (bool, error) {
 	return first(all(r, single[bool], `SELECT
 		EXISTS (SELECT 1 FROM bots WHERE silent AND id IN (SELECT bot FROM threads WHERE id = ?1 UNION SELECT lead FROM workers WHERE thread = ?1))
 		OR EXISTS (SELECT 1 FROM schedules JOIN runs ON schedule = schedules.id
-			WHERE silent AND message != 0 AND message = (SELECT chain FROM turns WHERE thread = ?1 ORDER BY id DESC LIMIT 1))`, thread))
+			WHERE silent AND message != 0 AND (message = (SELECT chain FROM turns WHERE thread = ?1 ORDER BY id DESC LIMIT 1)
+				OR runs.chain != 0 AND turn = (SELECT max(id) FROM turns WHERE thread = ?1)))`, thread))
 }
 
 // MarkAllRead clears every unread mark, and the [Reader.MissedRuns].

@@ -1,6 +1,9 @@
 package store
 
-import "database/sql"
+import (
+	"database/sql"
+	"slices"
+)
 
 // RequestKind says what sort of response a Request wants.
 type RequestKind string
@@ -18,15 +21,23 @@ const (
 	ChainLimit RequestKind = "chain"
 	DailyCap   RequestKind = "cap"
 	Check      RequestKind = "check"
+	// Loop asks whether a Turn that kept repeating itself may go on, and Pace whether a Bot's Schedules may run that
+	// often. They too outlast the app.
+	Loop RequestKind = "loop"
+	Pace RequestKind = "schedules"
+	// Stall asks whether a running Turn that makes no progress may go on.
+	Stall RequestKind = "silent"
 	// HostCall asks whether a Host tool may run. It has no Bot or Thread if it is an MCP client's.
 	HostCall RequestKind = "host"
+	// Restored lists what a restore has left for the person to do. It has no Thread, and outlasts the app.
+	Restored RequestKind = "restored"
 	// SignedOut asks the person to sign in to an account again. It has no Thread, and outlasts the app.
 	SignedOut RequestKind = "account"
 )
 
 // Standing reports whether a Request stays open when its Agent's process ends.
 func (k RequestKind) Standing() bool {
-	return k == Help || k == ChainLimit || k == DailyCap || k == Check || k == SignedOut
+	return slices.Contains([]RequestKind{Help, ChainLimit, DailyCap, Check, Loop, Pace, Restored, SignedOut}, k)
 }
 
 // Request is something that waits for the person.
@@ -36,7 +47,7 @@ type Request struct {
 	// BotName is that of the client where there is no Bot.
 	BotName string
 	Kind    RequestKind
-	// About is the id of the Chain, the Schedule or the account in question.
+	// About is the id of the Chain, the Schedule or the account in question, or else is for its Handler.
 	About   int64
 	Created Time
 	Summary string
@@ -96,19 +107,48 @@ func (s *Store) CloseRequest(id int64) error {
 	return s.write(func(tx *sql.Tx) error { return exec(tx, `DELETE FROM requests WHERE id = ?`, id) })
 }
 
+// CloseRequestAndGoOn removes a Request and queues a Message in its Thread, in one step.
+func (s *Store) CloseRequestAndGoOn(request Request, sender Sender, text string) error {
+	return s.writeDurably(func(tx *sql.Tx) error {
+		if err := exec(tx, `DELETE FROM requests WHERE id = ?`, request.ID); err != nil {
+			return err
+		}
+		return enqueueSequel(tx, &Message{Thread: request.Thread, Sender: sender, Text: text})
+	})
+}
+
+// RewordRequest replaces the Summary, Details and Command of a Request, if it is still open.
+func (s *Store) RewordRequest(request Request) error {
+	return s.write(func(tx *sql.Tx) error { return rewordRequest(tx, request) })
+}
+
+func rewordRequest(tx *sql.Tx, r Request) error {
+	_, err := tx.Exec(
+		`UPDATE requests SET summary = ?, details = ?, command = ? WHERE id = ?`,
+		r.Summary,
+		r.Details,
+		r.Command,
+		r.ID,
+	)
+	return err
+}
+
+// RequestsIn lists the open Requests of a Thread, oldest first.
+func (r *Reader) RequestsIn(thread string) ([]Request, error) {
+	return all(r, (*Request).columns, selectRequests+`WHERE thread = ? ORDER BY requests.id`, thread)
+}
+
 // closeRequestsAbout removes those of a kind with that [Request.About], if there are any.
 func closeRequestsAbout(tx *sql.Tx, kind RequestKind, about int64) error {
 	_, err := tx.Exec(`DELETE FROM requests WHERE kind = ? AND about = ?`, kind, about)
 	return err
 }
 
+const selectRequests = `SELECT requests.id, coalesce(thread, ''), coalesce(bot, ''), coalesce(name, client), kind,
+	requests.created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about
+	FROM requests LEFT JOIN threads ON threads.id = thread LEFT JOIN bots ON bots.id = bot `
+
 // Requests lists the open Requests, oldest first.
 func (r *Reader) Requests() ([]Request, error) {
-	return all(
-		r,
-		(*Request).columns,
-		`SELECT requests.id, coalesce(thread, ''), coalesce(bot, ''), coalesce(name, client), kind, requests.created,
-		summary, details, options, suggestion, command, diff, freeform, multiple, secret, about
-		FROM requests LEFT JOIN threads ON threads.id = thread LEFT JOIN bots ON bots.id = bot ORDER BY requests.id`,
-	)
+	return all(r, (*Request).columns, selectRequests+`ORDER BY requests.id`)
 }

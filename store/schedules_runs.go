@@ -36,7 +36,9 @@ type Run struct {
 	State        RunState
 	Count        int
 	// Manual means that it was asked for, outside the Timing.
-	Manual                 bool
+	Manual bool
+	// Chain is that of the Bot which asked for it at once, or zero if it begins one of its own.
+	Chain                  int64
 	Due, Started, Finished Time
 	// Wake is the earliest that a due Run may start.
 	Wake     Time
@@ -53,7 +55,7 @@ type Run struct {
 }
 
 const selectRuns = `SELECT id, schedule, state, count, manual, due, started, finished, wake, attempts, coalesce(thread, ''), message, turn,
-	unseen, note, text, digest FROM runs `
+	unseen, note, text, digest, chain FROM runs `
 
 func (r *Run) columns() []any {
 	return []any{
@@ -74,6 +76,7 @@ func (r *Run) columns() []any {
 		&r.Note,
 		&r.Text,
 		&r.Digest,
+		&r.Chain,
 	}
 }
 
@@ -90,13 +93,19 @@ func (r *Reader) OpenRuns() ([]Run, error) {
 // AddRuns records due and missed Runs and moves their Schedule on to next, in one step.
 func (s *Store) AddRuns(schedule int64, next Time, runs ...Run) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		if err := exec(tx, `UPDATE schedules SET next = ? WHERE id = ?`, next, schedule); err != nil {
+		if err := exec(
+			tx,
+			`UPDATE schedules SET chain = iif(next = ?1, chain, 0), next = ?1 WHERE id = ?2`,
+			next,
+			schedule,
+		); err != nil {
 			return err
 		}
 		for _, run := range runs {
 			if err := exec(
 				tx,
-				`INSERT INTO runs (schedule, state, due, count, manual, wake, unseen, note) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+				`INSERT INTO runs (schedule, state, due, count, manual, wake, unseen, note, chain)
+				VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 				schedule,
 				run.State,
 				run.Due,
@@ -105,6 +114,7 @@ func (s *Store) AddRuns(schedule int64, next Time, runs ...Run) error {
 				run.Wake,
 				run.State == RunMissed,
 				run.Note,
+				run.Chain,
 			); err != nil {
 				return err
 			}
@@ -121,8 +131,8 @@ func (s *Store) AddRuns(schedule int64, next Time, runs ...Run) error {
 
 // ClaimRun queues the Text of a due Run and marks the Run as queued, in one step. The Message goes to the Thread of an
 // earlier attempt, or the Schedule's one Thread, or else to fresh. It returns [ErrNotFound] if the Run is no longer
-// due.
-func (s *Store) ClaimRun(run Run, fresh Thread) (thread string, err error) {
+// due. In another's Chain it counts as a mail, and so may be parked.
+func (s *Store) ClaimRun(run Run, fresh Thread, limits ChainLimits) (thread string, err error) {
 	err = s.writeDurably(func(tx *sql.Tx) error {
 		message, err := first(query(
 			tx,
@@ -133,12 +143,15 @@ func (s *Store) ClaimRun(run Run, fresh Thread) (thread string, err error) {
 		))
 		if err == nil && message.Thread == "" {
 			message.Thread, err = createThread(tx, fresh)
+			if err == nil {
+				err = exec(tx, `UPDATE threads SET schedule = ? WHERE id = ?`, run.Schedule, message.Thread)
+			}
 		}
 		if err != nil {
 			return err
 		}
 		thread, message.Sender, message.Text = message.Thread, Scheduled, run.Text
-		if err := enqueue(tx, &message); err != nil {
+		if err := enqueueRun(tx, run, limits, &message); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(
@@ -159,8 +172,22 @@ func (s *Store) ClaimRun(run Run, fresh Thread) (thread string, err error) {
 	return thread, err
 }
 
+func enqueueRun(tx *sql.Tx, run Run, limits ChainLimits, message *Message) error {
+	if run.Chain == 0 {
+		return enqueue(tx, message)
+	}
+	chain, err := readChain(tx, run.Chain)
+	if err != nil {
+		return err
+	}
+	if _, err := post(tx, chain, limits, message); err != nil || chain.State != ChainStopped {
+		return err
+	}
+	return exec(tx, `UPDATE messages SET held = 1, parked = 0 WHERE id = ?`, message.ID)
+}
+
 // SaveRun records how a Run is going, if it is still in the state from, and otherwise returns [ErrNotFound]. Only a
-// Run that is done leaves its Digest to the Schedule, so that a change which was not dealt with is found again.
+// Run that is done or unchanged leaves its Digest to the Schedule, so that a change which was not dealt with is found again.
 func (s *Store) SaveRun(run Run, from RunState) error {
 	return s.write(func(tx *sql.Tx) error {
 		err := exec(
@@ -178,7 +205,7 @@ func (s *Store) SaveRun(run Run, from RunState) error {
 			run.ID,
 			from,
 		)
-		if err != nil || run.State != RunDone || run.Digest == "" {
+		if err != nil || run.State != RunDone && run.State != RunUnchanged || run.Digest == "" {
 			return err
 		}
 		return exec(tx, `UPDATE schedules SET digest = ? WHERE id = ?`, run.Digest, run.Schedule)

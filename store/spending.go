@@ -3,6 +3,8 @@ package store
 import (
 	"database/sql"
 	"time"
+
+	"omacrew/resources/i18n"
 )
 
 // Spent is tokens read and written, and their cost in US dollars, as Agents report them.
@@ -14,14 +16,36 @@ type Spent struct {
 // Day names the day that spending at a moment counts for, in the person's time zone.
 func Day(moment time.Time) string { return moment.Local().Format(time.DateOnly) }
 
+// Sentence says it for a Request, without what the Agents have not reported.
+func (s Spent) Sentence() string {
+	switch {
+	case s.Tokens > 0 && s.Cost > 0:
+		return i18n.Sprintf("So far that has cost %d tokens and $%.2f.", s.Tokens, s.Cost)
+	case s.Tokens > 0:
+		return i18n.Sprintf("So far that has cost %d tokens.", s.Tokens)
+	case s.Cost > 0:
+		return i18n.Sprintf("So far that has cost $%.2f.", s.Cost)
+	default:
+		return i18n.T("No tokens or cost have been reported for it so far.")
+	}
+}
+
 // spend books what a Thread has just used.
-func spend(tx *sql.Tx, thread string, spent Spent) error {
+func spend(tx *sql.Tx, thread string, added UsageReport) error {
+	today := Day(time.Now())
 	_, err := tx.Exec(`INSERT INTO spending (day, bot, chain, bot_name, tokens, cost)
-		SELECT ?2, bots.id, coalesce((SELECT chain FROM turns WHERE thread = ?1 ORDER BY id DESC LIMIT 1), 0), name, ?3, ?4
-		FROM threads JOIN bots ON bots.id = coalesce((SELECT lead FROM workers WHERE thread = ?1), bot) WHERE threads.id = ?1
-		ON CONFLICT DO UPDATE SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost, bot_name = excluded.bot_name`,
-		thread, Day(time.Now()), spent.Tokens, spent.Cost)
-	return err
+		SELECT ?2, bots.id, coalesce((SELECT chain FROM turns WHERE thread = ?1 ORDER BY id DESC LIMIT 1), 0),
+			name, ?3, ?4
+		FROM threads JOIN bots ON bots.id = coalesce((SELECT lead FROM workers WHERE thread = ?1), bot)
+		WHERE threads.id = ?1
+		ON CONFLICT DO UPDATE
+		SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost, bot_name = excluded.bot_name`,
+		thread, today, added.InputTokens+added.OutputTokens, added.Cost)
+	if err != nil || !added.Unattended {
+		return err
+	}
+	uncached := max(added.InputTokens-added.CachedTokens, 0) + added.OutputTokens
+	return addUnattended(tx, today, Unattended{Spent: Spent{Tokens: uncached, Cost: added.Cost}})
 }
 
 // Spending is what a Bot and its Workers used on one day.
@@ -41,14 +65,26 @@ func (r *Reader) SpendingSince(day string) ([]Spending, error) {
 	)
 }
 
-// SpentOn is what all Bots used on a day.
-func (r *Reader) SpentOn(day string) (Spent, error) {
-	return first(
-		all(
-			r,
-			func(s *Spent) []any { return []any{&s.Tokens, &s.Cost} },
-			`SELECT coalesce(sum(tokens), 0), total(cost) FROM spending WHERE day = ?`,
-			day,
-		),
-	)
+// Unattended is what the Turns that the person took no part in have used. Its Tokens are those not read from a cache.
+type Unattended struct {
+	Turns int
+	Spent
+}
+
+func addUnattended(tx *sql.Tx, day string, added Unattended) error {
+	return exec(tx, `INSERT INTO unattended (day, turns, tokens, cost) VALUES (?1, ?2, ?3, ?4)
+		ON CONFLICT DO UPDATE SET turns = turns + ?2, tokens = tokens + ?3, cost = cost + ?4`,
+		day, added.Turns, added.Tokens, added.Cost)
+}
+
+// CountUnattendedTurn books one for a day.
+func (s *Store) CountUnattendedTurn(day string) error {
+	return s.write(func(tx *sql.Tx) error { return addUnattended(tx, day, Unattended{Turns: 1}) })
+}
+
+// UnattendedOn is the total of a day.
+func (r *Reader) UnattendedOn(day string) (Unattended, error) {
+	columns := func(u *Unattended) []any { return []any{&u.Turns, &u.Tokens, &u.Cost} }
+	return first(all(r, columns, `SELECT coalesce(sum(turns), 0), coalesce(sum(tokens), 0), total(cost)
+		FROM unattended WHERE day = ?`, day))
 }

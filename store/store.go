@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"omacrew/resources/i18n"
@@ -19,8 +20,18 @@ import (
 // ErrNotFound says that a row does not exist, or no longer does.
 var ErrNotFound = errors.New("not found")
 
-// WorkspaceName is that of the Shared Workspace in the data folder.
-const WorkspaceName = "workspace"
+// The names of what the data folder holds.
+const (
+	DatabaseName    = "omacrew.db"
+	AttachmentsName = "attachments"
+	ReplaysName     = "replays"
+	// WorkspaceName is that of the Shared Workspace, and CheckoutsName holds those of Workers.
+	WorkspaceName = "workspace"
+	CheckoutsName = "worktrees"
+	SkillsName    = "skills"
+	// CopiesName holds the daily copies of the database, and what a migration or a restore has replaced.
+	CopiesName = "backups"
+)
 
 // readers is how many connections may read at once.
 const readers = 4
@@ -34,8 +45,9 @@ type Reader struct {
 // Store is an open data folder.
 type Store struct {
 	Reader
-	writes *sql.DB // one connection, which serialises the writers
-	chunks chunkQueue
+	writes       *sql.DB // one connection, which serialises the writers
+	chunks       chunkQueue
+	keepsReserve atomic.Bool
 }
 
 // Open opens the data folder, creating, restoring and migrating it as needed. It changes nothing in a database that it
@@ -46,6 +58,7 @@ func Open(dir string) (*Store, error) {
 		return nil, err
 	}
 	clearScratch(dir)
+	releaseReserve(dir)
 	if err := finishRestore(dir); err != nil {
 		return nil, i18n.Errorf("The backup could not be put in place: %w", err)
 	}
@@ -70,10 +83,12 @@ func Open(dir string) (*Store, error) {
 		return nil, err
 	}
 
-	s.writes, err = connect(
-		s.Path(),
-		"_journal_mode=WAL&_synchronous=NORMAL&_foreign_keys=on&_txlock=immediate&_stmt_cache_size=16",
-	)
+	options := "_journal_mode=WAL&_synchronous=NORMAL&_foreign_keys=on&_txlock=immediate&_stmt_cache_size=16" +
+		"&_secure_delete=on"
+	if fileSize(s.Path()) == 0 {
+		options += "&_auto_vacuum=incremental"
+	}
+	s.writes, err = connect(s.Path(), options)
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +97,7 @@ func Open(dir string) (*Store, error) {
 		s.writes.Close()
 		return nil, explain(s.Path(), err)
 	}
+	s.allowShrinking()
 	s.reads, err = connect(s.Path(), "_query_only=on")
 	if err != nil {
 		s.writes.Close()
@@ -104,8 +120,11 @@ func connect(path, options string) (*sql.DB, error) {
 	return sql.Open("sqlite3", location.String())
 }
 
+// Dir is the data folder.
+func (r *Reader) Dir() string { return r.dir }
+
 // Path is where the database is.
-func (r *Reader) Path() string { return filepath.Join(r.dir, databaseName) }
+func (r *Reader) Path() string { return filepath.Join(r.dir, DatabaseName) }
 
 // Close closes the database. The writer goes last, so that it folds the journal into the file.
 func (s *Store) Close() error { return errors.Join(s.reads.Close(), s.writes.Close()) }

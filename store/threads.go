@@ -2,7 +2,6 @@ package store
 
 import (
 	"database/sql"
-	"os"
 
 	"omacrew/agents/choices"
 )
@@ -136,7 +135,8 @@ func (s *Store) SetNativeSession(thread, nativeSession string) error {
 
 // noNativeSession sets the columns of a Thread that its Agent knows nothing of: all is untold, and its reports start
 // from zero.
-const noNativeSession = `native_session = '', untold = 1, context_tokens = 0, reported_input = 0, reported_output = 0, reported_cost = 0`
+const noNativeSession = `native_session = '', untold = 1, context_tokens = 0,
+	reported_input = 0, reported_output = 0, reported_cached = 0, reported_cost = 0`
 
 // ForgetNativeSession records that the Agent knows nothing of a Thread.
 func (s *Store) ForgetNativeSession(thread string) error {
@@ -149,38 +149,27 @@ func (s *Store) ForgetNativeSession(thread string) error {
 type NativeState struct {
 	NativeSession string
 
-	untold, reportedInput, reportedOutput int64
-	reportedCost                          sql.Null[float64]
+	untold   int64
+	reported reported
 }
 
 // NativeState reads what [Store.ForgetNativeSession] would clear.
 func (r *Reader) NativeState(thread string) (NativeState, error) {
 	columns := func(n *NativeState) []any {
-		return []any{&n.NativeSession, &n.untold, &n.reportedInput, &n.reportedOutput, &n.reportedCost}
+		last := &n.reported
+		return []any{&n.NativeSession, &n.untold, &last.input, &last.output, &last.cached, &last.cost}
 	}
-	return first(
-		all(
-			r,
-			columns,
-			`SELECT native_session, untold, reported_input, reported_output, reported_cost FROM threads WHERE id = ?`,
-			thread,
-		),
-	)
+	return first(all(r, columns, `SELECT native_session, untold,
+		reported_input, reported_output, reported_cached, reported_cost FROM threads WHERE id = ?`, thread))
 }
 
 // ReturnToNativeSession undoes [Store.ForgetNativeSession].
 func (s *Store) ReturnToNativeSession(thread string, n NativeState) error {
 	return s.write(func(tx *sql.Tx) error {
-		return exec(
-			tx,
-			`UPDATE threads SET native_session = ?, untold = ?, reported_input = ?, reported_output = ?, reported_cost = ? WHERE id = ?`,
-			n.NativeSession,
-			n.untold,
-			n.reportedInput,
-			n.reportedOutput,
-			n.reportedCost,
-			thread,
-		)
+		last := n.reported
+		return exec(tx, `UPDATE threads SET native_session = ?, untold = ?,
+			reported_input = ?, reported_output = ?, reported_cached = ?, reported_cost = ? WHERE id = ?`,
+			n.NativeSession, n.untold, last.input, last.output, last.cached, last.cost, thread)
 	})
 }
 
@@ -226,23 +215,6 @@ func (s *Store) SetMoreFolders(id string, folders List[string]) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
 		return exec(tx, `UPDATE threads SET more_folders = ? WHERE id = ?`, folders, id)
 	})
-}
-
-// DeleteThread removes a Thread with its Entries, queue, draft, attachments and replays.
-func (s *Store) DeleteThread(id string) error {
-	thread, err := s.Thread(id)
-	if err != nil {
-		return err
-	}
-	if err := s.deleteWithAttachments(
-		`DELETE FROM threads WHERE id = ?1`,
-		`entry IN (SELECT id FROM entries WHERE thread = ?1)
-		OR message IN (SELECT id FROM messages WHERE thread = ?1) OR draft IN (SELECT id FROM drafts WHERE key = ?1)`,
-		id,
-	); err != nil {
-		return err
-	}
-	return os.RemoveAll(s.replayDir(thread.Bot, id))
 }
 
 // MarkRead clears a Thread's unread mark.

@@ -8,7 +8,7 @@ import (
 
 const entryColumns = `id, thread, turn, kind, state, created, ended, server, subject, offer,
 	file, added, removed, plan, octet_length(details) > 0, sender, sender_name,
-	kind = 'tool' AND EXISTS (SELECT 1 FROM frames WHERE entry = entries.id), ` + wholeText
+	kind = 'tool' AND EXISTS (SELECT 1 FROM frames WHERE entry = entries.id AND replayed), ` + wholeText
 
 func (e *Entry) columns() []any {
 	return []any{
@@ -25,6 +25,9 @@ func (r *Reader) entries(tx *sql.Tx, condition string, args ...any) ([]Entry, er
 	for i := 0; err == nil && i < len(entries); i++ {
 		if kind := entries[i].Kind; kind == UserEntry || kind == ToolEntry {
 			entries[i].Attachments, err = r.attachments(tx, ownedByEntry, entries[i].ID)
+		}
+		if err == nil && entries[i].Kind == ToolEntry && len(entries[i].Attachments) == 0 {
+			entries[i].Attachments, err = r.toolPictures(tx, entries[i].ID)
 		}
 	}
 	return entries, err
@@ -67,6 +70,11 @@ func (r *Reader) WrittenFiles(thread string, limit int) ([]string, error) {
 		thread,
 		limit,
 	)
+}
+
+// ArgumentsWith lists the arguments of those tool calls of a Turn that had a text among them.
+func (r *Reader) ArgumentsWith(turn int64, text string) ([]string, error) {
+	return all(r, single[string], `SELECT arguments FROM entries WHERE turn = ? AND instr(arguments, ?)`, turn, text)
 }
 
 // Body reads the large parts of an Entry.

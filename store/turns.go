@@ -21,11 +21,15 @@ type Turn struct {
 	Thread         string
 	State          TurnState
 	Started, Ended Time
+	// GaveWay means that it was ended while it waited for its Workers.
+	GaveWay bool
 }
 
-const turnColumns = `id, thread, state, started, ended`
+const turnColumns = `id, thread, state, started, ended, gave_way`
 
-func (t *Turn) columns() []any { return []any{&t.ID, &t.Thread, &t.State, &t.Started, &t.Ended} }
+func (t *Turn) columns() []any {
+	return []any{&t.ID, &t.Thread, &t.State, &t.Started, &t.Ended, &t.GaveWay}
+}
 
 // beginTurn takes a chain of zero for that of the Thread's last Turn.
 func beginTurn(tx *sql.Tx, thread string, chain int64) (id int64, err error) {
@@ -59,6 +63,38 @@ func (r *Reader) LastTurn(thread string) (Turn, error) {
 	return first(
 		all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE thread = ? ORDER BY id DESC LIMIT 1`, thread),
 	)
+}
+
+// MarkGaveWay sets [Turn.GaveWay].
+func (s *Store) MarkGaveWay(id int64) error {
+	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE turns SET gave_way = 1 WHERE id = ?`, id) })
+}
+
+// FollowsGivingWay reports whether the Turn before that one in its Thread gave way.
+func (r *Reader) FollowsGivingWay(id int64) (bool, error) {
+	return first(all(r, single[bool], `SELECT coalesce((SELECT gave_way FROM turns
+		WHERE thread = (SELECT thread FROM turns WHERE id = ?1) AND id < ?1 ORDER BY id DESC LIMIT 1), 0)`, id))
+}
+
+// FollowUp finds how the work of a Turn has gone on: in the Turns that its Workers' results began, and in those after a
+// pause. Last is the latest of them, or the Turn itself. Pending means that another is to be expected after that.
+func (r *Reader) FollowUp(id int64) (last Turn, pending bool, err error) {
+	const (
+		start   = `WITH start AS (SELECT thread, chain FROM turns WHERE id = ?1) `
+		sequels = `FROM messages JOIN start USING (thread, chain) WHERE sender IN ('omacrew', 'worker')`
+	)
+	err = r.read(func(tx *sql.Tx) error {
+		last, err = first(query(tx, (*Turn).columns, start+`SELECT `+turnColumns+` FROM turns
+			WHERE id = max(?1, (SELECT coalesce(max(turn), 0) `+sequels+`))`, id))
+		if err != nil {
+			return err
+		}
+		return tx.QueryRow(start+`SELECT EXISTS (SELECT 1 `+sequels+` AND turn = 0 AND NOT held)
+			OR EXISTS (SELECT 1 FROM requests JOIN start USING (thread) WHERE kind = ?2)
+			OR ?3 AND EXISTS (SELECT 1 FROM workers JOIN start ON parent_thread = start.thread WHERE state = 'working')`,
+			id, Loop, last.State == TurnDone).Scan(&pending)
+	})
+	return last, pending, err
 }
 
 // RunningTurns lists the Turns that have not ended.

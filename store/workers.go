@@ -25,7 +25,9 @@ type Worker struct {
 	Project, Chain int64
 	Depth          int
 	State          WorkerState
-	// Worktree is empty unless it has one of its own, on Branch of Repository.
+	// Parked means that it has yet to begin, and waits for its Chain to go on.
+	Parked bool
+	// Worktree is the path of its [Checkout], on Branch of Repository, or empty if it has none.
 	Repository, Worktree, Branch string
 
 	// The rest is read from its Thread.
@@ -38,7 +40,8 @@ type Worker struct {
 	Spent
 }
 
-const workerColumns = `workers.bot, name, agent, thread, parent, parent_thread, lead, project, chain, depth, state, repository, worktree, branch,
+const workerColumns = `workers.bot, name, agent, thread, parent, parent_thread, lead, project, chain, depth,
+	state, parked, repository, worktree, branch,
 	title, status, last_line, bots.created, input_tokens + output_tokens, cost,
 	coalesce((SELECT state FROM turns WHERE thread = workers.thread ORDER BY id DESC LIMIT 1), ''),
 	EXISTS (SELECT 1 FROM requests WHERE thread = workers.thread),
@@ -59,6 +62,7 @@ func (w *Worker) columns() []any {
 		&w.Chain,
 		&w.Depth,
 		&w.State,
+		&w.Parked,
 		&w.Repository,
 		&w.Worktree,
 		&w.Branch,
@@ -108,11 +112,21 @@ func (r *Reader) Leading(thread string) (int, error) {
 	)
 }
 
-// NewWorkerID returns an id for [Store.Spawn], which its worktree needs beforehand.
+// NewWorkerID returns an id for [Store.Spawn], which its Checkout is named after.
 func NewWorkerID() string { return newID("bot_") }
 
+// NewWorker is all that is stored for one. Its Checkout is the zero value if it works in its parent's folder.
+type NewWorker struct {
+	Worker   Worker
+	Bot      Bot
+	Thread   Thread
+	Checkout Checkout
+	Task     string
+}
+
 // Spawn creates a Worker with its Bot, its Thread and the Message that holds its task.
-func (s *Store) Spawn(act Act, worker Worker, bot Bot, thread Thread, task string) (Receipt, error) {
+func (s *Store) Spawn(act Act, n NewWorker) (Receipt, error) {
+	worker, bot, thread, checkout := n.Worker, n.Bot, n.Thread, n.Checkout
 	return s.act(act, func(tx *sql.Tx, chain Chain) (_ Receipt, err error) {
 		if err := delegate(tx, act, chain); err != nil {
 			return Receipt{}, err
@@ -126,33 +140,27 @@ func (s *Store) Spawn(act Act, worker Worker, bot Bot, thread Thread, task strin
 		if err != nil {
 			return Receipt{}, err
 		}
-		return Receipt{Thread: thread.ID}, errors.Join(
-			exec(
-				tx,
-				`INSERT INTO workers (bot, thread, parent, parent_thread, lead, project, chain, depth, repository, worktree, branch)
-				VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-				bot.ID,
-				thread.ID,
-				worker.Parent,
-				act.Thread,
-				worker.Lead,
-				worker.Project,
-				chain.ID,
-				worker.Depth,
-				worker.Repository,
-				worker.Worktree,
-				worker.Branch,
-			),
-			enqueue(
-				tx,
-				&Message{Thread: thread.ID, Sender: Parent, SenderName: act.BotName, Chain: chain.ID, Text: task},
-			),
+		if checkout.Path != "" {
+			if err := putCheckout(tx, checkout); err != nil {
+				return Receipt{}, err
+			}
+		}
+		parked := chain.parksWorker(act.Limits)
+		message := Message{Thread: thread.ID, Sender: Parent, SenderName: act.BotName, Chain: chain.ID, Text: n.Task}
+		return Receipt{Thread: thread.ID, Parked: parked}, errors.Join(
+			exec(tx, `INSERT INTO workers (bot, thread, parent, parent_thread, lead, project, chain, depth,
+				parked, repository, worktree, branch) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+				bot.ID, thread.ID, worker.Parent, act.Thread, worker.Lead, worker.Project, chain.ID, worker.Depth,
+				parked, checkout.Repository, checkout.Path, checkout.Branch),
+			exec(tx, `UPDATE chains SET workers = workers + 1 WHERE id = ?`, chain.ID),
+			enqueue(tx, &message),
+			pauseIfParked(tx, chain.ID, act.Limits),
 		)
 	})
 }
 
 func delegate(tx *sql.Tx, act Act, chain Chain) error {
-	if chain.Delegated >= act.DelegationLimit {
+	if chain.Delegated-chain.workersGranted >= act.Limits.Delegated {
 		return ErrOverLimit
 	}
 	return exec(tx, `UPDATE chains SET delegated = delegated + 1 WHERE id = ?`, chain.ID)
@@ -168,19 +176,39 @@ func (s *Store) Instruct(act Act, thread, text string) (Receipt, error) {
 		case err != nil:
 			return Receipt{}, err
 		case state != WorkerWorking:
-			// One that was stopped before it began has yet to hear its task.
-			if _, err := tx.Exec(
-				`UPDATE messages SET held = 0, chain = ?2 WHERE thread = ?1 AND turn = 0 AND sender = 'parent'
-				AND NOT EXISTS (SELECT 1 FROM turns WHERE thread = ?1)`,
-				thread,
-				chain.ID,
-			); err != nil {
+			if err := reviveTask(tx, chain, act.Limits, thread); err != nil {
 				return Receipt{}, err
 			}
-			return post(tx, act, chain, message)
+			return post(tx, chain, act.Limits, &message)
 		}
-		return Receipt{Thread: thread}, errors.Join(delegate(tx, act, chain), enqueue(tx, &message))
+		err := errors.Join(delegate(tx, act, chain), enqueue(tx, &message))
+		return Receipt{Thread: thread, Parked: message.Parked}, err
 	})
+}
+
+// reviveTask is for a Worker that was stopped before it began, and so has yet to hear its task. It counts as a new one,
+// or stopping a parked Worker would be a way past the limit.
+func reviveTask(tx *sql.Tx, chain Chain, limits ChainLimits, thread string) error {
+	parked := chain.parksWorker(limits)
+	err := exec(tx, `UPDATE workers SET parked = ?2 WHERE thread = ?1
+		AND NOT EXISTS (SELECT 1 FROM turns WHERE thread = ?1)`, thread, parked)
+	if errors.Is(err, ErrNotFound) {
+		return nil
+	}
+	_, tasksErr := tx.Exec(`UPDATE messages SET held = 0, parked = ?3, chain = ?2
+		WHERE thread = ?1 AND turn = 0 AND sender = 'parent'`, thread, chain.ID, parked)
+	return errors.Join(err, tasksErr, exec(tx, `UPDATE chains SET workers = workers + 1 WHERE id = ?`, chain.ID))
+}
+
+// waitWithWorker parks a Message for a Worker that is parked. One of the person's starts the Worker instead.
+func waitWithWorker(tx *sql.Tx, message *Message) error {
+	if message.Sender == "" {
+		_, err := tx.Exec(`UPDATE workers SET parked = 0 WHERE thread = ? AND parked`, message.Thread)
+		return err
+	}
+	parked, err := query(tx, single[bool], `SELECT parked FROM workers WHERE thread = ? AND parked`, message.Thread)
+	message.Parked = message.Parked || len(parked) > 0
+	return err
 }
 
 // reopen makes a finished Worker owe another result when it gets a Message. The person can talk to one that is done
@@ -244,19 +272,12 @@ func (s *Store) StopSubtree(thread string, itself bool) (threads []string, err e
 	return threads, err
 }
 
-// DropWorktree records that a Worker's worktree is gone, and sends all that worked there back to the repository.
-func (s *Store) DropWorktree(worker Worker) error {
+// SetApprovals gives a Worker a mode and trust, in place of any that its Thread has of its own.
+func (s *Store) SetApprovals(worker Worker, mode, trust string) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		_, err := tx.Exec(
-			`UPDATE workers SET repository = ?2 WHERE repository = ?1`, worker.Worktree, worker.Repository,
+		return errors.Join(
+			exec(tx, `UPDATE bots SET mode = ?, trust = ? WHERE id = ?`, mode, trust, worker.Bot),
+			exec(tx, `UPDATE threads SET own_mode = '', own_trust = '' WHERE id = ?`, worker.Thread),
 		)
-		if err != nil {
-			return err
-		}
-		if _, err := tx.Exec(`UPDATE threads SET folder = ?2 || substr(folder, length(?1) + 1), `+noNativeSession+`
-			WHERE instr(folder || '/', ?1 || '/') = 1`, worker.Worktree, worker.Repository); err != nil {
-			return err
-		}
-		return exec(tx, `UPDATE workers SET worktree = '', branch = '' WHERE bot = ?`, worker.Bot)
 	})
 }

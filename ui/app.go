@@ -10,7 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -196,25 +195,4 @@ func (a *App) runWindows(ctx context.Context, first client.Destination) {
 		})
 	})
 	untilDisplayIsLost(func() { app.Run(os.Args[:1]) })
-}
-
-// ShowFailure tells the person why the app cannot start, if there is a display, and returns once they have closed
-// the window or ctx has ended. It must be called on the main goroutine.
-func ShowFailure(ctx context.Context, failure error) {
-	if !startGTK() {
-		return
-	}
-	app := newApplication()
-	app.ConnectActivate(func() {
-		var widgets struct {
-			Window  *gtk.ApplicationWindow
-			Message *gtk.Label
-		}
-		view.Build(uiFiles, "failure.ui", &widgets)
-		view.SetText(widgets.Message, failure.Error())
-		app.AddWindow(&widgets.Window.Window)
-		widgets.Window.Present()
-	})
-	defer context.AfterFunc(ctx, func() { coreglib.IdleAdd(app.Quit) })()
-	app.Run(os.Args[:1])
 }

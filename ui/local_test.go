@@ -6,6 +6,7 @@ import (
 
 	"omacrew/agents/app"
 	"omacrew/agents/app/core"
+	"omacrew/agents/workspace"
 )
 
 // The compiler cannot tell that a field was left out, and the app would panic only when a pane calls it.
@@ -20,5 +21,6 @@ func TestLocalServicesLeaveNothingOut(t *testing.T) {
 			}
 		}
 	}
-	check("Services", reflect.ValueOf(LocalServices(&app.App{Core: &core.Core{}}, "scratch")))
+	running := &app.App{Core: &core.Core{Workspace: &workspace.Service{}}}
+	check("Services", reflect.ValueOf(LocalServices(running, "scratch")))
 }

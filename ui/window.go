@@ -67,11 +67,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	w.SidebarBin.SetChild(w.sidebar.Root)
 	w.thread = thread.NewPane(views, w.services.Thread, w.Window, thread.Events{
 		Shown: w.sidebar.Select, Open: w.open, Detach: w.detach, Created: w.botCreated,
-		Gone: func() {
-			if w.thread.Thread() != "" { // a deleted Bot is noticed through the sidebar
-				w.showExactly(w.thread.Bot(), "")
-			}
-		},
+		Gone: w.threadGone,
 	})
 	w.thread.StackAt(w.Medium, w.Narrow)
 	w.thread.PackStart(w.SidebarButton)
@@ -109,6 +105,18 @@ func (w *window) botsLoaded(bots []store.BotSummary, worker string) {
 		w.Pages.SetVisibleChildName("welcome")
 	case w.finding == nil && gone:
 		w.show(latestOf(bots).ID, "", nil)
+	}
+}
+
+// threadGone turns from a deleted Thread to a new one, without leaving a page that covers it. A deleted Bot is noticed
+// through the sidebar.
+func (w *window) threadGone() {
+	switch {
+	case w.thread.Thread() == "":
+	case w.Content.VisibleChildName() != threadPage:
+		w.thread.Show("", "")
+	default:
+		w.showExactly(w.thread.Bot(), "")
 	}
 }
 

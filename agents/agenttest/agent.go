@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/json"
 	"sync"
 
 	"omacrew/agents"
@@ -55,7 +56,15 @@ func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 	if a.Model != nil {
 		return newScriptedSession(a, launch, nativeSession, events), nil
 	}
-	return &Puppet{Launch: launch, Out: events, Closed: make(chan struct{}), agent: a, events: events}, nil
+	return &Puppet{
+		Launch:    launch,
+		Out:       events,
+		Closed:    make(chan struct{}),
+		LastWords: make(chan agents.Event, 1),
+		Selected:  make(chan choices.Selection, 100),
+		agent:     a,
+		events:    events,
+	}, nil
 }
 
 // Turn is a Turn of a puppet. It lasts until the test sends [agents.TurnEnded], or until it is stopped.
@@ -72,6 +81,25 @@ func (t Turn) End(words string) {
 	t.Out <- agents.TurnEnded{}
 }
 
+// Repeat has the Bot make the same failing call that many times.
+func (t Turn) Repeat(times int) {
+	for range times {
+		id := rand.Text()
+		t.Out <- agents.ToolCalled{ID: id, Name: "read", Arguments: json.RawMessage(`{"path": "gone.txt"}`)}
+		t.Out <- agents.ToolOutput{ID: id, Text: "There is no such file.", Done: true, Failed: true}
+	}
+}
+
+// IsClosed reports whether the Turn's process has been ended.
+func (t Turn) IsClosed() bool {
+	select {
+	case <-t.Closed:
+		return true
+	default:
+		return false
+	}
+}
+
 // Puppet is the Session of an [Agent] without a Model.
 type Puppet struct {
 	Launch agents.Launch
@@ -79,6 +107,10 @@ type Puppet struct {
 	Out chan<- agents.Event
 	// Closed is closed when the Session is.
 	Closed chan struct{}
+	// Selected gets each Selection that the Session is told.
+	Selected chan choices.Selection
+	// LastWords takes an event that the Agent reports when it is cancelled.
+	LastWords chan agents.Event
 	// Lingering holds up Close, like a process that is slow to end.
 	Lingering sync.WaitGroup
 
@@ -104,8 +136,16 @@ func (p *Puppet) Steer(prompt agents.Prompt) {
 	p.Out <- agents.SteerResolved{Taken: takes != nil && takes(prompt.Text)}
 }
 
+// Select implements [agents.Session].
+func (p *Puppet) Select(selection choices.Selection) { p.Selected <- selection }
+
 // Cancel implements [agents.Session].
-func (p *Puppet) Cancel() { p.Out <- agents.TurnEnded{} }
+func (p *Puppet) Cancel() {
+	if len(p.LastWords) > 0 {
+		p.Out <- <-p.LastWords
+	}
+	p.Out <- agents.TurnEnded{}
+}
 
 // Close implements [agents.Session].
 func (p *Puppet) Close() {

@@ -119,10 +119,11 @@ func (a *anthropicEncoder) begin(kind, fields string, args ...any) {
 		a.named(
 			"message_start",
 			`"message":{"id":"msg_%d","type":"message","role":"assistant","model":%q,"content":[],`+
-				`"usage":{"input_tokens":%d,"output_tokens":0}}`,
+				`"usage":{"input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":0}}`,
 			a.number,
 			a.model,
 			a.inputTokens,
+			a.cachedTokens,
 		)
 	}
 	if a.open == "thinking" {

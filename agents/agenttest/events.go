@@ -15,7 +15,8 @@ type events struct {
 	w http.ResponseWriter
 	// number is that of the request, for ids. sent counts events, which serve as output tokens, and calls tool calls.
 	number, sent, calls int
-	inputTokens         int
+	// cachedTokens were read from a cache, besides the inputTokens.
+	inputTokens, cachedTokens int
 	// flat means that no output is charged for.
 	flat       bool
 	model      string

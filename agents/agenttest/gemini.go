@@ -149,5 +149,6 @@ func (g *geminiEncoder) fail(r refusal) {
 
 func (g *geminiEncoder) finish() {
 	g.event(`{"candidates":[{"content":{"role":"model","parts":[]},"finishReason":"STOP"}],`+
-		`"usageMetadata":{"promptTokenCount":%d,"candidatesTokenCount":%d}}`, g.inputTokens, g.outputTokens())
+		`"usageMetadata":{"promptTokenCount":%d,"cachedContentTokenCount":%d,"candidatesTokenCount":%d}}`,
+		g.inputTokens+g.cachedTokens, g.cachedTokens, g.outputTokens())
 }

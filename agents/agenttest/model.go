@@ -30,9 +30,9 @@ type Model struct {
 	requests []Request
 	refusals []string
 	// served counts the answers, which take their ids from it.
-	served, reviews int
-	limits          Limits
-	flatTokens      int
+	served, reviews          int
+	limits                   Limits
+	flatTokens, cachedTokens int
 }
 
 // Rule returns the answer to a request, or nil to leave it to the rules added earlier.
@@ -138,6 +138,13 @@ func (m *Model) ChargeFlat(tokens int) {
 	m.flatTokens = tokens
 }
 
+// ChargeCached makes each of the [Model.Requests] report that many further tokens as read from a cache.
+func (m *Model) ChargeCached(tokens int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.cachedTokens = tokens
+}
+
 // admit holds a request to the provider's rules and records it. It returns an answer unless that is left to the
 // script, and tells out what to report.
 func (m *Model) admit(request Request, provider *rules, out *events) Answer {
@@ -159,6 +166,7 @@ func (m *Model) admit(request Request, provider *rules, out *events) Answer {
 		return request.aside
 	}
 	out.inputTokens = cmp.Or(m.flatTokens, request.Tokens)
+	out.cachedTokens = m.cachedTokens
 	m.requests = append(m.requests, request)
 	return nil
 }

@@ -122,9 +122,11 @@ func (c chatEncoder) finish() {
 		reason = "tool_calls"
 	}
 	c.event(
-		`{"choices":[{"index":0,"delta":{},"finish_reason":%q}],"usage":{"prompt_tokens":%d,"completion_tokens":%d}}`,
+		`{"choices":[{"index":0,"delta":{},"finish_reason":%q}],`+
+			`"usage":{"prompt_tokens":%d,"prompt_tokens_details":{"cached_tokens":%d},"completion_tokens":%d}}`,
 		reason,
-		c.inputTokens,
+		c.inputTokens+c.cachedTokens,
+		c.cachedTokens,
 		c.outputTokens(),
 	)
 	c.event("[DONE]")

@@ -170,7 +170,8 @@ func (r *responsesEncoder) fail(refused refusal) {
 
 func (r *responsesEncoder) finish() {
 	r.begin("")
+	input := r.inputTokens + r.cachedTokens
 	r.named("response.completed", `"response":{"id":"resp_%d","status":"completed","output":[%s],`+
-		`"usage":{"input_tokens":%d,"output_tokens":%d,"total_tokens":%d}}`,
-		r.number, strings.Join(r.output, ","), r.inputTokens, r.outputTokens(), r.inputTokens+r.outputTokens())
+		`"usage":{"input_tokens":%d,"input_tokens_details":{"cached_tokens":%d},"output_tokens":%d,"total_tokens":%d}}`,
+		r.number, strings.Join(r.output, ","), input, r.cachedTokens, r.outputTokens(), input+r.outputTokens())
 }

@@ -11,8 +11,10 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/app/core"
+	"omacrew/agents/backup"
 	"omacrew/agents/control"
 	"omacrew/agents/control/client"
+	"omacrew/agents/disk"
 	"omacrew/agents/driver/acp"
 	"omacrew/agents/driver/program"
 	"omacrew/agents/plugins"
@@ -64,6 +66,8 @@ type App struct {
 	Integration *integration.Service
 	Schedules   *schedule.Service
 	Slack       *slack.Bridge
+	Backups     *backup.Service
+	Disk        *disk.Service
 	Control     *control.Server
 	// LastTurn and LastRequest are the latest ids that earlier runs of the app gave out.
 	LastTurn, LastRequest int64
@@ -90,6 +94,7 @@ func Start(config Config) (*App, error) {
 		a.startIntegration,
 		a.startSchedules,
 		a.startSlack,
+		a.startBackups,
 		a.serve,
 	} {
 		if err := step(); err != nil {
@@ -127,6 +132,7 @@ func (a *App) openFolders() (err error) {
 		return err
 	}
 	a.onClose(func() { a.database.Close() })
+	a.database.KeepReserve()
 	a.LastTurn, a.LastRequest, err = a.database.LatestIDs()
 	if err != nil {
 		return err
@@ -187,7 +193,8 @@ func (a *App) relay(server, token string) agents.MCPServer {
 
 func (a *App) startSchedules() (err error) {
 	a.Schedules, err = schedule.Start(schedule.Config{
-		Store: a.database, Bus: a.Bus, Crew: a.Crew, Workspace: a.Workspace, Inbox: a.Inbox, Env: a.search.Env,
+		Store: a.database, Bus: a.Bus, Crew: a.Crew, Workspace: a.Workspace, Threads: a.Bots, Inbox: a.Inbox,
+		Env: a.search.Env,
 	})
 	if err != nil {
 		return err
@@ -217,11 +224,12 @@ func (a *App) serve() error {
 	a.Control = control.Serve(listener, control.Services{
 		Core: a.Core, Computer: a.Computer, Schedules: a.Schedules, Host: a.Host, Desktop: a.Host,
 		Integration: a.Integration, Plugins: a.Plugins, Skills: a.Skills, Accounts: a.Accounts, Slack: a.Slack,
+		Backups: a.Backups, Disk: a.Disk,
 		Tools: &tools.Server{
 			Core: a.Core, Computer: a.Computer, Schedules: a.Schedules, Host: a.Host, Slack: a.Slack,
 			Version: client.Version, HelpTimeout: a.config.HelpTimeout,
 		},
-		Show: a.config.Show, Quit: a.config.Quit, Restart: a.config.Restart,
+		Show: a.config.Show, Quit: a.config.Quit,
 	})
 	a.onClose(func() {
 		// These may be closed twice. They go first, so that Turns end as interrupted before their tools go away.

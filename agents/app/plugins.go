@@ -8,8 +8,8 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/agents/plugins"
 	"omacrew/agents/plugins/accounts"
-	"omacrew/agents/plugins/secrets"
 	"omacrew/agents/plugins/skills"
+	"omacrew/store"
 	"omacrew/store/bus"
 )
 
@@ -17,9 +17,9 @@ import (
 func (a *App) startPlugins() (err error) {
 	paths := a.config.Paths
 	changed := func() { a.events.Announce(bus.Event{Kind: bus.PluginsChanged}) }
-	a.vault = secrets.New(filepath.Join(paths.Data, "secrets.json"))
+	a.vault = newVault(paths)
 	a.Skills, err = skills.Open(skills.Config{
-		Dir:      filepath.Join(paths.Data, "skills"),
+		Dir:      filepath.Join(paths.Data, store.SkillsName),
 		Home:     a.variable("HOME"),
 		Registry: a.variable("SKILLS_API_URL"),
 		Env:      a.search.Env,

@@ -27,6 +27,7 @@ const (
 
 // Bots creates, changes and deletes them.
 type Bots struct {
+	approvalFollowers
 	config Config
 	// releases is filled while the app is built, and only read afterwards.
 	releases []func(bot string)
@@ -70,6 +71,9 @@ func (b *Bots) EditBot(actor grant.Actor, nameOrID string, edit func(*store.Bot)
 	}
 	if bot.Selection != before.Selection {
 		b.config.Crew.Reselect(bot.ID)
+	}
+	if !bot.SameApprovals(before.Selection) {
+		return bot, b.approvalsChanged(bot.ID)
 	}
 	return bot, nil
 }

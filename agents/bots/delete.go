@@ -19,32 +19,64 @@ func (b *Bots) Release(bot string) {
 	}
 }
 
-// DeleteBot stops a Bot's work and removes its Threads, Workers and Screen. Its files in the Shared Workspace, its
-// Native Sessions and the browser profile stay.
+// DeleteBot stops a Bot's work and removes its Threads, Workers and Screen. Its files in the Shared Workspace, what its
+// Workers have changed, its Native Sessions and the browser profile stay.
 func (b *Bots) DeleteBot(nameOrID string) (store.Bot, error) {
 	bot, err := b.config.Store.FindBot(nameOrID)
 	if err != nil {
 		return bot, err
 	}
-	return bot, b.config.Crew.Evict(bot.ID, "", func() error {
-		if err := b.deleteWorkers(bot.ID); err != nil {
+	b.config.Store.MakeRoom()
+	if err := b.dropBot(bot.ID); err != nil {
+		return bot, err
+	}
+	return bot, b.config.Store.Scrub()
+}
+
+func (b *Bots) dropBot(id string) error {
+	return b.config.Crew.Evict(id, "", func() error {
+		if err := b.deleteWorkers(id); err != nil {
 			return err
 		}
-		return b.remove(bot.ID)
+		return b.remove(id)
 	})
 }
 
-// DeleteThread stops a Thread's work and removes it with its Workers. The files in its folder and its Native Session
-// stay. A Worker goes with its one Thread.
+// DeleteThreads stops the work of Threads and removes them with their Workers, and says how many. The files in their
+// folders and their Native Sessions stay. A Worker goes with its one Thread. If an id is unknown, none is deleted.
+func (b *Bots) DeleteThreads(ids ...string) (deleted int, err error) {
+	for _, id := range ids {
+		if _, err := b.config.Store.FindThread(id); err != nil {
+			return 0, err
+		}
+	}
+	b.config.Store.MakeRoom()
+	for _, id := range ids {
+		dropErr := b.DropThread(id)
+		if dropErr == nil {
+			deleted++
+		} else if !errors.Is(dropErr, store.ErrNotFound) { // which went with one before it
+			err = errors.Join(err, dropErr)
+		}
+	}
+	return deleted, errors.Join(err, b.config.Store.Scrub())
+}
+
+// DeleteThread is [Bots.DeleteThreads] for one.
 func (b *Bots) DeleteThread(id string) error {
+	_, err := b.DeleteThreads(id)
+	return err
+}
+
+// DropThread is [Bots.DeleteThread] without [store.Store.Scrub], which takes too long to follow each of many.
+func (b *Bots) DropThread(id string) error {
 	return b.config.changeThread(id, func(thread store.Thread) error {
 		_, isWorker, err := b.config.Store.AsWorker(thread.Bot)
 		if err != nil {
 			return err
 		}
 		if isWorker {
-			_, err := b.DeleteBot(thread.Bot)
-			return err
+			return b.dropBot(thread.Bot)
 		}
 		return b.config.Crew.Evict(thread.Bot, thread.ID, func() error {
 			if err := b.deleteWorkers(thread.ID); err != nil {
@@ -66,7 +98,7 @@ func (b *Bots) deleteWorkers(threadOrBot string) error {
 	return err
 }
 
-// remove deletes a Bot that has no Workers left. A Worker's worktree goes too, but only if its work is merged.
+// remove deletes a Bot that has no Workers left. A Worker's Checkout goes too, but only if nothing would be lost.
 func (b *Bots) remove(id string) error {
 	worker, _, err := b.config.Store.AsWorker(id)
 	if err != nil {
@@ -75,9 +107,9 @@ func (b *Bots) remove(id string) error {
 	if err := b.config.Store.DeleteBot(id); err != nil {
 		return err
 	}
-	b.config.Workspace.RemoveWorktree(worker)
+	_, err = b.config.Workspace.Checkouts.Tidy(worker.Worktree)
 	b.config.Bus.Announce(bus.Event{Kind: bus.BotChanged, Bot: id})
 	b.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged, Bot: id})
 	b.Release(id)
-	return nil
+	return err
 }

@@ -3,6 +3,7 @@ package bots
 import (
 	"context"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -117,7 +118,11 @@ func (d *Drafts) Commands(ctx context.Context, nameOrID, folder string) ([]agent
 	if folder == "" {
 		folder = d.config.Workspace.DefaultFolder(bot)
 	}
-	if err := d.config.Workspace.EnsureFolder(folder); err != nil {
+	if d.config.Workspace.Checkouts.Holds(folder) { // which is not made, or marked as in use, only for this
+		if _, err := os.Stat(folder); err != nil {
+			return commands, nil //nolint:nilerr // it is absent between the Worker's tasks
+		}
+	} else if err := d.config.Workspace.EnsureFolder(folder); err != nil {
 		return commands, err
 	}
 	own, err := lister.Commands(ctx, folder)

@@ -25,8 +25,10 @@ type Store interface {
 	EnqueueFrom(sender store.Sender, thread, text string) error
 	FindBot(nameOrID string) (store.Bot, error)
 	FindThread(id string) (store.Thread, error)
+	FollowUp(id int64) (last store.Turn, pending bool, err error)
 	ForgetNativeSession(thread string) error
 	HoldQueue(thread string, held bool) error
+	MakeRoom()
 	MarkAllRead() error
 	MarkRead(id string) error
 	Message(id int64) (message store.Message, err error)
@@ -36,6 +38,7 @@ type Store interface {
 	RenameThread(id, title string) error
 	SaveAttachment(bot, name string, content io.Reader) (store.Attachment, error)
 	SaveDraft(at store.Place, text string, cursor int) error
+	Scrub() error
 	SetDraftFolder(at store.Place, folder string) error
 	SetMoreFolders(id string, folders store.List[string]) error
 	SetPicture(bot string, png []byte) error

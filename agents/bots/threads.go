@@ -20,7 +20,10 @@ const (
 )
 
 // Threads changes a Thread's title, folders and choices.
-type Threads struct{ config Config }
+type Threads struct {
+	approvalFollowers
+	config Config
+}
 
 // NewThreads returns a Threads.
 func NewThreads(config Config) *Threads { return &Threads{config: config} }
@@ -152,12 +155,20 @@ func (c *Config) tidyMoreFolders(actor grant.Actor, thread store.Thread, typed [
 func (t *Threads) Select(actor grant.Actor, threadID string, edit func(*choices.Selection)) error {
 	return t.config.changeThread(threadID, func(thread store.Thread) error {
 		// The Agent can change the Selection too, so it is read again on the Runner.
-		return t.config.Crew.Do(thread, func(r *crew.Runner) error {
+		err := t.config.Crew.Do(thread, func(r *crew.Runner) error {
 			if err := t.editSelection(actor, thread.ID, edit); err != nil {
 				return err
 			}
 			return r.Reselect()
 		})
+		if err != nil {
+			return err
+		}
+		changed, err := t.config.Store.Thread(thread.ID)
+		if err != nil || changed.Selection.SameApprovals(thread.Selection) {
+			return err
+		}
+		return t.approvalsChanged(thread.ID)
 	})
 }
 

@@ -63,6 +63,16 @@ func (m *Messages) outcomeSoFar(messageID int64) (outcome Outcome, over bool, er
 	if err != nil || turn.State == store.TurnRunning {
 		return Outcome{}, false, err
 	}
+	if turn.GaveWay { // so the answer is that of the Turn which has all its Workers' results
+		var pending bool
+		turn, pending, err = m.config.Store.FollowUp(turn.ID)
+		if err != nil || pending || turn.State == store.TurnRunning {
+			return Outcome{}, false, err
+		}
+		if turn.GaveWay { // they were stopped
+			turn.State = store.TurnStopped
+		}
+	}
 	outcome, err = m.OutcomeOf(turn)
 	return outcome, true, err
 }

@@ -1,5 +1,5 @@
-// Package budget holds unattended work back at the daily cap, and lets a Thread go on when a provider's usage limit is
-// lifted.
+// Package budget keeps Bots from spending without end. It holds unattended work back at the daily cap, asks the person
+// about a Turn that loops or stalls, and lets a Thread go on when a provider's usage limit is lifted.
 package budget
 
 import (
@@ -18,13 +18,13 @@ import (
 	"omacrew/store/bus"
 )
 
-// Config is what a Budget is made from.
+// Config is what the types of this package are made from. Only a Budget needs Prefs and what follows Inbox.
 type Config struct {
 	Store Store
 	Bus   *bus.Bus
 	Crew  *crew.Crew
 	Prefs *prefs.Service
-	// Inbox gets the Handler for the Request at the daily cap.
+	// Inbox gets the Handlers for their Requests.
 	Inbox *inbox.Inbox
 	// Clock is nil for the real one. The Budget closes it.
 	Clock alarm.Clock

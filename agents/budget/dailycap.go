@@ -2,6 +2,7 @@ package budget
 
 import (
 	"errors"
+	"strings"
 	"time"
 
 	"omacrew/agents/crew"
@@ -12,33 +13,49 @@ import (
 
 func (b *Budget) today() string { return store.Day(b.config.Clock.Now()) }
 
-// capReached says which cap today's spending has reached. It is empty if there is none, or if the person has lifted it.
-func (b *Budget) capReached() (reason string, err error) {
+// capReached says which cap today's unattended work has reached. It is empty if there is none, or if the person has
+// lifted it. The cap on Turns counts only for one that has yet to begin.
+func (b *Budget) capReached(newTurn bool) (reason string, used store.Unattended, err error) {
 	settings, err := b.store.Settings()
-	if err != nil {
-		return "", err
+	if err != nil || settings.CapLifted == b.today() {
+		return "", used, err
 	}
-	if settings.DailyCost == 0 && settings.DailyTokens == 0 || settings.CapLifted == b.today() {
-		return "", nil
-	}
-	spent, err := b.store.SpentOn(b.today())
+	used, err = b.store.UnattendedOn(b.today())
 	switch {
 	case err != nil:
-		return "", err
-	case settings.DailyCost > 0 && spent.Cost >= settings.DailyCost:
-		return i18n.Sprintf("Your Bots have reached today’s cap of $%.2f.", settings.DailyCost), nil
-	case settings.DailyTokens > 0 && spent.Tokens >= settings.DailyTokens:
-		return i18n.Sprintf("Your Bots have reached today’s cap of %d tokens.", settings.DailyTokens), nil
-	default:
-		return "", nil
+	case settings.DailyCost > 0 && used.Cost >= settings.DailyCost:
+		reason = i18n.Sprintf("Your Bots have reached today’s cap of $%.2f.", settings.DailyCost)
+	case settings.DailyTokens > 0 && used.Tokens >= settings.DailyTokens:
+		reason = i18n.Sprintf("Your Bots have reached today’s cap of %d tokens.", settings.DailyTokens)
+	case newTurn && settings.DailyTurns > 0 && used.Turns >= settings.DailyTurns:
+		reason = i18n.Plural("Your Bots have reached today’s cap of %d Turn.",
+			"Your Bots have reached today’s cap of %d Turns.", settings.DailyTurns)
 	}
+	return reason, used, err
 }
 
-// MayWork says no at the daily cap. The first Thread that is held back raises the Request for all of them.
-func (b *Budget) MayWork(r *crew.Runner) (bool, error) {
-	b.mu.Lock() // before looking, or a cap that is just being lifted could be asked about again
+// MayBegin says no at the daily cap, and otherwise counts the Turn.
+func (b *Budget) MayBegin(r *crew.Runner) (bool, error) {
+	b.mu.Lock()
 	defer b.mu.Unlock()
-	reason, err := b.capReached()
+	may, err := b.mayWork(r, true)
+	if !may {
+		return false, err
+	}
+	return true, b.store.CountUnattendedTurn(b.today())
+}
+
+// MayGoOn says no at the daily cap.
+func (b *Budget) MayGoOn(r *crew.Runner) (bool, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.mayWork(r, false)
+}
+
+// mayWork needs the lock, or a cap that is just being lifted could be asked about again. The first Thread that is held
+// back raises the Request for all of them.
+func (b *Budget) mayWork(r *crew.Runner, newTurn bool) (bool, error) {
+	reason, used, err := b.capReached(newTurn)
 	if err != nil {
 		return false, err
 	}
@@ -56,10 +73,16 @@ func (b *Budget) MayWork(r *crew.Runner) (bool, error) {
 		Bot:     r.Thread().Bot,
 		Kind:    store.DailyCap,
 		Summary: reason + " " + i18n.T("Let them go on today?"),
-		Details: i18n.T("Mail, Workers and Schedules wait until tomorrow. Your own Messages still run."),
+		Details: sentences(
+			i18n.Plural("They have had %d unattended Turn.", "They have had %d unattended Turns.", used.Turns),
+			used.Sentence(),
+			i18n.T("Mail, Workers and Schedules wait until tomorrow. Your own Messages still run."),
+		),
 	})
 	return false, err
 }
+
+func sentences(parts ...string) string { return strings.Join(parts, " ") }
 
 func (b *Budget) capRequest() (request store.Request, open bool, err error) {
 	requests, err := b.config.Inbox.Requests()
@@ -98,7 +121,7 @@ func (b *Budget) decideCap(request store.Request, response inbox.Response) error
 func (b *Budget) reviewCap() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	reason, err := b.capReached()
+	reason, _, err := b.capReached(true)
 	if err != nil {
 		b.awaitTomorrow()
 		return err

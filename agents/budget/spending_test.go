@@ -62,7 +62,7 @@ func TestTheDailyCapPausesUnattendedWork(t *testing.T) {
 				turn.Out <- agents.Usage{InputTokens: 100, Cost: 2}
 				turn.Out <- agents.ToolCalled{ID: "1", Name: "bash"}
 			}
-			m.AwaitLine(running.Thread, "notice: Paused at the daily cap.")
+			m.AwaitLine(running.Thread, "notice: Paused at a limit on unattended work.")
 			waiting := m.Spawn(lead, "waiting")
 			m.End(lead, "The person's Turn goes on")
 			m.Restart()
@@ -106,14 +106,79 @@ func TestThePastOfAnAdoptedNativeSessionIsNotSpentToday(t *testing.T) {
 	}
 }
 
+// write has a Turn mail a new Bot, and returns the Turn that this begins.
+func write(m *crewtest.Rig, from agenttest.Turn, name string) agenttest.Turn {
+	bot := m.AddBot(name)
+	must(m.Mail.SendMail(from.Caller, name, "Hello"))
+	return m.Next(bot.ID, "Hello")
+}
+
+func TestOnlyUnattendedWorkAndUncachedTokensCount(t *testing.T) {
+	m := crewtest.NewTeam(t)
+	lead := m.Lead()
+	lead.Out <- agents.Usage{InputTokens: 90_000_000, Cost: 90}
+	m.End(lead, "The person's own")
+	reader := write(m, m.Lead(), "Bob")
+	reader.Out <- agents.Usage{InputTokens: 50_000_000, CachedTokens: 49_000_000, OutputTokens: 5, Cost: 1}
+	reader.Out <- agents.Usage{InputTokens: 60_000_000, CachedTokens: 58_000_000, OutputTokens: 7, Cost: 3}
+	m.End(reader, "Read")
+	want := store.Unattended{Turns: 1, Spent: store.Spent{Tokens: 2_000_007, Cost: 3}}
+	if got := must(m.Store.UnattendedOn(store.Day(time.Now()))); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
+
+func TestTheDefaultCapsHold(t *testing.T) {
+	for want, used := range map[string]agents.Usage{"$20.00": {Cost: 20}, "10000000 tokens": {OutputTokens: 10_000_000}} {
+		t.Run(want, func(t *testing.T) {
+			m := crewtest.NewTeam(t)
+			reader := write(m, m.Lead(), "Bob")
+			reader.Out <- used
+			reader.Out <- agents.ToolCalled{ID: "1", Name: "bash"}
+			request := m.AwaitRequest(store.DailyCap)
+			m.ExpectContains(request.Summary, want)
+			m.ExpectContains(request.Details, "1 unattended Turn", want)
+		})
+	}
+}
+
+func TestTheLastTurnOfTheDayMayFinish(t *testing.T) {
+	m := crewtest.NewTeam(t)
+	m.Set(func(settings *store.Settings) { settings.DailyTurns = 2 })
+	lead := m.Lead()
+	m.End(write(m, lead, "Al"), "Read")
+	last, late := write(m, lead, "Bob"), m.AddBot("Cy")
+	m.ExpectResting(late.ID, must(m.Mail.SendMail(lead.Caller, "Cy", "Hello")).Thread)
+	last.Out <- agents.Usage{InputTokens: 1}
+	last.Out <- agents.ToolCalled{ID: "1", Name: "bash"}
+	m.End(last, "Done")
+	m.ExpectLines(last.Thread, "user: Hello", "tool: bash", "text: Done")
+
+	request := m.AwaitRequest(store.DailyCap)
+	m.ExpectContains(request.Summary, "2 Turns")
+	m.Check(m.Inbox.Approve(granttest.Person, request))
+	m.Next(late.ID, "Hello")
+}
+
+func TestATurnThatAnAgentBeginsByItselfCounts(t *testing.T) {
+	m := crewtest.NewTeam(t)
+	m.Set(func(settings *store.Settings) { settings.DailyTurns = 1 })
+	lead := m.Lead()
+	m.End(lead, "Done")
+	lead.Out <- agents.TurnBegan{}
+	lead.End("The build has finished")
+	lead.Out <- agents.TurnBegan{}
+	m.AwaitRequest(store.DailyCap)
+	m.AwaitLine(lead.Thread, "notice: Paused at a limit on unattended work.")
+}
+
 // holdAtCap has the cap's Request raised in one Thread, while mail waits in two.
 func holdAtCap(m *crewtest.Rig) (asked store.Request, other store.Thread) {
 	m.Set(func(settings *store.Settings) { settings.DailyCost = 1 })
 	lead := m.Lead()
-	lead.Out <- agents.Usage{Cost: 2}
-	m.End(lead, "That was dear")
-	m.Send(lead.Thread, "Tell them")
-	lead = m.Next(lead.Bot, "Tell them")
+	dear := write(m, lead, "Al")
+	dear.Out <- agents.Usage{Cost: 2}
+	m.End(dear, "That was dear")
 	for _, name := range []string{"Bob", "Cy"} {
 		bot := m.AddBot(name)
 		receipt := must(m.Mail.SendMail(lead.Caller, name, "Hello"))

@@ -2,12 +2,16 @@ package budget
 
 import "omacrew/store"
 
-// Store is the part of [store.Store] that a Budget uses.
+// Store is the part of [store.Store] that this package uses.
 type Store interface {
 	CarryOn(thread, text string) error
+	CloseRequestAndGoOn(request store.Request, sender store.Sender, text string) error
+	CountUnattendedTurn(day string) error
 	FindThread(id string) (store.Thread, error)
 	NextToCarryOn() (store.Thread, error)
+	RewordRequest(request store.Request) error
 	SetCarryOn(thread string, on bool) error
 	Settings() (store.Settings, error)
-	SpentOn(day string) (store.Spent, error)
+	Thread(id string) (store.Thread, error)
+	UnattendedOn(day string) (store.Unattended, error)
 }

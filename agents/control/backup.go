@@ -1,33 +1,43 @@
 package control
 
 import (
-	"os"
-	"path/filepath"
-
+	"omacrew/agents/backup"
 	"omacrew/agents/control/client"
-	"omacrew/resources/i18n"
-	"omacrew/store"
+	"omacrew/agents/disk"
 )
 
 func (s *Server) handleBackups() {
-	tightening(s, client.Backup, func(_ *call, to client.BackupFile) (client.BackupFile, error) {
-		if info, err := os.Stat(to.File); err == nil && !info.Mode().IsRegular() {
-			return to, i18n.Errorf("“%s” is not a file. Name one, such as omacrew.zip.", to.File)
-		}
-		if err := s.Store.Backup(to.File); err != nil {
-			return to, i18n.Errorf("The backup could not be written: %w", err)
-		}
-		return to, nil
+	tightening(s, client.Backup, func(c *call, to client.BackupFile) (client.MadeBackup, error) {
+		made, err := s.Backups.BackUp(c, to.File, to.Small)
+		return client.MadeBackup{File: to.File, Size: made.Size, Lacks: made.Lacks}, err
 	})
-	granting(s, client.Restore, func(c *call, from client.BackupFile) (client.BackupFile, error) {
-		// A backup brings back the permissions that it was made with.
-		if err := c.actor.MayGrant(); err != nil {
-			return from, err
-		}
-		err := store.StageRestore(filepath.Dir(s.Store.Path()), from.File)
-		if err == nil {
-			s.Restart()
-		}
-		return from, err
+	granting(s, client.Restore, func(c *call, from client.BackupFile) (client.Restored, error) {
+		restored, err := s.Backups.Restore(c, c.actor, from.File)
+		return WireRestored(from.File, restored), err
 	})
+	reading(s, client.GetProgress, func(*call, client.None) (progress client.Progress, _ error) {
+		progress.Done, progress.Total = s.Backups.Progress()
+		return progress, nil
+	})
+	reading(s, client.ListDisk, func(*call, client.None) ([]client.DiskUse, error) {
+		return each(s.Disk.Uses(), func(use disk.Use) client.DiskUse {
+			return client.DiskUse{Name: use.Name, Title: use.Title, Size: use.Size, Clearable: use.Loss != ""}
+		}), nil
+	})
+	tightening(s, client.ClearDisk, func(_ *call, use client.DiskUse) (client.None, error) {
+		return client.None{}, s.Disk.Clear(use.Name)
+	})
+}
+
+// WireRestored is the answer to a restore from that file.
+func WireRestored(file string, restored backup.Restored) client.Restored {
+	return client.Restored{
+		File:            file,
+		HeldMessages:    restored.HeldMessages,
+		StoppedWorkers:  restored.StoppedWorkers,
+		PausedSchedules: restored.PausedSchedules,
+		SignIns:         restored.SignIns,
+		MissingFolders:  restored.MissingFolders,
+		Notes:           restored.Notes(),
+	}
 }

@@ -30,16 +30,34 @@ func (r *rig) frames(thread string) (frames []store.Frame) {
 	return frames
 }
 
-// expectFiles checks that the replay folder holds the files of these frames and no others, and returns their size.
-func (r *rig) expectFiles(frames []store.Frame) (size int64) {
+// pictures lists the files of a Thread's frames and of the pictures that its tools returned. A picture mostly shares a
+// frame's file. It has its own where two calls that are alike ran in another order than they were reported.
+func (r *rig) pictures(thread string) (paths []string) {
+	for _, frame := range r.frames(thread) {
+		paths = append(paths, frame.Path)
+	}
+	for _, entry := range r.entries(thread) {
+		for _, picture := range entry.Attachments {
+			paths = append(paths, picture.Path)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths)
+}
+
+// expectFiles checks that the replay folder holds the pictures of these Threads and no others, and returns their size.
+func (r *rig) expectFiles(threads ...string) (size int64) {
 	r.t.Helper()
 	var want []string
-	for _, frame := range frames {
-		want, size = append(want, frame.Path), size+must(os.Stat(frame.Path)).Size()
+	for _, thread := range threads {
+		want = append(want, r.pictures(thread)...)
 	}
 	slices.Sort(want)
 	if got := must(filepath.Glob(filepath.Join(r.home, "data", "replays", "*", "*", "*"))); !slices.Equal(got, want) {
 		r.t.Fatalf("the files are\n%q, want\n%q", got, want)
+	}
+	for _, path := range want {
+		size += must(os.Stat(path)).Size()
 	}
 	return size
 }
@@ -94,11 +112,11 @@ func TestReplay(t *testing.T) {
 	}
 
 	t.Log("a lower cap removes the oldest at once, and no more than it must")
-	r.expectFiles(all)
+	r.expectFiles(thread)
 	r.capReplays(2)
 	kept := r.frames(thread)
 	gone := len(all) - len(kept)
-	if size := r.expectFiles(kept); gone == 0 || size > 2<<20 || size < 1<<20 || !cmp.Equal(kept, all[gone:]) {
+	if size := r.expectFiles(thread); gone == 0 || size > 2<<20 || size < 1<<20 || !cmp.Equal(kept, all[gone:]) {
 		t.Fatalf("%d of %d frames are left, with %d bytes", len(kept), len(all), size)
 	}
 	if must(r.Store.Entry(opened[0].Entry)).HasFrames {
@@ -106,28 +124,29 @@ func TestReplay(t *testing.T) {
 	}
 
 	t.Log("new frames push out old ones, whatever their Thread")
+	before := len(r.pictures(thread))
 	other := r.work("", click)
-	size := r.expectFiles(append(r.frames(thread), r.frames(other)...))
-	if size > 2<<20 || len(r.frames(other)) == 0 || len(r.frames(thread)) >= len(kept) {
+	size := r.expectFiles(thread, other)
+	if size > 2<<20 || len(r.frames(other)) == 0 || len(r.pictures(thread)) >= before {
 		t.Fatalf("the Threads have %d and %d frames, with %d bytes", len(r.frames(thread)), len(r.frames(other)), size)
 	}
 	r.check(r.Bots.DeleteThread(other))
-	r.expectFiles(r.frames(thread))
+	r.expectFiles(thread)
 
 	t.Log("a cap of 0 removes all and records nothing")
 	r.capReplays(0)
-	r.expectFiles(nil)
+	r.expectFiles()
 	r.work(thread, screenshot)
-	r.expectFiles(nil)
+	r.expectFiles()
 	if len(r.frames(thread)) > 0 {
 		t.Fatal("frames are still listed")
 	}
 
 	r.capReplays(500)
 	r.work(thread, screenshot)
-	if r.expectFiles(r.frames(thread)) == 0 {
+	if r.expectFiles(thread) == 0 {
 		t.Fatal("recording did not resume")
 	}
 	must(r.Bots.DeleteBot("Ada"))
-	r.expectFiles(nil)
+	r.expectFiles()
 }

@@ -24,6 +24,7 @@ func (s *Server) handleSchedules() {
 			Thread:    n.Thread,
 			Command:   n.CheckCommand,
 			Folder:    n.CheckFolder,
+			Keep:      n.Keep,
 		})
 		return s.wireSchedule(added), err
 	})
@@ -48,6 +49,16 @@ func (s *Server) handleSchedules() {
 	tightening(s, client.NotifyOfSchedule, s.changeSchedule(func(id int64) error {
 		return s.Schedules.Silence(id, false)
 	}))
+	tightening(s, client.KeepRuns, func(c *call, runs client.RunsToKeep) (client.Schedule, error) {
+		return s.changeSchedule(func(id int64) error { return s.Schedules.Keep(id, runs.Keep) })(c, runs.ScheduleRef)
+	})
+	tightening(s, client.DeleteRuns, func(c *call, ref client.ScheduleRef) (deleted client.Deleted, err error) {
+		found, err := s.Schedules.Find("", ref.Schedule)
+		if err == nil {
+			deleted.Threads, err = s.Schedules.DeleteThreads(c, found.ID)
+		}
+		return deleted, err
+	})
 	reading(s, client.ListRuns, func(_ *call, ref client.ScheduleRef) ([]client.Run, error) {
 		found, err := s.Schedules.Find("", ref.Schedule)
 		if err != nil {
@@ -59,7 +70,7 @@ func (s *Server) handleSchedules() {
 	reading(s, client.PreviewSchedule, func(_ *call, preview client.Preview) (_ []time.Time, err error) {
 		from := s.Schedules.Now()
 		if preview.From != "" {
-			from, err = schedule.ParseTime(preview.From, preview.Zone)
+			from, err = schedule.ParseTime(preview.From, preview.Zone, from)
 			if err != nil {
 				return nil, err
 			}
@@ -103,6 +114,8 @@ func (s *Server) wireSchedule(of store.Schedule) client.Schedule {
 		Text:         of.Text,
 		Rhythm:       schedule.Rhythm(of.Timing),
 		Outlook:      schedule.Outlook(of, s.Schedules.Now()),
+		Upcoming:     schedule.Upcoming(of, s.Schedules.Now()),
+		Keep:         of.Keep,
 		LastRun:      string(of.Last),
 		OneThread:    of.OneThread,
 		Thread:       of.Thread,

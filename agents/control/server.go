@@ -15,8 +15,10 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/app/core"
+	"omacrew/agents/backup"
 	"omacrew/agents/bots"
 	"omacrew/agents/control/client"
+	"omacrew/agents/disk"
 	"omacrew/agents/grant"
 	"omacrew/agents/plugins"
 	"omacrew/agents/plugins/accounts"
@@ -51,11 +53,13 @@ type Services struct {
 	Skills   *skills.Library
 	Accounts accounts.Manager
 	Slack    *slack.Bridge
+	Backups  *backup.Service
+	Disk     *disk.Service
 	// Integration is what has been added to the desktop on request.
 	Integration *integration.Service
-	// Show is the window's part of [Server.Open], Quit begins to end the app, and Restart to start it afresh.
-	Show          func(client.Destination) error
-	Quit, Restart func()
+	// Show is the window's part of [Server.Open], and Quit begins to end the app.
+	Show func(client.Destination) error
+	Quit func()
 }
 
 // Server listens on the control socket.

@@ -1,7 +1,9 @@
 package control
 
 import (
+	"cmp"
 	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -10,11 +12,20 @@ import (
 )
 
 func (s *Server) handleTeam() {
-	reading(s, client.ListWorkers, func(_ *call, finished client.Limit) ([]client.Worker, error) {
-		workers, err := s.Store.Workers(finished.Limit)
-		projects, projectsErr := s.Store.Projects("")
-		listed := each(workers, func(w store.Worker) client.Worker { return s.wireWorker(w, projects) })
-		return listed, errors.Join(err, projectsErr)
+	reading(s, client.ListWorkers, s.listWorkers)
+	tightening(s, client.DiscardFiles, func(_ *call, target client.Target) (client.Worker, error) {
+		kept, err := s.Workspace.Checkouts.Find(target.Bot)
+		if err != nil {
+			return client.Worker{}, err
+		}
+		discarded := client.Worker{
+			ID:       kept.Worker,
+			Name:     kept.WorkerName,
+			Branch:   kept.Branch,
+			Worktree: kept.Path,
+			Size:     kept.Size,
+		}
+		return discarded, s.Workspace.Checkouts.Discard(kept.Path)
 	})
 	reading(s, client.ListActions, func(_ *call, limit client.Limit) ([]client.Action, error) {
 		actions, err := s.Store.Actions(limit.Limit)
@@ -36,7 +47,43 @@ func (s *Server) handleTeam() {
 			return client.Spending{Day: row.Day, Bot: row.BotName, BotID: row.Bot, Spent: client.Spent(row.Spent)}
 		}), err
 	})
+	reading(s, client.GetUnattended, func(*call, client.None) (client.Unattended, error) {
+		used, err := s.Store.UnattendedOn(store.Day(time.Now()))
+		return client.Unattended{Turns: used.Turns, Spent: client.Spent(used.Spent)}, err
+	})
 	tightening(s, client.EditMemory, s.editMemory)
+}
+
+func (s *Server) listWorkers(_ *call, finished client.Limit) ([]client.Worker, error) {
+	kept, keptErr := s.Workspace.Checkouts.Kept()
+	workers, workersErr := s.Store.Workers(finished.Limit)
+	projects, projectsErr := s.Store.Projects("")
+	if err := errors.Join(keptErr, workersErr, projectsErr); err != nil {
+		return nil, err
+	}
+	listed := each(workers, func(w store.Worker) client.Worker { return s.wireWorker(w, projects) })
+	for _, checkout := range slices.Backward(kept) {
+		place := slices.IndexFunc(listed, func(w client.Worker) bool { return w.Worktree == checkout.Path })
+		if place < 0 {
+			place, listed = len(listed), append(listed, wireOrphan(checkout))
+			if worker, err := s.Store.Worker(checkout.Worker); err == nil {
+				listed[place] = s.wireWorker(worker, projects)
+			} else if !errors.Is(err, store.ErrNotFound) {
+				return nil, err
+			}
+		}
+		listed[place].Kept, listed[place].Size = true, checkout.Size
+		listed[place].Branch = cmp.Or(checkout.BranchWithWork(), checkout.Branch)
+	}
+	return listed, nil
+}
+
+// wireOrphan describes a Worker by its files alone.
+func wireOrphan(kept store.Checkout) client.Worker {
+	return client.Worker{
+		ID: filepath.Base(kept.Path), Name: kept.WorkerName, Depth: 1, Health: "deleted",
+		Branch: kept.Branch, Worktree: kept.Path,
+	}
 }
 
 func (s *Server) wireWorker(w store.Worker, projects []store.Project) client.Worker {
@@ -71,6 +118,7 @@ func wireChain(c store.Chain) client.Chain {
 		State:   string(c.State),
 		Busy:    c.Busy,
 		Mails:   c.Mails,
+		Workers: c.Workers,
 		Updated: c.Updated.Local(),
 		Spent:   client.Spent(c.Spent),
 	}

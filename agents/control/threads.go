@@ -28,8 +28,9 @@ func (s *Server) handleThreads() {
 	tightening(s, client.MarkRead, func(_ *call, target client.Target) (client.None, error) {
 		return client.None{}, s.Threads.MarkRead(target.Thread)
 	})
-	tightening(s, client.DeleteThread, func(_ *call, target client.Target) (client.None, error) {
-		return client.None{}, s.Bots.DeleteThread(target.Thread)
+	tightening(s, client.DeleteThreads, func(_ *call, ids client.ThreadIDs) (client.Deleted, error) {
+		deleted, err := s.Bots.DeleteThreads(ids.Threads...)
+		return client.Deleted{Threads: deleted}, err
 	})
 	reading(s, client.ExportThread, func(_ *call, target client.Target) (client.Export, error) {
 		markdown, err := s.Threads.Export(target.Thread)

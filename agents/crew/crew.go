@@ -38,7 +38,8 @@ type Timeouts struct {
 	IdleAfter time.Duration
 	// StopGrace is how long an Agent has to obey a Stop before it is killed: five seconds.
 	StopGrace time.Duration
-	// SilentAfter is how long a working Agent may give no sign before that is shown: a minute.
+	// SilentAfter is how long a working Agent may give no sign before that is shown, and how long one tool call
+	// may keep its place: a minute. A [Stall] counts in these.
 	SilentAfter time.Duration
 }
 
@@ -47,7 +48,7 @@ type Crew struct {
 	config  Config
 	store   Store
 	pause   pauseSwitch
-	places  places
+	places  *places
 	running sync.WaitGroup
 
 	mu              sync.Mutex
@@ -79,7 +80,7 @@ func New(config Config) (*Crew, error) {
 	c := &Crew{
 		config:  config,
 		store:   config.Store,
-		places:  places{holders: map[string]bool{}},
+		places:  newPlaces(),
 		runners: map[string]*Runner{},
 		live:    map[string]Live{},
 		evicted: map[string]bool{},

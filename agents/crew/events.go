@@ -20,7 +20,7 @@ func (r *Runner) handle(event agents.Event) {
 	case agents.ToolCalled:
 		r.toolCalled(event)
 	case agents.ToolOutput:
-		r.transcript.ToolOutput(event)
+		r.toolOutput(event)
 	case agents.Notice:
 		if event.NoTools {
 			r.agent.MissedTools() // so that it is not said a second time
@@ -40,7 +40,9 @@ func (r *Runner) handle(event agents.Event) {
 	case agents.PromptTaken:
 		r.promptTaken()
 	case agents.Usage:
-		r.transcript.Check(r.store.RecordUsage(r.thread.ID, r.agent.Meter(event)))
+		report := r.agent.Meter(event)
+		report.Unattended = !r.attended
+		r.transcript.Check(r.store.RecordUsage(r.thread.ID, report))
 		r.hasSpent = true
 		r.announce(bus.ThreadChanged)
 	case agents.Retrying:
@@ -74,6 +76,16 @@ func (r *Runner) toolCalled(call agents.ToolCalled) {
 	// A long Turn may be watching for its Workers' files, and would otherwise keep them from a place for ever.
 	if r.turn.age() > r.crew.config.SilentAfter {
 		r.YieldToWorkers()
+	}
+}
+
+func (r *Runner) toolOutput(output agents.ToolOutput) {
+	call, ended := r.transcript.ToolOutput(output)
+	if !ended || !r.turn.isActive() {
+		return
+	}
+	for _, observer := range r.crew.observing() {
+		r.transcript.Check(observer.Called(r, call, output))
 	}
 }
 

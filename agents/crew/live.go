@@ -24,7 +24,7 @@ func (c *Crew) Live(thread string) Live {
 	c.mu.Lock()
 	live := c.live[thread]
 	c.mu.Unlock()
-	live.InLine = c.places.isWaiting(thread)
+	live.InLine = c.places.isInLine(thread)
 	return live
 }
 
@@ -41,42 +41,4 @@ func (r *Runner) changeLive(change func(*Live)) {
 	}
 	c.mu.Unlock()
 	r.announce(bus.ThreadChanged)
-}
-
-// silence notices an Agent that gives no sign during a Turn.
-type silence struct {
-	timer *time.Timer
-	since time.Time
-	shown bool
-}
-
-func (s *silence) due() <-chan time.Time {
-	if s.timer == nil {
-		return nil
-	}
-	return s.timer.C
-}
-
-// resetSilence starts the wait afresh. An Agent that rests, or waits for the person, is not silent.
-func (r *Runner) resetSilence() {
-	s := &r.silence
-	s.since = time.Now()
-	if s.shown {
-		s.shown = false
-		r.changeLive(func(live *Live) { live.SilentSince = time.Time{} })
-	}
-	working := r.turn != nil && len(r.requests) == 0
-	switch {
-	case s.timer != nil && working:
-		s.timer.Reset(r.crew.config.SilentAfter)
-	case s.timer != nil:
-		s.timer.Stop()
-	case working:
-		s.timer = time.NewTimer(r.crew.config.SilentAfter)
-	}
-}
-
-func (r *Runner) showSilence() {
-	r.silence.shown = true
-	r.changeLive(func(live *Live) { live.SilentSince = r.silence.since })
 }

@@ -76,7 +76,7 @@ func (c *Crew) pauseThread(thread store.Thread) error {
 // the person has not joined.
 func (r *Runner) othersWaitForTurn() bool {
 	t := r.turn
-	return r.isWorker || !t.attended && len(t.opening) > 0 && t.opening[0].Sender != store.Scheduled
+	return r.isWorker || !r.attended && len(t.opening) > 0 && t.opening[0].Sender != store.Scheduled
 }
 
 // queueSequel has the Turn go on once the Thread may work again.
@@ -88,12 +88,16 @@ func (r *Runner) queueSequel() error {
 // suspendAtCap pauses an unattended Turn that may spend no more. It is called when the Turn wants a tool, so one that
 // has only its last words left may finish.
 func (r *Runner) suspendAtCap() {
-	if !r.hasSpent || !r.turn.isActive() || r.turn.attended {
+	if !r.hasSpent || !r.turn.isActive() || r.attended {
 		return
 	}
 	r.hasSpent = false
-	if !r.mayWorkUnattended() {
-		r.transcript.Check(r.queueSequel())
-		r.cancelTurn(store.Notice{Text: i18n.T("Paused at the daily cap.")})
+	if !r.allAgree(Observer.MayGoOn) {
+		r.suspend()
 	}
+}
+
+func (r *Runner) suspend() {
+	r.transcript.Check(r.queueSequel())
+	r.Interrupt(i18n.T("Paused at a limit on unattended work."))
 }

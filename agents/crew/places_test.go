@@ -2,6 +2,7 @@ package crew_test
 
 import (
 	"context"
+	"slices"
 	"testing"
 	"time"
 
@@ -10,6 +11,8 @@ import (
 	"omacrew/agents/agenttest/crewtest"
 	"omacrew/agents/app/core"
 	"omacrew/agents/grant/granttest"
+	"omacrew/agents/team"
+	"omacrew/build-aux/testbed"
 	"omacrew/store"
 )
 
@@ -82,4 +85,78 @@ func TestAParentCountsAgainOnceItsWorkersHaveReported(t *testing.T) {
 	m.CatchUp(worker.Thread, lead.Thread)
 	m.AddBot("Bob")
 	m.ExpectInLine(must(m.Mail.SendMail(lead.Caller, "Bob", "Hello")).Thread)
+}
+
+func TestRestingProcessesNeverExceedTheCap(t *testing.T) {
+	m := crewtest.NewTeam(t)
+	m.Set(func(settings *store.Settings) { settings.MaxAgents = 3 })
+	var turns []agenttest.Turn
+	for i := range 8 {
+		turns = append(turns, m.Lead())
+		m.End(turns[i], "Done")
+		m.CatchUp(turns[i].Thread)
+	}
+	for _, old := range turns[:5] {
+		testbed.Receive(t, old.Closed, "the end of an old process")
+	}
+	if slices.ContainsFunc(turns[5:], agenttest.Turn.IsClosed) {
+		t.Error("one of the latest three has ended")
+	}
+}
+
+func TestWorkersThatWaitForApprovalStayWithinTwiceTheCap(t *testing.T) {
+	m := crewtest.NewTeam(t)
+	m.Set(capOfOne)
+	lead := m.Lead()
+	var workers []store.Worker
+	for _, task := range []string{"first", "second", "third"} {
+		workers = append(workers, m.Spawn(lead, task))
+		m.ExpectInLine(workers[len(workers)-1].Thread)
+	}
+	m.End(lead, "Waiting")
+	var asking []agenttest.Turn
+	for i, worker := range workers[:2] {
+		asking = append(asking, m.Next(worker.Bot))
+		asking[i].Out <- agents.Asked{ID: "1", Approval: true, Summary: "May I?"}
+		m.AwaitHealth(worker.Bot, team.NeedsYou)
+	}
+	if !lead.IsClosed() {
+		t.Error("the resting lead has not given way")
+	}
+	m.CatchUp(asking[1].Thread)
+	m.ExpectInLine(workers[2].Thread)
+	m.End(m.Lead(), "The person's own Message starts all the same")
+
+	m.Check(m.Crew.StopThread(asking[0].Thread))
+	m.Next(workers[2].Bot)
+}
+
+func TestAtTheBoundAParentThatPollsEndsAndIsResumed(t *testing.T) {
+	m := crewtest.NewTeam(t)
+	m.Set(capOfOne)
+	poll := func(parent agenttest.Turn, task string) agenttest.Turn {
+		worker := m.Spawn(parent, task)
+		parent.Out <- agents.ToolCalled{ID: "1", Name: "bash"}
+		m.AwaitLine(parent.Thread, "tool (open): bash")
+		must(m.Workers.OwnWorkers(parent.Caller))
+		return m.Next(worker.Bot)
+	}
+	lead := m.Lead()
+	middle := poll(lead, "middle")
+	leaf := poll(middle, "leaf")
+	if !middle.IsClosed() || lead.IsClosed() {
+		t.Errorf("the Worker has ended: %t, and the person's own Turn: %t", middle.IsClosed(), lead.IsClosed())
+	}
+	m.ExpectLines(
+		middle.Thread,
+		"user: middle",
+		"tool (interrupted): bash",
+		"notice: The Bot rests until its Workers report.",
+	)
+	m.ExpectResults(lead.Thread)
+
+	m.End(leaf, "One")
+	m.End(m.Next(middle.Bot, "while you waited", "One"), "Two")
+	m.AwaitHealth(middle.Bot, "done")
+	m.ExpectResults(lead.Thread, "Finished: middle")
 }

@@ -13,7 +13,7 @@ const maxResults = 100_000
 // advance gives the Agent the next Message, if it can take one.
 func (r *Runner) advance() {
 	r.inLine = false
-	for !r.stalled && !r.transcript.Behind() && r.isFree() && r.turn.takesMessage() {
+	for !r.broken && !r.transcript.Behind() && r.isFree() && r.turn.takesMessage() {
 		queue, err := r.store.Queue(r.thread.ID)
 		if err != nil {
 			r.storeFailed(err)
@@ -46,21 +46,17 @@ func (r *Runner) isFree() bool {
 // admit reports whether a Turn may begin. One that the person waits for always may.
 func (r *Runner) admit(due []store.Message) bool {
 	attended := slices.ContainsFunc(due, func(message store.Message) bool { return message.Sender == "" })
-	if !attended && !r.mayWorkUnattended() {
-		return false
-	}
-	r.hasPlace = r.crew.places.take(r.thread, attended)
-	r.inLine = !r.hasPlace
-	if r.inLine {
+	if !r.takePlace(attended) {
 		r.closeUnattended(true)
 		r.announce(bus.ThreadChanged)
+		return false
 	}
-	return r.hasPlace
+	return attended || r.allAgree(Observer.MayBegin)
 }
 
-func (r *Runner) mayWorkUnattended() bool {
+func (r *Runner) allAgree(question func(Observer, *Runner) (bool, error)) bool {
 	for _, observer := range r.crew.observing() {
-		may, err := observer.MayWork(r)
+		may, err := question(observer, r)
 		if !r.transcript.Check(err) || !may {
 			return false
 		}

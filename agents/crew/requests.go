@@ -45,7 +45,7 @@ func (r *Runner) closeRequest(id int64, notice store.Notice) {
 	r.transcript.Check(r.store.CloseRequest(id))
 	r.Notice(notice)
 	r.announce(bus.RequestsChanged)
-	r.resetSilence()
+	r.progressed()
 	if r.turn == nil {
 		r.idle.Reset(r.crew.config.IdleAfter)
 	}

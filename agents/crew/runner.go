@@ -30,20 +30,27 @@ type Runner struct {
 	turn       *turn           // nil while the Thread rests
 	requests   map[int64]openRequest
 	idle       *time.Timer
-	silence    silence
+	// silence counts from the Agent's last sign of any kind, and stall from its last progress.
+	silence, stall quiet
 
-	// stalled means that the store has failed, so nothing more is started until somebody asks again.
-	stalled bool
+	// broken means that the store has failed, so nothing more is started until somebody asks again.
+	broken bool
 	// hasSpent means that the Agent has reported usage since the Observers were last asked whether it may work.
 	hasSpent bool
-	// hasPlace means that the Turn counts under the cap on Agents, and inLine that a Message waits for a place.
-	hasPlace, inLine bool
+	// attended means that the person has spoken in the running Turn, or else in the last one.
+	attended bool
+	// inLine means that a Message waits for a place under the cap on Agents, and claimed is what that was last told.
+	inLine  bool
+	claimed *claim
 	// needsRest means that something has happened since the Observers last heard that the Thread rests.
 	needsRest bool
 }
 
 // Thread has only the ID and the Bot.
 func (r *Runner) Thread() store.Thread { return r.thread }
+
+// Attended reports whether the person has spoken in the running Turn.
+func (r *Runner) Attended() bool { return r.attended }
 
 // Notice adds a notice to the Thread, in order with what its Agent is saying.
 func (r *Runner) Notice(notice store.Notice) { r.transcript.Notice(notice) }
@@ -87,7 +94,7 @@ func (r *Runner) step() {
 	case event, open := <-events:
 		if open {
 			r.handle(event)
-			r.resetSilence()
+			r.heard(event)
 		} else {
 			r.agentExited()
 		}
@@ -97,11 +104,13 @@ func (r *Runner) step() {
 		r.catchUp()
 		r.advance()
 	case <-r.turn.stopOverdue():
-		r.abort(store.TurnStopped, r.turn.stopNotice)
+		r.turnCancelled()
+		r.closeAgent()
 		r.advance()
 	case <-r.silence.due():
 		r.showSilence()
-		r.YieldToWorkers()
+	case <-r.stall.due():
+		r.stalledForAMinute()
 	case <-r.idle.C:
 		if r.isIdle() {
 			r.closeAgent()
@@ -111,7 +120,7 @@ func (r *Runner) step() {
 
 func (r *Runner) takeCalls() {
 	for _, call := range r.calls.Take() {
-		r.stalled, r.needsRest = false, true
+		r.broken, r.needsRest = false, true
 		r.catchUp()
 		call()
 		r.advance()
@@ -148,7 +157,7 @@ func (r *Runner) retire() bool {
 // storeFailed ends work that could not be recorded.
 func (r *Runner) storeFailed(err error) {
 	slog.Error("the store failed", "thread", r.thread.ID, "error", err)
-	r.stalled = true
+	r.broken = true
 	summary := i18n.T("Omacrew could not save this Thread, so the Bot was stopped.")
 	// This comes before the Turn is seen to end. Otherwise whoever waits for a later Message would take it for theirs.
 	r.crew.config.Bus.Announce(bus.Event{
@@ -164,7 +173,7 @@ func (r *Runner) storeFailed(err error) {
 // catchUp writes the end of a Turn that the store has refused, if it takes that now.
 func (r *Runner) catchUp() {
 	if r.transcript.Behind() && r.transcript.CatchUp() == nil {
-		r.stalled, r.needsRest = false, true
+		r.broken, r.needsRest = false, true
 		r.announce(bus.ThreadChanged)
 	}
 }

@@ -167,6 +167,13 @@ func (r *Runner) storeStop(how Stop) (below []string, err error) {
 	return below, err
 }
 
+// Interrupt stops the running Turn with that notice, unless it is stopping already. It holds nothing back.
+func (r *Runner) Interrupt(notice string) {
+	if r.turn.isActive() {
+		r.cancelTurn(store.Notice{Text: notice})
+	}
+}
+
 // cancelTurn asks the Agent to end the Turn, and has it killed if it has not by the deadline. It returns what closes
 // when the Turn has ended, or nil if there is none.
 func (r *Runner) cancelTurn(notice store.Notice) <-chan struct{} {
@@ -175,8 +182,10 @@ func (r *Runner) cancelTurn(notice store.Notice) <-chan struct{} {
 	}
 	if !r.turn.isStopping() {
 		r.turn.stopDeadline = time.NewTimer(r.crew.config.StopGrace)
-		r.turn.stopNotice = &notice
 		r.agent.Cancel()
+	}
+	if r.turn.stopNotice == nil || r.turn.givesWay {
+		r.turn.stopNotice, r.turn.givesWay = &notice, false
 	}
 	return r.turn.ended
 }

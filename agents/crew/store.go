@@ -20,11 +20,13 @@ type Store interface {
 	EnqueueFrom(sender store.Sender, thread, text string) error
 	FindBot(nameOrID string) (store.Bot, error)
 	FindThread(id string) (store.Thread, error)
+	FollowsGivingWay(id int64) (bool, error)
 	ForgetNativeSession(thread string) error
 	HoldQueue(thread string, held bool) error
 	LastTurn(thread string) (store.Turn, error)
 	LatestIDs() (turn, request int64, err error)
 	Leading(thread string) (int, error)
+	MarkGaveWay(id int64) error
 	MarkTold(thread string) error
 	NativeState(thread string) (store.NativeState, error)
 	OpenRequest(request store.Request) (id int64, err error)

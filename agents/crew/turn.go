@@ -19,10 +19,11 @@ type turn struct {
 	ended chan struct{}
 	// opening has the Entries of the Messages that began it, if any did, and steered of those that have joined it.
 	opening, steered []store.Entry
-	// attended means that the person has spoken in it.
-	attended bool
-	// While it waits for its Workers or for the person's help, it gives up its place under the cap on Agents.
-	waitsForWorkers, waitsForHelp bool
+	// While it waits for its Workers, for the person's help or inside one tool call, it gives up its place under the
+	// cap on Agents.
+	waitsForWorkers, waitsForHelp, stuck bool
+	// givesWay means that it has been told to stop only until its Workers report.
+	givesWay bool
 	// isCommand means that its Message is one of the Agent's commands.
 	isCommand bool
 	// beganNativeSession means that the Agent knew nothing before it.
@@ -71,8 +72,8 @@ func (t *turn) closeOffer() {
 
 func (r *Runner) setTurn(id int64) {
 	r.turn = &turn{id: id, ended: make(chan struct{}), began: time.Now()}
-	r.transcript.Turn = id
-	r.resetSilence()
+	r.transcript.Turn, r.attended = id, false
+	r.progressed()
 	r.announce(bus.ThreadChanged)
 }
 
@@ -90,7 +91,10 @@ func (r *Runner) beginTurn(messages []store.Message) {
 			r.setTurn(entry.Turn)
 		}
 		r.turn.opening = append(r.turn.opening, entry)
-		r.turn.attended = entry.Sender == ""
+		r.attended = entry.Sender == ""
+	}
+	for _, observer := range r.crew.observing() {
+		r.transcript.Check(observer.TurnBegan(r))
 	}
 	r.failToStart(r.promptOpening())
 }
@@ -130,7 +134,7 @@ func (r *Runner) promptOpening() error {
 		if err != nil {
 			return err
 		}
-		preface = recap + memory
+		preface = recap + memory + r.noteOnGivingWay()
 	}
 	t.beganNativeSession = r.agent.Blank && recap == ""
 	r.send(prompt.New(preface+strings.Join(texts, "\n\n"), first.Attachments))
@@ -141,7 +145,7 @@ func (r *Runner) promptOpening() error {
 func (r *Runner) send(p agents.Prompt) {
 	r.turn.steerable = true
 	r.agent.Blank = false
-	r.agent.Attended = r.agent.Attended || r.turn.attended
+	r.agent.Attended = r.agent.Attended || r.attended
 	r.agent.Prompt(p)
 }
 
@@ -157,9 +161,13 @@ func (r *Runner) adoptTurn() {
 		return
 	}
 	id, err := r.store.BeginTurn(r.thread.ID)
-	if r.transcript.Check(err) {
-		r.setTurn(id)
-		r.turn.steerable = true
+	if !r.transcript.Check(err) {
+		return
+	}
+	r.setTurn(id)
+	r.turn.steerable = true
+	if !r.allAgree(Observer.MayBegin) {
+		r.suspend()
 	}
 }
 
@@ -189,7 +197,7 @@ func (r *Runner) steerResolved(taken bool) {
 	t.steered = append(t.steered, entry)
 	t.room.worked = true
 	if entry.Sender == "" {
-		t.attended, r.agent.Attended = true, true
+		r.attended, r.agent.Attended = true, true
 	}
 	r.announce(bus.ThreadChanged)
 }
@@ -200,7 +208,7 @@ func (r *Runner) turnEnded(failure *agents.Failure) {
 		return
 	}
 	if r.turn.isStopping() {
-		r.endTurn(store.TurnStopped, r.turn.stopNotice)
+		r.turnCancelled()
 		return
 	}
 	if r.makeRoom(failure) {
@@ -221,6 +229,18 @@ func (r *Runner) turnEnded(failure *agents.Failure) {
 	r.endTurn(store.TurnDone, nil)
 }
 
+// turnCancelled ends a Turn that was told to stop. One that only gives way has done its part, and its process ends.
+func (r *Runner) turnCancelled() {
+	if !r.turn.givesWay {
+		r.endTurn(store.TurnStopped, r.turn.stopNotice)
+		return
+	}
+	r.transcript.CutOffCalls()
+	r.transcript.Check(r.store.MarkGaveWay(r.turn.id))
+	r.endTurn(store.TurnDone, r.turn.stopNotice)
+	r.closeAgent()
+}
+
 func (r *Runner) endTurn(state store.TurnState, notice *store.Notice) {
 	if state != store.TurnDone {
 		r.withdrawRequests(everyRequest)
@@ -232,7 +252,7 @@ func (r *Runner) endTurn(state store.TurnState, notice *store.Notice) {
 	r.turn.closeOffer()
 	close(r.turn.ended)
 	r.turn, r.needsRest = nil, true
-	r.resetSilence()
+	r.progressed()
 	r.idle.Reset(r.crew.config.IdleAfter)
 	r.announce(bus.ThreadChanged)
 	for _, observer := range r.crew.observing() {

@@ -176,12 +176,6 @@ func (d *Desk) callsOf(thread string) ([]store.Request, error) {
 	return d.callsForHelp(func(request store.Request) bool { return request.Thread == thread })
 }
 
-// IsAsking reports whether a Thread has a call for help open.
-func (d *Desk) IsAsking(thread string) (bool, error) {
-	calls, err := d.callsOf(thread)
-	return len(calls) > 0, err
-}
-
 // Stopping withdraws the Thread's call for help.
 func (d *Desk) Stopping(r *crew.Runner, _ crew.Stop) error { return d.withdraw(r) }
 

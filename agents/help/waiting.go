@@ -20,7 +20,7 @@ func (d *Desk) Wake(thread, text string) {
 		if err != nil || stopped {
 			return err
 		}
-		asking, err := d.IsAsking(thread)
+		asking, err := d.inbox.Asks(thread, store.Help)
 		if err != nil || asking {
 			return err
 		}

@@ -4,6 +4,7 @@ package inbox
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,6 +18,7 @@ import (
 // Store is where Requests are kept.
 type Store interface {
 	Requests() ([]store.Request, error)
+	RequestsIn(thread string) ([]store.Request, error)
 	OpenRequest(store.Request) (int64, error)
 	CloseRequest(id int64) error
 }
@@ -91,6 +93,27 @@ func (in *Inbox) Requests() ([]store.Request, error) {
 		}
 	}
 	return requests, err
+}
+
+// Asks reports whether a Thread has a Request of one of those kinds open.
+func (in *Inbox) Asks(thread string, kinds ...store.RequestKind) (bool, error) {
+	requests, err := in.store.RequestsIn(thread)
+	isWanted := func(request store.Request) bool { return slices.Contains(kinds, request.Kind) }
+	return slices.ContainsFunc(requests, isWanted), err
+}
+
+// WithdrawAll closes a Thread's Requests of one kind, if it has any.
+func (in *Inbox) WithdrawAll(thread string, kind store.RequestKind) error {
+	requests, err := in.store.RequestsIn(thread)
+	for _, request := range requests {
+		if request.Kind != kind {
+			continue
+		}
+		if withdrawErr := in.Withdraw(request); !errors.Is(withdrawErr, store.ErrNotFound) {
+			err = errors.Join(err, withdrawErr)
+		}
+	}
+	return err
 }
 
 // FindRequest finds an open Request by its id. An empty id means the only one that is open.

@@ -146,6 +146,11 @@ func (l *Launcher) identity(bot store.Bot, off store.ToolGroups) (resources.Iden
 	if err != nil {
 		return identity, err
 	}
+	checkout, err := l.config.Store.Checkout(worker.Worktree)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return identity, err
+	}
+	identity.EmptySubmodules = strings.Join(checkout.Unfilled, ", ")
 	parent, err := l.config.Store.Bot(worker.Parent)
 	identity.Parent, identity.Branch = parent.Name, worker.Branch
 	return identity, err

@@ -107,7 +107,12 @@ func (p *Process) Meter(report agents.Usage) store.UsageReport {
 	if inherited {
 		p.unmetered = isNothing(usage)
 	}
-	return store.UsageReport{Usage: usage, NewTokens: report.NewTokens, Inherited: inherited}
+	return store.UsageReport{
+		Usage:        usage,
+		CachedTokens: report.CachedTokens,
+		NewTokens:    report.NewTokens,
+		Inherited:    inherited,
+	}
 }
 
 func isNothing(usage store.Usage) bool {

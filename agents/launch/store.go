@@ -5,6 +5,7 @@ import "omacrew/store"
 // Store is the part of [store.Store] that a Launcher uses.
 type Store interface {
 	Bot(nameOrID string) (store.Bot, error)
+	Checkout(path string) (store.Checkout, error)
 	ForgetNativeSession(thread string) error
 	Memory(bot string) (string, error)
 	Thread(id string) (store.Thread, error)

@@ -80,7 +80,8 @@ func (s *Service) change(actor grant.Actor, edit func(*store.Settings) error) (s
 	if err != nil {
 		return before, err
 	}
-	if after.DailyCost != before.DailyCost || after.DailyTokens != before.DailyTokens {
+	if after.DailyCost != before.DailyCost || after.DailyTokens != before.DailyTokens ||
+		after.DailyTurns != before.DailyTurns {
 		after.CapLifted = "" // a new cap holds at once
 	}
 	if err := s.store.SetSettings(after); err != nil {

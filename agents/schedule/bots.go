@@ -14,7 +14,8 @@ import (
 // minDelay keeps a Bot from waking itself in a tight loop. It leaves a delay of a minute some slack.
 const minDelay = MinInterval - 5*time.Second
 
-// AddAs makes a Schedule for the Caller's Bot, whose one Thread is the Caller's. Its command waits for approval.
+// AddAs makes a Schedule for the Caller's Bot, whose one Thread is the Caller's. It waits for approval if it has a
+// command, or if the Bot's Schedules would together run too often.
 func (s *Service) AddAs(caller agents.Caller, draft Draft) (store.Schedule, error) {
 	if wait := draft.Timing.At.Local().Sub(s.Now()); wait > 0 && wait < minDelay {
 		return store.Schedule{}, errors.New("The first run must be at least a minute away.")
@@ -23,7 +24,7 @@ func (s *Service) AddAs(caller agents.Caller, draft Draft) (store.Schedule, erro
 	if draft.OneThread {
 		draft.Thread = caller.Thread
 	}
-	return s.add(draft, caller.Thread)
+	return s.add(draft, &caller)
 }
 
 // ActAs does pause, resume, run or remove to one of the Caller's Bot's Schedules, and returns its id. What the person
@@ -54,6 +55,18 @@ func (s *Service) ActAs(caller agents.Caller, action, nameOrID string) (int64, e
 		if len(runs) > 0 && runs[0].Manual && s.Now().Sub(runs[0].Due.Local()) < MinInterval {
 			return errors.New("It was started less than a minute ago.")
 		}
-		return s.runNow(schedule)
+		chain, err := s.joinChain(caller.Thread)
+		if err != nil {
+			return err
+		}
+		return s.runNow(schedule, chain)
 	})
+}
+
+func (s *Service) joinChain(thread string) (int64, error) {
+	chain, err := s.store.JoinChain(thread)
+	if errors.Is(err, store.ErrChainStopped) {
+		return 0, errors.New("The person has stopped this line of work.")
+	}
+	return chain, err
 }

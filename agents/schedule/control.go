@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"omacrew/agents/inbox"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/store/bus"
@@ -111,15 +110,18 @@ func (s *Service) goOn(schedule store.Schedule) error {
 }
 
 // RunNow starts a run without its check, and leaves the next as it is.
-func (s *Service) RunNow(id int64) error { return s.change(id, s.runNow) }
+func (s *Service) RunNow(id int64) error {
+	return s.change(id, func(schedule store.Schedule) error { return s.runNow(schedule, 0) })
+}
 
-func (s *Service) runNow(schedule store.Schedule) error {
+// runNow takes the Chain that the run stays in, or zero.
+func (s *Service) runNow(schedule store.Schedule, chain int64) error {
 	runs, err := s.openRuns(schedule.ID)
 	switch {
 	case err != nil:
 		return err
 	case schedule.Request != 0:
-		return errUnapproved()
+		return errUnapproved(schedule)
 	case slices.ContainsFunc(runs,
 		func(run store.Run) bool { return run.State != store.RunDue && !s.waitsForPerson(run) }):
 		return i18n.Errorf("“%s” is still running.", schedule.Name)
@@ -128,7 +130,7 @@ func (s *Service) runNow(schedule store.Schedule) error {
 		return err
 	}
 	return s.store.AddRuns(
-		schedule.ID, schedule.Next, store.Run{State: store.RunDue, Due: stamp(s.Now()), Manual: true},
+		schedule.ID, schedule.Next, store.Run{State: store.RunDue, Due: stamp(s.Now()), Manual: true, Chain: chain},
 	)
 }
 
@@ -137,20 +139,4 @@ func (s *Service) Remove(id int64) error { return s.change(id, s.remove) }
 
 func (s *Service) remove(schedule store.Schedule) error {
 	return errors.Join(s.dropDue(schedule.ID), s.store.RemoveSchedule(schedule.ID))
-}
-
-// decide approves the very command that the Request showed, or removes the Schedule.
-func (s *Service) decide(request store.Request, response inbox.Response) error {
-	err := s.change(request.About, func(schedule store.Schedule) error {
-		switch {
-		case schedule.Request != request.ID || schedule.Command != request.Command:
-			return inbox.NotWaiting(request)
-		case !response.Accepted:
-			return s.remove(schedule)
-		}
-		schedule.Request = 0
-		return s.goOn(schedule)
-	})
-	s.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged, Bot: request.Bot, Thread: request.Thread})
-	return err
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"omacrew/agents"
 	"omacrew/agents/grant"
 	"omacrew/agents/team"
 	"omacrew/resources/i18n"
@@ -32,6 +33,8 @@ type Draft struct {
 	OneThread       bool
 	Thread          string
 	Command, Folder string
+	// Keep is nil for the default, or in an edit for what the Schedule has.
+	Keep *int
 }
 
 // Add makes a Schedule of the person's. Its command runs without a Request, so giving one is a grant.
@@ -39,11 +42,11 @@ func (s *Service) Add(actor grant.Actor, draft Draft) (store.Schedule, error) {
 	if err := actor.MayGrantIf(tidy(draft.Command) != ""); err != nil {
 		return store.Schedule{}, err
 	}
-	return s.add(draft, "")
+	return s.add(draft, nil)
 }
 
-// add asks in the Thread askIn, if there is one, to approve the command.
-func (s *Service) add(draft Draft, askIn string) (schedule store.Schedule, err error) {
+// add takes the Caller that has made the Draft, or nil for the person.
+func (s *Service) add(draft Draft, caller *agents.Caller) (schedule store.Schedule, err error) {
 	bot, err := s.store.FindBot(draft.Bot)
 	if err != nil {
 		return schedule, err
@@ -53,20 +56,15 @@ func (s *Service) add(draft Draft, askIn string) (schedule store.Schedule, err e
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	schedule, err = s.apply(store.Schedule{Bot: bot.ID, BotName: bot.Name}, draft)
+	schedule, err = s.apply(store.Schedule{Bot: bot.ID, BotName: bot.Name, Keep: DefaultKeep}, draft)
 	if err != nil {
 		return schedule, err
 	}
 	var ask *store.Request
-	if askIn != "" && schedule.Command != "" {
-		ask = &store.Request{
-			Thread:  askIn,
-			Summary: i18n.Sprintf("Let the Schedule “%s” run this command before each run?", schedule.Name),
-			Details: i18n.Sprintf(
-				"%s, in %s, without asking again. Rejecting removes the Schedule.",
-				Rhythm(schedule.Timing),
-				s.config.Workspace.DefaultFolder(bot),
-			),
+	if caller != nil {
+		ask, err = s.vet(&schedule, bot, caller.Thread)
+		if err != nil {
+			return schedule, err
 		}
 	}
 	id, err := s.store.AddSchedule(schedule, ask)
@@ -74,7 +72,7 @@ func (s *Service) add(draft Draft, askIn string) (schedule store.Schedule, err e
 		return schedule, err
 	}
 	if ask != nil {
-		s.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged, Bot: bot.ID, Thread: askIn})
+		s.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged, Bot: bot.ID, Thread: ask.Thread})
 	}
 	s.announce()
 	s.nudge()
@@ -83,6 +81,7 @@ func (s *Service) add(draft Draft, askIn string) (schedule store.Schedule, err e
 
 // Edit changes all but the Bot. A command that the person has changed is their own, and needs no approval.
 func (s *Service) Edit(actor grant.Actor, id int64, draft Draft) error {
+	defer s.history.due.Put(id)
 	return s.change(id, func(old store.Schedule) error {
 		if draft.OneThread {
 			draft.Thread = cmp.Or(draft.Thread, old.Thread)
@@ -95,7 +94,12 @@ func (s *Service) Edit(actor grant.Actor, id int64, draft Draft) error {
 			if err := actor.MayGrantIf(schedule.Command != ""); err != nil {
 				return err
 			}
-			schedule.Request = 0
+			if old.Command != "" {
+				schedule.Request = 0
+			}
+		}
+		if schedule.Timing != old.Timing {
+			schedule.UnapprovedTurns = 0
 		}
 		return s.store.SaveSchedule(schedule)
 	})
@@ -125,6 +129,12 @@ func (s *Service) apply(schedule store.Schedule, draft Draft) (_ store.Schedule,
 		return schedule, i18n.Errorf("A check command cannot have invisible characters.")
 	case schedule.Command != "" && tidy(draft.Folder) != "":
 		return schedule, i18n.Errorf("A Schedule can check a command or a folder, not both.")
+	}
+	if draft.Keep != nil {
+		schedule.Keep = *draft.Keep
+	}
+	if err := checkKeep(schedule.Keep); err != nil {
+		return schedule, err
 	}
 	if folder := tidy(draft.Folder); folder != schedule.Folder {
 		schedule.Folder, err = resolveFolder(folder)

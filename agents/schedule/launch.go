@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"omacrew/agents/crew"
+	"omacrew/agents/team"
 	"omacrew/resources/i18n"
 	"omacrew/store"
+	"omacrew/store/bus"
 )
 
 // launch starts a due Run in the background, since a check and a Stop take their time. The caller holds mu.
@@ -49,8 +51,8 @@ func (s *Service) start(ctx context.Context, run store.Run) error {
 			case err != nil:
 				run.State, run.Unseen, run.Note = store.RunFailed, true, err.Error()
 				return s.saveLocking(run, store.RunDue)
-			case found.digest == schedule.Digest:
-				run.State = store.RunUnchanged
+			case found.digest == schedule.Digest || !s.folders.isNews(s.store, schedule, run, found):
+				run.State, run.Digest = store.RunUnchanged, found.digest
 				return s.saveLocking(run, store.RunDue)
 			}
 			run.Text, run.Digest = run.Text+"\n\n"+found.report, found.digest
@@ -67,12 +69,21 @@ func (s *Service) start(ctx context.Context, run store.Run) error {
 		slices.ContainsFunc(open, func(other store.Run) bool { return other.State != store.RunDue }) {
 		return err // the person has answered the earlier Run during the check, and this one waits for it
 	}
-	thread, err := s.store.ClaimRun(run, fresh)
-	if err == nil {
-		s.crew.Queued(thread)
-		s.announce()
+	settings, err := s.store.Settings()
+	if err != nil {
+		return err
 	}
-	return err
+	thread, err := s.store.ClaimRun(run, fresh, team.ChainLimits(settings))
+	if err != nil {
+		return err
+	}
+	s.crew.Queued(thread)
+	s.announce()
+	if run.Chain != 0 { // which may have paused
+		s.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged})
+		s.config.Bus.Announce(bus.Event{Kind: bus.TeamChanged})
+	}
+	return nil
 }
 
 func (s *Service) saveLocking(run store.Run, from store.RunState) error {

@@ -108,7 +108,7 @@ func (s *Service) comeDue(schedule store.Schedule, now time.Time) (store.Time, e
 		Count: count - 1,
 		Note:  i18n.T("Omacrew was closed or paused, or the computer was asleep."),
 	}
-	due := []store.Run{{State: store.RunDue, Due: stamp(latest)}}
+	due := []store.Run{{State: store.RunDue, Due: stamp(latest), Chain: schedule.Chain}}
 
 	open, err := s.openRuns(schedule.ID)
 	for _, earlier := range open {

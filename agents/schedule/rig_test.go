@@ -76,7 +76,7 @@ func (r *rig) start(now time.Time) {
 	}))
 	r.Service = must(schedule.Start(schedule.Config{
 		Store: r.store, Bus: r.core.Bus, Crew: r.core.Crew, Workspace: r.core.Workspace, Inbox: r.core.Inbox,
-		Env: env, Clock: r.clock, CheckTimeout: r.timeout,
+		Threads: r.core.Bots, Env: env, Clock: r.clock, CheckTimeout: r.timeout,
 	}))
 	r.check(r.core.Start())
 }

@@ -23,7 +23,9 @@ type Config struct {
 	Bus       *bus.Bus
 	Crew      *crew.Crew
 	Workspace *workspace.Service
-	// Inbox gets the Handler for the approval of check commands.
+	// Threads removes those of old runs.
+	Threads interface{ DropThread(id string) error }
+	// Inbox gets the Handlers for the approval of what Bots have scheduled.
 	Inbox *inbox.Inbox
 	// Env returns the environment of check commands.
 	Env func() []string
@@ -39,6 +41,8 @@ type Service struct {
 	store   Store
 	crew    *crew.Crew
 	nudges  chan struct{}
+	folders folderMemory
+	history *history
 	end     context.CancelFunc
 	running sync.WaitGroup
 
@@ -69,6 +73,9 @@ func Start(config Config) (*Service, error) {
 	life, end := context.WithCancel(context.Background())
 	s.end = end
 	config.Inbox.Handle(store.Check, s.decide)
+	config.Inbox.Handle(store.Pace, s.decidePace)
+	s.history = newHistory(config)
+	s.running.Go(func() { s.history.follow(life) })
 	s.running.Go(func() { s.follow(life) })
 	s.running.Go(func() {
 		for config.Clock.Wait() {

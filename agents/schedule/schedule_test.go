@@ -100,8 +100,8 @@ func TestAClaimedRunIsTheCatchUp(t *testing.T) {
 	)
 	run, fresh := must(r.store.Runs(id))[0], store.Thread{Bot: r.bot.ID, Folder: r.core.Workspace.Shared()}
 	run.Text = "One"
-	must(r.store.ClaimRun(run, fresh))
-	if _, err := r.store.ClaimRun(run, fresh); !errors.Is(err, store.ErrNotFound) {
+	must(r.store.ClaimRun(run, fresh, store.ChainLimits{}))
+	if _, err := r.store.ClaimRun(run, fresh, store.ChainLimits{}); !errors.Is(err, store.ErrNotFound) {
 		t.Errorf("a second claim gave %v", err)
 	}
 	gate := agenttest.NewGate()

@@ -11,7 +11,8 @@ import (
 // backoff is the waits between the attempts of a Run that fails before any tool call.
 var backoff = []time.Duration{30 * time.Second, 2 * time.Minute, 8 * time.Minute, 30 * time.Minute}
 
-// settle brings an open Run into line with its Message and its Turn.
+// settle brings an open Run into line with its Message and its Turns. It stays open through those that take its
+// Workers' results or follow a pause at a limit, or the next run would do the same work again.
 func (s *Service) settle(run store.Run, now time.Time) error {
 	before := run
 	if run.State == store.RunDue {
@@ -22,9 +23,10 @@ func (s *Service) settle(run store.Run, now time.Time) error {
 		return s.save(run, before.State, now)
 	}
 	var turn store.Turn
+	var pending bool
 	message, err := s.store.Message(run.Message)
 	if err == nil && message.Turn != 0 {
-		turn, err = s.store.Turn(message.Turn)
+		turn, pending, err = s.store.FollowUp(message.Turn)
 	}
 	switch {
 	case errors.Is(err, store.ErrNotFound) || message.Held:
@@ -38,20 +40,19 @@ func (s *Service) settle(run store.Run, now time.Time) error {
 		run.Started = stamp(now)
 	}
 	run.State, run.Note = store.RunRunning, ""
+	if pending {
+		turn.State = store.TurnRunning
+	}
 	switch turn.State {
 	case store.TurnRunning:
 	case store.TurnDone:
-		var workers int
-		workers, err = s.store.Leading(run.Thread)
-		if workers == 0 {
-			run.State = store.RunDone
-		}
+		run.State = store.RunDone
 	case store.TurnStopped:
 		run.State = store.RunStopped
 	case store.TurnInterrupted:
 		run.State = store.RunInterrupted
 	case store.TurnFailed:
-		run, err = s.afterFailure(run, now)
+		run, err = s.afterFailure(run, turn.ID != message.Turn, now)
 	}
 	if err != nil || run == before {
 		return err
@@ -60,14 +61,15 @@ func (s *Service) settle(run store.Run, now time.Time) error {
 }
 
 // afterFailure has a Run tried again only if it cannot have done anything.
-func (s *Service) afterFailure(run store.Run, now time.Time) (store.Run, error) {
+func (s *Service) afterFailure(run store.Run, inLaterTurn bool, now time.Time) (store.Run, error) {
 	entries, err := s.store.TurnEntries(run.Turn)
 	for _, entry := range entries {
 		if entry.Kind == store.NoticeEntry {
 			run.Note = entry.Text
 		}
 	}
-	acted := slices.ContainsFunc(entries, func(entry store.Entry) bool { return entry.Kind == store.ToolEntry })
+	acted := inLaterTurn ||
+		slices.ContainsFunc(entries, func(entry store.Entry) bool { return entry.Kind == store.ToolEntry })
 	if acted || run.Attempts > len(backoff) {
 		run.State, run.Unseen = store.RunFailed, !acted
 	} else {
@@ -90,6 +92,10 @@ func (s *Service) save(run store.Run, from store.RunState, now time.Time) error 
 	if err == nil {
 		s.announce()
 	}
+	if err == nil && !run.State.Open() {
+		s.folders.runEnded(run)
+		s.history.due.Put(run.Schedule)
+	}
 	return err
 }
 
@@ -104,8 +110,8 @@ func (s *Service) waitsForPerson(run store.Run) bool {
 	if trouble(err, run.Schedule) {
 		return false // which leaves the Run alone until the next look
 	}
+	waiting := []store.RequestKind{store.Approval, store.Question, store.Help, store.Loop}
 	return slices.ContainsFunc(requests, func(request store.Request) bool {
-		return request.Thread == run.Thread &&
-			(request.Kind == store.Approval || request.Kind == store.Question || request.Kind == store.Help)
+		return request.Thread == run.Thread && slices.Contains(waiting, request.Kind)
 	}) && s.isLastTurn(run)
 }

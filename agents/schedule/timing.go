@@ -1,106 +1,120 @@
 package schedule
 
 import (
-	"strconv"
 	"strings"
 	"time"
 
+	"omacrew/agents/schedule/when"
 	"omacrew/resources/i18n"
+	"omacrew/resources/plain"
 	"omacrew/store"
 )
 
 // The limits of a Timing and of a preview.
 const (
 	MinInterval = time.Minute
-	MaxInterval = 366 * day
+	MaxInterval = 366 * when.Day
 	MaxPreview  = 1000
-
-	day = 24 * time.Hour
 )
 
-// TimeLayout is how a time is typed, other than in RFC 3339.
+// TimeLayout is how a time is shown for editing.
 const TimeLayout = "2006-01-02 15:04"
 
-// When is a Timing as it is typed. At is a time, In and Every are lengths such as 90m or 2d, and Zone is what At and
-// Cron are read in. With Every, At or In gives the first run.
+// When is a Timing as it is typed, in the words that the package [when] reads. At is a time, In and Every are lengths,
+// and Zone is what they are read in. With Every, At or In gives the first run. At, Every and Cron each also take days
+// of the week with a time, such as “weekdays at 8:30”.
 type When struct{ At, In, Every, Cron, Zone string }
 
 // Timing reads what was typed at the moment now.
-func (w When) Timing(now time.Time) (timing store.Timing, err error) {
-	at, in, every := strings.TrimSpace(w.At), strings.TrimSpace(w.In), strings.TrimSpace(w.Every)
-	timing.Cron, timing.Zone = strings.Join(strings.Fields(w.Cron), " "), strings.TrimSpace(w.Zone)
-	if (timing.Cron == "") == (at+in+every == "") || at != "" && in != "" {
-		return timing, i18n.Errorf("Say when it runs in one way: a time, a delay, an interval or a cron expression.")
+func (w When) Timing(now time.Time) (store.Timing, error) {
+	w.At, w.In, w.Every, w.Cron = plain.OneLine(
+		w.At,
+	), plain.OneLine(
+		w.In,
+	), plain.OneLine(
+		w.Every,
+	), plain.OneLine(
+		w.Cron,
+	)
+	if (w.Cron == "") == (w.At+w.In+w.Every == "") || w.At != "" && w.In != "" {
+		return store.Timing{}, i18n.Errorf(
+			"Say when it runs in one way: a time, a delay, an interval or a cron expression.",
+		)
 	}
-	var first time.Time
-	if every != "" {
-		timing.Every, err = parseLength(every)
-		if err != nil {
-			return timing, err
-		}
-		first = now.Add(timing.Every)
+	zone, err := when.Zone(w.Zone)
+	if err != nil {
+		return store.Timing{}, err
 	}
-	switch {
-	case at != "":
-		first, err = ParseTime(at, timing.Zone)
-	case in != "":
-		var delay time.Duration
-		delay, err = parseLength(in)
-		first = now.Add(delay)
+	timing, err := w.read(now.In(zone))
+	if err != nil {
+		return timing, err
 	}
-	timing.At = stamp(first)
-	if err == nil {
-		_, err = seriesOf(timing)
+	if zone != time.Local {
+		timing.Zone = zone.String()
 	}
+	_, err = seriesOf(timing)
 	return timing, err
 }
 
-func parseLength(typed string) (time.Duration, error) {
-	length, err := time.ParseDuration(typed)
-	days, parseUintErr := strconv.ParseUint(strings.TrimSuffix(typed, "d"), 10, 16)
-	if parseUintErr == nil && strings.HasSuffix(typed, "d") {
-		length, err = time.Duration(days)*day, nil
+func (w When) read(now time.Time) (timing store.Timing, err error) {
+	if strings.HasPrefix(strings.ToLower(w.At), "every ") && w.Every == "" {
+		w.At, w.Every = "", w.At
 	}
-	if err != nil || length <= 0 {
-		return 0, i18n.Errorf("“%s” is not a length of time, such as 30m, 1h30m or 2d.", typed)
+	timing.Cron, err = w.cron()
+	if err != nil || timing.Cron != "" {
+		return timing, err
 	}
-	return length, nil
+	var first time.Time
+	if w.Every != "" {
+		timing.Every, err = when.Length(w.Every)
+		if err != nil {
+			return timing, err
+		}
+		first = when.Add(now, timing.Every)
+	}
+	switch {
+	case w.At != "":
+		first, err = when.Time(w.At, now)
+	case w.In != "":
+		var delay time.Duration
+		delay, err = when.Length(w.In)
+		first = when.Add(now, delay)
+	}
+	timing.At = stamp(first)
+	return timing, err
 }
 
-// ParseTime reads RFC 3339, or a date and a time of day in a zone.
-func ParseTime(typed, zoneName string) (time.Time, error) {
-	zone, err := loadZone(zoneName)
+// cron returns the expression that was given, or one for days of the week that were. It is empty for other Timings.
+func (w When) cron() (string, error) {
+	if w.Cron != "" {
+		if expression, err := when.Weekly("every " + w.Cron); expression != "" || err != nil {
+			return expression, err
+		}
+		return w.Cron, checkSteps(w.Cron)
+	}
+	if w.Every == "" {
+		return when.Weekly(w.At)
+	}
+	if _, err := when.Length(w.Every); err == nil || w.In != "" {
+		return "", nil
+	}
+	return when.Weekly(strings.TrimSuffix("every "+w.Every+" at "+w.At, " at "))
+}
+
+// ParseTime reads a time in a zone, as [when.Time] does.
+func ParseTime(typed, zoneName string, now time.Time) (time.Time, error) {
+	zone, err := when.Zone(zoneName)
 	if err != nil {
 		return time.Time{}, err
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", "2006-01-02T15:04:05", "2006-01-02T15:04",
-		time.DateOnly} {
-		if t, err := time.ParseInLocation(
-			layout, strings.Replace(strings.TrimSpace(typed), " ", "T", 1), zone,
-		); err == nil {
-			return t, nil
-		}
-	}
-	return time.Time{}, i18n.Errorf("“%s” is not a date and time, such as 2027-03-14 09:00.", typed)
-}
-
-func loadZone(name string) (*time.Location, error) {
-	name = strings.TrimSpace(name)
-	if name == "" {
-		return time.Local, nil
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		return nil, i18n.Errorf("There is no time zone “%s”. Use a name such as Europe/Paris.", name)
-	}
-	return zone, nil
+	return when.Time(typed, now.In(zone))
 }
 
 // series returns the first run after a moment, in the zone of its Timing, or the zero time.
 type series func(after time.Time) time.Time
 
 func seriesOf(timing store.Timing) (series, error) {
-	zone, err := loadZone(timing.Zone)
+	zone, err := when.Zone(timing.Zone)
 	switch {
 	case err != nil:
 		return nil, err
@@ -119,10 +133,23 @@ func seriesOf(timing store.Timing) (series, error) {
 		case timing.Every == 0:
 			return time.Time{}
 		}
-		// Counted from the first run, so that lateness never adds up.
-		every := timing.Every.Milliseconds()
-		return time.UnixMilli(first.UnixMilli() + ((after.UnixMilli()-first.UnixMilli())/every+1)*every).In(zone)
+		if timing.Every%when.Day != 0 {
+			// Counted from the first run, so that lateness never adds up.
+			every := timing.Every.Milliseconds()
+			return time.UnixMilli(first.UnixMilli() + ((after.UnixMilli()-first.UnixMilli())/every+1)*every).In(zone)
+		}
+		return nextByDays(first, int(timing.Every/when.Day), after)
 	}, nil
+}
+
+// nextByDays keeps the time of day of the first run, even across a change of the clocks.
+func nextByDays(first time.Time, days int, after time.Time) time.Time {
+	passed := int((after.Unix() - first.Unix()) / int64(when.Day.Seconds()))
+	for count := passed / days; ; count++ {
+		if run := when.AddDays(first, count*days); run.After(after) {
+			return run
+		}
+	}
 }
 
 // Preview lists up to count runs after a moment. It is an error if there is none.

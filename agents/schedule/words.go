@@ -2,39 +2,15 @@ package schedule
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"omacrew/agents/schedule/when"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 )
-
-// Weekday is the name of a day of the week.
-func Weekday(d time.Weekday) string {
-	return []string{
-		i18n.T("Sunday"), i18n.T("Monday"), i18n.T("Tuesday"), i18n.T("Wednesday"), i18n.T("Thursday"),
-		i18n.T("Friday"), i18n.T("Saturday"),
-	}[d]
-}
-
-// Moment names a time in the zone of now, such as “Tomorrow at 09:00”. The words hold for the rest of the day.
-func Moment(t, now time.Time) string {
-	t = t.In(now.Location())
-	date := func(t time.Time) time.Time { return time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, time.UTC) }
-	switch days, clock := date(t).Sub(date(now))/day, t.Format("15:04"); {
-	case days == -1:
-		return i18n.Sprintf("Yesterday at %s", clock)
-	case days == 0:
-		return i18n.Sprintf("Today at %s", clock)
-	case days == 1:
-		return i18n.Sprintf("Tomorrow at %s", clock)
-	case days > 1 && days < 7:
-		return i18n.Sprintf("%s at %s", Weekday(t.Weekday()), clock)
-	default:
-		return i18n.Sprintf("%s at %s", t.Format(time.DateOnly), clock)
-	}
-}
 
 // Rhythm says how a Schedule repeats, such as “Weekdays at 09:00”.
 func Rhythm(timing store.Timing) string {
@@ -55,8 +31,10 @@ func intervalWords(every time.Duration) string {
 		return i18n.T("Every minute")
 	case every == time.Hour:
 		return i18n.T("Every hour")
-	case every > day && every%day == 0:
-		return i18n.Plural("Every %d day", "Every %d days", int(every/day))
+	case every == when.Day:
+		return i18n.T("Every day")
+	case every%when.Day == 0:
+		return i18n.Plural("Every %d day", "Every %d days", int(every/when.Day))
 	case every%time.Hour == 0:
 		return i18n.Plural("Every %d hour", "Every %d hours", int(every/time.Hour))
 	case every%time.Minute == 0:
@@ -76,6 +54,8 @@ func TimeOfDay(expression string) (clock, days string, ok bool) {
 	return fmt.Sprintf("%02d:%02d", hour, minute), strings.Join(fields[2:], " "), minuteErr == nil && hourErr == nil
 }
 
+var listedDays = regexp.MustCompile(`^\* \* [0-7](,[0-7])+$`)
+
 func cronWords(expression string) string {
 	if clock, days, ok := TimeOfDay(expression); ok {
 		weekday, weekdayErr := strconv.Atoi(strings.TrimPrefix(days, "* * "))
@@ -86,7 +66,15 @@ func cronWords(expression string) string {
 		case days == "* * 1-5" || strings.EqualFold(days, "* * mon-fri"):
 			return i18n.Sprintf("Weekdays at %s", clock)
 		case weekdayErr == nil && weekday >= 0:
-			return i18n.Sprintf("Every %s at %s", Weekday(time.Weekday(weekday%7)), clock)
+			return i18n.Sprintf("Every %s at %s", when.Weekday(time.Weekday(weekday%7)), clock)
+		case days == "* * 6,0" || strings.EqualFold(days, "* * sat-sun"):
+			return i18n.Sprintf("Weekends at %s", clock)
+		case listedDays.MatchString(days):
+			var names []string
+			for number := range strings.SplitSeq(strings.TrimPrefix(days, "* * "), ",") {
+				names = append(names, when.Weekday(time.Weekday(number[0]-'0')%7))
+			}
+			return i18n.Sprintf("Every %s at %s", strings.Join(names, ", "), clock)
 		case dateErr == nil:
 			return i18n.Sprintf("Day %d of each month at %s", date, clock)
 		}
@@ -108,6 +96,9 @@ func cronWords(expression string) string {
 func Outlook(s store.Schedule, now time.Time) string {
 	switch {
 	case s.Request != 0:
+		if s.Command == "" {
+			return i18n.T("Waits for approval")
+		}
 		return i18n.T("Its check waits for approval")
 	case s.PausedBy != "":
 		return i18n.T("Paused")
@@ -116,7 +107,19 @@ func Outlook(s store.Schedule, now time.Time) string {
 	case s.Next <= stamp(now):
 		return i18n.T("Due now")
 	}
-	return i18n.Sprintf("Next: %s", Moment(s.Next.Local(), now))
+	return i18n.Sprintf("Next: %s", when.Moment(s.Next.Local(), now))
+}
+
+// namedRuns is how many runs [Upcoming] names.
+const namedRuns = 3
+
+// Upcoming is [Outlook] with the next few runs in place of one. It may read a zone from the disk.
+func Upcoming(s store.Schedule, now time.Time) string {
+	runs, err := Preview(s.Timing, now, namedRuns)
+	if err != nil || s.Request != 0 || s.PausedBy != "" || s.Next <= stamp(now) {
+		return Outlook(s, now)
+	}
+	return when.NextRuns(runs, now)
 }
 
 // StateWords names the state of a Run.

@@ -26,15 +26,30 @@ func NewChains(config Config) *Chains {
 	return c
 }
 
-func pausedChain(limit int) store.Request {
-	return store.Request{
-		Summary: i18n.Plural("Your Bots have sent each other %d mail about this. Let them go on?",
-			"Your Bots have sent each other %d mails about this. Let them go on?", limit),
-		Details: i18n.T("Further mail is kept until you decide."),
+// ChainLimits are those that the settings give.
+func ChainLimits(settings store.Settings) store.ChainLimits {
+	return store.ChainLimits{
+		Mails:     settings.ChainMails,
+		Workers:   settings.ChainWorkers,
+		Delegated: max(leastDelegated, 2*settings.ChainWorkers),
+		Ask: func(chain store.Chain, next store.Sender) store.Request {
+			what := i18n.Plural("Your Bots have sent each other %d mail about this. Let them go on?",
+				"Your Bots have sent each other %d mails about this. Let them go on?", settings.ChainMails)
+			if next == "" {
+				what = i18n.Plural("Your Bots want more than %d Worker for this. Let them have as many again?",
+					"Your Bots want more than %d Workers for this. Let them have as many again?", settings.ChainWorkers)
+			}
+			if next == store.Scheduled {
+				what = i18n.Plural("A Bot has set itself to work %d time with Schedules. Let it go on?",
+					"A Bot has set itself to work %d times with Schedules. Let it go on?", settings.ChainMails)
+			}
+			waits := i18n.T("Further mail, Workers and runs are kept until you decide.")
+			return store.Request{Summary: what, Details: chain.Sentence() + " " + waits}
+		},
 	}
 }
 
-// ResumeChain lets a paused Chain have as many mails again.
+// ResumeChain lets a paused Chain have as many mails and Workers again.
 func (c *Chains) ResumeChain(actor grant.Actor, id int64) error {
 	if err := actor.MayGrant(); err != nil {
 		return err
@@ -43,7 +58,7 @@ func (c *Chains) ResumeChain(actor grant.Actor, id int64) error {
 	if err != nil {
 		return err
 	}
-	threads, err := c.config.Store.ResumeChain(id, settings.ChainMails, pausedChain(settings.ChainMails))
+	threads, err := c.config.Store.ResumeChain(id, ChainLimits(settings))
 	if errors.Is(err, store.ErrNotFound) {
 		return i18n.Errorf("That Chain is not paused.")
 	}

@@ -9,8 +9,11 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/choices"
+	"omacrew/agents/crew"
 	"omacrew/agents/roster"
+	"omacrew/resources/i18n"
 	"omacrew/store"
+	"omacrew/store/bus"
 )
 
 // A Worker never has more freedom than the Bot that started it. If that Bot must ask before it runs commands, so must
@@ -142,5 +145,49 @@ func (w *Workers) mayInstruct(caller agents.Caller, worker store.Worker) error {
 		return fmt.Errorf(
 			"Nothing was done: %s can do more without asking than you can now. Spawn a new Worker.", worker.Name)
 	}
+	return nil
+}
+
+// tightenBelow follows a change to the mode or trust of a Thread, or of a Bot. No Worker below it stays freer than its
+// parent, even in a Turn that is running.
+func (w *Workers) tightenBelow(threadOrBot string) error {
+	workers, err := w.config.Store.Descendants(threadOrBot)
+	for _, worker := range workers { // each comes after its parent
+		if tightenErr := w.tighten(worker); !errors.Is(tightenErr, store.ErrNotFound) {
+			err = errors.Join(err, tightenErr)
+		}
+	}
+	return err
+}
+
+func (w *Workers) tighten(worker store.Worker) error {
+	own, ownErr := w.freedomOf(worker.Thread)
+	parents, parentErr := w.freedomOf(worker.ParentThread)
+	parent, botErr := w.config.Store.Bot(worker.Parent)
+	from, threadErr := w.config.Store.Thread(worker.ParentThread)
+	if err := cmp.Or(ownErr, parentErr, botErr, threadErr); err != nil {
+		return err
+	}
+	// Two modes of one rank can differ, as when one of them makes edits without asking.
+	if own < parents || own == parents && worker.Agent != parent.Agent {
+		return nil
+	}
+	_, allowed, err := w.selectionFor(parent, from, Spawning{Agent: worker.Agent})
+	if err != nil { // its Agent has no mode that is as strict
+		notice := i18n.T("Stopped, because it could do more without asking than its parent now can.")
+		return w.config.Crew.Stop(crew.Stop{Notice: notice, Hold: true, Subtree: true}, worker.Thread)
+	}
+	// A running process cannot be told to go back to its default, so that is named.
+	agent, _ := w.config.Roster.Agent(worker.Agent) // one that is gone offers nothing
+	for _, selector := range agent.Selectors {
+		if value := allowed.Field(selector.Kind); *value == "" {
+			*value = selector.Current
+		}
+	}
+	if err := w.config.Store.SetApprovals(worker, allowed.Mode, allowed.Trust); err != nil {
+		return err
+	}
+	w.config.Crew.Reselect(worker.Bot)
+	w.config.Bus.Announce(bus.Event{Kind: bus.BotChanged, Bot: worker.Bot})
 	return nil
 }

@@ -75,7 +75,7 @@ func (p *Projects) AddProject(caller agents.Caller, name string) (store.Project,
 }
 
 // CompleteProject closes a Project whose Workers are all below the Caller and have finished. It removes their
-// worktrees as far as those are merged, and returns the Workers whose work is not.
+// Checkouts as far as those hold nothing but merged work, and returns the Workers whose Checkouts stay.
 func (p *Projects) CompleteProject(caller agents.Caller, nameOrID string) (unmerged []store.Worker, err error) {
 	project, found, err := p.find(caller, nameOrID)
 	if err != nil {
@@ -88,10 +88,10 @@ func (p *Projects) CompleteProject(caller agents.Caller, nameOrID string) (unmer
 	if err != nil {
 		return nil, err
 	}
-	for _, worker := range slices.Backward(workers) { // a child's repository is its parent's worktree
-		if p.config.Workspace.RemoveWorktree(worker) {
-			err = errors.Join(err, p.config.Store.DropWorktree(worker))
-		} else if worker.Worktree != "" {
+	for _, worker := range slices.Backward(workers) { // a child's work may be merged only in its parent's Checkout
+		checkout, tidyErr := p.config.Workspace.Checkouts.Tidy(worker.Worktree)
+		err = errors.Join(err, tidyErr)
+		if checkout.Path != "" && checkout.State != store.CheckoutAbsent {
 			unmerged = append(unmerged, worker)
 		}
 	}
@@ -151,6 +151,7 @@ func (p *Projects) LogAction(caller agents.Caller, action, reason string) error 
 	defer p.config.announceTeam()
 	return p.config.Store.LogAction(store.Action{
 		Lead:    lead,
+		Thread:  caller.Thread,
 		BotName: bot.Name,
 		Action:  plain.Excerpt(action, transcript.SubjectLength),
 		Reason:  plain.Excerpt(reason, maxReasonInLog),

@@ -31,11 +31,17 @@ func (o *Results) Resting(r *crew.Runner) error {
 	if !isWorker {
 		return err
 	}
-	if worker.State != store.WorkerWorking || worker.Queued || worker.Children > 0 {
+	if worker.Queued || worker.Children > 0 {
 		return nil
 	}
-	asking, err := o.config.Help.IsAsking(worker.Thread)
+	if worker.State != store.WorkerWorking {
+		return o.settleFiles(r)
+	}
+	asking, err := o.config.Inbox.Asks(worker.Thread, store.Help, store.Loop)
 	if err != nil || asking {
+		return err
+	}
+	if err := o.settleFiles(r); err != nil {
 		return err
 	}
 	turn, err := o.config.Store.LastTurn(worker.Thread)
@@ -78,8 +84,37 @@ func (o *Results) Stopping(r *crew.Runner, how crew.Stop) error {
 	return nil
 }
 
+// Stopped settles the files of a Worker, which a Pause would otherwise leave in use.
+func (o *Results) Stopped(thread store.Thread) {
+	o.config.Crew.Post(thread.ID, func(r *crew.Runner) error {
+		worker, isWorker, err := o.config.Store.AsWorker(thread.Bot)
+		if !isWorker || worker.State == store.WorkerWorking {
+			return err
+		}
+		return o.settleFiles(r)
+	})
+}
+
+// settleFiles delivers, keeps or removes the Checkout that a Worker at rest has worked in.
+func (o *Results) settleFiles(r *crew.Runner) error {
+	thread, err := o.config.Store.Thread(r.Thread().ID)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil
+	}
+	checkouts := o.config.Workspace.Checkouts
+	if err != nil || !checkouts.Holds(thread.Folder) || !r.CloseIfResting() {
+		return err
+	}
+	_, err = checkouts.Settle(thread.Folder, thread.ID)
+	return err
+}
+
 func (o *Results) report(worker store.Worker, state store.WorkerState, words string) error {
-	err := o.config.Store.Report(worker, state, resultText(worker, state, words))
+	checkout, err := o.config.Store.Checkout(worker.Worktree)
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return err
+	}
+	err = o.config.Store.Report(worker, state, resultText(worker, state, checkout, words))
 	if errors.Is(err, store.ErrNotFound) { // it has reported already, or has been deleted
 		return nil
 	}
@@ -91,7 +126,7 @@ func (o *Results) report(worker store.Worker, state store.WorkerState, words str
 	return nil
 }
 
-func resultText(worker store.Worker, state store.WorkerState, words string) string {
+func resultText(worker store.Worker, state store.WorkerState, checkout store.Checkout, words string) string {
 	var text string
 	switch state {
 	case store.WorkerDone:
@@ -101,8 +136,20 @@ func resultText(worker store.Worker, state store.WorkerState, words string) stri
 	case store.WorkerStopped, store.WorkerWorking:
 		text = i18n.Sprintf("Stopped: %s", worker.Task)
 	}
-	if worker.Worktree != "" {
-		text += "\n" + i18n.Sprintf("Its work is on the branch %s, checked out in %s.", worker.Branch, worker.Worktree)
+	switch {
+	case checkout.Path == "" || checkout.State == store.CheckoutAbsent:
+	case checkout.BranchWithWork() != "":
+		text += "\n" + i18n.Sprintf(
+			"Its work is on the branch %s, checked out in %s.",
+			checkout.BranchWithWork(),
+			checkout.Path,
+		)
+	default:
+		text += "\n" + i18n.Sprintf("Whatever it has changed is kept in %s.", checkout.Path)
+	}
+	if len(checkout.Unfilled) > 0 {
+		text += "\n" + i18n.Sprintf("It lacked these submodules, which the repository has not fetched: %s",
+			strings.Join(checkout.Unfilled, ", "))
 	}
 	words = strings.TrimSpace(words)
 	if len(words) > MaxMailLength {

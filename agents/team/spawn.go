@@ -26,15 +26,8 @@ type Spawning struct {
 	Name, Task, Project  string
 	Agent, Model, Effort string
 	Folder               string
-	// SharesFolder leaves the Worker without a worktree of its own.
+	// SharesFolder leaves the Worker without a copy of the repository.
 	SharesFolder bool
-}
-
-// newWorker is all that is stored for a Worker.
-type newWorker struct {
-	worker store.Worker
-	bot    store.Bot
-	thread store.Thread
 }
 
 // Spawn starts a Worker. Its result comes as a Message to the Caller's Thread.
@@ -60,11 +53,10 @@ func (w *Workers) Spawn(ctx context.Context, caller agents.Caller, wanted Spawni
 	if err != nil {
 		return store.Worker{}, err
 	}
-	planned.thread.Title = bots.TitleOf(task)
+	planned.Task, planned.Thread.Title = task, bots.TitleOf(task)
 	if !wanted.SharesFolder {
-		planned.thread.Folder, err = w.config.Workspace.AddWorktree(ctx, &planned.worker, planned.thread.Folder)
-		if err != nil {
-			return store.Worker{}, fmt.Errorf("Nothing was done: its git worktree could not be made. %w", err)
+		if err := w.planCheckout(ctx, &planned); err != nil {
+			return store.Worker{}, err
 		}
 	}
 	receipt, err := w.config.act(caller, store.DelegationTools, key, func(act store.Act) (store.Receipt, error) {
@@ -75,19 +67,27 @@ func (w *Workers) Spawn(ctx context.Context, caller agents.Caller, wanted Spawni
 		if above.State == store.WorkerStopped { // by a Stop further up, which has yet to reach its Turn
 			return store.Receipt{}, crew.ErrTurnOver
 		}
-		return w.config.Store.Spawn(act, planned.worker, planned.bot, planned.thread, task)
+		return w.config.Store.Spawn(act, planned)
 	})
-	if err != nil || receipt.Repeated {
-		w.config.Workspace.RemoveWorktree(planned.worker)
-	}
 	if err != nil {
 		return store.Worker{}, err
 	}
 	if !receipt.Repeated {
-		w.projects.logDone(caller, i18n.Sprintf("Spawned %s", planned.worker.Name), planned.thread.Title)
-		w.config.Bus.Announce(bus.Event{Kind: bus.BotChanged, Bot: planned.bot.ID})
+		w.projects.logDone(caller, i18n.Sprintf("Spawned %s", planned.Worker.Name), planned.Thread.Title)
+		w.config.Bus.Announce(bus.Event{Kind: bus.BotChanged, Bot: planned.Bot.ID})
 	}
 	return w.workerOf(receipt.Thread)
+}
+
+func (w *Workers) planCheckout(ctx context.Context, planned *store.NewWorker) error {
+	lead, err := w.config.Store.Bot(planned.Worker.Lead)
+	if err != nil {
+		return err
+	}
+	checkout, folder, err := w.config.Workspace.Checkouts.Plan(ctx, planned.Worker, planned.Thread.Folder)
+	planned.Checkout, planned.Thread.Folder = checkout, folder
+	planned.Checkout.LeadName = lead.Name
+	return err
 }
 
 func (w *Workers) workerOf(threadID string) (store.Worker, error) {
@@ -98,17 +98,17 @@ func (w *Workers) workerOf(threadID string) (store.Worker, error) {
 	return w.config.Store.Worker(thread.Bot)
 }
 
-func (w *Workers) plan(caller agents.Caller, parent store.Bot, wanted Spawning) (newWorker, error) {
+func (w *Workers) plan(caller agents.Caller, parent store.Bot, wanted Spawning) (store.NewWorker, error) {
 	from, err := w.config.Store.Thread(caller.Thread)
 	if err != nil {
-		return newWorker{}, err
+		return store.NewWorker{}, err
 	}
 	above, _, err := w.config.Store.AsWorker(parent.ID)
 	if err != nil {
-		return newWorker{}, err
+		return store.NewWorker{}, err
 	}
 	if above.Depth >= maxDepth {
-		return newWorker{}, fmt.Errorf(
+		return store.NewWorker{}, fmt.Errorf(
 			"Nothing was done: Workers go at most %d levels deep. Do this part yourself.",
 			maxDepth,
 		)
@@ -127,23 +127,23 @@ func (w *Workers) plan(caller agents.Caller, parent store.Bot, wanted Spawning) 
 	}
 	bot.Agent, bot.Selection, err = w.selectionFor(parent, from, wanted)
 	if err != nil {
-		return newWorker{}, err
+		return store.NewWorker{}, err
 	}
 	thread := store.Thread{Folder: from.Folder}
 	if wanted.Folder != "" {
 		thread.Folder, err = w.config.Workspace.ResolveFolder(relativeTo(from.Folder, wanted.Folder))
 		if err != nil {
-			return newWorker{}, err
+			return store.NewWorker{}, err
 		}
 	}
 	if strings.TrimSpace(wanted.Project) != "" {
 		project, err := w.projects.AddProject(caller, wanted.Project)
 		if err != nil {
-			return newWorker{}, err
+			return store.NewWorker{}, err
 		}
 		worker.Project = project.ID
 	}
-	return newWorker{worker, bot, thread}, nil
+	return store.NewWorker{Worker: worker, Bot: bot, Thread: thread}, nil
 }
 
 func relativeTo(folder, typed string) string {

@@ -7,10 +7,10 @@ type Store interface {
 	AddProject(lead, name string) (id int64, err error)
 	AsWorker(bot string) (worker store.Worker, isWorker bool, err error)
 	Bot(nameOrID string) (store.Bot, error)
+	Checkout(path string) (store.Checkout, error)
 	CompleteProject(id int64) error
 	Correspondents(thread string) ([]store.Thread, error)
 	Descendants(threadOrBot string) ([]store.Worker, error)
-	DropWorktree(worker store.Worker) error
 	Instruct(act store.Act, thread, text string) (store.Receipt, error)
 	LastTurn(thread string) (store.Turn, error)
 	LogAction(action store.Action) error
@@ -18,10 +18,11 @@ type Store interface {
 	Projects(lead string) ([]store.Project, error)
 	Receipt(thread, key string) (string, error)
 	Report(worker store.Worker, state store.WorkerState, result string) error
-	ResumeChain(id int64, limit int, request store.Request) (threads []string, err error)
+	ResumeChain(id int64, limits store.ChainLimits) (threads []string, err error)
+	SetApprovals(worker store.Worker, mode, trust string) error
 	SetStatus(thread, status string) error
 	Settings() (store.Settings, error)
-	Spawn(act store.Act, worker store.Worker, bot store.Bot, thread store.Thread, task string) (store.Receipt, error)
+	Spawn(act store.Act, n store.NewWorker) (store.Receipt, error)
 	StopChain(id int64) (working, queued []string, err error)
 	Thread(id string) (store.Thread, error)
 	Worker(bot string) (store.Worker, error)

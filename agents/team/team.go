@@ -13,7 +13,6 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/bots"
 	"omacrew/agents/crew"
-	"omacrew/agents/help"
 	"omacrew/agents/inbox"
 	"omacrew/agents/roster"
 	"omacrew/agents/workspace"
@@ -25,8 +24,9 @@ import (
 const (
 	// MaxMailLength is the most characters of a mail, a task or a Message to a Worker.
 	MaxMailLength = 32_000
-	// maxDelegated is how many Workers, and Messages to them, a Chain may have.
-	maxDelegated = 500
+	// leastDelegated is how many Workers, and Messages to them, a Chain may ask for before more are refused. It keeps
+	// what is parked from filling the disk, and grows with the Workers that the person allows.
+	leastDelegated = 500
 )
 
 // Config is what the types of this package are made from. All of those are safe for concurrent use, and their methods
@@ -36,7 +36,6 @@ type Config struct {
 	Bus       *bus.Bus
 	Crew      *crew.Crew
 	Inbox     *inbox.Inbox
-	Help      *help.Desk
 	Roster    *roster.Roster
 	Workspace *workspace.Service
 	Bots      *bots.Bots
@@ -73,11 +72,11 @@ func (c *Config) act(
 	if err != nil {
 		return store.Receipt{}, err
 	}
+	limits := ChainLimits(settings)
 	var receipt store.Receipt
 	err = c.Crew.During(caller, func(_ *crew.Runner, turn crew.Turn) (err error) {
 		receipt, err = write(store.Act{
-			Turn: turn.ID, Thread: caller.Thread, BotName: bot.Name, Key: key,
-			MailLimit: settings.ChainMails, DelegationLimit: maxDelegated, Paused: pausedChain(settings.ChainMails),
+			Turn: turn.ID, Thread: caller.Thread, BotName: bot.Name, Key: key, Limits: limits,
 		})
 		return err
 	})
@@ -86,7 +85,7 @@ func (c *Config) act(
 		return receipt, errors.New("Nothing was done: the person has stopped this line of work.")
 	case errors.Is(err, store.ErrOverLimit):
 		return receipt, fmt.Errorf(
-			"Nothing was done: this line of work has had its %d Workers and messages to them.", maxDelegated)
+			"Nothing was done: this line of work has had its %d Workers and messages to them.", limits.Delegated)
 	case err != nil:
 		return receipt, err
 	}

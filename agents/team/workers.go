@@ -18,9 +18,12 @@ type Workers struct {
 	projects *Projects
 }
 
-// NewWorkers returns a Workers.
+// NewWorkers returns a Workers, which follows the modes of the Bots and Threads above them.
 func NewWorkers(config Config, projects *Projects) *Workers {
-	return &Workers{config: config, projects: projects}
+	w := &Workers{config: config, projects: projects}
+	config.Bots.OnApprovals(w.tightenBelow)
+	config.Threads.OnApprovals(w.tightenBelow)
+	return w
 }
 
 // Health is how a Worker is doing: one of its [store.WorkerState]s once it has finished, and else one of these.
@@ -40,7 +43,7 @@ const (
 func (w *Workers) HealthOf(worker store.Worker) Health {
 	running := worker.Activity.State == store.TurnRunning
 	switch {
-	case worker.Activity.Waiting:
+	case worker.Activity.Waiting || worker.Parked:
 		return NeedsYou
 	case running && !w.config.Crew.Live(worker.Thread).SilentSince.IsZero():
 		return Silent

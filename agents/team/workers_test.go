@@ -235,22 +235,49 @@ func TestAWorkerGetsNoLooserMode(t *testing.T) {
 			t.Errorf("%+v gave %+v", c, must(m.Store.Bot(worker.Bot)).Selection)
 		}
 	}
+}
 
-	m.Bot = must(
-		m.Bots.CreateBot(
-			granttest.Person,
-			store.Bot{Name: "Tightened", Agent: "asking", Selection: choices.Selection{Mode: "anything"}},
-		),
-	)
-	lead := m.Lead()
-	m.Hire(lead, "loose")
-	must(m.Workers.MessageWorker(lead.Caller, "loose", "Go on"))
-	m.Check(m.Threads.Select(granttest.Person, lead.Thread, func(selection *choices.Selection) {
-		selection.Mode = "careful"
-	}))
-	m.ExpectError(errorOf(m.Workers.MessageWorker(lead.Caller, "loose", "Do it for me")), "without asking")
-	if mode := m.Hire(lead, "later").Launch.Selection.Mode; mode != "careful" {
-		t.Errorf("a later Worker has the mode %q", mode)
+func TestTighteningReachesTheWorkersBelow(t *testing.T) {
+	for name, tighten := range map[string]func(m *crewtest.Rig, lead agenttest.Turn, mode string) error{
+		"the Bot": func(m *crewtest.Rig, lead agenttest.Turn, mode string) error {
+			return errorOf(m.Bots.EditBot(granttest.Person, lead.Bot, func(bot *store.Bot) { bot.Mode = mode }))
+		},
+		"the Thread": func(m *crewtest.Rig, lead agenttest.Turn, mode string) error {
+			return m.Threads.Select(granttest.Person, lead.Thread, func(own *choices.Selection) { own.Mode = mode })
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			m := crewtest.NewTeam(t)
+			loose := choices.Selection{Mode: "anything"}
+			m.Bot = must(
+				m.Bots.CreateBot(granttest.Person, store.Bot{Name: "Loose", Agent: "asking", Selection: loose}),
+			)
+			lead := m.Lead()
+			middle := m.Hire(lead, "middle")
+			leaf := m.Hire(middle, "leaf")
+			other := m.Next(
+				must(m.Workers.Spawn(t.Context(), lead.Caller, team.Spawning{Task: "other", Agent: "asking-too"})).Bot,
+			)
+
+			for _, mode := range []string{"careful", "plan"} {
+				m.Check(tighten(m, lead, mode))
+				for _, worker := range []agenttest.Turn{middle, leaf} {
+					if told := testbed.Receive(t, worker.Selected, "a change in the running Turn"); told.Mode != mode {
+						t.Errorf("a Worker is told %+v, want the mode %s", told, mode)
+					}
+				}
+			}
+			m.ExpectResults(lead.Thread, "Stopped: other") // whose modes cannot be compared with planning
+			testbed.Receive(t, other.Closed, "the end of its process")
+
+			m.Check(tighten(m, lead, "anything"))
+			if mode := must(m.Store.Bot(leaf.Bot)).Mode; mode != "plan" {
+				t.Errorf("loosening the lead has given a Worker the mode %s", mode)
+			}
+			m.Check(tighten(m, lead, "careful"))
+			must(m.Bots.EditBot(granttest.Person, middle.Bot, func(bot *store.Bot) { bot.Selection = loose }))
+			m.ExpectError(errorOf(m.Workers.MessageWorker(lead.Caller, "middle", "Do it for me")), "without asking")
+		})
 	}
 }
 

@@ -17,7 +17,7 @@ func (s *Server) projectTools() []tool {
 			group,
 			"projects",
 			changes,
-			"Projects group your Workers for the person. Completing one removes merged worktrees.",
+			"Projects group your Workers for the person. Completing one removes merged clones.",
 			object(
 				fields{"action": {Type: "string", Enum: []string{"add", "list", "complete"}}, "name": text("")},
 				"action",

@@ -30,9 +30,9 @@ func (s *Server) scheduleTool() tool {
 			"id":            text(""),
 			"name":          text(""),
 			"text":          text("all that a new Thread needs to know"),
-			"at":            text("2027-03-14 09:00; with every, the first"),
+			"at":            text("tomorrow 9am; with every, the first"),
 			"in":            text("10m, 2h, 3d"),
-			"every":         text("from 1m"),
+			"every":         text("from 1m; weekdays at 8:30"),
 			"cron":          text("0 9 * * 1-5"),
 			"zone":          text("IANA, if not the person's"),
 			"this_thread":   {Type: "boolean", Description: "run here instead"},
@@ -105,7 +105,7 @@ func (s *Server) timeNow() string {
 
 func (s *Server) scheduleLine(of store.Schedule) string {
 	line := fmt.Sprintf(
-		"- id %d, %q: %s. %s.", of.ID, of.Name, schedule.Rhythm(of.Timing), schedule.Outlook(of, s.Schedules.Now()),
+		"- id %d, %q: %s. %s.", of.ID, of.Name, schedule.Rhythm(of.Timing), schedule.Upcoming(of, s.Schedules.Now()),
 	)
 	if check := of.Command + of.Folder; check != "" {
 		line += fmt.Sprintf(" Check: %.200q.", check)

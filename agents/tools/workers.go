@@ -91,10 +91,11 @@ func (s *Server) spawn(ctx context.Context, caller agents.Caller, input struct{ 
 				err,
 			)
 		}
-		fmt.Fprintln(
-			&done,
-			strings.TrimSpace(fmt.Sprintf("Spawned %s (%s) %s", worker.Name, worker.Bot, worker.Branch)),
-		)
+		line := strings.TrimSpace(fmt.Sprintf("Spawned %s (%s) %s", worker.Name, worker.Bot, worker.Branch))
+		if worker.Parked {
+			line += ". It starts once the person allows more Workers. They have been asked."
+		}
+		fmt.Fprintln(&done, line)
 	}
 	return done.String() + "Results come by themselves. End your turn now, unless you have other work.", nil
 }

@@ -5,7 +5,8 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -56,6 +57,7 @@ type openText struct {
 type openCall struct {
 	entry                            int64
 	name, server, arguments, subject string
+	began                            time.Time
 	// pending is output so far that has not been stored, or nil.
 	pending *string
 	// unclaimed is the Entry that is to get the call's frames, or zero once the replay has them.
@@ -151,7 +153,7 @@ func (r *Recorder) ToolCalled(called agents.ToolCalled) (isNew bool) {
 		if err != nil {
 			return false
 		}
-		call = &openCall{entry: id, name: called.Name, server: called.Server, unclaimed: id}
+		call = &openCall{entry: id, name: called.Name, server: called.Server, began: time.Now(), unclaimed: id}
 		r.calls[called.ID] = call
 	}
 	arguments := cmp.Or(string(called.Arguments), call.arguments)
@@ -163,16 +165,16 @@ func (r *Recorder) ToolCalled(called agents.ToolCalled) (isNew bool) {
 	return !known
 }
 
-// ToolOutput records a call's output so far, or its result.
-func (r *Recorder) ToolOutput(output agents.ToolOutput) {
+// ToolOutput records a call's output so far, or its result. With a result it returns the call.
+func (r *Recorder) ToolOutput(output agents.ToolOutput) (_ Call, ended bool) {
 	call := r.calls[output.ID]
 	if call == nil {
-		return
+		return Call{}, false
 	}
 	if !output.Done {
 		call.pending = &output.Text
 		r.flushSoon()
-		return
+		return Call{}, false
 	}
 	delete(r.calls, output.ID)
 	failed := output.Failed || call.server != "" && strings.HasPrefix(output.Text, agents.FailedCall)
@@ -180,18 +182,31 @@ func (r *Recorder) ToolOutput(output agents.ToolOutput) {
 	r.passOnUnclaimed(call)
 
 	result := store.Output{Text: output.Text, Diff: output.Diff, Effect: effectOf(output, r.Folder)}
-	for i, picture := range output.Pictures {
-		name := fmt.Sprintf("picture-%d.%s", i+1, strings.TrimPrefix(picture.MediaType, "image/"))
-		saved, err := r.store.SaveAttachment(r.thread.Bot, name, bytes.NewReader(picture.Data))
-		if r.Check(err) {
-			result.Pictures = append(result.Pictures, saved)
-		}
-	}
+	r.savePictures(call.entry, output.Pictures)
 	state := store.EntryDone
 	if failed {
 		state = store.EntryFailed
 	}
 	r.wrote(call.entry, r.store.SetOutput(call.entry, state, result))
+	return call.summary(), true
+}
+
+// OldestCall is the tool call that has been open the longest, or the zero Call.
+func (r *Recorder) OldestCall() Call {
+	if len(r.calls) == 0 {
+		return Call{}
+	}
+	byEntry := func(a, b *openCall) int { return cmp.Compare(a.entry, b.entry) }
+	return slices.MinFunc(slices.Collect(maps.Values(r.calls)), byEntry).summary()
+}
+
+// CutOffCalls marks the open tool calls as unfinished. The end of a Turn that is done would mark them as done.
+func (r *Recorder) CutOffCalls() {
+	r.Flush()
+	for _, call := range r.calls {
+		r.wrote(call.entry, r.store.CutOffEntry(call.entry))
+	}
+	clear(r.calls)
 }
 
 // Notice adds a notice.

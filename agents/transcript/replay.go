@@ -3,10 +3,12 @@ package transcript
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"log/slog"
 	"reflect"
 	"slices"
 
+	"omacrew/agents"
 	"omacrew/store"
 	"omacrew/store/bus"
 )
@@ -43,7 +45,22 @@ func SaveShots(database Store, events *bus.Bus, thread store.Thread, entry int64
 	}
 }
 
-// TrimReplays removes the oldest frames until the rest fit into the space that the settings allow.
+// savePictures keeps those that a call returned, within the space for replays. Like a replay, they are not worth
+// failing the call for.
+func (r *Recorder) savePictures(entry int64, pictures []agents.Picture) {
+	if len(pictures) == 0 {
+		return
+	}
+	var err error
+	for i, picture := range pictures {
+		err = errors.Join(err, r.store.AddToolPicture(r.thread, entry, i+1, picture.Data))
+	}
+	if err := errors.Join(err, TrimReplays(r.store, r.bus)); err != nil {
+		slog.Warn("could not keep the pictures of a tool call", "thread", r.thread.ID, "error", err)
+	}
+}
+
+// TrimReplays removes the oldest frames and pictures until the rest fit into the space that the settings allow.
 func TrimReplays(database Store, events *bus.Bus) error {
 	settings, err := database.Settings()
 	if err != nil {

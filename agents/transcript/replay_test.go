@@ -1,14 +1,18 @@
 package transcript_test
 
 import (
+	"bytes"
 	"encoding/json"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"omacrew/agents"
 	"omacrew/agents/agenttest/crewtest"
 	"omacrew/agents/transcript"
+	"omacrew/resources/folder"
 	"omacrew/store"
 )
 
@@ -103,4 +107,36 @@ func contentOf(frames []store.Frame, entry store.Entry) (content string) {
 		}
 	}
 	return content
+}
+
+func TestPicturesOfToolsAreStoredOnceAndWithinTheLimit(t *testing.T) {
+	m := crewtest.NewTeam(t)
+	m.Set(func(settings *store.Settings) { settings.ReplayMB = 1 })
+	turn := m.Lead()
+	picture := func(shade int) []byte {
+		return append([]byte("\x89PNG\r\n\x1a\n"), bytes.Repeat([]byte{byte(shade)}, 100_000)...)
+	}
+	for i := range 15 {
+		arguments := json.RawMessage(fmt.Sprintf(`{"shot":%d}`, i))
+		m.Crew.Record(turn.Caller, "computer", arguments, []transcript.Shot{{PNG: picture(i)}})
+		turn.Out <- agents.ToolCalled{ID: "call", Name: "computer", Arguments: arguments}
+		turn.Out <- agents.ToolOutput{ID: "call", Done: true, Pictures: []agents.Picture{{Data: picture(100 + i)}, {Data: picture(i)}}}
+		m.Await(turn.Thread, "the call", func() bool {
+			entries := m.Entries(turn.Thread)
+			return len(entries) == i+2 && entries[i+1].State == store.EntryDone
+		})
+	}
+	last, _ := m.LastEntry(turn.Thread)
+	m.End(turn, "Done")
+
+	frames := must(m.Store.Frames(last.Turn))
+	if len(frames) != 5 || len(last.Attachments) != 2 || last.Attachments[1].Path != frames[4].Path {
+		t.Fatalf("the last call has %+v, and the replay is %+v", last.Attachments, frames)
+	}
+	if zoom := last.Attachments[0]; !zoom.IsPicture() || !bytes.Equal(must(os.ReadFile(zoom.Path)), picture(114)) {
+		t.Errorf("its first picture is %+v", zoom)
+	}
+	if size := folder.Size(filepath.Join(m.Store.Dir(), store.ReplaysName)); size > 1<<20 || len(m.Copies()) > 0 {
+		t.Errorf("the replays take %d bytes, and the attachments are %q", size, m.Copies())
+	}
 }

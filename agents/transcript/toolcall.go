@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"omacrew/agents"
 	"omacrew/resources/plain"
@@ -14,6 +15,20 @@ import (
 
 // SubjectLength is the most characters of a line that says what something is about.
 const SubjectLength = 160
+
+// Call is a tool call, as far as its Agent has told of it.
+type Call struct {
+	Name, Subject, Arguments string
+	// Took is how long it was, or has been, open.
+	Took time.Duration
+}
+
+// String names the call for the person.
+func (c Call) String() string { return strings.TrimSuffix(c.Name+": "+c.Subject, ": ") }
+
+func (c *openCall) summary() Call {
+	return Call{Name: c.name, Subject: c.subject, Arguments: c.arguments, Took: time.Since(c.began)}
+}
 
 // subjectOf says in a line what a tool call is about, going by the argument names that most tools use.
 func subjectOf(call agents.ToolCalled) string {

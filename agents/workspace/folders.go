@@ -4,10 +4,10 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"omacrew/agents"
+	"omacrew/agents/workspace/checkout"
 	"omacrew/resources/userpath"
 	"omacrew/store"
 )
@@ -70,16 +70,11 @@ func repositoriesIn(ctx context.Context, root string) []string {
 		if entry.Type().IsRegular() {
 			return false
 		}
-		if !isRepository(path) {
+		if !checkout.IsRepository(path) {
 			return true
 		}
 		found = append(found, path)
 		return path == root // a home that is a repository of dotfiles still holds others
 	})
 	return found
-}
-
-func isRepository(folder string) bool {
-	_, err := os.Lstat(filepath.Join(folder, ".git"))
-	return err == nil
 }

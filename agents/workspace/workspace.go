@@ -1,5 +1,5 @@
-// Package workspace knows the folders that Threads work in: the Shared Workspace, the person's own, and the git
-// worktrees of Workers.
+// Package workspace knows the folders that Threads work in: the Shared Workspace, the person's own, and the
+// Workers' copies of repositories.
 package workspace
 
 import (
@@ -7,7 +7,6 @@ import (
 	"context"
 	"os"
 	"strings"
-	"sync"
 	"time"
 
 	"omacrew/agents"
@@ -16,27 +15,28 @@ import (
 	"omacrew/resources/i18n"
 	"omacrew/resources/userpath"
 	"omacrew/store"
+	"omacrew/store/bus"
 )
 
 // Config is what a Service is made from.
 type Config struct {
 	Store  Store
+	Bus    *bus.Bus
 	Roster *roster.Roster
-	// Shared is the Shared Workspace, and Worktrees the folder that holds those of Workers.
-	Shared, Worktrees string
+	// Shared is the Shared Workspace, and Checkouts the folder that holds those of Workers.
+	Shared, Checkouts string
 	// Env returns the environment for git. It may take seconds the first time.
 	Env func() []string
 }
 
 // Service is safe for concurrent use. Its methods may wait for the disk or for git.
 type Service struct {
-	config Config
-	// worktrees lets one git command at a time add or remove one, because git's own locks fail instead of waiting.
-	worktrees sync.Mutex
+	config    Config
+	Checkouts *Checkouts
 }
 
-// New returns a Service.
-func New(config Config) *Service { return &Service{config: config} }
+// New returns a Service, whose Checkouts the caller starts and closes.
+func New(config Config) *Service { return &Service{config: config, Checkouts: newCheckouts(config)} }
 
 // Shared is the Shared Workspace. It never waits.
 func (s *Service) Shared() string { return s.config.Shared }
@@ -52,10 +52,14 @@ func (s *Service) ResolveFolder(typed string) (string, error) {
 	return userpath.Folder(typed)
 }
 
-// EnsureFolder creates the Shared Workspace, which is ours. It fails for a missing folder of the person's.
+// EnsureFolder creates the Shared Workspace or a Worker's copy of a repository, which are ours. It fails for a
+// missing folder of the person's.
 func (s *Service) EnsureFolder(folder string) error {
 	if folder == s.config.Shared {
 		return os.MkdirAll(folder, 0o700)
+	}
+	if err := s.Checkouts.ensure(folder); err != nil {
+		return err
 	}
 	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
 		summary := i18n.Sprintf("The folder %s is not there. Choose another for this Thread.", folder)

@@ -34,7 +34,7 @@ var layers = [][]string{
 	},
 	{"agents/app"},
 	{"agents/control"},
-	{"agents/tools"},
+	{"agents/tools", "agents/backup", "agents/disk"},
 	{"agents/schedule", "agents/plugins", "agents/slack"},
 	{"agents/plugins/skills", "agents/plugins/accounts", "agents/plugins/mcpconfig", "agents/plugins/toolschema"},
 	{"agents/plugins/accounts/oauth", "agents/plugins/accounts/providers"},
@@ -66,7 +66,7 @@ var layers = [][]string{
 	{"agents/grant"},
 	{"computer/accept", "computer/delay", "computer/vision", "computer/outline", "computer/process", "vnc"},
 	{"store", "store/bus", "agents/control/client"},
-	{"store/setting", "store/picture", "agents/choices", "agents/mailbox", "agents/alarm"},
+	{"store/setting", "store/picture", "agents/choices", "agents/mailbox", "agents/alarm", "agents/schedule/when"},
 	{"resources/userpath"},
 	{"resources", "data", "build-aux"},
 }
@@ -149,7 +149,9 @@ func TestOnlyTheWindowImportsGTK(t *testing.T) {
 }
 
 // shared are the small packages that both programs use. None of them needs cgo.
-var shared = []string{"agents/choices", "store/setting", "resources/i18n", "resources/plain", "resources/xdg"}
+var shared = []string{
+	"agents/choices", "agents/schedule/when", "store/setting", "resources/i18n", "resources/plain", "resources/xdg",
+}
 
 func TestProgramsLinkOnlyWhatTheyShould(t *testing.T) {
 	dependencies := graph(t, "Deps")

@@ -38,7 +38,11 @@ func TestECAIsSignedInAndItsOwnChatsAreResumedAndDeleted(t *testing.T) {
 
 	for _, text := range []string{"Plan the R&D <b>", "Forget this"} {
 		sent := call(r, client.Send, client.Outgoing{Target: client.Target{Bot: "Ada"}, Text: text, Wait: true})
-		call(r, client.DeleteThread, client.Target{Thread: sent.Thread}) // which leaves a chat as from an editor
+		call(
+			r,
+			client.DeleteThreads,
+			client.ThreadIDs{Threads: []string{sent.Thread}},
+		) // which leaves a chat as from an editor
 	}
 	r.awaitFocus("Message")
 	r.Key("ctrl+m")

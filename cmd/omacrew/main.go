@@ -13,7 +13,6 @@ import (
 
 	"omacrew/agents/control/client"
 	"omacrew/resources/i18n"
-	"omacrew/ui"
 	"omacrew/ui/activation"
 )
 
@@ -33,7 +32,7 @@ func main() {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP)
 	if o.restore != "" {
-		err = restoreAlone(o.restore)
+		err = restoreAndReport(ctx, o.restore)
 	} else {
 		err = launch(ctx, o)
 	}
@@ -43,7 +42,7 @@ func main() {
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "omacrew:", err)
 		if o.wantsWindow() {
-			ui.ShowFailure(ctx, err) // a launcher has no terminal to show it in
+			showFailure(ctx, o, err)
 		}
 		stop()
 		os.Exit(1)

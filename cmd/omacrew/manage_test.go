@@ -38,7 +38,7 @@ func TestDeletingABotAsksStopsItAndLeavesItsFiles(t *testing.T) {
 	}
 
 	r.menu("Delete Bot…")
-	r.FindText("The files in the Shared Workspace, the Agent’s Native Sessions and the browser profile stay.")
+	r.FindText("those that its Workers changed, the Agent’s Native Sessions and the browser profile stay.")
 	r.Settle()
 	r.Key("Return") // the default is to cancel
 	r.AwaitGone("button", "Delete")

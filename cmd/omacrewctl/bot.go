@@ -153,6 +153,7 @@ func (c *cli) botDelete() *cobra.Command {
 						bot.Name,
 					),
 				)
+				remark(copiesLast())
 			})
 		}),
 	)

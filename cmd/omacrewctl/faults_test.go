@@ -252,6 +252,40 @@ func TestAFullDiskRefusesClearlyAndLosesNothing(t *testing.T) {
 	r.expectContains(r.Run("doctor", "--json").Stdout, `"name":"database","ok":true`)
 }
 
+func TestOnAFullDiskABackupElsewhereAndDeletingBothWork(t *testing.T) {
+	testbed.Slow(t)
+	r := newRig(t)
+	app := r.onMount("size=24m")
+	r.Begin(app)
+	r.Await("the app", func() bool { running, _ := r.status(); return running })
+	r.AddBot("Ada")
+	r.Model.When("", agenttest.Answer{agenttest.Say("Noted.")})
+	var threads []string
+	for range 3 {
+		id := apptest.Decode[sent](
+			t,
+			r.Pipe(strings.Repeat("-", 300_000), "send", "Ada", "-", "--wait", "--json").Stdout,
+		).Thread
+		threads = append(threads, id)
+	}
+	filler := fmt.Sprintf("/proc/%d/root%s/filler", app.Process.Pid, r.dataDir())
+	if err := os.WriteFile(filler, make([]byte, 24<<20), 0o600); err == nil {
+		t.Fatal("the disk is not full")
+	}
+	database := func() int64 { return apptest.JSON[[]client.DiskUse](r.App, "disk", "list")[0].Size }
+	before := database()
+
+	r.Must("backup", "~/crew.zip")
+	r.expectFailure(r.Run("thread", "delete", threads[0], "thr_unknown", "--yes"), 1, "thr_unknown")
+	r.Must("thread", "delete", threads[0], threads[1], "--yes")
+	if left := apptest.JSON[[]thread](r.App, "thread", "list", "Ada"); len(left) != 1 || database() > before-600_000 {
+		t.Errorf("%d Threads are left, in %d of %d bytes", len(left), database(), before)
+	}
+	if again := r.send("Ada", "Again", "--wait"); again.State != "done" {
+		t.Errorf("got %+v", again)
+	}
+}
+
 func TestAReadOnlyDataFolderIsNamed(t *testing.T) {
 	testbed.Slow(t)
 	r := newRig(t)

@@ -66,6 +66,12 @@ func (c *cli) text(argument string, kind textKind) (string, error) {
 			return "", kind.refusal(kind.tooLong(), i18n.Sprintf("omacrewctl reads at most %d MiB.", maxInput>>20))
 		}
 		argument = string(read)
+		// The program before the pipe has most likely failed.
+		if (kind == memoryText || kind == instructionsText) && strings.TrimSpace(argument) == "" {
+			return "", i18n.Errorf(
+				`Standard input was empty, so nothing has changed. To clear the text, give "" instead.`,
+			)
+		}
 	}
 	if !utf8.ValidString(argument) || strings.ContainsRune(argument, 0) {
 		return "", kind.refusal(i18n.T("The text is not UTF-8. Convert it with iconv."))

@@ -89,6 +89,7 @@ func (c *cli) root() *cobra.Command {
 		c.settings(),
 		c.backup(),
 		c.restore(),
+		c.disk(),
 		c.schedule(),
 		c.inbox(),
 		c.approve(),

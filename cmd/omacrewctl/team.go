@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -32,16 +33,12 @@ func (c *cli) team() *cobra.Command {
 	var finished client.Limit
 	list := verb(
 		"list",
-		i18n.T("List the Workers that have not finished, each below its parent"),
+		i18n.T("List the Workers that have not finished, each below its parent, and those whose files are kept"),
 		0,
 		0,
 		func([]string) error {
 			return perform(c, client.ListWorkers, finished, func(workers []client.Worker) {
-				table(c, func(w client.Worker) []string {
-					return append(
-						[]string{w.ID, strings.Repeat("· ", w.Depth-1) + w.Name, w.Health, w.Project, w.Status},
-						spent(w.Spent)...)
-				})(inTreeOrder(workers))
+				table(c, workerRow)(inTreeOrder(workers))
 			})
 		},
 	)
@@ -55,7 +52,29 @@ func (c *cli) team() *cobra.Command {
 			return []string{a.Time.Format(minutes), a.Bot, a.Action, a.Reason}
 		},
 	)
-	return group("team", i18n.T("Look at the Workers that Bots have spawned"), list, log)
+	summary := i18n.T("Delete the kept copies of Workers with everything in them. Only their branches stay")
+	discard := confirmed(verb("discard WORKER… --yes", summary, 1, math.MaxInt, func(args []string) error {
+		var discarded []client.Worker
+		for _, worker := range args {
+			one, err := call(client.DiscardFiles, client.Target{Bot: worker})
+			if err != nil {
+				return err
+			}
+			discarded = append(discarded, one)
+		}
+		return show(c, discarded, nil, nil)
+	}))
+	return group("team", i18n.T("Look at the Workers that Bots have spawned"), list, log, discard)
+}
+
+func workerRow(w client.Worker) []string {
+	row := append(
+		[]string{w.ID, strings.Repeat("· ", w.Depth-1) + w.Name, w.Health, w.Project, w.Status},
+		spent(w.Spent)...)
+	if w.Kept {
+		row = append(row, i18n.Sprintf("%s kept in %s", size(w.Size), w.Worktree))
+	}
+	return row
 }
 
 func inTreeOrder(workers []client.Worker) (ordered []client.Worker) {
@@ -109,17 +128,26 @@ func (c *cli) chain() *cobra.Command {
 
 func (c *cli) usage() *cobra.Command {
 	var days client.Limit
+	var unattended bool
 	command := verb(
 		"usage",
 		i18n.T("List what each Bot used, with its Workers, day by day"),
 		0,
 		0,
 		func([]string) error {
+			if unattended {
+				return perform(c, client.GetUnattended, client.None{}, func(used client.Unattended) {
+					c.println(
+						i18n.Plural("%d Turn", "%d Turns", used.Turns) + "  " + strings.Join(spent(used.Spent), "  "),
+					)
+				})
+			}
 			return perform(c, client.ListSpending, days, table(c, func(row client.Spending) []string {
 				return append([]string{row.Day, row.Bot}, spent(row.Spent)...)
 			}))
 		},
 	)
 	command.Flags().IntVar(&days.Limit, "days", 7, i18n.T("how many days to go back, today included"))
+	command.Flags().BoolVar(&unattended, "unattended", false, i18n.T("print only what counts against today’s cap"))
 	return command
 }

@@ -79,8 +79,9 @@ func (c *cli) thread() *cobra.Command {
 			})
 		},
 	)
-	remove := confirmed(verb("delete ID --yes", i18n.T("Stop a Thread and delete it"), 1, 1, func(args []string) error {
-		return perform(c, client.DeleteThread, client.Target{Thread: args[0]}, nil)
+	summary := i18n.T("Stop Threads and delete them")
+	remove := confirmed(verb("delete ID… --yes", summary, 1, math.MaxInt, func(args []string) error {
+		return perform(c, client.DeleteThreads, client.ThreadIDs{Threads: args}, c.printDeleted)
 	}))
 	return group(
 		"thread",
@@ -101,6 +102,15 @@ func (c *cli) thread() *cobra.Command {
 		c.threadAlso(),
 		c.threadCarryOn(),
 	)
+}
+
+func (c *cli) printDeleted(deleted client.Deleted) {
+	remark(i18n.Plural("Deleted %d Thread.", "Deleted %d Threads.", deleted.Threads) + " " + copiesLast())
+}
+
+func copiesLast() string {
+	return i18n.T("Deleted text stays for up to seven days in the daily copies of the database, " +
+		"and in any copy from before an upgrade or a restore until you clear that.")
 }
 
 func (c *cli) threadCompact() *cobra.Command {

@@ -52,7 +52,7 @@ func TestAThreadsLifeFromTheCommandLine(t *testing.T) {
 	printed := r.Must("thread", "delete", id, "--yes") + r.Must(
 		"thread", "delete", other, "--yes", "--json",
 	) + r.Must("thread", "list", "Ada")
-	if printed != "{}\n" {
+	if printed != `{"threads":1}`+"\n" {
 		t.Errorf("printed %q", printed)
 	}
 	if _, err := os.Stat(written); err != nil {

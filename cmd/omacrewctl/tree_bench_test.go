@@ -50,7 +50,15 @@ func runTree(b *testing.B, children shape, workers int, memory *peak) time.Durat
 	app := apptest.New(b)
 	app.Start("--headless")
 	lead := app.AddBot("Ada").ID
-	app.Must("settings", "--max-agents", strconv.Itoa(benchCap))
+	app.Must(
+		"settings",
+		"--max-agents",
+		strconv.Itoa(benchCap),
+		"--chain-workers",
+		strconv.Itoa(workers),
+		"--daily-turns",
+		"0",
+	)
 	pid := apptest.JSON[status](app, "status").Pid
 	counts := make(chan int, 10*workers)
 	app.Model.Add(func(request agenttest.Request) agenttest.Answer {

@@ -94,7 +94,13 @@ func (c *card) show(request store.Request) {
 		heading, reject, accept = i18n.T("A Chain of %s is paused"), i18n.T("Stop It"), i18n.T("Go On")
 	case store.DailyCap:
 		heading, reject, accept = i18n.T("%s is paused"), i18n.T("Wait"), i18n.T("Go On Today")
-	case store.Check:
+	case store.Loop:
+		heading, reject, accept = i18n.T("%s is going in circles"), i18n.T("Stop It"), i18n.T("Go On")
+	case store.Stall:
+		heading, reject, accept = i18n.T("%s seems stuck"), i18n.T("Stop It"), i18n.T("Keep Waiting")
+	case store.Restored:
+		heading, accept = i18n.T("%s has gone back to a backup"), i18n.T("Done")
+	case store.Check, store.Pace:
 		heading, reject, accept = i18n.T("%s needs your approval"), i18n.T("Reject"), i18n.T("Approve")
 	case store.HostCall:
 		heading, reject, accept = i18n.T("%s wants to use your desktop"), i18n.T("Deny"), i18n.T("Allow Once")

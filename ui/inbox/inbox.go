@@ -58,12 +58,19 @@ func (c *Cards) Show(requests []store.Request) {
 		}
 	}
 	for i, card := range c.cards.Set(ids) {
-		if card.request.ID != requests[i].ID {
+		changed := !saysTheSame(card.request, requests[i])
+		if changed {
 			card.show(requests[i])
 		}
-		if moved {
+		if moved || changed {
 			card.holdBack()
 		}
 	}
 	c.Root.SetVisible(len(requests) > 0)
+}
+
+// saysTheSame reports whether a card that shows one Request would read as it does for the other. An open Request is
+// reworded when more comes to wait on it.
+func saysTheSame(a, b store.Request) bool {
+	return a.ID == b.ID && a.Summary == b.Summary && a.Details == b.Details && a.Command == b.Command
 }

@@ -123,14 +123,18 @@ func (a *Actions) SetTarget(bot store.Bot, thread store.Thread) {
 	}
 }
 
+func copiesLast() string {
+	return i18n.T("Deleted text stays for up to seven days in the daily copies of the database, " +
+		"and in any copy from before an upgrade or a restore until you clear that.")
+}
+
 func (a *Actions) deleteBot() {
 	bot := a.bot
 	view.Ask(a.parent, view.Question{
 		Heading: i18n.Sprintf("Delete %s?", bot.Name),
-		Body: i18n.T(
-			"Its work is stopped, and its Threads, Workers, Memory, Schedules and Screen are deleted for good.\n\n" +
-				"The files in the Shared Workspace, the Agent’s Native Sessions and the browser profile stay.",
-		),
+		Body: i18n.T("Its work is stopped, and its Threads, Workers, Memory, Schedules and Screen are deleted.") + " " +
+			copiesLast() + "\n\n" + i18n.T("The files in the Shared Workspace, those that its Workers changed, "+
+			"the Agent’s Native Sessions and the browser profile stay."),
 		Accept:      i18n.T("_Delete"),
 		Destructive: true,
 	}, func() {
@@ -146,9 +150,10 @@ func (a *Actions) deleteThread() {
 	view.Ask(a.parent, view.Question{
 		Heading: i18n.T("Delete This Thread?"),
 		Body: i18n.Sprintf(
-			"“%s” is stopped, and deleted for good with its attachments. The files in its folder stay.",
+			"“%s” is stopped, and deleted with its attachments. The files in its folder stay.",
 			thread.Title,
-		),
+		) +
+			"\n\n" + copiesLast(),
 		Accept:      i18n.T("_Delete"),
 		Destructive: true,
 	}, func() { a.views.Do(a.parent, func() error { return a.services.Bots.DeleteThread(thread.ID) }) })

@@ -48,6 +48,8 @@ func Show(views *view.Context, services Services, parent gtk.Widgetter) {
 		}
 		d := newDialog(views, services, settings.Values)
 		d.bindIntegration()
+		addBackups(views, services, d.Dialog, d.Page)
+		addStorage(views, services, d.Dialog, d.Page)
 		d.Dialog.Present(parent)
 	})
 }

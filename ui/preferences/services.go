@@ -3,6 +3,8 @@ package preferences
 import (
 	"context"
 
+	"omacrew/agents/backup"
+	"omacrew/agents/disk"
 	"omacrew/agents/grant"
 	"omacrew/computer/host/integration"
 	"omacrew/store"
@@ -16,6 +18,16 @@ type Services struct {
 	}
 	Prefs interface {
 		Apply(actor grant.Actor, edit setting.Edit) (store.Settings, error)
+	}
+	Disk interface {
+		Uses() []disk.Use
+		Clear(name string) error
+	}
+	Backups interface {
+		BackUp(ctx context.Context, path string, small bool) (backup.Made, error)
+		Restore(ctx context.Context, actor grant.Actor, path string) (backup.Restored, error)
+		// Progress never waits.
+		Progress() (done, total int64)
 	}
 	Integration interface {
 		List() []integration.State

@@ -9,6 +9,7 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/schedule"
+	"omacrew/agents/schedule/when"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/adw"
@@ -32,7 +33,8 @@ type dialog struct {
 	Bot, Repeat, Day, Unit, Check               adw.ComboRow
 	Text                                        *gtk.TextView
 	IntervalRow                                 *gtk.Widget
-	Amount                                      *gtk.SpinButton
+	Amount, Keep                                *gtk.SpinButton
+	KeepRow                                     *gtk.Widget
 	Preview                                     *gtk.Label
 	OneThread                                   adw.SwitchRow
 
@@ -71,6 +73,7 @@ func (p *Page) edit(old store.Schedule) {
 		combo.ConnectSelected(changed)
 	}
 	d.Amount.ConnectValueChanged(changed)
+	d.OneThread.ConnectToggled(d.arrange)
 	d.Save.ConnectClicked(d.save)
 	d.Dialog.ConnectClosed(preview.Cancel)
 	changed()
@@ -81,7 +84,7 @@ func (p *Page) edit(old store.Schedule) {
 func (d *dialog) fill() {
 	d.Bot.SetModel(gtk.NewStringList(view.Keys(d.bots, func(bot store.Bot) string { return view.Plain(bot.Name) })))
 	d.Day.SetModel(gtk.NewStringList(view.Keys(view.Positions(7), func(i int) string {
-		return schedule.Weekday(time.Weekday((i + 1) % 7))
+		return when.Weekday(time.Weekday((i + 1) % 7))
 	})))
 	f := formOf(d.old.Timing, d.services.Schedules.Now())
 	d.Repeat.SetSelected(f.repeat)
@@ -94,6 +97,8 @@ func (d *dialog) fill() {
 	} {
 		entry.SetText(view.Plain(text))
 	}
+	d.Keep.SetRange(0, schedule.MaxKeep)
+	d.Keep.SetValue(schedule.DefaultKeep)
 	d.opened = d.form()
 	if d.old.ID == 0 {
 		return
@@ -104,6 +109,7 @@ func (d *dialog) fill() {
 	d.Bot.SetSensitive(false)
 	d.Text.Buffer().SetText(view.Plain(d.old.Text))
 	d.OneThread.SetActive(d.old.OneThread)
+	d.Keep.SetValue(float64(d.old.Keep))
 	if d.old.Command != "" {
 		d.Check.SetSelected(commandCheck)
 	} else if d.old.Folder != "" {
@@ -128,6 +134,7 @@ func (d *dialog) arrange() {
 	d.Unit.SetVisible(repeat == interval)
 	d.Cron.SetVisible(repeat == byCron)
 	d.Zone.SetVisible(repeat != never && repeat != interval)
+	d.KeepRow.SetVisible(!d.OneThread.Active())
 	d.Command.SetVisible(d.Check.Selected() == commandCheck)
 	d.Folder.SetVisible(d.Check.Selected() == folderCheck)
 }
@@ -152,21 +159,22 @@ func (d *dialog) preview() func() (string, error) {
 		}
 		now := d.services.Schedules.Now()
 		runs, err := schedule.Preview(timing, now, previewed)
-		next := i18n.Sprintf(
-			"Next: %s",
-			strings.Join(view.Keys(runs, func(at time.Time) string { return schedule.Moment(at, now) }), " · "),
-		)
-		return next, err
+		if err != nil || timing.Once() {
+			return when.NextRuns(runs, now), err
+		}
+		return schedule.Rhythm(timing) + "\n" + when.NextRuns(runs, now), nil
 	}
 }
 
 func (d *dialog) save() {
 	d.Amount.Update()
+	d.Keep.Update()
 	draft := schedule.Draft{
 		Bot:       d.bots[d.Bot.Selected()].ID,
 		Name:      d.Name.Text(),
 		Text:      view.BufferText(d.Text),
 		OneThread: d.OneThread.Active(),
+		Keep:      new(d.Keep.ValueAsInt()),
 	}
 	actor, check, timing := d.views.Actor(), d.Check.Selected(), d.timing()
 	switch check {

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"omacrew/agents/schedule"
-	"omacrew/resources/i18n"
+	"omacrew/agents/schedule/when"
 	"omacrew/store"
 )
 
@@ -62,19 +62,19 @@ func formOf(timing store.Timing, now time.Time) form {
 }
 
 func (f form) timing(now time.Time) (store.Timing, error) {
-	when := schedule.When{Cron: f.cron, Zone: f.zone}
+	typed := schedule.When{Cron: f.cron, Zone: f.zone}
 	switch f.repeat {
 	case never:
-		when = schedule.When{At: f.at}
+		typed = schedule.When{At: f.at}
 	case interval:
-		when = schedule.When{Every: (time.Duration(f.amount) * units[f.unit]).String()}
+		typed = schedule.When{Every: (time.Duration(f.amount) * units[f.unit]).String()}
 	case daily, weekdays, weekly:
-		clock, err := time.Parse("15:04", strings.TrimSpace(f.clock))
+		hour, minute, err := when.Clock(f.clock)
 		if err != nil {
-			return store.Timing{}, i18n.Errorf("“%s” is not a time of day, such as 09:00 or 17:30.", f.clock)
+			return store.Timing{}, err
 		}
 		days := map[uint]string{daily: "*", weekdays: "1-5", weekly: fmt.Sprint((f.day + 1) % 7)}
-		when.Cron = fmt.Sprintf("%d %d * * %s", clock.Minute(), clock.Hour(), days[f.repeat])
+		typed.Cron = fmt.Sprintf("%d %d * * %s", minute, hour, days[f.repeat])
 	}
-	return when.Timing(now)
+	return typed.Timing(now)
 }

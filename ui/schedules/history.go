@@ -8,6 +8,7 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/schedule"
+	"omacrew/agents/schedule/when"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/store/bus"
@@ -94,7 +95,7 @@ func (r *runRow) show(run store.Run, now time.Time) {
 		facts = append(facts, i18n.Sprintf("Starts %s", clock(run.Wake)))
 	}
 	r.thread = run.Thread
-	r.Root.SetTitle(schedule.Moment(run.Due.Local(), now))
+	r.Root.SetTitle(when.Moment(run.Due.Local(), now))
 	r.Root.SetSubtitle(view.Plain(strings.TrimSpace(strings.Join(facts, " · ") + "\n" + run.Note)))
 	r.Root.SetObjectProperty("activatable", run.Thread != "")
 	r.Arrow.SetVisible(run.Thread != "")

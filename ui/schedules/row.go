@@ -1,6 +1,7 @@
 package schedules
 
 import (
+	"context"
 	"slices"
 	"time"
 
@@ -51,6 +52,7 @@ func (p *Page) newRow() *row {
 	r.silence = view.Switch(actions, "silence", func(on bool) {
 		p.change(func(id int64) error { return p.services.Schedules.Silence(id, on) }, r.schedule.ID)
 	})
+	view.Action(actions, "delete-threads", func() { p.deleteThreads(r.schedule) })
 	view.Action(actions, "remove", func() {
 		id := r.schedule.ID
 		view.Ask(p.Root, view.Question{
@@ -62,6 +64,24 @@ func (p *Page) newRow() *row {
 	})
 	r.Root.InsertActionGroup("schedule", actions)
 	return r
+}
+
+func (p *Page) deleteThreads(of store.Schedule) {
+	view.Ask(p.Root, view.Question{
+		Heading: i18n.Sprintf("Delete the Threads of “%s”?", of.Name),
+		Body: i18n.T("Those that are unread, or that you have written in, stay.") + "\n\n" +
+			i18n.T("Deleted text stays for up to seven days in the daily copies of the database, "+
+				"and in any copy from before an upgrade or a restore until you clear that."),
+		Accept:      i18n.T("_Delete"),
+		Destructive: true,
+	}, func() {
+		work := func(ctx context.Context) (int, error) { return p.services.Schedules.DeleteThreads(ctx, of.ID) }
+		view.Async(p.views, work, func(deleted int, err error) {
+			if !view.Failed(p.Root, err) {
+				view.Toast(p.Root, i18n.Plural("Deleted %d Thread", "Deleted %d Threads", deleted))
+			}
+		})
+	})
 }
 
 func (p *Page) change(change func(int64) error, id int64) {

@@ -1,6 +1,7 @@
 package schedules
 
 import (
+	"context"
 	"time"
 
 	"omacrew/agents/grant"
@@ -19,6 +20,7 @@ type Services struct {
 		// Now never waits.
 		Now() time.Time
 		Add(actor grant.Actor, draft schedule.Draft) (store.Schedule, error)
+		DeleteThreads(ctx context.Context, id int64) (int, error)
 		Edit(actor grant.Actor, id int64, draft schedule.Draft) error
 		Pause(id int64) error
 		Resume(id int64) error

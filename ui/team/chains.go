@@ -1,6 +1,7 @@
 package team
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -76,7 +77,8 @@ func chainLook(chain store.Chain) (look view.Look) {
 	if chain.Delegated > 0 {
 		delegated = i18n.Plural("%d delegation", "%d delegations", chain.Delegated)
 	}
-	look.Title, look.Text = chain.Title, view.Dotted(
+	look.Title = cmp.Or(chain.Title, i18n.T("Deleted Thread"))
+	look.Text = view.Dotted(
 		look.State, chain.BotName, mails, delegated, view.Spent(chain.Spent), view.When(chain.Updated),
 	)
 	return look

@@ -40,12 +40,37 @@ func usage(s snapshot) (sections []view.Section) {
 			view.Line{Key: row.Bot, Look: view.Look{Title: row.BotName, Aside: both(row.Spent)}},
 		)
 		day.Note = both(total)
-		limit := both(store.Spent{Tokens: s.settings.DailyTokens, Cost: s.settings.DailyCost})
-		if limit != "" && row.Day == store.Day(time.Now()) {
-			day.Note = i18n.Sprintf("%s, with a cap of %s", day.Note, limit)
-		}
 	}
-	return sections
+	if len(sections) == 0 && s.today.Turns == 0 {
+		return nil
+	}
+	return append([]view.Section{unattended(s)}, sections...)
+}
+
+// unattended shows how near today's work is to each cap.
+func unattended(s snapshot) view.Section {
+	line := func(title, used, limit string, hasLimit bool) view.Line {
+		if hasLimit {
+			used = i18n.Sprintf("%s of %s", used, limit)
+		}
+		return view.Line{Key: title, Look: view.Look{Title: title, Aside: used}}
+	}
+	dollars := func(amount float64) string { return i18n.Sprintf("$%.2f", amount) }
+	used, limits := s.today, s.settings
+	return view.Section{
+		Title: i18n.T("Unattended Today"),
+		Note:  i18n.T("Mail, Workers and Schedules"),
+		Lines: []view.Line{
+			line(i18n.T("Cost"), dollars(used.Cost), dollars(limits.DailyCost), limits.DailyCost > 0),
+			line(
+				i18n.T("Uncached Tokens"),
+				view.Count(used.Tokens),
+				view.Count(limits.DailyTokens),
+				limits.DailyTokens > 0,
+			),
+			line(i18n.T("Turns"), strconv.Itoa(used.Turns), strconv.Itoa(limits.DailyTurns), limits.DailyTurns > 0),
+		},
+	}
 }
 
 func dayName(day string) string {

@@ -17,6 +17,11 @@ type Services struct {
 		Chains(limit int) ([]store.Chain, error)
 		Actions(limit int) ([]store.Action, error)
 		SpendingSince(day string) ([]store.Spending, error)
+		UnattendedOn(day string) (store.Unattended, error)
+	}
+	Checkouts interface {
+		Kept() ([]store.Checkout, error)
+		Discard(path string) error
 	}
 	Crew interface {
 		StopThread(id string) error

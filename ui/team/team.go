@@ -42,6 +42,8 @@ type snapshot struct {
 	actions  []store.Action
 	spending []store.Spending
 	settings store.Settings
+	today    store.Unattended
+	kept     []store.Checkout
 	// names has those of the Bots that lead, by id.
 	names map[string]string
 }
@@ -67,7 +69,7 @@ func NewPage(views *view.Context, services Services, open func(bot, thread strin
 
 // read runs off the main thread.
 func (p *Page) read() (s snapshot, _ error) {
-	var errs [7]error
+	var errs [9]error
 	var bots []store.BotSummary
 	s.workers, errs[0] = p.services.Store.Workers(recentWorkers)
 	s.projects, errs[1] = p.services.Store.Projects("")
@@ -76,6 +78,8 @@ func (p *Page) read() (s snapshot, _ error) {
 	s.spending, errs[4] = p.services.Store.SpendingSince(store.Day(time.Now().AddDate(0, 0, 1-recentDays)))
 	s.settings, errs[5] = p.services.Store.Settings()
 	bots, errs[6] = p.services.Store.BotSummaries()
+	s.today, errs[7] = p.services.Store.UnattendedOn(store.Day(time.Now()))
+	s.kept, errs[8] = p.services.Checkouts.Kept()
 	s.names = map[string]string{}
 	for _, bot := range bots {
 		s.names[bot.ID] = bot.Name
@@ -88,7 +92,8 @@ func (p *Page) show(s snapshot, err error) {
 		return
 	}
 	empties := []*gtk.Widget{p.NoWorkers, p.NoChains, p.NoLog, p.NoUsage}
-	for i, sections := range [][]view.Section{p.trees(s), p.chains(s.chains), actionLog(s.actions), usage(s)} {
+	workers := append(p.trees(s), p.keptFiles(s.kept)...)
+	for i, sections := range [][]view.Section{workers, p.chains(s.chains), actionLog(s.actions), usage(s)} {
 		p.tabs[i].Show(sections)
 		empties[i].SetVisible(len(sections) == 0)
 	}

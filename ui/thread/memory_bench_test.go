@@ -134,7 +134,10 @@ func (r *rig) seedVaried(random *rand.Rand, screenshot []byte) *seededThread {
 		for range 1 + random.IntN(4) {
 			switch random.IntN(4) {
 			case 0:
-				thread.call("computer", "screenshot", store.Output{Text: "Done.", Pictures: picture()})
+				thread.call("computer", "screenshot", store.Output{Text: "Done."})
+				succeed(
+					r.store.AddToolPicture(store.Thread{ID: thread.id, Bot: thread.bot}, thread.last, 1, screenshot),
+				)
 			case 1:
 				thread.call(
 					"edit",

@@ -36,6 +36,8 @@ type subject struct {
 	dropsPictures bool
 	// hasPrices means that it reports a cost, and countsLastCall that a Turn's tokens are only those of its last call.
 	hasPrices, countsLastCall bool
+	// endsLoops means that it ends a Turn that repeats itself before we would.
+	endsLoops bool
 	// sessions is the pattern, below HOME, of where it keeps Native Sessions.
 	sessions string
 	// model and effort are values for selectors, and modelSeen the name by which the server then knows the model.
@@ -112,7 +114,7 @@ var gemini = subject{
 	},
 	shell:    tool("run_shell_command", `{"command": %q}`),
 	write:    writer("write_file", `{"file_path": %q, "content": %q}`),
-	sessions: ".gemini/tmp", keepsPictures: true,
+	sessions: ".gemini/tmp", keepsPictures: true, endsLoops: true,
 	model: "gemini-2.5-flash-lite", modelSeen: "lite",
 }
 

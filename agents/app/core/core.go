@@ -29,7 +29,7 @@ type Config struct {
 	// Store stays open until the Core is closed.
 	Store *store.Store
 	Bus   *bus.Bus
-	// DataDir holds the Shared Workspace and the worktrees of Workers.
+	// DataDir holds the Shared Workspace and the checkouts of Workers.
 	DataDir   string
 	PauseFile string
 
@@ -87,7 +87,9 @@ func New(config Config) (*Core, error) {
 	}
 	c.buildBots(config)
 	c.buildTeam(config)
-	c.Crew.Observe(c.Budget, c.Help, c.results)
+	guards := budget.Config{Store: config.Store, Bus: c.Bus, Crew: c.Crew, Inbox: c.Inbox}
+	// The Budget counts a Turn when it lets one begin, so it is the last that may say no.
+	c.Crew.Observe(budget.NewLoops(guards), budget.NewStalls(guards), c.Budget, c.Help, c.results)
 	return c, nil
 }
 
@@ -107,7 +109,8 @@ func (c *Core) buildEngine(config Config) (err error) {
 		Store:     config.Store,
 		Roster:    c.Roster,
 		Shared:    filepath.Join(config.DataDir, store.WorkspaceName),
-		Worktrees: filepath.Join(config.DataDir, "worktrees"),
+		Bus:       c.Bus,
+		Checkouts: filepath.Join(config.DataDir, store.CheckoutsName),
 		Env:       config.Env,
 	})
 	c.Launcher = launch.New(launch.Config{
@@ -121,6 +124,7 @@ func (c *Core) buildEngine(config Config) (err error) {
 	if err != nil {
 		return err
 	}
+	c.Workspace.Checkouts.Start()
 	if err := c.followSettings(config); err != nil {
 		return err
 	}
@@ -160,7 +164,7 @@ func (c *Core) buildBots(config Config) {
 
 func (c *Core) buildTeam(config Config) {
 	shared := team.Config{
-		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Inbox: c.Inbox, Help: c.Help, Roster: c.Roster,
+		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Inbox: c.Inbox, Roster: c.Roster,
 		Workspace: c.Workspace, Bots: c.Bots, Threads: c.Threads, Messages: c.Messages,
 	}
 	c.Mail = team.NewMail(shared)
@@ -179,6 +183,7 @@ func (c *Core) Interrupt() {
 		c.Roster.Cancel() // first, since a Runner may be waiting for a probe
 	}
 	if c.Crew != nil {
+		c.Workspace.Checkouts.Close() // or for git
 		c.Crew.Close()
 	}
 }

@@ -12,6 +12,8 @@ const (
 	RunSchedule      Verb[ScheduleRef, Schedule] = "schedule.run"
 	SilenceSchedule  Verb[ScheduleRef, Schedule] = "schedule.silence"
 	NotifyOfSchedule Verb[ScheduleRef, Schedule] = "schedule.notify"
+	KeepRuns         Verb[RunsToKeep, Schedule]  = "schedule.keep"
+	DeleteRuns       Verb[ScheduleRef, Deleted]  = "schedule.clear"
 	ListRuns         Verb[ScheduleRef, []Run]    = "schedule.history"
 	PreviewSchedule  Verb[Preview, []time.Time]  = "schedule.preview"
 )
@@ -35,6 +37,19 @@ type NewSchedule struct {
 	Thread       string `json:"thread"`
 	CheckCommand string `json:"check_command"`
 	CheckFolder  string `json:"check_folder"`
+	// Keep is nil for the default.
+	Keep *int `json:"keep,omitempty"`
+}
+
+// RunsToKeep says how many of its runs' Threads a Schedule keeps, with zero for all.
+type RunsToKeep struct {
+	ScheduleRef
+	Keep int `json:"keep"`
+}
+
+// Deleted counts the Threads that a call has deleted.
+type Deleted struct {
+	Threads int `json:"threads"`
 }
 
 // ScheduleRef names a Schedule by its id or its name.
@@ -49,7 +64,8 @@ type Preview struct {
 	Count int    `json:"count"`
 }
 
-// Schedule is one of a Bot's. Rhythm and Outlook are its timing and its next run in plain words.
+// Schedule is one of a Bot's. Rhythm and Outlook are its timing and its next run in plain words, and Upcoming its
+// next few.
 type Schedule struct {
 	When
 	ID    string `json:"id"`
@@ -62,6 +78,8 @@ type Schedule struct {
 	Next         time.Time `json:"next,omitzero"`
 	Rhythm       string    `json:"rhythm"`
 	Outlook      string    `json:"outlook"`
+	Upcoming     string    `json:"upcoming"`
+	Keep         int       `json:"keep"`
 	LastRun      string    `json:"last_run,omitempty"`
 	OneThread    bool      `json:"one_thread"`
 	Thread       string    `json:"thread,omitempty"`

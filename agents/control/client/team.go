@@ -4,15 +4,17 @@ import "time"
 
 // The verbs for what Bots do by themselves.
 const (
-	// ListWorkers lists those that are working, and the rest of the latest Limit.
-	ListWorkers Verb[Limit, []Worker] = "team.list"
-	ListActions Verb[Limit, []Action] = "team.log"
-	ListChains  Verb[Limit, []Chain]  = "chain.list"
-	StopChain   Verb[ChainRef, Chain] = "chain.stop"
-	ResumeChain Verb[ChainRef, Chain] = "chain.resume"
+	// ListWorkers lists those that are working, the rest of the latest Limit, and those whose files are kept.
+	ListWorkers  Verb[Limit, []Worker] = "team.list"
+	DiscardFiles Verb[Target, Worker]  = "team.discard"
+	ListActions  Verb[Limit, []Action] = "team.log"
+	ListChains   Verb[Limit, []Chain]  = "chain.list"
+	StopChain    Verb[ChainRef, Chain] = "chain.stop"
+	ResumeChain  Verb[ChainRef, Chain] = "chain.resume"
 	// ListSpending takes a Limit in days.
-	ListSpending Verb[Limit, []Spending]  = "usage"
-	EditMemory   Verb[MemoryEdit, Memory] = "memory"
+	ListSpending  Verb[Limit, []Spending]  = "usage"
+	GetUnattended Verb[None, Unattended]   = "usage.unattended"
+	EditMemory    Verb[MemoryEdit, Memory] = "memory"
 	// ListNews also marks it as read if the Switch is on.
 	ListNews Verb[Switch, []News] = "news"
 )
@@ -35,11 +37,15 @@ type Worker struct {
 	Chain   string `json:"chain"`
 	Agent   string `json:"agent"`
 	Task    string `json:"task"`
-	// Health is queued, running, silent, needs_person or waiting, and in the end done, failed or stopped.
+	// Health is queued, running, silent, needs_person or waiting, and in the end done, failed or stopped. It is deleted
+	// where only its files are left, and the id is then the name of their folder.
 	Health   string `json:"health"`
 	Status   string `json:"status,omitempty"`
 	Branch   string `json:"branch,omitempty"`
 	Worktree string `json:"worktree,omitempty"`
+	// Kept means that the Worktree waits for the person, and has that Size in bytes.
+	Kept bool  `json:"kept,omitempty"`
+	Size int64 `json:"size,omitempty"`
 	Spent
 }
 
@@ -60,6 +66,7 @@ type Chain struct {
 	State   string    `json:"state"`
 	Busy    bool      `json:"busy"`
 	Mails   int       `json:"mails"`
+	Workers int       `json:"workers"`
 	Updated time.Time `json:"updated"`
 	Spent
 }
@@ -79,6 +86,12 @@ type Spending struct {
 	Day   string `json:"day"`
 	Bot   string `json:"bot"`
 	BotID string `json:"bot_id"`
+	Spent
+}
+
+// Unattended is what counts against today's cap. Its Tokens are those not read from a cache.
+type Unattended struct {
+	Turns int `json:"turns"`
 	Spent
 }
 

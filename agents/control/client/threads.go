@@ -9,15 +9,15 @@ import (
 
 // The verbs for Threads.
 const (
-	ListThreads  Verb[Target, []Thread]   = "thread.list"
-	ShowThread   Verb[Target, Transcript] = "thread.show"
-	RenameThread Verb[ThreadEdit, Thread] = "thread.rename"
-	MoveThread   Verb[ThreadEdit, Thread] = "thread.move"
-	MarkRead     Verb[Target, None]       = "thread.read"
-	DeleteThread Verb[Target, None]       = "thread.delete"
-	ExportThread Verb[Target, Export]     = "thread.export"
-	ListFiles    Verb[Target, []File]     = "thread.files"
-	Search       Verb[Query, []Hit]       = "search"
+	ListThreads   Verb[Target, []Thread]   = "thread.list"
+	ShowThread    Verb[Target, Transcript] = "thread.show"
+	RenameThread  Verb[ThreadEdit, Thread] = "thread.rename"
+	MoveThread    Verb[ThreadEdit, Thread] = "thread.move"
+	MarkRead      Verb[Target, None]       = "thread.read"
+	DeleteThreads Verb[ThreadIDs, Deleted] = "thread.delete"
+	ExportThread  Verb[Target, Export]     = "thread.export"
+	ListFiles     Verb[Target, []File]     = "thread.files"
+	Search        Verb[Query, []Hit]       = "search"
 
 	Select         Verb[ThreadSelection, []Selector] = "thread.select"
 	Compact        Verb[Target, Sent]                = "thread.compact"
@@ -147,4 +147,9 @@ type Hit struct {
 	Entry   string    `json:"entry,omitempty"`
 	Snippet string    `json:"snippet"`
 	Time    time.Time `json:"time"`
+}
+
+// ThreadIDs names several Threads.
+type ThreadIDs struct {
+	Threads []string `json:"threads"`
 }

@@ -63,11 +63,6 @@ type Resources struct {
 	HeapBytes  uint64 `json:"heap_bytes"`
 }
 
-// BackupFile has an absolute path.
-type BackupFile struct {
-	File string `json:"file"`
-}
-
 // Check is one finding of the doctor.
 type Check struct {
 	Name string `json:"name"`

@@ -18,10 +18,6 @@ const (
 	// StopLatest stops the most recently active of the Threads at work, and names it.
 	StopLatest Verb[Among, Target] = "stop.latest"
 
-	Backup Verb[BackupFile, BackupFile] = "backup"
-	// Restore answers once the backup has been checked. The app then starts afresh.
-	Restore Verb[BackupFile, BackupFile] = "restore"
-
 	// AttachMCP is followed by the MCP session itself, on the same connection.
 	AttachMCP Verb[Credential, None] = "mcp"
 )

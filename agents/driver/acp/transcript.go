@@ -218,6 +218,8 @@ func (s *session) used(update *sdk.SessionUsageUpdate) {
 type tokens struct {
 	Input  int64 `json:"input_tokens"`
 	Output int64 `json:"output_tokens"`
+	// Cached is part of Input. It comes only from the protocol's own count.
+	Cached int64 `json:"-"`
 }
 
 // count adds the tokens that the answer to a prompt reports. Gemini has them in its _meta.
@@ -229,6 +231,9 @@ func (s *session) count(result sdk.PromptResponse) {
 	reported := quota.Count
 	if used := result.Usage; used != nil {
 		reported = tokens{Input: max(used.TotalTokens-used.OutputTokens, used.InputTokens), Output: used.OutputTokens}
+		if used.CachedReadTokens != nil {
+			reported.Cached = *used.CachedReadTokens
+		}
 	}
 	if reported == (tokens{}) {
 		return
@@ -236,15 +241,25 @@ func (s *session) count(result sdk.PromptResponse) {
 	added := reported
 	if s.driver.tokensAreTotals && reported.Input >= s.counted.Input {
 		added = tokens{Input: reported.Input - s.counted.Input, Output: max(reported.Output-s.counted.Output, 0)}
+		added.Cached = max(reported.Cached-s.counted.Cached, 0)
 	}
 	s.counted = reported
-	s.Emit(agents.Usage{InputTokens: added.Input, OutputTokens: added.Output, NewTokens: true})
+	s.Emit(
+		agents.Usage{InputTokens: added.Input, OutputTokens: added.Output, CachedTokens: added.Cached, NewTokens: true},
+	)
 }
 
 func (s *session) countChunk(meta sdk.Meta) {
-	var used struct{ InputTokens, OutputTokens int64 }
+	var used struct{ InputTokens, OutputTokens, CachedReadTokens int64 }
 	if meta.Get("usage", &used) == nil && used.InputTokens+used.OutputTokens > 0 {
-		s.Emit(agents.Usage{InputTokens: used.InputTokens, OutputTokens: used.OutputTokens, NewTokens: true})
+		s.Emit(
+			agents.Usage{
+				InputTokens:  used.InputTokens,
+				OutputTokens: used.OutputTokens,
+				CachedTokens: used.CachedReadTokens,
+				NewTokens:    true,
+			},
+		)
 	}
 }
 

@@ -125,6 +125,7 @@ func usage(stats response) agents.Usage {
 	tokens, context := stats.Data.Tokens, stats.Data.ContextUsage
 	return agents.Usage{
 		InputTokens: tokens.Input + tokens.CacheRead + tokens.CacheWrite, OutputTokens: tokens.Output,
+		CachedTokens:  tokens.CacheRead,
 		ContextTokens: int64(context.Tokens), ContextWindow: int64(context.ContextWindow), Cost: stats.Data.Cost,
 	}
 }

@@ -108,6 +108,12 @@ func Get[T any](ctx context.Context, v *Vault, key string) (value T, err error) 
 	return value, err
 }
 
+// Lacks reports whether it is certain that there is nothing under a key. A keyring that does not answer may have it.
+func (v *Vault) Lacks(ctx context.Context, key string) bool {
+	_, err := Get[json.RawMessage](ctx, v, key)
+	return err != nil && ctx.Err() == nil && (errors.Is(err, keyring.ErrNotFound) || !v.InKeyring(ctx))
+}
+
 // Delete does not mind a key that is not there.
 func (v *Vault) Delete(ctx context.Context, key string) error {
 	if err := v.dropFromFile(key); err != nil || !v.InKeyring(ctx) {

@@ -1,0 +1,96 @@
+// Package checkout does the git work for a Worker's own copy of a repository.
+//
+// A copy is a clone that borrows the person's objects, and not a worktree, so the Worker never writes to their .git.
+// Its commits come back through a bundle, which is plain data.
+package checkout
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"omacrew/computer/process"
+)
+
+// timeout bounds one command. A checkout of a very large repository takes minutes.
+const timeout = 10 * time.Minute
+
+// Git runs git in the environment that it returns.
+type Git struct{ Env func() []string }
+
+// run runs no hooks, which a Bot could otherwise have run without asking.
+func (g Git) run(ctx context.Context, folder string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	command := []string{
+		"git",
+		"-c",
+		"core.hooksPath=/dev/null",
+		"-c",
+		"core.fsmonitor=false",
+		"-c",
+		"gc.auto=0",
+		"-c",
+		"maintenance.auto=false",
+	}
+	printed, err := process.Run(ctx, process.Spec{Args: append(command, args...), Env: g.Env(), Dir: folder})
+	return strings.TrimSuffix(string(printed), "\n"), err
+}
+
+// commit returns the id of the commit that a name stands for, or "" if there is none.
+func (g Git) commit(ctx context.Context, repository, name string) string {
+	id, err := g.run(ctx, repository, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{commit}")
+	if err != nil {
+		return ""
+	}
+	return id
+}
+
+// IsRepository reports whether a folder is the top of a git repository.
+func IsRepository(folder string) bool {
+	_, err := os.Lstat(filepath.Join(folder, ".git"))
+	return err == nil
+}
+
+// Place is where a folder lies in a repository.
+type Place struct {
+	// Top is the repository's own folder, Within the path from there, and Head the commit that is checked out.
+	Top, Within, Head string
+}
+
+// Locate reports false for a folder that is not part of the last commit of a repository.
+func (g Git) Locate(ctx context.Context, folder string) (Place, bool) {
+	top := folder
+	for !IsRepository(top) {
+		if top == filepath.Dir(top) {
+			return Place{}, false
+		}
+		top = filepath.Dir(top)
+	}
+	found, err := g.run(ctx, folder, "rev-parse", "--show-toplevel", "--show-prefix", "HEAD", "HEAD:./")
+	lines := strings.Split(found, "\n")
+	if err != nil || len(lines) != 4 {
+		return Place{}, false
+	}
+	return Place{Top: lines[0], Within: lines[1], Head: lines[2]}, true
+}
+
+// Origin finds the repository and the branch of a copy of which nothing is on record. Either may be empty.
+func (g Git) Origin(ctx context.Context, path string) (repository, branch string) {
+	if !IsRepository(path) {
+		return "", ""
+	}
+	branch, _ = g.run(ctx, path, "branch", "--show-current") // its repository may be gone
+	shared, err := g.commonDir(ctx, path)
+	if err == nil && shared != filepath.Join(path, ".git") {
+		return filepath.Dir(shared), branch
+	}
+	repository, _ = g.run(ctx, path, "config", "remote.origin.url")
+	return repository, branch
+}
+
+func (g Git) commonDir(ctx context.Context, repository string) (string, error) {
+	return g.run(ctx, repository, "rev-parse", "--path-format=absolute", "--git-common-dir")
+}

@@ -1,0 +1,210 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"reflect"
+	"regexp"
+	"strings"
+	"sync"
+
+	"omacrew/agents"
+	"omacrew/agents/workspace/checkout"
+	"omacrew/resources/folder"
+	"omacrew/resources/i18n"
+	"omacrew/store"
+	"omacrew/store/bus"
+)
+
+// Checkouts keeps the Workers' own copies of repositories. Each is made when a Turn needs it, and goes when its Worker
+// ends unless it holds work. It is safe for concurrent use, and its methods may wait for git.
+type Checkouts struct {
+	config Config
+	git    checkout.Git
+	life   context.Context //nolint:containedctx // it bounds work that a Runner cannot cancel
+	end    context.CancelFunc
+	// swept is closed once what the last run of the app left has been looked at.
+	swept chan struct{}
+	// locks has a mutex for each path.
+	locks sync.Map
+}
+
+func newCheckouts(config Config) *Checkouts {
+	c := &Checkouts{config: config, git: checkout.Git{Env: config.Env}, swept: make(chan struct{})}
+	c.life, c.end = context.WithCancel(context.Background())
+	return c
+}
+
+// Start looks at the folder in the background. It comes after the Crew has marked the Turns that were interrupted.
+func (c *Checkouts) Start() {
+	go func() {
+		defer close(c.swept)
+		c.sweep()
+	}()
+}
+
+// Close ends the git commands in progress, and waits for what Start began.
+func (c *Checkouts) Close() {
+	c.end()
+	<-c.swept
+}
+
+var notInBranchName = regexp.MustCompile(`[^\pL\pN]+`)
+
+// Plan names a copy for a Worker from the last commit, and returns the folder's place in that. It makes nothing yet.
+// A folder that is not part of a commit stays as it is, with the zero Checkout.
+func (c *Checkouts) Plan(ctx context.Context, worker store.Worker, folder string) (store.Checkout, string, error) {
+	place, committed := c.git.Locate(ctx, folder)
+	if !committed {
+		return store.Checkout{}, folder, ctx.Err()
+	}
+	name := notInBranchName.ReplaceAllString(strings.ToLower(worker.Name), "-")
+	name = strings.Trim(fmt.Sprintf("%.40s-%s", name, worker.Bot[len(worker.Bot)-6:]), "-")
+	planned := store.Checkout{
+		Path: filepath.Join(c.config.Checkouts, strings.ReplaceAll(name, "--", "-")), State: store.CheckoutAbsent,
+		WorkerName: worker.Name, Repository: place.Top, Source: place.Top, Base: place.Head, Pin: place.Head,
+	}
+	planned.Branch = checkout.BranchPrefix + filepath.Base(planned.Path)
+	// The copy borrows only from the person's repository, so that it outlives that of a parent Worker.
+	parents, err := c.config.Store.Checkout(c.pathOf(folder))
+	if err == nil && !parents.Adopted && filepath.Base(place.Top) == filepath.Base(parents.Path) {
+		planned.Repository, planned.Pin = parents.Repository, parents.Pin
+	} else if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return store.Checkout{}, folder, err
+	}
+	return planned, filepath.Join(planned.Path, place.Within), nil
+}
+
+// Holds reports whether a folder lies in a Checkout, made or not. It never waits.
+func (c *Checkouts) Holds(folder string) bool { return c.pathOf(folder) != "" }
+
+// pathOf returns that of the Checkout in which a folder lies, or "".
+func (c *Checkouts) pathOf(folder string) string {
+	below, inside := strings.CutPrefix(folder, c.config.Checkouts+"/")
+	if !inside {
+		return ""
+	}
+	name, _, _ := strings.Cut(below, "/")
+	return filepath.Join(c.config.Checkouts, name)
+}
+
+func (c *Checkouts) lock(path string) (unlock func()) {
+	mu, _ := c.locks.LoadOrStore(path, &sync.Mutex{})
+	mu.(*sync.Mutex).Lock()
+	return mu.(*sync.Mutex).Unlock
+}
+
+// change works on the Checkout in which a folder lies, and stores what became of it, even after a failure. For a folder
+// that lies in none it returns the zero value.
+func (c *Checkouts) change(folder string, work func(*store.Checkout) error) (store.Checkout, error) {
+	path := c.pathOf(folder)
+	if path == "" {
+		return store.Checkout{}, nil
+	}
+	defer c.lock(path)()
+	found, err := c.config.Store.Checkout(path)
+	if errors.Is(err, store.ErrNotFound) {
+		return store.Checkout{}, nil
+	}
+	if err != nil {
+		return found, err
+	}
+	before := found
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		found.State = store.CheckoutAbsent
+	} else if found.State == store.CheckoutAbsent { // the app ended before it could store that
+		found.State = store.CheckoutUsed
+	}
+	err = work(&found)
+	if !reflect.DeepEqual(found, before) || found.Worker == "" {
+		err = errors.Join(err, c.config.Store.PutCheckout(found))
+		c.config.Bus.Announce(bus.Event{Kind: bus.TeamChanged})
+	}
+	return found, err
+}
+
+// ensure is called before each Turn in a folder.
+func (c *Checkouts) ensure(folder string) error {
+	_, err := c.change(folder, func(found *store.Checkout) error {
+		if found.State == store.CheckoutAbsent {
+			if err := c.git.Make(c.life, found); err != nil {
+				summary := i18n.Sprintf("The Worker’s copy of %s could not be made.", found.Repository)
+				return &agents.Failure{Summary: summary, Details: err.Error()}
+			}
+			found.Adopted = false
+		}
+		found.State = store.CheckoutUsed
+		return nil
+	})
+	return err
+}
+
+// Settle is called when a Thread in a folder has come to rest and has no process. Its commits go to the person's
+// repository, and the Checkout is removed or kept, unless another Thread still works there.
+func (c *Checkouts) Settle(folder, thread string) (store.Checkout, error) {
+	return c.change(folder, func(found *store.Checkout) error {
+		if found.State != store.CheckoutUsed {
+			return nil
+		}
+		return c.settle(found, thread)
+	})
+}
+
+// Tidy is [Checkouts.Settle] that also looks again at one that is kept, since its work may have been merged.
+func (c *Checkouts) Tidy(folder string) (store.Checkout, error) {
+	return c.change(folder, func(found *store.Checkout) error {
+		if found.State == store.CheckoutAbsent {
+			return nil
+		}
+		return c.settle(found, "")
+	})
+}
+
+func (c *Checkouts) settle(found *store.Checkout, exceptThread string) error {
+	use, err := c.config.Store.UseOfCheckout(found.Path, exceptThread)
+	if err != nil {
+		return err
+	}
+	c.deliver(found)
+	if use.Busy {
+		return nil
+	}
+	if !use.ByPerson && c.git.HoldsNothing(c.life, found) {
+		merged := found.Delivered
+		if c.remove(found) == nil {
+			found.Base = cmp.Or(merged, found.Base) // so that a Worker with more to do goes on from its own work
+			return nil
+		}
+	}
+	if c.life.Err() == nil { // or the next start looks again
+		found.State, found.Size = store.CheckoutKept, folder.Size(found.Path)
+	}
+	return nil
+}
+
+// deliver only logs a failure. The commits then keep the Checkout, and no branch is named as having them.
+func (c *Checkouts) deliver(found *store.Checkout) {
+	if found.Adopted || found.State == store.CheckoutAbsent {
+		return
+	}
+	if err := c.git.Deliver(c.life, found); err != nil {
+		slog.Warn("could not deliver a Worker's branch", "checkout", found.Path, "error", err)
+		found.DeliveredAs = ""
+	}
+}
+
+func (c *Checkouts) remove(found *store.Checkout) error {
+	// Half a copy would look like work, so this is not cut short.
+	if err := c.git.Remove(context.WithoutCancel(c.life), found); err != nil {
+		return err
+	}
+	found.State, found.Size = store.CheckoutAbsent, 0
+	found.Delivered, found.DeliveredAs = "", ""
+	return nil
+}
