@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"omacrew/agents/choices"
+	"omacrew/computer/sandbox"
 )
 
 // Agent is the driver of one installed program. Its methods are safe for concurrent use.
@@ -14,8 +15,10 @@ type Agent interface {
 	ID() string
 	Name() string
 	// Probe finds out whether the Agent could run a Turn now. It may run the program, calls no model, and
-	// is bounded in time.
-	Probe(ctx context.Context) Status
+	// is bounded in time. With a nil Box it looks at the person's own Agent.
+	Probe(ctx context.Context, box *sandbox.Box) Status
+	// Footprint reads what the Agent needs in a sandbox, given the person's environment. It runs nothing.
+	Footprint(env []string) Footprint
 	// Start begins a process for one Thread without waiting for it to be ready. The error matches
 	// [ErrSessionLost] when it is plain already that the Native Session cannot be resumed.
 	Start(launch Launch) (Session, error)
@@ -23,8 +26,9 @@ type Agent interface {
 
 // CommandLister is an Agent that has commands or Skills, which a Message runs by beginning with "/NAME".
 type CommandLister interface {
-	// Commands lists those that apply in a folder. It may run the program, and calls no model.
-	Commands(ctx context.Context, folder string) ([]Command, error)
+	// Commands lists those that apply in a folder. It may run the program, in the Box unless that is nil, and calls
+	// no model.
+	Commands(ctx context.Context, folder string, box *sandbox.Box) ([]Command, error)
 }
 
 // Command is a command or a Skill of an Agent.
@@ -40,6 +44,8 @@ type Launch struct {
 	Folder      string
 	// MoreFolders are those that the Agent may work in as well.
 	MoreFolders []string
+	// Sandbox is nil for a Bot with full access. The driver adds its program and its files to a copy.
+	Sandbox *sandbox.Box
 	// Env is the process's whole environment.
 	Env          []string
 	Instructions string

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"sync"
@@ -23,7 +24,7 @@ const (
 
 var errNoWindow = errors.New("no window")
 
-// Exec runs a command on a Bot's Screen and returns its exit status, which is 128 plus the signal if it was
+// Exec runs a command of the person's on a Bot's Screen, in no sandbox, and returns its exit status, which is 128 plus the signal if it was
 // killed. It waits for the command alone: what that leaves running lasts as long as the Screen. If ctx ends
 // first, all of it is ended. The caller closes its files; output for a nil one is dropped.
 func (c *Computer) Exec(
@@ -33,7 +34,11 @@ func (c *Computer) Exec(
 	stdout, stderr *os.File,
 ) (status int, err error) {
 	err = c.onScreen(ctx, bot, func(ctx context.Context, s *screen) error {
-		app, err := s.launch(args, stdout, stderr)
+		if err := s.buses.forOutside(ctx); err != nil {
+			return err
+		}
+		env := withVariables(s.outsideEnvironment(), s.desktop.directEnvironment())
+		app, err := s.launch(process.Spec{Args: args, Env: env, Stdout: stdout, Stderr: stderr})
 		if err != nil {
 			return err
 		}
@@ -53,11 +58,9 @@ func (c *Computer) Exec(
 }
 
 // launch starts an app that ends with the Screen at the latest.
-func (s *screen) launch(args []string, stdout, stderr *os.File) (*process.Process, error) {
-	app, err := process.Start(process.Spec{
-		Args: args, Env: s.desktop.env, Dir: s.desktop.config.Workspace, Owner: s.bot,
-		Stdout: stdout, Stderr: stderr, Linger: true,
-	})
+func (s *screen) launch(spec process.Spec) (*process.Process, error) {
+	spec.Dir, spec.Owner, spec.Linger = s.desktop.config.Workspace, s.bot, true
+	app, err := process.Start(spec)
 	if err != nil {
 		return nil, err
 	}
@@ -73,13 +76,33 @@ func (s *screen) launch(args []string, stdout, stderr *os.File) (*process.Proces
 	return app, nil
 }
 
+// withVariables returns env, in which those of more replace any of the same name.
+func withVariables(env, more []string) []string {
+	return (&exec.Cmd{Env: slices.Concat(env, more)}).Environ()
+}
+
+// launchOwn is launch for a command of the Bot's, which runs in the sandbox of its Thread if it has one.
+func (s *screen) launchOwn(ctx context.Context, thread string, command []string) (*process.Process, error) {
+	box, err := s.desktop.config.Bots.Sandbox(s.bot, thread)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.buses.forOwnPrograms(ctx); err != nil {
+		return nil, err
+	}
+	if box == nil {
+		return s.launch(process.Spec{Args: command, Env: s.outsideEnvironment()})
+	}
+	return s.launch(box.Enclose(process.Spec{Args: command, Env: box.Env}))
+}
+
 // openApp starts a command and waits for a new window on the Screen. It returns a remark if none came.
 func (s *screen) openApp(ctx context.Context, command []string) (remark string, err error) {
 	d := s.desktop
 	d.arranging.Lock()
 	before := d.routes.windowsOf(s)
 	d.arranging.Unlock()
-	app, err := s.launch(command, nil, nil)
+	app, err := s.launchOwn(ctx, s.lastThread(), command)
 	if err != nil {
 		return "", err
 	}

@@ -108,6 +108,12 @@ func TestEnvironmentIsPrivate(t *testing.T) {
 		t.Error("apps have the Host's DISPLAY")
 	}
 	delete(got, "DISPLAY")
+	for _, bus := range []string{"DBUS_SESSION_BUS_ADDRESS", "AT_SPI_BUS_ADDRESS"} {
+		if !strings.HasPrefix(got[bus], "unix:path="+r.config.RuntimeDir+"/") {
+			t.Errorf("%s is %q", bus, got[bus])
+		}
+		delete(got, bus)
+	}
 	if diff := cmp.Diff(map[string]string{
 		"PATH":                             r.config.Path,
 		"HOME":                             r.config.ProfileDir,
@@ -116,10 +122,8 @@ func TestEnvironmentIsPrivate(t *testing.T) {
 		"XDG_RUNTIME_DIR":                  r.config.RuntimeDir,
 		"XDG_SESSION_TYPE":                 "wayland",
 		"WAYLAND_DISPLAY":                  r.config.RuntimeDir + "/wayland-1",
-		"DBUS_SESSION_BUS_ADDRESS":         "unix:path=" + r.config.RuntimeDir + "/bus",
 		"GTK_A11Y":                         "atspi",
 		"QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1",
-		"ATSPI_DBUS_IMPLEMENTATION":        "dbus-daemon",
 	}, got); diff != "" {
 		t.Error(diff)
 	}

@@ -3,7 +3,6 @@ package computer
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -12,29 +11,9 @@ import (
 	"omacrew/computer/sway"
 )
 
-// chromium is one run of the shared browser.
-type chromium struct {
-	*browser.Browser
-	pairing
-	stopped chan struct{} // closed when its processes are gone
-}
-
-func (d *desktop) lastChromium() *chromium {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.chromium
-}
-
-func (d *desktop) runningChromium() *chromium {
-	if c := d.lastChromium(); c != nil && !isClosed(c.Done()) {
-		return c
-	}
-	return nil
-}
-
 // shownChromium returns the running browser if it has a window on the Screen.
 func (s *screen) shownChromium() *chromium {
-	c := s.desktop.runningChromium()
+	c := s.runningChromium()
 	if c == nil {
 		return nil
 	}
@@ -48,59 +27,24 @@ func (s *screen) shownChromium() *chromium {
 	return nil
 }
 
-// needChromium returns the running browser, and starts one if there is none.
-func (d *desktop) needChromium(ctx context.Context) (c *chromium, err error) {
-	d.startingChromium.Lock()
-	defer d.startingChromium.Unlock()
-	c = d.lastChromium()
-	if c != nil {
-		if !isClosed(c.Done()) {
-			return c, nil
-		}
-		<-c.stopped // it still has the profile
-	}
-	err = d.life.run(ctx, func(ctx context.Context) error {
-		b, err := browser.Start(ctx, browser.Config{
-			Profile:   filepath.Join(d.config.ProfileDir, "browser"),
-			Env:       d.env,
-			Dir:       d.config.Workspace,
-			CallLimit: d.config.Limits.Silence,
-		})
-		if err != nil {
-			return chromiumProgram.startError(ctx, err, "")
-		}
-		started := &chromium{Browser: b, pairing: newPairing(), stopped: make(chan struct{})}
-		d.life.spawn(func() {
-			defer close(started.stopped)
-			select {
-			case <-b.Done():
-			case <-d.life.ctx.Done():
-			}
-			b.Close()
-		})
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		c, d.chromium = started, started
-		return nil
-	})
-	return c, err
-}
-
 // OpenBrowser shows the browser on a Bot's Screen, for the person to sign in with. It loads address unless that is
-// empty, and a takeover does not stop it.
-func (c *Computer) OpenBrowser(ctx context.Context, bot, address string) (err error) {
+// empty, and a takeover does not stop it. The Thread is empty unless one of the Bot's has asked.
+func (c *Computer) OpenBrowser(ctx context.Context, bot, thread, address string) (err error) {
 	if address != "" {
 		address, err = browser.Address(address)
 		if err != nil {
 			return err
 		}
 	}
-	return c.onScreen(ctx, bot, func(ctx context.Context, s *screen) error { return s.openURL(ctx, address) })
+	return c.onScreen(ctx, bot, func(ctx context.Context, s *screen) error {
+		s.usedBy(thread)
+		return s.openURL(ctx, address)
+	})
 }
 
 // openURL raises the Screen's browser window, which it opens if there is none, and loads any address there.
 func (s *screen) openURL(ctx context.Context, address string) error {
-	c, err := s.desktop.needChromium(ctx)
+	c, err := s.needChromium(ctx)
 	if err != nil {
 		return err
 	}
@@ -192,7 +136,7 @@ func (s *screen) openBrowserWindow(ctx context.Context, c *chromium) (page brows
 
 // awaitPage waits for the page in the focused window, if there is one, and returns a remark if it is not ready.
 func (s *screen) awaitPage(ctx context.Context) (remark string, err error) {
-	c := s.desktop.runningChromium()
+	c := s.runningChromium()
 	if c == nil {
 		return "", nil
 	}

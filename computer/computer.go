@@ -30,6 +30,8 @@ type Config struct {
 	// Path is the PATH for Sway and apps. The rest of their environment is built from nothing.
 	Path   string
 	Limits Limits
+	// Bots may be nil, for full access and the shared browser profile.
+	Bots Bots
 
 	// Changed is told that a Bot's Screen has appeared or gone, and StateChanged that the rest of its [State] has
 	// changed.
@@ -55,6 +57,9 @@ func (c Config) withDefaults() Config {
 	if c.Remind == nil {
 		c.Remind = func(string, string) func() { return func() {} }
 	}
+	if c.Bots == nil {
+		c.Bots = unconfined{}
+	}
 	c.Limits = c.Limits.withDefaults()
 	return c
 }
@@ -69,6 +74,8 @@ type Computer struct {
 	current  atomic.Pointer[desktop]
 	seat     *line
 	numbers  outline.Numbers
+	// serveDisplay listens on the first call.
+	serveDisplay func() error
 
 	// mu is never held across a call.
 	mu      sync.Mutex
@@ -84,6 +91,7 @@ func New(config Config) *Computer {
 		config: config.withDefaults(), life: newLifetime(context.Background()), starting: semaphore.NewWeighted(1),
 		turns: map[Caller]*turn{}, lines: map[string]*line{},
 	}
+	c.serveDisplay = sync.OnceValue(c.listen)
 	defaults := setting.Defaults()
 	c.Configure(Settings{Size: image.Pt(defaults.ScreenWidth, defaults.ScreenHeight), MaxScreens: defaults.MaxScreens})
 	c.seat = c.newLine(i18n.T("The keyboard and the pointer are free again. Look at your Screen, and carry on."))
@@ -128,6 +136,12 @@ func (c *Computer) State(bot string) State {
 		}
 	}
 	return state
+}
+
+func (c *Computer) isControlled(bot string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.control != nil && c.control.bot == bot
 }
 
 // Screens gives the State of each Bot that has a Screen. It never waits for Sway.
@@ -219,6 +233,9 @@ func (c *Computer) desktop(ctx context.Context) (d *desktop, err error) {
 		}
 		if err := c.checkRoom(0); err != nil {
 			return err
+		}
+		if err := c.serveDisplay(); err != nil {
+			return swayProgram.startError(ctx, err, "")
 		}
 		d, err = startDesktop(ctx, c)
 		if err != nil {

@@ -53,12 +53,12 @@ func TestMissingProgramsAreNamed(t *testing.T) {
 	}
 	_, err := r.Screenshot(bounded(t), "ada")
 	expectStartError(t, err, "“sway”", "")
-	install(t, path, "sway")
-	_, err = r.Screenshot(bounded(t), "ada")
-	expectStartError(t, err, "“dbus”", "")
 	if left := r.processes(); len(left) > 0 || r.HasScreen("ada") {
 		t.Errorf("a failed start left %v", left)
 	}
+	install(t, path, "sway")
+	_, err = r.Exec(bounded(t), "ada", []string{"sh", "-c", ":"}, nil, nil)
+	expectStartError(t, err, "“dbus”", "")
 	install(t, path, "dbus-daemon")
 	_, err = r.View(bounded(t), "ada")
 	expectStartError(t, err, "“wayvnc”", "")
@@ -90,7 +90,7 @@ func TestFailedStartsAreExplainedAndTriedAfresh(t *testing.T) {
 func TestRuntimeFolderOfAKilledRun(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
-	for _, name := range []string{"wayland-1", "wayland-1.lock", "sway.sock", "bus", "ready", "vnc-OLD", "not-ours"} {
+	for _, name := range []string{"wayland-1", "wayland-1.lock", "sway.sock", "display", "ready", "vnc-OLD", "not-ours"} {
 		writeFile(t, filepath.Join(r.config.RuntimeDir, name), "")
 	}
 	if err := os.Chmod(r.config.RuntimeDir, 0o755); err != nil {

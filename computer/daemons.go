@@ -52,30 +52,6 @@ func openFIFO(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDWR, 0) // for reading alone, this would wait for a writer
 }
 
-// startBus returns once the private session bus accepts connections. The services that it starts inherit env.
-func startBus(ctx context.Context, config Config, env []string) (*process.Process, error) {
-	ready, announce, err := os.Pipe()
-	if err != nil {
-		return nil, busProgram.startError(ctx, err, "")
-	}
-	defer ready.Close()
-	defer announce.Close()
-	bus, _, err := busProgram.startAndReadLine(ctx, ready, process.Spec{
-		Args: []string{
-			busProgram.command,
-			"--session",
-			"--nofork",
-			"--nosyslog",
-			"--address=" + config.busAddress(),
-			"--print-address=3",
-		},
-		Env:   env,
-		Dir:   config.Workspace,
-		Files: []*os.File{announce},
-	})
-	return bus, err
-}
-
 // startAndReadLine starts a program that writes a line to ready when it is.
 func (p program) startAndReadLine(
 	ctx context.Context,

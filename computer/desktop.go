@@ -5,7 +5,6 @@ import (
 	"errors"
 	"sync"
 
-	"omacrew/computer/a11y"
 	"omacrew/computer/process"
 	"omacrew/computer/sway"
 	"omacrew/computer/wayland"
@@ -16,14 +15,15 @@ import (
 type desktop struct {
 	computer *Computer
 	config   Config
-	env      []string // for apps
-	life     *lifetime
-	stopped  chan struct{} // closed when all its processes are gone
+	// x11Display is empty where XWayland is not to be had.
+	x11Display string
+	life       *lifetime
+	stopped    chan struct{} // closed when all its processes are gone
 
-	sway, bus *process.Process
-	ipc       *sway.Client
-	events    *sway.WindowEvents
-	wayland   *wayland.Conn
+	sway    *process.Process
+	ipc     *sway.Client
+	events  *sway.WindowEvents
+	wayland *wayland.Conn
 
 	// These are for the holder of the seat.
 	keyboard  *wayland.Keyboard
@@ -36,28 +36,30 @@ type desktop struct {
 	routes    routes
 
 	startingChromium sync.Mutex
+	// relayed maps the process id by which Sway knows a relayed program to that program's own.
+	relayed sync.Map
 
 	// mu is never held across a call.
-	mu       sync.Mutex
-	screens  map[string]*screen
-	chromium *chromium
+	mu        sync.Mutex
+	screens   map[string]*screen
+	chromiums map[string]*chromium // by profile
 }
 
 // startDesktop gives up when ctx ends. The caller must run supervise.
 func startDesktop(ctx context.Context, c *Computer) (*desktop, error) {
 	d := &desktop{
-		computer: c,
-		config:   c.config,
-		stopped:  make(chan struct{}),
-		routes:   newRoutes(),
-		screens:  map[string]*screen{},
+		computer:  c,
+		config:    c.config,
+		stopped:   make(chan struct{}),
+		routes:    newRoutes(),
+		screens:   map[string]*screen{},
+		chromiums: map[string]*chromium{},
 	}
 	if err := d.start(ctx); err != nil {
 		d.stop()
 		return nil, err
 	}
 	d.life = newLifetime(c.life.ctx)
-	d.offerDisplay()
 	windowsChanged := make(chan struct{}, 1)
 	d.life.spawn(func() { d.watchWindows(windowsChanged) })
 	d.life.spawn(func() { d.routeWindows(windowsChanged) })
@@ -65,21 +67,14 @@ func startDesktop(ctx context.Context, c *Computer) (*desktop, error) {
 }
 
 func (d *desktop) start(ctx context.Context) (err error) {
-	var x11Display string
-	d.sway, x11Display, err = startSway(ctx, d.config)
+	d.sway, d.x11Display, err = startSway(ctx, d.config)
 	if err != nil {
 		return err
 	}
 	if err := d.connect(ctx); err != nil {
 		return swayProgram.startError(ctx, err, d.sway.Output())
 	}
-	d.env = append(d.config.environment(), "WAYLAND_DISPLAY="+d.config.runtimeFile(waylandSocket))
-	d.env = append(d.env, a11y.Environment...)
-	if x11Display != "" {
-		d.env = append(d.env, "DISPLAY="+x11Display)
-	}
-	d.bus, err = startBus(ctx, d.config, d.env)
-	return err
+	return nil
 }
 
 func (d *desktop) connect(ctx context.Context) (err error) {
@@ -109,8 +104,6 @@ func (d *desktop) supervise() {
 	case <-d.life.ctx.Done():
 	case <-d.sway.Exited():
 		d.fail(swayProgram.exitReason(d.sway))
-	case <-d.bus.Exited():
-		d.fail(busProgram.exitReason(d.bus))
 	case <-d.ipc.Done():
 		d.fail(d.ipc.Err())
 	case <-d.wayland.Done():
@@ -158,9 +151,7 @@ func (d *desktop) disconnect() {
 
 func (d *desktop) stop() {
 	d.disconnect()
-	for _, daemon := range []*process.Process{d.bus, d.sway} {
-		if daemon != nil {
-			daemon.Stop()
-		}
+	if d.sway != nil {
+		d.sway.Stop()
 	}
 }

@@ -1,31 +1,34 @@
 package computer
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 	"net"
 	"os"
 
-	"golang.org/x/sys/unix"
-
 	"omacrew/computer/accept"
 	"omacrew/computer/process"
+	"omacrew/computer/sway"
+	"omacrew/computer/wayland"
 )
 
-// Display is the absolute path of the Wayland socket for Agents. It is a link to Sway's while that runs, and
-// otherwise to the one of [Computer.ServeDisplay].
-func (c Config) Display() string { return c.runtimeFile(displayLink) }
+// maxConnections is how many the programs of one Bot may have to the display at once.
+const maxConnections = 100
 
-// ServeDisplay makes [Config.Display] work while Sway is down: a Bot's program that connects then gets its Screen,
-// and is joined to Sway by relay. That is a command which carries the socket that is its standard output to its
-// WAYLAND_DISPLAY. Call this once, before anything needs a Screen.
-func (c *Computer) ServeDisplay(relay []string) error {
+// Display is the absolute path of the Wayland socket for Bots' programs. Each connection to it is relayed to Sway,
+// which is started if need be, and can do no more than an ordinary window does.
+func (c Config) Display() string { return c.runtimeFile(displaySocket) }
+
+// ServeDisplay makes [Config.Display] work before anything else has needed a Screen.
+func (c *Computer) ServeDisplay() error { return c.serveDisplay() }
+
+func (c *Computer) listen() error {
 	if err := c.config.makeRuntimeDir(); err != nil {
 		return err
 	}
-	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: c.config.runtimeFile(standbySocket)})
+	_ = os.Remove(c.config.Display()) // there is one only after a crash
+	listener, err := net.ListenUnix("unix", &net.UnixAddr{Name: c.config.Display()})
 	if err != nil {
 		return err
 	}
@@ -33,15 +36,12 @@ func (c *Computer) ServeDisplay(relay []string) error {
 		<-c.life.ctx.Done()
 		listener.Close()
 	})
-	if err := os.Chmod(c.config.runtimeFile(standbySocket), 0o600); err != nil {
-		return err
-	}
-	c.life.spawn(func() { c.acceptPrograms(accept.Retrying(listener), relay) })
-	return c.config.pointDisplayAt(standbySocket)
+	c.life.spawn(func() { c.acceptPrograms(accept.Retrying(listener)) })
+	return os.Chmod(c.config.Display(), 0o600)
 }
 
 // acceptPrograms returns once the listener, which must be a Unix socket's, has been closed.
-func (c *Computer) acceptPrograms(listener net.Listener, relay []string) {
+func (c *Computer) acceptPrograms(listener net.Listener) {
 	for {
 		conn, err := listener.Accept()
 		if err != nil {
@@ -49,69 +49,74 @@ func (c *Computer) acceptPrograms(listener net.Listener, relay []string) {
 		}
 		c.life.spawn(func() {
 			defer conn.Close()
-			if err := c.relayToSway(conn.(*net.UnixConn), relay); err != nil && !c.life.ended() {
-				slog.Warn("a program got no Screen", "error", err)
+			if err := c.serveProgram(conn.(*net.UnixConn)); err != nil && !c.life.ended() {
+				slog.Warn("a program was refused the display", "error", err)
 			}
 		})
 	}
 }
 
-// relayToSway starts the relay as one of the Screen's apps. Sway takes the relay for the program, so being in that
-// Bot's process tree is what sends the windows to the right Screen.
-func (c *Computer) relayToSway(conn *net.UnixConn, relay []string) error {
-	bot, err := botAtOtherEnd(conn)
+// serveProgram returns when the program has hung up, or its Screen has ended.
+func (c *Computer) serveProgram(conn *net.UnixConn) error {
+	pid, err := process.Peer(conn)
 	if err != nil {
 		return err
 	}
-	socket, err := conn.File()
-	if err != nil {
-		return err
+	owner, _ := process.Owner(pid)
+	if owner == "" {
+		return errors.New("it works for no Bot")
 	}
-	defer socket.Close()
-	return c.onScreen(c.life.ctx, bot, func(_ context.Context, s *screen) error {
-		_, err := s.launch(relay, socket, nil)
-		return err
+	if d := c.current.Load(); owner == browserOwner && d != nil {
+		return d.life.run(d.life.ctx, func(ctx context.Context) error { return d.relay(ctx, conn, pid, true) })
+	}
+	var on *screen
+	err = c.onScreen(c.life.ctx, owner, func(ctx context.Context, s *screen) error {
+		if err := s.buses.forOwnPrograms(ctx); err != nil {
+			return err
+		}
+		on = s
+		s.count(&s.apps, 1)
+		return nil
 	})
+	if err != nil {
+		return err
+	}
+	defer on.count(&on.apps, -1)
+	defer on.connections.Add(-1)
+	if on.connections.Add(1) > maxConnections {
+		return errors.New("its Bot has too many connections")
+	}
+	return on.life.run(on.life.ctx, func(ctx context.Context) error { return on.desktop.relay(ctx, conn, pid, false) })
 }
 
-func botAtOtherEnd(conn *net.UnixConn) (string, error) {
-	raw, err := conn.SyscallConn()
+// relay joins the program with that process id to Sway.
+func (d *desktop) relay(ctx context.Context, conn *net.UnixConn, pid int, fullscreen bool) error {
+	compositor, standIn, err := process.DialAsAnother(d.config.runtimeFile(waylandSocket))
 	if err != nil {
-		return "", err
+		return err
 	}
-	var peer *unix.Ucred
-	controlErr := raw.Control(func(fd uintptr) {
-		peer, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
-	})
-	if err := cmp.Or(controlErr, err); err != nil {
-		return "", err
+	if _, taken := d.relayed.LoadOrStore(standIn, pid); taken { // the ids have gone round
+		compositor.Close()
+		return d.relay(ctx, conn, pid, fullscreen)
 	}
-	if bot, _ := process.Owner(int(peer.Pid)); bot != "" {
-		return bot, nil
-	}
-	return "", errors.New("it works for no Bot")
+	defer d.relayed.Delete(standIn)
+	return wayland.Relay(ctx, conn, compositor, fullscreen)
 }
 
-// offerDisplay leads [Config.Display] straight to Sway for as long as the desktop lasts.
-func (d *desktop) offerDisplay() {
-	point := func(socket string) {
-		if err := d.config.pointDisplayAt(socket); err != nil {
-			slog.Error("could not switch the Agents' display", "error", err)
+// windows lists what Sway has, each with the process id of its program and not that of a relay.
+func (d *desktop) windows() ([]sway.Window, error) {
+	windows, err := d.ipc.Windows()
+	for i, w := range windows {
+		if pid, isRelayed := d.relayed.Load(w.Pid); isRelayed {
+			windows[i].Pid = pid.(int)
 		}
 	}
-	point(waylandSocket)
-	d.life.spawn(func() {
-		<-d.life.ctx.Done()
-		point(standbySocket)
-	})
+	return windows, err
 }
 
-// pointDisplayAt replaces the link in one step, so that no program finds it missing.
-func (c Config) pointDisplayAt(socket string) error {
-	next := c.runtimeFile(displayLink + ".next")
-	_ = os.Remove(next) // there is one only after a crash
-	if err := os.Symlink(socket, next); err != nil {
-		return err
+func (d *desktop) isRelayed(pid int) (found bool) {
+	for _, program := range d.relayed.Range {
+		found = found || program == pid
 	}
-	return os.Rename(next, c.runtimeFile(displayLink))
+	return found
 }

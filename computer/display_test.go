@@ -22,14 +22,14 @@ func (l logLines) Write(line []byte) (int, error) {
 }
 
 // This is not parallel, because the limit on descriptors and the log belong to the whole process.
-func TestTheStandbyDisplayOutlastsALackOfDescriptors(t *testing.T) {
+func TestTheDisplayOutlastsALackOfDescriptors(t *testing.T) {
 	logged := make(logLines, 10)
 	log.SetOutput(logged)
 	defer log.SetOutput(os.Stderr)
 	config := computer.Config{RuntimeDir: testbed.Dir(t)}
 	c := computer.New(config)
 	defer c.Close()
-	must(t, c.ServeDisplay(nil))
+	must(t, c.ServeDisplay())
 
 	socket, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	must(t, err)

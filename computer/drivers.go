@@ -67,7 +67,7 @@ func (c *Computer) Browse(ctx context.Context, caller Caller, actions []browser.
 		return Result{}, err
 	}
 	return c.drive(ctx, caller, func(ctx context.Context, s *screen) (string, error) {
-		running, err := s.desktop.needChromium(ctx)
+		running, err := s.needChromium(ctx)
 		if err != nil {
 			return "", err
 		}
@@ -87,7 +87,10 @@ func (c *Computer) UseApps(ctx context.Context, caller Caller, actions []a11y.Ac
 	return c.drive(ctx, caller, func(ctx context.Context, s *screen) (string, error) {
 		d := &s.drivers
 		if d.bus == nil || isClosed(d.bus.Done()) {
-			bus, err := a11y.Dial(ctx, c.config.busAddress())
+			if err := s.buses.startAccessibility(ctx); err != nil {
+				return "", err
+			}
+			bus, err := a11y.Dial(ctx, busAddress(s.buses.sockets.accessibilityBus()))
 			if err != nil {
 				return "", accessibilityProgram.startError(ctx, err, "")
 			}
@@ -164,7 +167,7 @@ type appOwner struct{ *screen }
 
 func (o appOwner) Windows() (apps []a11y.Window, err error) {
 	windows, err := o.windows()
-	c := o.desktop.runningChromium()
+	c := o.runningChromium()
 	for _, w := range windows {
 		if c == nil || !c.Owns(w.Pid) {
 			apps = append(apps, a11y.Window{Pid: w.Pid, Title: w.Title})
@@ -174,7 +177,6 @@ func (o appOwner) Windows() (apps []a11y.Window, err error) {
 }
 
 func (o appOwner) Settle(ctx context.Context) {
-	o.claimNextWindow()
 	const quiet, timeout = 250 * time.Millisecond, time.Second
 	_, _ = o.output.Settle(ctx, quiet, timeout) // the next call reports a Sway that has gone
 }

@@ -128,7 +128,6 @@ func TestBotsBrowseSideBySide(t *testing.T) {
 	)
 }
 
-// The apps start before anything has asked for the accessibility bus.
 func TestAppsThatAreAlreadyOpen(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()

@@ -7,29 +7,21 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/godbus/dbus/v5"
 )
 
 // Our files in the runtime folder.
 const (
 	waylandSocket = "wayland-1" // the first name that Sway tries
-	standbySocket = "standby"   // ours, for while Sway is down
-	displayLink   = "display"   // leads to one of those two
+	displaySocket = "display"   // ours, which leads there
 	swaySocket    = "sway.sock"
 	swayConfig    = "sway.conf"
 	readyPipe     = "ready"
-	busSocket     = "bus"
 	vncPrefix     = "vnc-"
 )
 
 func (c Config) runtimeFile(name string) string { return filepath.Join(c.RuntimeDir, name) }
 
-func (c Config) busAddress() string {
-	return "unix:path=" + dbus.EscapeBusAddressValue(c.runtimeFile(busSocket))
-}
-
-// environment is what Sway and apps have in common. It takes nothing from ours, which describes the Host.
+// environment is what Sway and the programs outside Bots' sandboxes have in common. It takes nothing from ours, which describes the Host.
 func (c Config) environment() []string {
 	return []string{
 		"PATH=" + c.Path,
@@ -38,8 +30,22 @@ func (c Config) environment() []string {
 		"SHELL=/bin/sh",
 		"XDG_RUNTIME_DIR=" + c.RuntimeDir,
 		"XDG_SESSION_TYPE=wayland",
-		"DBUS_SESSION_BUS_ADDRESS=" + c.busAddress(),
 	}
+}
+
+// directEnvironment leads straight to Sway, and so is only for our own programs and the person's.
+func (d *desktop) directEnvironment() []string {
+	return append(d.config.environment(), "WAYLAND_DISPLAY="+d.config.runtimeFile(waylandSocket))
+}
+
+// outsideEnvironment is for the apps of a Bot with full access.
+func (s *screen) outsideEnvironment() []string {
+	d, sockets := s.desktop, s.buses.sockets
+	env := append(d.config.environment(), "WAYLAND_DISPLAY="+d.config.Display())
+	if d.x11Display != "" {
+		env = append(env, "DISPLAY="+d.x11Display)
+	}
+	return append(env, sockets.busVariables(sockets.outsideBus())...)
 }
 
 // makeRuntimeDir keeps the folder private, as the sockets have no other guard.
@@ -64,7 +70,7 @@ func (c Config) prepareFolders() error {
 	if err != nil {
 		return err
 	}
-	ours := []string{waylandSocket, waylandSocket + ".lock", swaySocket, readyPipe, busSocket}
+	ours := []string{waylandSocket, waylandSocket + ".lock", swaySocket, readyPipe}
 	for _, entry := range entries {
 		if name := entry.Name(); slices.Contains(ours, name) || strings.HasPrefix(name, vncPrefix) {
 			if err := os.Remove(c.runtimeFile(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -50,7 +50,7 @@ func (r *rig) spawn(b *testing.B, program string, args ...string) []byte {
 		"PATH=" + r.config.Path,
 		"LANG=C.UTF-8",
 		"XDG_RUNTIME_DIR=" + r.config.RuntimeDir,
-		"WAYLAND_DISPLAY=" + r.config.Display(),
+		"WAYLAND_DISPLAY=" + r.config.RuntimeDir + "/wayland-1",
 	}
 	output, err := command.Output()
 	must(b, err)

@@ -2,15 +2,14 @@ package computer_test
 
 import (
 	"image"
-	"os"
-	"os/exec"
-	"strings"
 	"testing"
 	"time"
 
 	"omacrew/agents/grant/granttest"
 	"omacrew/build-aux/testbed"
 	"omacrew/computer"
+	"omacrew/computer/computertest"
+	"omacrew/computer/process"
 	"omacrew/computer/wayland"
 )
 
@@ -25,7 +24,8 @@ func TestBotsDoNotIntrudeOnATakeover(t *testing.T) {
 		}
 	})
 	path, entered := fifo(t)
-	r.act(t, "ada", openConsole("foot", "echo selected; head -n1 > "+path+"; cat"))
+	laterPath, typed := fifo(t)
+	r.act(t, "ada", openConsole("foot", "echo selected; head -n1 > "+path+"; head -n1 > "+laterPath+"; cat"))
 	control, copied := r.takeControl(t, t.Context(), "ada")
 
 	t.Run("a Bot's copy stays off the Host", func(t *testing.T) {
@@ -35,8 +35,6 @@ func TestBotsDoNotIntrudeOnATakeover(t *testing.T) {
 	})
 
 	t.Run("a selection cannot be read", func(t *testing.T) {
-		version, err := exec.Command("sway", "--version").Output()
-		must(t, err)
 		control.Move(image.Pt(10, 8))
 		for _, down := range []bool{true, false, true, false} {
 			control.Button(wayland.LeftButton, down)
@@ -44,21 +42,26 @@ func TestBotsDoNotIntrudeOnATakeover(t *testing.T) {
 		control.Type("\n")
 		testbed.Receive(t, entered, "the key after the double click")
 		_, got, _ := r.shell(t, "bob", "wl-paste --primary --no-newline")
-		if readable := strings.Contains(string(version), "version 1.7"); readable != (got == "selected") {
-			t.Errorf("under %s, wl-paste got %q", version, got)
+		if got != "" {
+			t.Errorf("wl-paste got %q", got)
 		}
 	})
 
-	t.Run("an app that the bus starts for a Bot goes to that Bot", func(t *testing.T) {
-		env, err := r.ScreenEnvironment(bounded(t), "bob", true)
+	t.Run("a window of the Bot's own does not take the keys", func(t *testing.T) {
+		intruder, err := process.Start(process.Spec{
+			Args: terminal("00ff00", "cat"), Owner: "ada",
+			Env: []string{"PATH=" + r.config.Path, "LANG=C.UTF-8", "WAYLAND_DISPLAY=" + r.config.Display()},
+		})
 		must(t, err)
-		args := terminal("00ff00", "cat")
-		unowned := exec.Command(args[0], args[1:]...)
-		unowned.Env = append([]string{"PATH=" + os.Getenv("PATH")}, env...)
-		must(t, unowned.Start())
-		defer unowned.Wait()         //nolint:errcheck // it is killed
-		defer unowned.Process.Kill() //nolint:errcheck // it may have ended
-		r.awaitColour(t, "bob", "00ff00")
+		defer intruder.Stop()
+		// The first window has the whole Screen until the second brings a row of tabs.
+		for before, now := r.screenshot(t), r.screenshot(t); now.Colour(1400, 5) == before.Colour(1400, 400); {
+			now = r.screenshot(t)
+		}
+		control.Type("private\n")
+		if got := testbed.Receive(t, typed, "the keys in the first window"); got != "private\n" {
+			t.Errorf("the first window got %q", got)
+		}
 	})
 
 	t.Run("a Thread that was stopped no longer waits", func(t *testing.T) {
@@ -74,4 +77,11 @@ func TestBotsDoNotIntrudeOnATakeover(t *testing.T) {
 		testbed.Receive(t, control.Done(), "the takeover to end")
 		expectNone(t, r.woken, "woken")
 	})
+}
+
+func (r *rig) screenshot(t *testing.T) computertest.Picture {
+	t.Helper()
+	png, err := r.Screenshot(bounded(t), "ada")
+	must(t, err)
+	return computertest.Decode(t, png)
 }

@@ -24,7 +24,8 @@ func (r *rig) processes() map[int]string {
 func (r *rig) started(pid int) bool {
 	for pid > 1 {
 		environment, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
-		if bytes.Contains(environment, []byte("XDG_RUNTIME_DIR="+r.config.RuntimeDir+"\x00")) {
+		if bytes.Contains(environment, []byte("="+r.config.RuntimeDir+"\x00")) ||
+			bytes.Contains(environment, []byte("="+r.config.RuntimeDir+"/")) {
 			return true
 		}
 		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))

@@ -23,7 +23,7 @@ var (
 	busProgram      = program{name: "D-Bus", command: "dbus-daemon", pkg: "dbus"}
 	vncProgram      = program{name: "WayVNC", command: "wayvnc", pkg: "wayvnc"}
 	chromiumProgram = program{name: "Chromium", command: browser.Program, pkg: "chromium", refusesRoot: true}
-	// The bus starts this one.
+	// The accessibility bus starts this one.
 	accessibilityProgram = program{name: "AT-SPI (at-spi2-core)"}
 )
 

@@ -18,9 +18,6 @@ const holdWorkspace = "hold"
 // routeRetry is how soon to look again at a window whose owner is still in doubt.
 const routeRetry = 100 * time.Millisecond
 
-// launchDelay is how long an app that the bus starts may take to show its window.
-const launchDelay = 10 * time.Second
-
 // routes records whose windows are whose. It is guarded by arranging.
 type routes struct {
 	// owners has every window that was dealt with. One that outlived its Screen has a nil owner.
@@ -30,9 +27,6 @@ type routes struct {
 	changed chan struct{}
 
 	holder, lastHolder *screen // of the seat
-	// launcher has asked the bus for an app at that time, and comes before lastHolder for launchDelay.
-	launcher *screen
-	launched time.Time
 }
 
 func newRoutes() routes {
@@ -88,7 +82,7 @@ type routingRound struct {
 
 // route sends each new window to its owner's Screen.
 func (d *desktop) route(round *routingRound) error {
-	windows, err := d.ipc.Windows()
+	windows, err := d.windows()
 	if err != nil {
 		return err
 	}
@@ -124,7 +118,7 @@ func (d *desktop) route(round *routingRound) error {
 
 // findOwner returns nil for a window that has to stay in the hold for now.
 func (d *desktop) findOwner(w sway.Window, round *routingRound) (*screen, error) {
-	if c := d.runningChromium(); c != nil && c.Owns(w.Pid) {
+	if c := d.chromiumOf(w.Pid); c != nil {
 		owner, decided := c.findOwner(d.life.ctx, w, d.routes.lastHolder)
 		round.inDoubt = round.inDoubt || !decided
 		return owner, nil
@@ -133,11 +127,10 @@ func (d *desktop) findOwner(w sway.Window, round *routingRound) (*screen, error)
 	switch {
 	case bot == "" && w.Pid > 0 && errors.Is(unix.Kill(w.Pid, 0), unix.ESRCH):
 		return nil, nil // its app has died, and took with it whose it was
-	case bot == "" && time.Since(d.routes.launched) < launchDelay:
-		d.routes.launched = time.Time{}
-		return d.routes.launcher, nil
+	case bot == browserOwner:
+		return nil, nil // it is on its way out
 	case bot == "":
-		return d.routes.lastHolder, nil // such as a service of the bus, which answers to the last input
+		return d.routes.lastHolder, nil // such as an X11 window that names no process
 	case d.screenOf(bot) != nil:
 		return d.screenOf(bot), nil
 	}
@@ -156,12 +149,22 @@ func (d *desktop) place(w sway.Window, on *screen) {
 	}
 	d.command(w.ID, move)
 	// Raising closes any menu on another Screen, and a Screen's only window is in front without it.
-	if d.routes.holder == on || len(d.routes.windowsOf(on)) > 0 {
+	if (d.routes.holder == on || len(d.routes.windowsOf(on)) > 0) && !d.intrudes(w, on) {
 		d.raise(w.ID, on)
 	}
 	d.routes.owners[w.ID] = on
 	on.requestCheck()
 	d.routes.announce()
+}
+
+// intrudes reports whether a new window would take the keys that the person is typing into another program. That
+// cannot be said of the browser's, or of one that the person has started with [Computer.Exec].
+func (d *desktop) intrudes(w sway.Window, on *screen) bool {
+	if !d.computer.isControlled(on.bot) || !d.isRelayed(w.Pid) || d.chromiumOf(w.Pid) != nil {
+		return false
+	}
+	focused, _ := on.focusedWindow() // a Sway that has gone ends the desktop
+	return focused.ID != 0 && focused.Pid != w.Pid
 }
 
 // windowsOf lists a Screen's windows, oldest first.
@@ -177,7 +180,7 @@ func (r *routes) windowsOf(s *screen) (windows []sway.WindowID) {
 
 // evict closes a Screen's windows. The caller holds arranging.
 func (d *desktop) evict(s *screen) {
-	if c := d.runningChromium(); c != nil {
+	if c := s.runningChromium(); c != nil {
 		c.closePages(d.life.ctx, s)
 	}
 	for _, id := range d.routes.windowsOf(s) {

@@ -1,15 +1,18 @@
 package computer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
+	"omacrew/computer/process"
 	"omacrew/computer/wayland"
 	"omacrew/resources/i18n"
 )
@@ -29,6 +32,13 @@ type screen struct {
 	pointer *wayland.Pointer // for the holder of the seat
 	viewers viewers
 	drivers drivers
+	buses   *buses
+	// profile is the folder of its browser's.
+	profile string
+	// connections counts those of its Bot's programs to the display.
+	connections atomic.Int32
+	// thread has last used it, and so decides which files its apps and pages reach.
+	thread atomic.Pointer[string]
 
 	// recheck tells the caretaker to look again.
 	recheck chan struct{}
@@ -88,12 +98,18 @@ func (d *desktop) addScreen(bot string) (*screen, error) {
 	if err := d.computer.checkRoom(len(d.allScreens())); err != nil {
 		return nil, err
 	}
+	profile, err := d.config.Bots.BrowserProfile(bot)
+	if err != nil {
+		return nil, &StartError{Summary: err.Error()}
+	}
 	size := d.computer.settings.Load().Size
 	h, err := d.takeHead(size)
 	if err != nil {
 		return nil, err
 	}
 	s := &screen{bot: bot, desktop: d, head: h, gone: make(chan struct{}), recheck: make(chan struct{}, 1)}
+	s.profile = cmp.Or(profile, d.config.sharedProfile())
+	s.buses = &buses{screen: s, sockets: d.config.socketsOf(bot), running: map[string]*process.Process{}}
 	s.output, err = d.wayland.AwaitOutput(d.life.ctx, h.name, size)
 	if err == nil {
 		s.pointer, err = s.output.NewPointer(d.life.ctx)
@@ -127,6 +143,15 @@ func (s *screen) enter() bool {
 	s.users++
 	return true
 }
+
+// usedBy notes a Thread, unless that is empty.
+func (s *screen) usedBy(thread string) {
+	if thread != "" {
+		s.thread.Store(&thread)
+	}
+}
+
+func (s *screen) lastThread() string { return *cmp.Or(s.thread.Load(), new("")) }
 
 func (s *screen) leave() { s.count(&s.users, -1) }
 
@@ -175,6 +200,7 @@ func (s *screen) takeCare() {
 		d.stopIfEmpty()
 		return nil
 	}) == nil {
+		s.closeOwnChromium()
 		d.config.Changed(s.bot)
 	}
 }

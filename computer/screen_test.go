@@ -126,8 +126,8 @@ func TestALoginServesAllAndLasts(t *testing.T) {
 	first := newRig(t, limited(computer.Limits{Idle: 300 * time.Millisecond}))
 	first.takeControl(t, t.Context(), "ada")
 	expectNext(t, first.changes, "ada")
-	must(t, first.OpenBrowser(bounded(t), "ada", ""))
-	must(t, first.OpenBrowser(bounded(t), "ada", site.URL+"/in"))
+	must(t, first.OpenBrowser(bounded(t), "ada", "", ""))
+	must(t, first.OpenBrowser(bounded(t), "ada", "", site.URL+"/in"))
 	site.Expect(t, "webdriver false")
 	must(t, first.HandBack(granttest.Person, "ada"))
 

@@ -6,27 +6,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/google/shlex"
 )
 
-// ScreenEnvironment provisions a Bot's Screen, and returns the variables that put a program of its shell there.
-// throughBus says that the private bus may start the app instead, outside the Bot's process tree. The next window
-// that nothing accounts for is then the Bot's, whoever holds the seat.
-func (c *Computer) ScreenEnvironment(ctx context.Context, bot string, throughBus bool) (env []string, err error) {
-	err = c.onScreen(ctx, bot, func(_ context.Context, s *screen) error {
-		env = slices.DeleteFunc(slices.Clone(s.desktop.env), func(variable string) bool {
+// ScreenEnvironment provisions the Screen of a Bot with full access, and returns the variables that put a program of its
+// shell there.
+func (c *Computer) ScreenEnvironment(ctx context.Context, bot string) (env []string, err error) {
+	err = c.onScreen(ctx, bot, func(ctx context.Context, s *screen) error {
+		env = slices.DeleteFunc(s.outsideEnvironment(), func(variable string) bool {
 			name, _, _ := strings.Cut(variable, "=")
 			return name == "PATH" || name == "LANG" || name == "SHELL" // the shell's own are as good
 		})
-		if throughBus {
-			s.claimNextWindow()
-			s.desktop.arranging.Lock()
-			defer s.desktop.arranging.Unlock()
-			s.desktop.routes.launcher, s.desktop.routes.launched = s, time.Now()
-		}
-		return nil
+		return s.buses.forOwnPrograms(ctx)
 	})
 	return env, err
 }

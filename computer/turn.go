@@ -90,6 +90,7 @@ func (c *Computer) runCall(ctx context.Context, current *Call, work func(context
 			t.screen = s
 			s.enter() // which cannot fail while this call is on it
 		}
+		s.usedBy(t.caller.Thread)
 		current.seatTimeout = left()
 		err := work(ctx, current)
 		if ctx.Err() != nil {

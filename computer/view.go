@@ -94,7 +94,10 @@ func (s *screen) vncCommand(ctx context.Context) (vncCommand, error) {
 	d := s.desktop
 	ctx, cancel := context.WithTimeoutCause(ctx, startLimit, errNotReady)
 	defer cancel()
-	help, err := process.Run(ctx, process.Spec{Args: []string{vncProgram.command, "--help"}, Env: d.env})
+	help, err := process.Run(
+		ctx,
+		process.Spec{Args: []string{vncProgram.command, "--help"}, Env: d.directEnvironment()},
+	)
 	if err != nil && len(help) == 0 {
 		return vncCommand{}, err
 	}
@@ -113,7 +116,7 @@ func (s *screen) vncCommand(ctx context.Context) (vncCommand, error) {
 }
 
 func (s *screen) startVNC(command vncCommand) (*vncServer, error) {
-	child, err := process.Start(process.Spec{Args: command.args, Env: s.desktop.env})
+	child, err := process.Start(process.Spec{Args: command.args, Env: s.desktop.directEnvironment()})
 	if err != nil {
 		return nil, err
 	}

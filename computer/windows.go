@@ -8,7 +8,7 @@ import (
 
 // windows lists what Sway has on the Screen.
 func (s *screen) windows() ([]sway.Window, error) {
-	windows, err := s.desktop.ipc.Windows()
+	windows, err := s.desktop.windows()
 	return slices.DeleteFunc(windows, func(w sway.Window) bool { return w.Workspace != s.head.workspace }), err
 }
 

@@ -25,6 +25,14 @@ type Identity struct {
 	Plugins string
 	// Screen, Schedules and Host say whether it has those tools.
 	Screen, Schedules, Host bool
+	// Sandbox is nil for a Bot with full access.
+	Sandbox *Sandbox
+}
+
+// Sandbox is what a Bot is told of its own.
+type Sandbox struct {
+	// Folders are those that it can write to, and Lent names what it has of the person's.
+	Folders, Lent []string
 }
 
 // Prompt is the text that is added to the Agent's system prompt.
@@ -35,6 +43,9 @@ func (i Identity) Prompt() string {
 	}
 	if i.Host {
 		values["unless"] = "unless they name"
+	}
+	if i.Sandbox != nil {
+		values["folders"], values["lent"] = strings.Join(i.Sandbox.Folders, ", "), strings.Join(i.Sandbox.Lent, ", ")
 	}
 	var paragraphs []string
 	add := func(wanted bool, name string) {
@@ -50,6 +61,8 @@ func (i Identity) Prompt() string {
 	add(i.Branch != "", "checkout")
 	add(i.EmptySubmodules != "", "submodules")
 	add(i.Workspace != "", "workspace")
+	add(i.Sandbox != nil, "sandbox")
+	add(values["lent"] != "", "lent")
 	add(i.Screen, "screen")
 	add(i.Host, "host")
 	add(i.Schedules, "schedules")

@@ -13,6 +13,8 @@ type Account struct {
 	Services []string `json:"services,omitempty"`
 	Server   string   `json:"server,omitempty"`
 	Place    string   `json:"place"`
+	// Removals counts how often each service has been taken from it, so that one which comes back has a new key.
+	Removals map[string]int `json:"removals,omitempty"`
 	// Name is for people and Identity for telling accounts apart. Not every provider gives them.
 	Name     string `json:"name,omitempty"`
 	Identity string `json:"identity,omitempty"`

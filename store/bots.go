@@ -38,6 +38,7 @@ type Bot struct {
 	Silent bool
 	// HostTools offers it those of the person's own desktop.
 	HostTools bool
+	Reach
 	// Worker means that another Bot has spawned it; see [Worker].
 	Worker  bool
 	Created Time
@@ -47,30 +48,15 @@ type Bot struct {
 func (b Bot) HasHostTools() bool { return b.HostTools && !b.Worker }
 
 const botColumns = `bots.id, name, agent, model, mode, effort, trust, instructions, bots.folder, avatar, picture IS NOT NULL,
-	pinned, hide_thinking, hide_tools, tools_off, host_tools, bots.silent, name_key = bots.id, bots.created`
+	pinned, hide_thinking, hide_tools, tools_off, host_tools, bots.silent, name_key = bots.id, bots.created, ` +
+	reachColumns
 
 func (b *Bot) columns() []any {
-	return []any{
-		&b.ID,
-		&b.Name,
-		&b.Agent,
-		&b.Model,
-		&b.Mode,
-		&b.Effort,
-		&b.Trust,
-		&b.Instructions,
-		&b.Folder,
-		&b.Avatar,
-		&b.HasPicture,
-		&b.Pinned,
-		&b.HideThinking,
-		&b.HideTools,
-		&b.ToolsOff,
-		&b.HostTools,
-		&b.Silent,
-		&b.Worker,
-		&b.Created,
-	}
+	return append([]any{
+		&b.ID, &b.Name, &b.Agent, &b.Model, &b.Mode, &b.Effort, &b.Trust, &b.Instructions, &b.Folder,
+		&b.Avatar, &b.HasPicture, &b.Pinned, &b.HideThinking, &b.HideTools, &b.ToolsOff, &b.HostTools, &b.Silent,
+		&b.Worker, &b.Created,
+	}, b.Reach.columns()...)
 }
 
 func nameKey(name string) string {
@@ -116,13 +102,23 @@ func insertBot(tx *sql.Tx, bot *Bot, key string) error {
 // CreateBot stores a Bot and returns it with its id.
 func (s *Store) CreateBot(bot Bot) (Bot, error) {
 	bot.ID, bot.Worker = newID("bot_"), false
-	err := s.writeDurably(func(tx *sql.Tx) error { return insertBot(tx, &bot, nameKey(bot.Name)) })
+	err := s.writeDurably(func(tx *sql.Tx) error {
+		if err := insertBot(tx, &bot, nameKey(bot.Name)); err != nil {
+			return err
+		}
+		return putReach(tx, bot)
+	})
 	return bot, err
 }
 
 // UpdateBot stores what can change about a Bot, which excludes its Agent.
 func (s *Store) UpdateBot(bot Bot) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
+		if !bot.Worker {
+			if err := putReach(tx, bot); err != nil {
+				return err
+			}
+		}
 		return nameConflict(exec(
 			tx,
 			`UPDATE bots SET picture = iif(avatar = ?1, picture, NULL), avatar = ?1, name = ?,

@@ -86,6 +86,15 @@ func (r *Reader) KeptCheckouts() ([]Checkout, error) {
 		ORDER BY updated DESC`)
 }
 
+// KeptBelow lists the paths of those that hold the work of a Thread's Workers, at any depth.
+func (r *Reader) KeptBelow(thread string) ([]string, error) {
+	if thread == "" {
+		return nil, nil
+	}
+	return all(r, single[string], subtree+`SELECT path FROM workers JOIN checkouts ON path = worktree
+		WHERE thread IN below AND thread != ?1 AND checkouts.state = 'kept' ORDER BY path`, thread)
+}
+
 // CheckoutUse says who needs a Checkout.
 type CheckoutUse struct {
 	// Busy means that a Turn runs in it, or that a Worker there has yet to finish.

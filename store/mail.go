@@ -25,6 +25,8 @@ type Receipt struct {
 	Thread string
 	// Repeated means that an earlier Act had done it, and Parked that it waits for the person.
 	Repeated, Parked bool
+	// AwaitsPermit means that it is mail which waits until the person lets its sender mail that Bot.
+	AwaitsPermit bool
 }
 
 const findReceipt = `SELECT result FROM receipts JOIN threads ON id = result WHERE thread = ? AND key = ?`
@@ -56,8 +58,9 @@ func (r *Reader) Receipt(thread, key string) (string, error) {
 	return first(all(r, single[string], findReceipt, thread, key))
 }
 
-// Mail queues mail in a Thread, which is created if it has no id. Replies then find their way back.
-func (s *Store) Mail(act Act, to Thread, text string) (Receipt, error) {
+// Mail queues mail in a Thread, which is created if it has no id. Replies then find their way back. If it needs a
+// Permit that the person has yet to give, it waits for that.
+func (s *Store) Mail(act Act, to Thread, text string, permit *Permit) (Receipt, error) {
 	return s.act(act, func(tx *sql.Tx, chain Chain) (_ Receipt, err error) {
 		if to.ID == "" {
 			to.ID, err = createThread(tx, to)
@@ -70,7 +73,12 @@ func (s *Store) Mail(act Act, to Thread, text string) (Receipt, error) {
 		); err != nil {
 			return Receipt{}, err
 		}
-		return post(tx, chain, act.Limits, &Message{Thread: to.ID, Sender: Mail, SenderName: act.BotName, Text: text})
+		message := Message{Thread: to.ID, Sender: Mail, SenderName: act.BotName, Text: text}
+		receipt, err := post(tx, chain, act.Limits, &message)
+		if err == nil && permit != nil {
+			receipt.AwaitsPermit, err = awaitPermit(tx, message, *permit)
+		}
+		return receipt, err
 	})
 }
 

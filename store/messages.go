@@ -33,7 +33,7 @@ type Message struct {
 	Turn int64
 	// Held means that the person stopped the Thread, so the Message waits until it is released.
 	Held bool
-	// Parked means that it waits for its Chain to go on.
+	// Parked means that it waits for its Chain to go on, or for a permit to mail that Bot.
 	Parked bool
 	// Chain is the Message's own id if it stems from no other.
 	Chain  int64
@@ -44,7 +44,7 @@ type Message struct {
 	Attachments []Attachment
 }
 
-const messageColumns = `id, thread, turn, held, parked, iif(chain, chain, id), sender, sender_name, text`
+const messageColumns = `id, thread, turn, held, parked OR permit IS NOT NULL, iif(chain, chain, id), sender, sender_name, text`
 
 func (m *Message) columns() []any {
 	return []any{&m.ID, &m.Thread, &m.Turn, &m.Held, &m.Parked, &m.Chain, &m.Sender, &m.SenderName, &m.Text}
@@ -175,7 +175,7 @@ func (r *Reader) DueThreads() ([]string, error) {
 		r,
 		single[string],
 		`SELECT thread FROM messages INDEXED BY messages_queued WHERE turn = 0 AND NOT held AND NOT parked
-		GROUP BY thread ORDER BY min(id)`,
+		AND permit IS NULL 		GROUP BY thread ORDER BY min(id)`,
 	)
 }
 

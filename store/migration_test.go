@@ -108,7 +108,7 @@ func TestATurnFromBeforeChainsCanBeContinuedAndSendMail(t *testing.T) {
 		BotName: "Ada",
 		Limits:  ChainLimits{Mails: 1},
 	}
-	must(s.Mail(act, Thread{Bot: must(s.CreateBot(Bot{Name: "Bob"})).ID}, "Hello"))
+	must(s.Mail(act, Thread{Bot: must(s.CreateBot(Bot{Name: "Bob"})).ID}, "Hello", nil))
 	succeed(t, s.RecordUsage("thr_a", UsageReport{Usage: Usage{InputTokens: 130, Cost: 1.5}}))
 	if chain := must(s.Chain(continued.ID)); chain.Mails != 1 || chain.Spent != (Spent{Tokens: 30, Cost: 0.5}) {
 		t.Errorf("the Chain is %+v", chain)

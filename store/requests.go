@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"slices"
+	"strings"
 )
 
 // RequestKind says what sort of response a Request wants.
@@ -33,11 +34,43 @@ const (
 	Restored RequestKind = "restored"
 	// SignedOut asks the person to sign in to an account again. It has no Thread, and outlasts the app.
 	SignedOut RequestKind = "account"
+
+	// These are about the sandbox, and outlast the app. Blocked says what keeps a Bot from working in it, and has an
+	// [ObstacleKind] at the start of its Subject.
+	Blocked RequestKind = "sandbox"
+	// Share asks for one more folder, Outside for one command to run outside, and MailPermit whether a sandboxed Bot
+	// may mail one with full access.
+	Share      RequestKind = "share"
+	Outside    RequestKind = "outside"
+	MailPermit RequestKind = "mail"
+	// Tripped lists changed files that would run something outside. Upgraded explains a new release, and has no Thread.
+	Tripped  RequestKind = "changed"
+	Upgraded RequestKind = "upgraded"
 )
+
+// ObstacleKind is what can keep a Bot from working in its sandbox.
+type ObstacleKind string
+
+// The kinds of obstacle.
+const (
+	NoSandbox     ObstacleKind = "unavailable"
+	RefusedFolder ObstacleKind = "folder"
+	NoSignIn      ObstacleKind = "sign-in"
+)
+
+// Obstacle reads the Subject of a [Blocked] Request. The rest is a folder, or an Agent's id and a Sign-in's name with a
+// colon between.
+func (r Request) Obstacle() (kind ObstacleKind, rest string) {
+	name, rest, _ := strings.Cut(r.Subject, ":")
+	return ObstacleKind(name), rest
+}
 
 // Standing reports whether a Request stays open when its Agent's process ends.
 func (k RequestKind) Standing() bool {
-	return slices.Contains([]RequestKind{Help, ChainLimit, DailyCap, Check, Loop, Pace, Restored, SignedOut}, k)
+	return slices.Contains([]RequestKind{
+		Help, ChainLimit, DailyCap, Check, Loop, Pace, Restored, SignedOut,
+		Blocked, Share, Outside, MailPermit, Tripped, Upgraded,
+	}, k)
 }
 
 // Request is something that waits for the person.
@@ -48,7 +81,9 @@ type Request struct {
 	BotName string
 	Kind    RequestKind
 	// About is the id of the Chain, the Schedule or the account in question, or else is for its Handler.
-	About   int64
+	About int64
+	// Subject is for its Handler too, where a number will not do.
+	Subject string
 	Created Time
 	Summary string
 	Details string
@@ -67,14 +102,14 @@ type Request struct {
 func (r *Request) columns() []any {
 	return []any{
 		&r.ID, &r.Thread, &r.Bot, &r.BotName, &r.Kind, &r.Created, &r.Summary, &r.Details, &r.Options, &r.Suggestion,
-		&r.Command, &r.Diff, &r.Freeform, &r.Multiple, &r.Secret, &r.About,
+		&r.Command, &r.Diff, &r.Freeform, &r.Multiple, &r.Secret, &r.About, &r.Subject,
 	}
 }
 
 func openRequest(tx *sql.Tx, r Request) (id int64, err error) {
 	err = tx.QueryRow(
-		`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about, client)
-		VALUES (nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about, client, subject)
+		VALUES (nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 		r.Thread,
 		r.Kind,
 		now(),
@@ -89,6 +124,7 @@ func openRequest(tx *sql.Tx, r Request) (id int64, err error) {
 		r.Secret,
 		r.About,
 		r.BotName,
+		r.Subject,
 	).Scan(&id)
 	return id, err
 }
@@ -145,7 +181,7 @@ func closeRequestsAbout(tx *sql.Tx, kind RequestKind, about int64) error {
 }
 
 const selectRequests = `SELECT requests.id, coalesce(thread, ''), coalesce(bot, ''), coalesce(name, client), kind,
-	requests.created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about
+	requests.created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about, subject
 	FROM requests LEFT JOIN threads ON threads.id = thread LEFT JOIN bots ON bots.id = bot `
 
 // Requests lists the open Requests, oldest first.

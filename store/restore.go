@@ -18,7 +18,15 @@ const (
 )
 
 // restorable is all that a restore can replace. The database comes last, so that it is never there without the rest.
-var restorable = []string{AttachmentsName, ReplaysName, SkillsName, WorkspaceName, CheckoutsName, DatabaseName}
+var restorable = []string{
+	AttachmentsName,
+	ReplaysName,
+	SkillsName,
+	SessionsName,
+	WorkspaceName,
+	CheckoutsName,
+	DatabaseName,
+}
 
 // Stage hands over a folder from [NewScratch]. The next [Open] puts what it holds in place of the data folder's own.
 func Stage(scratch, dir string) error {

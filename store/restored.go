@@ -76,7 +76,14 @@ var (
 		{"checkouts", "path"}, {"checkouts", "repository"}, {"checkouts", "source"},
 	}
 	jsonColumns = [][2]string{
-		{"threads", "more_folders"}, {"settings", "value"}, {"mcp_servers", "value"}, {"agents", "command"},
+		{
+			"threads",
+			"more_folders",
+		},
+		{"bots", "shared"},
+		{"settings", "value"},
+		{"mcp_servers", "value"},
+		{"agents", "command"},
 	}
 )
 

@@ -29,6 +29,10 @@ const (
 	WorkspaceName = "workspace"
 	CheckoutsName = "worktrees"
 	SkillsName    = "skills"
+	// HomesName has the home of each sandboxed Bot, SessionsName its Native Sessions, and SignInsName the Sign-ins.
+	HomesName    = "homes"
+	SessionsName = "sessions"
+	SignInsName  = "sign-ins"
 	// CopiesName holds the daily copies of the database, and what a migration or a restore has replaced.
 	CopiesName = "backups"
 )

@@ -83,16 +83,35 @@ func (r *Reader) Body(entry int64) (Body, error) {
 		`SELECT arguments, details, diff FROM entries WHERE id = ?`, entry))
 }
 
-// Transcript returns all of a Thread's Entries and its queue as they stood at one moment, so that each Message
-// is in exactly one of the two.
-func (r *Reader) Transcript(thread string) (entries []Entry, queue []Message, err error) {
+// Snapshot is a Thread with all its Entries and its queue as they stood at one moment. So each Message is in exactly one
+// of the two, and one that has left the queue shows in the Thread's state.
+type Snapshot struct {
+	Thread  Thread
+	Entries []Entry
+	Queue   []Message
+}
+
+// Snapshot reads one.
+func (r *Reader) Snapshot(thread string) (s Snapshot, err error) {
 	err = r.read(func(tx *sql.Tx) error {
-		entries, err = r.entries(tx, `thread = ? ORDER BY id`, thread)
+		s.Thread, err = first(
+			query(tx, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE id = ?`, thread),
+		)
 		if err != nil {
 			return err
 		}
-		queue, err = r.queue(tx, thread)
+		s.Entries, err = r.entries(tx, `thread = ? ORDER BY id`, thread)
+		if err != nil {
+			return err
+		}
+		s.Queue, err = r.queue(tx, thread)
 		return err
 	})
-	return entries, queue, err
+	return s, err
+}
+
+// Transcript returns the Entries and the queue of a [Snapshot].
+func (r *Reader) Transcript(thread string) (entries []Entry, queue []Message, err error) {
+	s, err := r.Snapshot(thread)
+	return s.Entries, s.Queue, err
 }

@@ -152,6 +152,7 @@ func (s *Store) Spawn(act Act, n NewWorker) (Receipt, error) {
 				parked, repository, worktree, branch) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 				bot.ID, thread.ID, worker.Parent, act.Thread, worker.Lead, worker.Project, chain.ID, worker.Depth,
 				parked, checkout.Repository, checkout.Path, checkout.Branch),
+			inheritReach(tx, worker),
 			exec(tx, `UPDATE chains SET workers = workers + 1 WHERE id = ?`, chain.ID),
 			enqueue(tx, &message),
 			pauseIfParked(tx, chain.ID, act.Limits),

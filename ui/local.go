@@ -7,6 +7,7 @@ import (
 	"omacrew/ui/inbox"
 	"omacrew/ui/manage"
 	"omacrew/ui/plugins"
+	"omacrew/ui/plugins/recipients"
 	servicetab "omacrew/ui/plugins/services"
 	"omacrew/ui/plugins/skills"
 	"omacrew/ui/plugins/slack"
@@ -66,12 +67,7 @@ func LocalServices(a *app.App, scratchDir string) Services {
 			Disk:        a.Disk,
 			Backups:     a.Backups,
 		},
-		Plugins: plugins.Services{
-			Plugins:  a.Plugins,
-			Skills:   skills.Services{Skills: a.Skills},
-			Accounts: servicetab.Services{Accounts: a.Accounts},
-			Slack:    slack.Services{Store: a.Store, Slack: a.Slack},
-		},
+		Plugins: localPlugins(a),
 	}
 }
 
@@ -98,6 +94,17 @@ func localThread(a *app.App) thread.Services {
 	}
 }
 
+func localPlugins(a *app.App) plugins.Services {
+	asking := recipients.Services{Store: a.Store, Sharing: a.Sharing}
+	return plugins.Services{
+		Plugins:    a.Plugins,
+		Recipients: asking,
+		Skills:     skills.Services{Skills: a.Skills, Recipients: asking},
+		Accounts:   servicetab.Services{Accounts: a.Accounts, Recipients: asking},
+		Slack:      slack.Services{Store: a.Store, Slack: a.Slack},
+	}
+}
+
 func localManage(a *app.App) manage.Services {
 	return manage.Services{
 		Store:     a.Store,
@@ -105,6 +112,7 @@ func localManage(a *app.App) manage.Services {
 		Threads:   a.Threads,
 		History:   a.History,
 		Memories:  a.Memories,
+		Plugins:   a.Plugins,
 		Roster:    a.Roster,
 		Workspace: a.Workspace,
 		Setup:     localSetup(a),
@@ -115,8 +123,10 @@ func localComposer(a *app.App) composer.Services {
 	return composer.Services{Store: a.Store, Drafts: a.Drafts, Messages: a.Messages}
 }
 
-func localCards(a *app.App) inbox.Services { return inbox.Services{Inbox: a.Inbox} }
+func localCards(a *app.App) inbox.Services {
+	return inbox.Services{Inbox: a.Inbox, Setup: localSetup(a)}
+}
 
 func localSetup(a *app.App) setup.Services {
-	return setup.Services{Roster: a.Roster, Workspace: a.Workspace}
+	return setup.Services{Roster: a.Roster, App: a}
 }

@@ -9,11 +9,14 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/choices"
+	"omacrew/computer/sandbox"
 )
 
 // Agent runs inside the test's process, for the logic that needs no real program. With a Model it answers from that
 // script. Without one it is a puppet, and the test plays each of its Turns.
 type Agent struct {
+	// Needs is its Footprint.
+	Needs agents.Footprint
 	// Called is its id and its name.
 	Called string
 	// Status is what its probe finds. An empty Readiness means ready.
@@ -38,8 +41,11 @@ func (a *Agent) ID() string { return a.Called }
 // Name implements [agents.Agent].
 func (a *Agent) Name() string { return a.Called }
 
+// Footprint implements [agents.Agent].
+func (a *Agent) Footprint([]string) agents.Footprint { return a.Needs }
+
 // Probe implements [agents.Agent].
-func (a *Agent) Probe(context.Context) agents.Status {
+func (a *Agent) Probe(context.Context, *sandbox.Box) agents.Status {
 	status := a.Status
 	status.Readiness = cmp.Or(status.Readiness, agents.Ready)
 	return status

@@ -61,6 +61,7 @@ type App struct {
 	Skills      *skills.Library
 	Accounts    accounts.Manager
 	Plugins     *plugins.Service
+	Sharing     *plugins.Sharing
 	Computer    *computer.Computer
 	Host        *host.Gate
 	Integration *integration.Service
@@ -93,6 +94,7 @@ func Start(config Config) (*App, error) {
 		a.startGate,
 		a.startIntegration,
 		a.startSchedules,
+		a.sharePlugins,
 		a.startSlack,
 		a.startBackups,
 		a.serve,
@@ -160,6 +162,10 @@ func (a *App) buildCore() (err error) {
 		Bus:       a.events,
 		DataDir:   paths.Data,
 		PauseFile: paths.PauseFile(),
+		Home:      a.variable("HOME"),
+		Private:   a.privateFolders(),
+		Furnish:   a.furnish,
+		BotFiles:  func(bot string) []string { return []string{filepath.Join(a.pluginFiles(), bot)} },
 		BuiltIn:   builtInAgents(paths, a.search),
 		Other: func(id string, command []string) agents.Agent {
 			return acp.Other(acpConfig(paths, a.search), id, command)
@@ -194,7 +200,7 @@ func (a *App) relay(server, token string) agents.MCPServer {
 func (a *App) startSchedules() (err error) {
 	a.Schedules, err = schedule.Start(schedule.Config{
 		Store: a.database, Bus: a.Bus, Crew: a.Crew, Workspace: a.Workspace, Threads: a.Bots, Inbox: a.Inbox,
-		Env: a.search.Env,
+		Launcher: a.Launcher, Boxes: a.Boxes,
 	})
 	if err != nil {
 		return err
@@ -217,8 +223,14 @@ func (a *App) serve() error {
 	if err != nil {
 		return err
 	}
+	forBots, err := control.Listen(a.botSocket())
+	if err != nil {
+		listener.Close()
+		return err
+	}
 	if err := a.Start(); err != nil {
 		listener.Close()
+		forBots.Close()
 		return err
 	}
 	a.Control = control.Serve(listener, control.Services{
@@ -231,6 +243,7 @@ func (a *App) serve() error {
 		},
 		Show: a.config.Show, Quit: a.config.Quit,
 	})
+	a.Control.ServeSandboxes(forBots)
 	a.onClose(func() {
 		// These may be closed twice. They go first, so that Turns end as interrupted before their tools go away.
 		a.Slack.Close()

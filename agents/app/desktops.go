@@ -32,6 +32,7 @@ func (a *App) startScreens() error {
 	config := a.screensConfig()
 	config.Changed = func(bot string) { a.Bus.Announce(bus.Event{Kind: bus.ScreenChanged, Bot: bot}) }
 	config.StateChanged = func(bot string) { a.Bus.Announce(bus.Event{Kind: bus.SeatChanged, Bot: bot}) }
+	config.Bots = a.Launcher
 	config.Wake = a.Help.Wake
 	config.HandedBack = a.Help.HandedBack
 	config.Remind = a.Help.Remind
@@ -39,6 +40,7 @@ func (a *App) startScreens() error {
 	a.onClose(a.Computer.Close)
 	a.Help.HandleRequests(a.Computer)
 	a.Bots.OnRelease(a.Computer.Release)
+	a.Bots.OnDeletion(a.Computer.Dismiss)
 	err := a.Prefs.Follow(func(settings store.Settings) error {
 		a.Computer.Configure(computer.SettingsOf(settings.Values))
 		return nil
@@ -46,7 +48,7 @@ func (a *App) startScreens() error {
 	if err != nil {
 		return err
 	}
-	return a.Computer.ServeDisplay([]string{a.config.Relay, client.RelayArgument})
+	return a.Computer.ServeDisplay()
 }
 
 func (a *App) startGate() (err error) {

@@ -64,8 +64,8 @@ func newSearch(env []string, display, links string) *program.Search {
 	}
 }
 
-// agentEnvironment is the person's environment, so that an Agent has their HOME, keys and tools, except that
-// windows and pages go to the Bot Computer.
+// agentEnvironment is the person's environment, so that an Agent with full access has their HOME, keys and tools, except
+// that windows and pages go to the Bot Computer.
 func agentEnvironment(env []string, display, links string) []string {
 	env = slices.DeleteFunc(slices.Clone(env), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

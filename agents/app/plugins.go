@@ -39,19 +39,27 @@ func (a *App) startPlugins() (err error) {
 	a.onClose(keeper.Close)
 
 	a.Plugins, err = plugins.Start(plugins.Config{
-		Store:     a.database,
-		Vault:     a.vault,
-		Skills:    a.Skills,
-		Accounts:  keeper,
-		Env:       a.search.Env,
-		Workspace: a.sharedWorkspace(),
-		Files:     filepath.Join(paths.State, "plugin-files"),
-		Changed:   changed,
-		Version:   client.Version,
+		Store:       a.database,
+		Vault:       a.vault,
+		Skills:      a.Skills,
+		Accounts:    keeper,
+		Env:         a.search.Env,
+		Workspace:   a.sharedWorkspace(),
+		Files:       a.pluginFiles(),
+		StartFolder: filepath.Join(paths.State, "plugin-start"),
+		Changed:     changed,
+		Version:     client.Version,
 	})
 	a.onClose(a.Plugins.Close)
 	a.Accounts = accounts.Manager{Keeper: keeper, Servers: a.Plugins}
 	return err
+}
+
+// sharePlugins ties them to the Bots, which the Core has.
+func (a *App) sharePlugins() error {
+	a.Sharing = &plugins.Sharing{Plugins: a.Plugins, Bots: a.Bots}
+	a.Bots.OnRelease(a.Plugins.DropFiles)
+	return nil
 }
 
 // ownSkills lists those that the Agent of that name reads by itself.

@@ -17,7 +17,7 @@ import (
 const manifestName = "omacrew-backup.json"
 
 var (
-	smallParts = []string{store.AttachmentsName, store.SkillsName}
+	smallParts = []string{store.AttachmentsName, store.SkillsName, store.SessionsName}
 	largeParts = []string{store.WorkspaceName, store.CheckoutsName, store.ReplaysName}
 )
 

@@ -70,7 +70,9 @@ func (s *Service) checkDestination(path string) error {
 func lacks(small bool, unread []string) []string {
 	sentences := []string{
 		i18n.T("The keys and tokens of Plugins, Services and Slack, and the logins in the Bots’ browser."),
-		i18n.T("The Agents, with their sign-ins, endpoints and Native Sessions."),
+		i18n.T(
+			"The Agents with their Sign-ins and endpoints, the Bots’ homes, and Native Sessions from outside the sandbox.",
+		),
 		i18n.T("Your own folders and repositories, which the Workers’ kept files build on."),
 	}
 	if small {
@@ -170,9 +172,19 @@ func (w *writer) fill(file io.Writer, scratch string, parts []string) error {
 	return w.archive.Close()
 }
 
+// ecaLogins matches where ECA keeps those, beside the folders of its Native Sessions.
+const ecaLogins = "*/eca/eca/db.*"
+
 func (w *writer) addFolder(part string) error {
 	top := filepath.Join(w.service.config.DataDir, part) + "/" // the person may have made it a link
 	return filepath.WalkDir(top, func(path string, _ fs.DirEntry, err error) error {
+		if isLogin, _ := filepath.Match(
+			ecaLogins,
+			strings.TrimPrefix(path, top),
+		); isLogin &&
+			part == store.SessionsName {
+			return nil
+		}
 		name := filepath.Join(part, strings.TrimPrefix(path, top))
 		if err == nil {
 			err = w.add(path, name)

@@ -29,8 +29,9 @@ const (
 type Bots struct {
 	approvalFollowers
 	config Config
-	// releases is filled while the app is built, and only read afterwards.
-	releases []func(bot string)
+	// These are filled while the app is built, and only read afterwards.
+	releases, deletions []func(bot string)
+	reachFollowers      []func(before, after store.Bot) error
 	// editing makes reading, changing and writing a Bot one step.
 	editing sync.Mutex
 }
@@ -73,9 +74,9 @@ func (b *Bots) EditBot(actor grant.Actor, nameOrID string, edit func(*store.Bot)
 		b.config.Crew.Reselect(bot.ID)
 	}
 	if !bot.SameApprovals(before.Selection) {
-		return bot, b.approvalsChanged(bot.ID)
+		err = b.approvalsChanged(bot.ID)
 	}
-	return bot, nil
+	return bot, errors.Join(err, b.reachChanged(before, bot))
 }
 
 // DuplicateBot creates a Bot like another, without its Threads or the Host tools. Edit gives it a name, and may change
@@ -94,6 +95,9 @@ func (b *Bots) DuplicateBot(actor grant.Actor, nameOrID string, edit func(*store
 	edit(&bot)
 	if !strings.EqualFold(bot.Agent, original.Agent) && bot.Selection == original.Selection {
 		bot.Selection = choices.Selection{} // each Agent has names of its own
+	}
+	if !strings.EqualFold(bot.Agent, original.Agent) && bot.SignIn == original.SignIn {
+		bot.SignIn = ""
 	}
 	return b.CreateBot(actor, bot)
 }
@@ -137,7 +141,8 @@ func widens(before, after store.Bot) bool {
 	gainsHostTools := after.HostTools && !before.HostTools
 	gainsTools := before.ToolsOff&^after.ToolsOff != 0
 	gainsFolder := after.Folder != before.Folder && after.Folder != ""
-	return gainsHostTools || gainsTools || gainsFolder || !after.SameApprovals(before.Selection)
+	return gainsHostTools || gainsTools || gainsFolder || after.Exceeds(before.Reach) ||
+		!after.SameApprovals(before.Selection)
 }
 
 // tidy checks the folder and the Selection only if they have changed, since a disk or a mode may be away.
@@ -159,6 +164,9 @@ func (b *Bots) tidy(actor grant.Actor, before store.Bot, bot *store.Bot) (err er
 	}
 	if bot.Folder == b.config.Workspace.Shared() {
 		bot.Folder = ""
+	}
+	if err := b.tidyReach(before, bot); err != nil {
+		return err
 	}
 	bot.Name = plain.OneLine(bot.Name)
 	bot.Instructions = plain.Tidy(bot.Instructions)

@@ -1,6 +1,7 @@
 package bots_test
 
 import (
+	"reflect"
 	"strings"
 	"testing"
 
@@ -29,7 +30,10 @@ func TestBotNames(t *testing.T) {
 	for typed, want := range map[string]string{"R&D <b>": "R&D <b>", "../x'; --": "../x'; --", " Zoë\n 🙂 ": "Zoë 🙂"} {
 		created, err := r.Bots.CreateBot(granttest.Person, store.Bot{Name: typed, Agent: " Scripted"})
 		r.Check(err)
-		if found, err := r.Store.FindBot(strings.ToUpper(typed)); err != nil || found != created || found.Name != want {
+		if found, err := r.Store.FindBot(
+			strings.ToUpper(typed),
+		); err != nil || !reflect.DeepEqual(found, created) ||
+			found.Name != want {
 			t.Errorf("%q became %+v (%v)", typed, found, err)
 		}
 	}

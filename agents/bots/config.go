@@ -7,6 +7,7 @@ package bots
 
 import (
 	"omacrew/agents"
+	"omacrew/agents/access"
 	"omacrew/agents/crew"
 	"omacrew/agents/launch"
 	"omacrew/agents/roster"
@@ -22,6 +23,7 @@ type Config struct {
 	Roster    *roster.Roster
 	Launcher  *launch.Launcher
 	Workspace *workspace.Service
+	Boxes     *access.Boxes
 	// Limits lets a Thread carry on when a usage limit is lifted.
 	Limits interface {
 		CarryOnAtReset(thread string, on bool) error

@@ -11,6 +11,9 @@ import (
 // OnRelease registers what [Bots.Release] calls. It is for the building of the app.
 func (b *Bots) OnRelease(release func(bot string)) { b.releases = append(b.releases, release) }
 
+// OnDeletion registers what is called when a Bot is gone for good. It is for the building of the app.
+func (b *Bots) OnDeletion(deleted func(bot string)) { b.deletions = append(b.deletions, deleted) }
+
 // Release frees what other parts hold for a Bot that is gone, or for a Worker that has finished, such as its Screen.
 // It may take a moment.
 func (b *Bots) Release(bot string) {
@@ -19,8 +22,8 @@ func (b *Bots) Release(bot string) {
 	}
 }
 
-// DeleteBot stops a Bot's work and removes its Threads, Workers and Screen. Its files in the Shared Workspace, what its
-// Workers have changed, its Native Sessions and the browser profile stay.
+// DeleteBot stops a Bot's work and removes its Threads, Workers, Screen and home. Its files in the Shared Workspace,
+// what its Workers have changed and the shared browser profile stay, as do Native Sessions from outside the sandbox.
 func (b *Bots) DeleteBot(nameOrID string) (store.Bot, error) {
 	bot, err := b.config.Store.FindBot(nameOrID)
 	if err != nil {
@@ -111,5 +114,8 @@ func (b *Bots) remove(id string) error {
 	b.config.Bus.Announce(bus.Event{Kind: bus.BotChanged, Bot: id})
 	b.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged, Bot: id})
 	b.Release(id)
-	return err
+	for _, deleted := range b.deletions {
+		deleted(id)
+	}
+	return errors.Join(err, b.config.Boxes.Remove(id))
 }

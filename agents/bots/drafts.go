@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"omacrew/agents"
+	"omacrew/agents/access"
 	"omacrew/agents/grant"
 	"omacrew/store"
 )
@@ -110,7 +111,7 @@ func (d *Drafts) Commands(ctx context.Context, nameOrID, folder string) ([]agent
 	if err != nil {
 		return nil, err
 	}
-	commands, err := d.ourSkills(bot.ID)
+	commands, err := d.ourSkills(bot)
 	lister, ok := agent.Agent.(agents.CommandLister)
 	if err != nil || !ok {
 		return commands, err
@@ -125,7 +126,11 @@ func (d *Drafts) Commands(ctx context.Context, nameOrID, folder string) ([]agent
 	} else if err := d.config.Workspace.EnsureFolder(folder); err != nil {
 		return commands, err
 	}
-	own, err := lister.Commands(ctx, folder)
+	box, err := d.config.Launcher.SandboxOf(access.Subject{Bot: bot, Thread: store.Thread{Folder: folder}})
+	if err != nil {
+		return commands, err
+	}
+	own, err := lister.Commands(ctx, folder, box)
 	for _, command := range d.withOwnSkills(agent.Name(), own) {
 		sameName := func(other agents.Command) bool { return strings.EqualFold(other.Name, command.Name) }
 		if !slices.ContainsFunc(commands, sameName) {
@@ -136,12 +141,12 @@ func (d *Drafts) Commands(ctx context.Context, nameOrID, folder string) ([]agent
 }
 
 // ourSkills lists those that a Bot has from us.
-func (d *Drafts) ourSkills(bot string) ([]agents.Command, error) {
-	off, err := d.config.Store.ToolsOff(bot)
+func (d *Drafts) ourSkills(bot store.Bot) ([]agents.Command, error) {
+	off, err := d.config.Store.ToolsOff(bot.ID)
 	if err != nil {
 		return nil, err
 	}
-	kit := d.config.Launcher.HoldKit(off)
+	kit := d.config.Launcher.HoldKit(bot, off)
 	if kit == nil {
 		return nil, nil
 	}

@@ -24,8 +24,15 @@ func TestDiffsPlansFilesAndUsageComeFromPi(t *testing.T) {
 		"agents/node_modules/@earendil-works/pi-coding-agent/examples/extensions/todo.ts",
 	)
 	r.ConfigurePi("extensions/todo.ts", string(must(os.ReadFile(sample))))
-	r.Check(os.Chtimes(r.Write("workspace/untouched", ""), time.Time{}, time.Now().Add(-time.Hour)))
-	outside := r.Write("outside.txt", "same\nold\n")
+	r.Check(os.Chtimes(r.Write("data/workspace/untouched", ""), time.Time{}, time.Now().Add(-time.Hour)))
+	outside := r.Write("also/outside.txt", "same\nold\n")
+	must(
+		r.Bots.EditBot(
+			granttest.Person,
+			r.Bot.ID,
+			func(bot *store.Bot) { bot.Shared = []string{filepath.Dir(outside)} },
+		),
+	)
 	var script []agenttest.Answer
 	for _, call := range [][2]string{
 		{"write", `{"path":"docs/a.txt","content":"one\n-- two\nthree\n"}`},
@@ -68,7 +75,7 @@ func TestDiffsPlansFilesAndUsageComeFromPi(t *testing.T) {
 		t.Errorf("the plan is %+v", plan)
 	}
 
-	r.Check(os.Chtimes(r.Write("workspace/later", ""), time.Time{}, time.Now().Add(time.Hour)))
+	r.Check(os.Chtimes(r.Write("data/workspace/later", ""), time.Time{}, time.Now().Add(time.Hour)))
 	var files []string
 	for _, file := range must(r.Workspace.Files(t.Context(), thread)) {
 		files = append(files, file.Path)
@@ -107,9 +114,8 @@ func TestListedCommandsRun(t *testing.T) {
 	r.Finish(r.Send(thread, "/skill:brew", r.Write("leaves.txt", "sencha")), store.TurnDone)
 	r.ExpectContains(r.Model.Last().Prompt().Text, "Steep for three minutes.", "leaves.txt")
 
-	r.Check(
-		r.Threads.MoveThread(granttest.Person, thread, r.Home),
-	) // a recap must not come before the command, or be lost for it
+	// A recap must not come before the command, or be lost for it.
+	r.Check(r.Threads.MoveThread(granttest.Person, thread, filepath.Dir(r.Write("other/notes", ""))))
 	r.Converse(thread, "/relire.v2 this")
 	r.ExpectPrompts("Proofread this closely.")
 	r.Converse(thread, "And now?")

@@ -156,8 +156,11 @@ func (m *Messages) newThread(actor grant.Actor, bot store.Bot, outgoing Outgoing
 			return thread, err
 		}
 	}
-	if err := m.config.mayGiveFolders(actor, store.Thread{Bot: bot.ID}, thread.Folder); err != nil {
-		return thread, err
+	// The Bot's own folder needs no grant. If its sandbox cannot have that, the Message waits for another.
+	if thread.Folder != m.config.Workspace.DefaultFolder(bot) {
+		if err := m.config.mayGiveFolders(actor, store.Thread{Bot: bot.ID}, thread.Folder); err != nil {
+			return thread, err
+		}
 	}
 	thread.MoreFolders, err = m.config.tidyMoreFolders(actor, thread, outgoing.MoreFolders)
 	if err != nil {

@@ -7,6 +7,7 @@ import (
 	"image/png"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -85,7 +86,7 @@ func TestAvatarsAreUploadedDuplicatedAndShuffled(t *testing.T) {
 	}))
 	shuffled := must(r.Bots.EditBot(granttest.Person, "Ada", func(bot *store.Bot) { bot.Avatar = store.NewAvatar() }))
 	for _, bot := range []store.Bot{drawn, shuffled} {
-		if bot.HasPicture || bot != must(r.Store.Bot(bot.ID)) {
+		if bot.HasPicture || !reflect.DeepEqual(bot, must(r.Store.Bot(bot.ID))) {
 			t.Errorf("got %+v, and the store has %+v", bot, must(r.Store.Bot(bot.ID)))
 		}
 	}

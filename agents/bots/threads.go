@@ -112,13 +112,19 @@ func (t *Threads) SetMoreFolders(actor grant.Actor, threadID string, typed []str
 }
 
 // mayGiveFolders applies the rule for grants to resolved folders that a Thread is about to work in. An Agent writes
-// in them without asking, so each is a grant unless the Thread or its Bot has it already.
+// in them without asking, so each is a grant unless the Thread or its Bot has it already. It also refuses
+// what a sandbox cannot have.
 func (c *Config) mayGiveFolders(actor grant.Actor, thread store.Thread, folders ...string) error {
 	bot, err := c.Store.Bot(thread.Bot)
 	if err != nil {
 		return err
 	}
-	had := slices.Concat([]string{c.Workspace.Shared(), bot.Folder, thread.Folder}, thread.MoreFolders)
+	for _, folder := range folders {
+		if err := c.Boxes.CheckFolder(bot, folder); err != nil {
+			return err
+		}
+	}
+	had := slices.Concat([]string{c.Workspace.Shared(), bot.Folder, thread.Folder}, thread.MoreFolders, bot.Shared)
 	isNew := func(folder string) bool { return !slices.Contains(had, folder) }
 	return actor.MayGrantIf(slices.ContainsFunc(folders, isNew))
 }

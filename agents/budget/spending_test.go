@@ -94,7 +94,12 @@ func TestThePastOfAnAdoptedNativeSessionIsNotSpentToday(t *testing.T) {
 	m := crewtest.NewTeam(t)
 	since := store.Day(time.Now())
 	m.Send(
-		must(m.Config.Store.Adopt(store.Thread{Bot: m.Bot.ID, Folder: m.Home, NativeSession: "from a terminal"}, nil)),
+		must(
+			m.Config.Store.Adopt(
+				store.Thread{Bot: m.Bot.ID, Folder: m.Workspace.Shared(), NativeSession: "from a terminal"},
+				nil,
+			),
+		),
 		"Go on",
 	)
 	turn := m.Next(m.Bot.ID)

@@ -1,15 +1,12 @@
 package control
 
 import (
-	"cmp"
 	"encoding/json"
-	"net"
 	"slices"
-
-	"golang.org/x/sys/unix"
 
 	"omacrew/agents/control/client"
 	"omacrew/agents/grant"
+	"omacrew/computer/process"
 	"omacrew/resources/i18n"
 )
 
@@ -85,12 +82,15 @@ func (s *Server) Classes() map[string]Class {
 
 // admit finds out who is calling, and returns the verb's handler unless they may not call it.
 func (s *Server) admit(c *call, verb string) (handler, error) {
-	pid, err := peerPid(c.conn)
+	pid, err := process.Peer(c.conn)
 	if err != nil {
 		return handler{}, err
 	}
 	c.pid = pid
 	if !slices.Contains(botVerbs, verb) {
+		if c.sandboxed {
+			return handler{}, i18n.Errorf("Only the person can do that, and this program was started by a Bot.")
+		}
 		if err := grant.RefuseBots(pid); err != nil {
 			return handler{}, err
 		}
@@ -104,19 +104,4 @@ func (s *Server) admit(c *call, verb string) (handler, error) {
 		c.actor = grant.Process(s.Desktop, pid)
 	}
 	return found, nil
-}
-
-func peerPid(conn *net.UnixConn) (int, error) {
-	raw, err := conn.SyscallConn()
-	if err != nil {
-		return 0, err
-	}
-	var credentials *unix.Ucred
-	controlErr := raw.Control(func(fd uintptr) {
-		credentials, err = unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED)
-	})
-	if err := cmp.Or(controlErr, err); err != nil {
-		return 0, err
-	}
-	return int(credentials.Pid), nil
 }

@@ -29,12 +29,13 @@ func (s *Server) handleAccounts() {
 		return each(s.Accounts.Accounts(), wireAccount), nil
 	})
 	granting(s, client.SignIn, s.signIn)
-	tightening(s, client.RemoveAccount, func(c *call, ref client.AccountRef) (client.None, error) {
+	tightening(s, client.RemoveAccount, func(_ *call, ref client.AccountRef) (client.Revocation, error) {
 		account, err := s.Accounts.Find(ref.Account)
-		if err == nil {
-			err = s.Accounts.Remove(c, account.ID, each(ref.Services, strings.ToLower)...)
+		if err != nil {
+			return client.Revocation{}, err
 		}
-		return client.None{}, err
+		revocation, err := s.Accounts.Remove(account.ID, each(ref.Services, strings.ToLower)...)
+		return client.Revocation(revocation), err
 	})
 }
 

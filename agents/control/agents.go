@@ -41,6 +41,17 @@ func (s *Server) handleAgents() {
 	granting(s, client.SetEndpoint, func(c *call, e client.Endpoint) (client.Agent, error) {
 		return s.agent(e.Agent, s.setEndpoint(c, e))
 	})
+	granting(s, client.BeginAgentSignIn, func(c *call, signIn client.AgentSignIn) ([]string, error) {
+		return s.Roster.BeginSignIn(c.actor, signIn.Agent, signIn.Name)
+	})
+	granting(s, client.FinishAgentSignIn, func(c *call, signIn client.AgentSignIn) (client.Agent, error) {
+		info, err := s.Roster.FinishSignIn(c, c.actor, signIn.Agent, signIn.Name)
+		return s.agent(info.ID, err)
+	})
+	tightening(s, client.RemoveAgentSignIn, func(c *call, signIn client.AgentSignIn) (client.Agent, error) {
+		info, err := s.Roster.RemoveSignIn(c, signIn.Agent, signIn.Name)
+		return s.agent(info.ID, err)
+	})
 }
 
 // agent describes one after a change, unless that failed.
@@ -68,7 +79,7 @@ func (s *Server) wireAgent(info roster.Info) client.Agent {
 		Unasked:   info.Capabilities.Unasked,
 		Selectors: each(info.Selectors, wireSelector),
 	}
-	agent.Update = info.Update
+	agent.Update, agent.SignIns = info.Update, append([]string{}, info.SignIns...)
 	agent.EndpointModels = wireEndpointModels(info.Endpoint)
 	agent.Abilities = each(info.Abilities(), func(ability roster.Ability) string { return ability.ID })
 	return agent
@@ -80,8 +91,12 @@ func problemOf(info roster.Info) string {
 		remedy = i18n.Sprintf("Run: omacrewctl agent install %s", info.ID)
 	}
 	signIn := info.HowToSignIn
+	command := strings.Join(info.SignIn, " ")
+	if info.TakesSignIns {
+		command = "omacrewctl agent sign-in " + info.ID
+	}
 	if len(info.SignIn) > 0 {
-		signIn = i18n.Sprintf("Sign in with: %s", strings.Join(info.SignIn, " "))
+		signIn = i18n.Sprintf("Sign in with: %s", command)
 	}
 	switch info.Readiness {
 	case agents.NotInstalled:
@@ -95,7 +110,7 @@ func problemOf(info roster.Info) string {
 			return i18n.Sprintf("%s has no model. %s", info.Name, signIn)
 		}
 		return i18n.Sprintf("%s has no model. Sign in with /login in %s, or run: omacrewctl agent endpoint %s URL",
-			info.Name, strings.Join(info.SignIn, " "), info.ID)
+			info.Name, command, info.ID)
 	case agents.Broken:
 		return i18n.Sprintf("%s does not run: %s", info.Name, info.Details)
 	case agents.Ready:

@@ -1,13 +1,16 @@
 package control
 
 import (
+	"errors"
 	"os"
 	"runtime"
 	"strings"
 
 	"omacrew/agents"
 	"omacrew/agents/control/client"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
+	"omacrew/resources/plain"
 )
 
 func (s *Server) handleApp() {
@@ -80,5 +83,16 @@ func (s *Server) diagnose(c *call) []client.Check {
 	} else if os.Geteuid() == 0 {
 		screens.OK, screens.Detail = false, i18n.T("Screens do not work as root. Run Omacrew as an ordinary user.")
 	}
-	return append(checks, screens)
+	return append(checks, screens, checkSandbox())
+}
+
+func checkSandbox() client.Check {
+	check := client.Check{Name: "sandbox", Detail: sandbox.Weakness()}
+	if unavailable, isSo := errors.AsType[*sandbox.UnavailableError](sandbox.Check()); isSo {
+		check.Detail = strings.TrimSpace(unavailable.Summary + " " + plain.OneLine(unavailable.Details))
+	}
+	if check.Detail == "" {
+		check.OK, check.Detail = true, i18n.T("Bubblewrap works, and abstract sockets are cut off.")
+	}
+	return check
 }

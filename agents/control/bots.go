@@ -15,28 +15,36 @@ func (s *Server) handleBots() {
 	reading(s, client.ListBots, func(*call, client.None) ([]client.Bot, error) {
 		bots, err := s.Store.BotSummaries()
 		bots = slices.DeleteFunc(bots, func(bot store.BotSummary) bool { return bot.Worker })
-		return each(bots, func(summary store.BotSummary) client.Bot { return wireBot(summary.Bot) }), err
+		return each(bots, func(summary store.BotSummary) client.Bot { return s.wireBot(summary.Bot) }), err
 	})
 	granting(s, client.CreateBot, func(c *call, b client.NewBot) (client.Bot, error) {
 		off, err := store.ParseToolGroups(b.ToolsOff)
 		if err != nil {
 			return client.Bot{}, err
 		}
+		reach, err := reachOf(b.Reach)
+		if err != nil {
+			return client.Bot{}, err
+		}
+		reach.Plugins, err = s.Plugins.Offerings().Parse(b.Plugins)
+		if err != nil {
+			return client.Bot{}, err
+		}
 		bot, err := s.Bots.CreateBot(c.actor, store.Bot{
 			Name: b.Name, Agent: b.Agent, Selection: b.Selection, Instructions: b.Instructions, Folder: b.Folder,
-			ToolsOff: off, HostTools: b.HostTools,
+			ToolsOff: off, HostTools: b.HostTools, Reach: reach,
 		})
-		return wireBot(bot), err
+		return s.wireBot(bot), err
 	})
 	granting(s, client.EditBot, func(c *call, edit client.BotEdit) (client.Bot, error) {
 		bot, err := s.editBot(c.actor, edit)
-		return wireBot(bot), err
+		return s.wireBot(bot), err
 	})
 	granting(s, client.DuplicateBot, func(c *call, duplicate client.BotCopy) (client.Bot, error) {
 		bot, err := s.Bots.DuplicateBot(c.actor, duplicate.Bot, func(bot *store.Bot) {
 			bot.Name, bot.Agent = duplicate.Name, cmp.Or(duplicate.Agent, bot.Agent)
 		})
-		return wireBot(bot), err
+		return s.wireBot(bot), err
 	})
 	reading(s, client.ListCommands, func(c *call, target client.Target) ([]client.AgentCommand, error) {
 		commands, err := s.Drafts.Commands(c, target.Bot, "")
@@ -46,7 +54,7 @@ func (s *Server) handleBots() {
 	})
 	tightening(s, client.DeleteBot, func(_ *call, target client.Target) (client.Bot, error) {
 		bot, err := s.Bots.DeleteBot(target.Bot)
-		return wireBot(bot), err
+		return s.wireBot(bot), err
 	})
 }
 
@@ -59,6 +67,17 @@ func (s *Server) editBot(actor grant.Actor, edit client.BotEdit) (bot store.Bot,
 			return bot, err
 		}
 	}
+	bot, err = s.Store.FindBot(edit.Bot)
+	if err != nil {
+		return bot, err
+	}
+	if _, err := editReach(bot.Reach, edit.ReachEdit); err != nil {
+		return bot, err
+	}
+	plugins, err := s.Plugins.Offerings().Parse(edit.Plugins)
+	if err != nil {
+		return bot, err
+	}
 	var picture []byte
 	if edit.Picture != "" {
 		picture, err = bots.ReadAvatar(edit.Picture)
@@ -68,10 +87,14 @@ func (s *Server) editBot(actor grant.Actor, edit client.BotEdit) (bot store.Bot,
 	}
 	bot, err = s.Bots.EditBot(actor, edit.Bot, func(bot *store.Bot) {
 		assign(&bot.Name, edit.Name)
+		bot.Reach, _ = editReach(bot.Reach, edit.ReachEdit) // which was checked above
 		editSelection(&bot.Selection, edit.SelectionEdit)
 		assign(&bot.Instructions, edit.Instructions)
 		assign(&bot.Folder, edit.Folder)
 		assign(&bot.ToolsOff, off)
+		if edit.Plugins != nil {
+			bot.Plugins = plugins
+		}
 		assign(&bot.HostTools, edit.HostTools)
 		assign(&bot.Silent, edit.Silent)
 		assign(&bot.Pinned, edit.Pinned)
@@ -93,7 +116,7 @@ func assign[T any](field, value *T) {
 	}
 }
 
-func wireBot(bot store.Bot) client.Bot {
+func (s *Server) wireBot(bot store.Bot) client.Bot {
 	return client.Bot{
 		ID: bot.ID,
 		NewBot: client.NewBot{
@@ -103,7 +126,9 @@ func wireBot(bot store.Bot) client.Bot {
 			Instructions: bot.Instructions,
 			Folder:       bot.Folder,
 			ToolsOff:     bot.ToolsOff.Names(),
+			Plugins:      s.Plugins.Offerings().Names(bot.Plugins),
 			HostTools:    bot.HostTools,
+			Reach:        wireReach(bot.Reach),
 		},
 		Silent:       bot.Silent,
 		Pinned:       bot.Pinned,

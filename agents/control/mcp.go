@@ -25,7 +25,7 @@ func (s *Server) serveMCP(c *call, params json.RawMessage) error {
 		if err != nil {
 			return err
 		}
-		user := launch.KitUser{Bot: caller.Bot, Folder: thread.Folder, Fitting: s.Crew.Fitting(caller)}
+		user := launch.KitUser{Folder: thread.Folder, Fitting: s.Crew.Fitting(caller)}
 		serve = func() error { return kit.Serve(c, user, c.conn) }
 	}
 	if err := c.send(client.Reply{Result: json.RawMessage("{}")}); err != nil {

@@ -25,7 +25,8 @@ func (s *Server) handlePlugins() {
 	granting(s, client.AddPlugin, func(c *call, edit client.PluginEdit) (client.Plugin, error) {
 		server := mcpconfig.Server{Env: map[string]string{}, Headers: map[string]string{}}
 		editPlugin(&server, edit)
-		return s.checkedPlugin(c, edit.Name, s.Plugins.Add(c, c.actor, server))
+		id, err := s.Plugins.Add(c, c.actor, server)
+		return s.checkedPlugin(c, id, err)
 	})
 	granting(s, client.EditPlugin, func(c *call, edit client.PluginEdit) (client.Plugin, error) {
 		err := s.Plugins.Edit(c, c.actor, edit.Plugin, func(server *mcpconfig.Server) { editPlugin(server, edit) })
@@ -43,8 +44,9 @@ func (s *Server) handlePlugins() {
 	reading(s, client.ShowPlugin, func(c *call, ref client.PluginRef) (client.Plugin, error) {
 		return s.checkedPlugin(c, ref.Plugin, nil)
 	})
-	tightening(s, client.RemovePlugin, func(c *call, ref client.PluginRef) (client.None, error) {
-		return client.None{}, s.Plugins.Remove(c, ref.Plugin)
+	tightening(s, client.RemovePlugin, func(c *call, ref client.PluginRef) (client.Revocation, error) {
+		revocation, err := s.Plugins.Remove(c, ref.Plugin)
+		return client.Revocation(revocation), err
 	})
 }
 

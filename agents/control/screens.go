@@ -23,7 +23,7 @@ func (s *Server) handleScreens() {
 	})
 	tightening(s, client.OpenBrowser, func(c *call, page client.BotPage) (client.None, error) {
 		return s.onBot(
-			func(c *call, bot string) error { return s.Computer.OpenBrowser(c, bot, page.URL) },
+			func(c *call, bot string) error { return s.Computer.OpenBrowser(c, bot, "", page.URL) },
 		)(c, client.Target{Bot: page.Bot})
 	})
 	reading(s, client.ShootScreen, func(c *call, target client.Target) (picture client.Picture, err error) {

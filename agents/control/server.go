@@ -65,11 +65,10 @@ type Services struct {
 // Server listens on the control socket.
 type Server struct {
 	Services
-	listener *net.UnixListener
-	verbs    map[string]handler
-	cancel   context.CancelFunc
-	running  sync.WaitGroup
-	started  time.Time
+	verbs   map[string]handler
+	cancel  context.CancelFunc
+	running sync.WaitGroup
+	started time.Time
 	// lifetime ends when the Server closes.
 	lifetime context.Context
 }
@@ -89,7 +88,7 @@ func Listen(socket string) (*net.UnixListener, error) {
 
 // Serve answers calls until the Server is closed, which closes the listener too.
 func Serve(listener *net.UnixListener, services Services) *Server {
-	s := &Server{Services: services, listener: listener, started: time.Now().UTC(), verbs: map[string]handler{}}
+	s := &Server{Services: services, started: time.Now().UTC(), verbs: map[string]handler{}}
 	s.lifetime, s.cancel = context.WithCancel(context.Background())
 	s.verbs[string(client.AttachMCP)] = handler{class: Tightening, takeOver: s.serveMCP}
 	s.verbs[string(client.AttachHost)] = handler{class: Tightening, takeOver: s.serveHost}
@@ -113,25 +112,32 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleSlack()
 	s.handleIntegration()
 	s.handleBackups()
-	s.running.Go(s.accept)
+	s.running.Go(func() { s.accept(listener, false) })
 	return s
+}
+
+// ServeSandboxes also answers on a socket for Bots' sandboxes, where only the verbs for Bots are served. A program there
+// could otherwise pass for the person by leaving its connection to another, until one of theirs has its process id.
+func (s *Server) ServeSandboxes(listener *net.UnixListener) {
+	s.running.Go(func() { s.accept(listener, true) })
 }
 
 // Close cancels the calls in progress and waits for them.
 func (s *Server) Close() {
-	s.listener.Close()
 	s.cancel()
 	s.running.Wait()
 }
 
-func (s *Server) accept() {
-	listener := accept.Retrying(s.listener)
+func (s *Server) accept(socket *net.UnixListener, sandboxed bool) {
+	defer socket.Close()
+	defer context.AfterFunc(s.lifetime, func() { socket.Close() })()
+	listener := accept.Retrying(socket)
 	for {
 		conn, err := listener.Accept()
 		if err != nil { // it has been closed
 			return
 		}
-		s.running.Go(func() { s.serve(conn.(*net.UnixConn)) })
+		s.running.Go(func() { s.serve(conn.(*net.UnixConn), sandboxed) })
 	}
 }
 
@@ -140,9 +146,11 @@ type call struct {
 	context.Context
 	conn *net.UnixConn
 	// pid is that of the calling process. Actor is the zero value unless the verb is [Granting].
-	pid     int
-	actor   grant.Actor
-	writing sync.Mutex
+	pid   int
+	actor grant.Actor
+	// sandboxed means that it has come over the socket for sandboxes.
+	sandboxed bool
+	writing   sync.Mutex
 }
 
 func (c *call) send(reply client.Reply) error {
@@ -155,7 +163,7 @@ func (c *call) fail(err error) {
 	_ = c.send(client.Reply{Error: describe(err)}) // the client may have gone
 }
 
-func (s *Server) serve(conn *net.UnixConn) {
+func (s *Server) serve(conn *net.UnixConn, sandboxed bool) {
 	defer conn.Close()
 	ctx, cancel := context.WithCancel(s.lifetime)
 	defer cancel()
@@ -163,7 +171,7 @@ func (s *Server) serve(conn *net.UnixConn) {
 		_ = conn.SetReadDeadline(time.Now())
 		_ = conn.SetWriteDeadline(time.Now().Add(lastReplyGrace))
 	})()
-	c := &call{Context: ctx, conn: conn}
+	c := &call{Context: ctx, conn: conn, sandboxed: sandboxed}
 
 	asked, err := readCall(conn)
 	if err != nil {

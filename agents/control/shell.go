@@ -11,16 +11,16 @@ func (s *Server) handleShell() {
 	tightening(s, client.OpenOnScreen, func(c *call, page client.Page) (client.None, error) {
 		bot, err := s.botAtItsScreen(c)
 		if err == nil {
-			err = s.Computer.OpenBrowser(c, bot, page.URL)
+			err = s.Computer.OpenBrowser(c, bot, page.Thread, page.URL)
 		}
 		return client.None{}, err
 	})
-	tightening(s, client.EnterScreen, func(c *call, program client.Entering) ([]string, error) {
+	tightening(s, client.EnterScreen, func(c *call, _ client.None) ([]string, error) {
 		bot, err := s.botAtItsScreen(c)
 		if err != nil {
 			return nil, err
 		}
-		return s.Computer.ScreenEnvironment(c, bot, program.Launcher)
+		return s.Computer.ScreenEnvironment(c, bot)
 	})
 }
 

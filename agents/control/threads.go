@@ -75,11 +75,12 @@ func (s *Server) showThread(_ *call, target client.Target) (client.Transcript, e
 	if err != nil {
 		return client.Transcript{}, err
 	}
-	entries, queue, err := s.Store.Transcript(thread.ID)
+	snapshot, err := s.Store.Snapshot(thread.ID)
+	entries := snapshot.Entries
 	transcript := client.Transcript{
-		Thread:  s.wireThread(thread),
+		Thread:  s.wireThread(snapshot.Thread),
 		Entries: each(entries, wireEntry),
-		Queued:  each(queue, wireMessage),
+		Queued:  each(snapshot.Queue, wireMessage),
 	}
 	for i := 0; err == nil && i < len(entries); i++ {
 		var body store.Body

@@ -169,6 +169,13 @@ func (c *Crew) Post(threadID string, call func(*Runner) error) {
 	}
 }
 
+// PostToAll is [Crew.Post] for each of a Bot's Threads that has a Runner now.
+func (c *Crew) PostToAll(bot string, call func(*Runner) error) {
+	for _, thread := range c.activeThreads(bot) {
+		c.post(thread, func(r *Runner) { r.transcript.Check(call(r)) })
+	}
+}
+
 // findThread is for callers that have nobody to report to. It logs a failure of the store.
 func (c *Crew) findThread(id string) (thread store.Thread, found bool) {
 	thread, err := c.store.Thread(id)

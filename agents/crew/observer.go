@@ -11,6 +11,8 @@ import (
 // Observer is how the Crew calls the parts above it. The methods that take a Runner are called on its goroutine, so
 // they must not wait for that Thread, and an error from them is taken for a failure of the store.
 type Observer interface {
+	// MayRun is asked before any Turn begins, the person's too, and before that takes a place.
+	MayRun(*Runner) (bool, error)
 	// MayBegin is asked when an unattended Turn has a place and is about to begin, and MayGoOn when it wants a tool
 	// after it has spent something. An Observer that has said no wakes the Thread once it would say yes.
 	MayBegin(*Runner) (bool, error)
@@ -37,6 +39,7 @@ type Observer interface {
 // Indifferent is an [Observer] that does nothing. Others embed it for the methods that they do not need.
 type Indifferent struct{}
 
+func (Indifferent) MayRun(*Runner) (bool, error)   { return true, nil } //nolint:revive // see Observer
 func (Indifferent) MayBegin(*Runner) (bool, error) { return true, nil } //nolint:revive // see Observer
 func (Indifferent) MayGoOn(*Runner) (bool, error)  { return true, nil } //nolint:revive // see Observer
 func (Indifferent) TurnBegan(*Runner) error        { return nil }       //nolint:revive // see Observer

@@ -122,11 +122,7 @@ func (r *Runner) sessionLost(details string) {
 }
 
 // Reselect passes a changed Selection to the processes of a Bot's Threads, without waiting for them.
-func (c *Crew) Reselect(bot string) {
-	for _, thread := range c.activeThreads(bot) {
-		c.post(thread, func(r *Runner) { r.transcript.Check(r.Reselect()) })
-	}
-}
+func (c *Crew) Reselect(bot string) { c.PostToAll(bot, (*Runner).Reselect) }
 
 // Reselect passes the stored Selection to the process. A resting one that cannot take it ends, so that what is shown is
 // what the next Turn uses.

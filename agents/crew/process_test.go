@@ -58,6 +58,13 @@ func TestEditedInstructionsApplyFromTheNextTurn(t *testing.T) {
 	r.ExpectPrompts("Take your time", "Two")
 }
 
+// fileOfNativeSession returns where that of a Thread on Pi lies outside its sandbox.
+func fileOfNativeSession(r *crewtest.Rig, thread string) string {
+	file := must(must(r.Launcher.Sandbox(r.Bot.ID, thread)).Open(r.NativeSession(thread)))
+	defer file.Close()
+	return file.Name()
+}
+
 func TestALostNativeSessionStartsAfreshOnce(t *testing.T) {
 	testbed.Slow(t)
 	for name, lose := range map[string]func(r *crewtest.Rig, file string){
@@ -75,7 +82,7 @@ func TestALostNativeSessionStartsAfreshOnce(t *testing.T) {
 			r := crewtest.NewPi(t)
 			r.Model.When("", agenttest.Answer{agenttest.Say("Noted.")})
 			thread := r.Converse("", "The code is 4711")
-			lose(r, r.NativeSession(thread))
+			lose(r, fileOfNativeSession(r, thread))
 
 			r.Converse(thread, "Two")
 			recapped := r.Model.Last().Prompt().Text
@@ -92,7 +99,7 @@ func TestALostNativeSessionStartsAfreshOnce(t *testing.T) {
 				"user: Three",
 				"text: Noted.",
 			)
-			_, err := os.Stat(r.NativeSession(thread))
+			_, err := os.Stat(fileOfNativeSession(r, thread))
 			r.Check(err)
 		})
 	}

@@ -43,8 +43,11 @@ func (r *Runner) isFree() bool {
 	return c.started && !c.closed && !c.evicted[r.thread.Bot] && !c.evicted[r.thread.ID] && !c.Paused()
 }
 
-// admit reports whether a Turn may begin. One that the person waits for always may.
+// admit reports whether a Turn may begin. No limit holds back one that the person waits for.
 func (r *Runner) admit(due []store.Message) bool {
+	if !r.allAgree(Observer.MayRun) {
+		return false
+	}
 	attended := slices.ContainsFunc(due, func(message store.Message) bool { return message.Sender == "" })
 	if !r.takePlace(attended) {
 		r.closeUnattended(true)

@@ -40,7 +40,10 @@ type Use struct {
 	paths []string
 }
 
-const replays = "replays"
+const (
+	replays     = "replays"
+	pluginFiles = "plugin-files"
+)
 
 func (s *Service) kinds() []Use {
 	in := func(dir string, names ...string) (paths []string) {
@@ -67,6 +70,11 @@ func (s *Service) kinds() []Use {
 		Hint:  i18n.T("The files that Bots have made"),
 		paths: data(store.WorkspaceName + "/"),
 	}, {
+		Name:  "homes",
+		Title: i18n.T("Bots’ Homes"),
+		Hint:  i18n.T("Their caches, Native Sessions and own logins. Each goes with its Bot."),
+		paths: data(store.HomesName, store.SessionsName),
+	}, {
 		Name:  "checkouts",
 		Title: i18n.T("Workers’ Files"),
 		Hint:  i18n.T("Discard them on the Team page"),
@@ -78,15 +86,15 @@ func (s *Service) kinds() []Use {
 		Loss:  i18n.T("You can no longer go back to the last days, or to what an upgrade or a restore has replaced."),
 		paths: data(store.CopiesName),
 	}, {
-		Name:  "plugin-files",
+		Name:  pluginFiles,
 		Title: i18n.T("Files from Plugins"),
 		Loss:  i18n.T("Bots can no longer open the files that Plugins have returned to them."),
-		paths: in(s.config.State, "plugin-files"),
+		paths: in(s.config.State, pluginFiles),
 	}, {
 		Name:  "programs",
 		Title: i18n.T("Agents, Skills and Browser"),
 		Hint:  i18n.T("What Omacrew has installed, and the browser’s profile"),
-		paths: data("agents", store.SkillsName, "computer"),
+		paths: data("agents", store.SkillsName, store.SignInsName, "computer"),
 	}}
 }
 
@@ -117,12 +125,23 @@ func (s *Service) clear(use Use) error {
 		defer s.config.Bus.Announce(bus.Event{Kind: bus.Lagged}) // any Entry may have changed
 		return s.config.Store.ClearReplays()
 	}
-	entries, err := os.ReadDir(use.paths[0])
+	// A running Bot has its folder of files from Plugins mounted, and would not see a new one in its place.
+	return empty(use.paths[0], use.Name == pluginFiles)
+}
+
+// empty deletes what is in a folder. With keepFolders, those directly in it are only emptied.
+func empty(dir string, keepFolders bool) error {
+	entries, err := os.ReadDir(dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	for _, entry := range entries {
-		err = errors.Join(err, folder.Remove(filepath.Join(use.paths[0], entry.Name())))
+		path := filepath.Join(dir, entry.Name())
+		if keepFolders && entry.IsDir() {
+			err = errors.Join(err, empty(path, false))
+		} else {
+			err = errors.Join(err, folder.Remove(path))
+		}
 	}
 	return err
 }

@@ -36,7 +36,7 @@ func (in *Inbox) Reject(request store.Request) error { return in.respond(request
 
 // ApproveAs grants an approval in one of the further ways that its Options name.
 func (in *Inbox) ApproveAs(actor grant.Actor, request store.Request, option string) error {
-	if request.Kind != store.Approval || len(request.Options) == 0 {
+	if request.Kind != store.Approval && request.Kind != store.Blocked || len(request.Options) == 0 {
 		return i18n.Errorf("Request %d has no further way to be approved.", request.ID)
 	}
 	chosen, ok := findOption(request.Options, option)
@@ -49,7 +49,7 @@ func (in *Inbox) ApproveAs(actor grant.Actor, request store.Request, option stri
 // Answer answers a question or a call for help. An option may be given in any case and spacing, and several one a
 // line or with commas between. Any other answer is refused, unless the question takes typed ones.
 func (in *Inbox) Answer(actor grant.Actor, request store.Request, answer string) error {
-	if request.Kind != store.Question && request.Kind != store.Help {
+	if request.Kind != store.Question && request.Kind != store.Help && request.Kind != store.Blocked {
 		return i18n.Errorf("Request %d is an approval, so approve or reject it.", request.ID)
 	}
 	if chosen := findOptions(request, plain.Tidy(answer)); chosen != nil {

@@ -10,8 +10,10 @@ import (
 	"sync"
 
 	"omacrew/agents"
+	"omacrew/agents/access"
 	"omacrew/agents/choices"
 	"omacrew/agents/roster"
+	"omacrew/computer/sandbox"
 	"omacrew/resources"
 	"omacrew/store"
 )
@@ -27,14 +29,16 @@ type Config struct {
 	Store   Store
 	Roster  *roster.Roster
 	Folders Folders
+	Boxes   *access.Boxes
 	// Env returns the environment of Agent processes. It may take seconds the first time.
 	Env func() []string
-	// BeforeAgent, if set, prepares what Env names. It is called before each process starts, on any goroutine.
+	// BeforeAgent, if set, prepares what Env names. It is called before each process starts outside a sandbox, on any
+	// goroutine.
 	BeforeAgent func() error
 	// Tools returns the MCP servers for a process. They present the token to [Launcher.Connect].
 	Tools func(token string) []agents.MCPServer
 	// Plugins, if set, holds the present Kit without waiting, and PluginServer is the MCP server that leads to it.
-	Plugins      func() Kit
+	Plugins      func(store.Bot) Kit
 	PluginServer func(token string) agents.MCPServer
 }
 
@@ -71,15 +75,17 @@ type Plan struct {
 	thread   store.Thread
 	identity resources.Identity
 	kit      Kit
+	// box is set when a process is about to start, unless the Bot has full access.
+	box *sandbox.Box
 }
 
 // fixed is what a process cannot change. A Turn that needs any of it to differ needs a new process.
 type fixed struct {
-	agent                *roster.Member
-	agentRevision        int
-	toolsOff             store.ToolGroups
-	instructions, folder string
-	kitRevision          string
+	agent                    *roster.Member
+	agentRevision            int
+	toolsOff                 store.ToolGroups
+	instructions, folder     string
+	kitRevision, boxRevision string
 	// moreFolders are joined by NUL, to be comparable.
 	moreFolders string
 }
@@ -112,11 +118,19 @@ func (l *Launcher) Plan(threadID string) (*Plan, error) {
 		return nil, err
 	}
 
-	plan := &Plan{bot: bot, thread: thread, identity: identity, kit: l.HoldKit(toolsOff)}
+	subject := access.Subject{Bot: bot, Thread: thread}
+	boxRevision, err := l.config.Boxes.Revision(subject)
+	if err != nil {
+		return nil, err
+	}
+	identity.Sandbox = describeSandbox(subject)
+
+	plan := &Plan{bot: bot, thread: thread, identity: identity, kit: l.HoldKit(bot, toolsOff)}
 	plan.fixed = fixed{
 		agent:         agent,
 		agentRevision: agent.Revision(),
 		toolsOff:      toolsOff,
+		boxRevision:   boxRevision,
 		folder:        thread.Folder,
 		moreFolders:   strings.Join(thread.MoreFolders, "\x00"),
 	}
@@ -168,10 +182,8 @@ func (p *Plan) Release() {
 // Start begins a process. If it is plain that the Agent no longer has the Thread's Native Session, it calls lost with
 // that session's id and begins a new one.
 func (l *Launcher) Start(plan *Plan, lost func(nativeSession string)) (*Process, error) {
-	if l.config.BeforeAgent != nil {
-		if err := l.config.BeforeAgent(); err != nil {
-			return nil, err
-		}
+	if err := l.prepareSandbox(plan, lost); err != nil {
+		return nil, err
 	}
 	memory, err := l.config.Store.Memory(plan.bot.ID)
 	if err != nil {
@@ -216,8 +228,9 @@ func (l *Launcher) start(plan *Plan, nativeSession string) (*Process, error) {
 		Bot:           thread.Bot,
 		Thread:        thread.ID,
 		Folder:        thread.Folder,
-		MoreFolders:   thread.MoreFolders,
-		Env:           l.config.Env(),
+		MoreFolders:   plan.moreFolders(),
+		Sandbox:       plan.box,
+		Env:           l.EnvIn(plan.box),
 		Instructions:  plan.identity.Prompt(),
 		Selection:     p.selection,
 		NativeSession: nativeSession,

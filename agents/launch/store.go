@@ -8,6 +8,8 @@ type Store interface {
 	Checkout(path string) (store.Checkout, error)
 	ForgetNativeSession(thread string) error
 	Memory(bot string) (string, error)
+	NativeInSandbox(thread string) (bool, error)
+	SetNativeInSandbox(thread string, inside bool) error
 	Thread(id string) (store.Thread, error)
 	ToolsOff(botID string) (store.ToolGroups, error)
 	Worker(bot string) (store.Worker, error)

@@ -39,7 +39,7 @@ func TestARunningAgentKeepsTheSecretsOfAServerThatIsDisabledAndRemoved(t *testin
 	r.restart()
 	a := r.startAgent()
 	r.check(r.SetEnabled(granttest.Person, "far", false))
-	r.check(r.Remove(t.Context(), "far"))
+	must(r.Remove(t.Context(), "far"))
 	r.expect(a.call("far_greet", "{}"), "Hello")
 }
 
@@ -72,7 +72,7 @@ func TestASkillsDescriptionIsMeasuredInCharacters(t *testing.T) {
 	file, description := filepath.Join(r.home, "tides.md"), strings.Repeat("潮", 1024)
 	r.check(os.WriteFile(file, []byte("---\ndescription: "+description+"!\n---\n"), 0o600))
 	must(r.skills.Install(granttest.Person, must(r.skills.Inspect(t.Context(), file, ""))))
-	kit := r.Hold()
+	kit := r.hold()
 	defer kit.Release()
 	r.expect(kit.Instructions(), description, "!潮!")
 }
@@ -81,10 +81,19 @@ func TestAVariableWithoutBracesIsFilledIn(t *testing.T) {
 	r := newRig(t)
 	const script = `HOME=own; printf '%s\n' $HOME "$@" "$PASSWORD" "$PLACE" "$KEY" > seen`
 	r.add("it", fmt.Sprintf(`{"command": "sh", "args": ["-c", %q, "sh", "$HOME/a", "--in=$PWD", "~", "$top", "$KEY"],
-		"env": {"PASSWORD": "pa$SWORD", "PLACE": "~/b", "KEY": "$MY_TOKEN"}}`, script))
+		"cwd": ".", "env": {"PASSWORD": "pa$SWORD", "PLACE": "~/b", "KEY": "$MY_TOKEN"}}`, script))
 	want := strings.ReplaceAll("own ~/a --in=~ ~ $top $KEY pa$SWORD ~/b from-the-session", "~", r.home)
 	if got := strings.Fields(string(must(os.ReadFile(filepath.Join(r.home, "seen"))))); strings.Join(got, " ") != want {
 		t.Errorf("the server gets %q, want %q", got, want)
 	}
 	r.expect(r.add("it", `{"command": "sh", "env": {"KEY": "$UNSET_TOKEN"}}`).Problem, "needs the variable UNSET_TOKEN")
+}
+
+// A launcher such as npx would otherwise run what a sandboxed Bot has left in its folder.
+func TestAServerStartsApartFromTheThreadsFolder(t *testing.T) {
+	r := newRig(t)
+	r.add("it", `{"command": "sh", "args": ["-c", "{ pwd -P; echo $1; } > $2", "sh", ".", "./seen"]}`)
+	if seen := string(must(os.ReadFile(filepath.Join(r.home, "seen")))); seen != "/\n"+r.home+"\n" {
+		t.Errorf("its folder, and what a dot stands for, are %q", seen)
+	}
 }

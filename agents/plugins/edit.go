@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/encoding"
 
 	"omacrew/agents/grant"
+	"omacrew/agents/plugins/accounts"
 	"omacrew/agents/plugins/mcpconfig"
 	"omacrew/agents/plugins/secrets"
 	"omacrew/resources/i18n"
@@ -27,7 +28,8 @@ const maxServers = 200
 
 // Imported is what became of one entry.
 type Imported struct {
-	Name string
+	// ID is that of the server, unless there is an error.
+	Name, ID string
 	// Replaced means that there was a server of that name.
 	Replaced bool
 	Err      error
@@ -45,11 +47,11 @@ func (s *Service) Import(ctx context.Context, actor grant.Actor, text string) (o
 	defer s.editing.Unlock()
 	for _, entry := range entries {
 		old, findOwnErr := s.findOwn(entry.Name)
-		if entry.Err == nil {
-			entry.Err = s.put(ctx, old, entry.Server)
-		}
 		outcome := Imported{Name: tidyName(entry.Name), Err: entry.Err}
-		if entry.Err == nil {
+		if outcome.Err == nil {
+			outcome.ID, outcome.Err = s.put(ctx, old, entry.Server)
+		}
+		if outcome.Err == nil {
 			outcome.Replaced, outcome.Notes = findOwnErr == nil, entry.Notes
 		}
 		outcomes = append(outcomes, outcome)
@@ -57,11 +59,23 @@ func (s *Service) Import(ctx context.Context, actor grant.Actor, text string) (o
 	return outcomes, err
 }
 
-// ImportFile is Import for a file.
-func (s *Service) ImportFile(ctx context.Context, actor grant.Actor, path string) ([]Imported, error) {
+// NewIn names the servers that [Service.Import] would add, and not those that it would replace or refuse. It changes
+// nothing.
+func (s *Service) NewIn(text string) (names []string, _ error) {
+	entries, err := mcpconfig.Parse(text)
+	for _, entry := range entries {
+		if entry.Err == nil && s.Vet(entry.Server) == nil {
+			names = append(names, tidyName(entry.Name))
+		}
+	}
+	return names, err
+}
+
+// ReadImport reads a file for [Service.Import].
+func ReadImport(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
 	defer file.Close()
 	text, err := io.ReadAll(io.LimitReader(plain.Decode(file), mcpconfig.MaxSize+1))
@@ -70,19 +84,36 @@ func (s *Service) ImportFile(ctx context.Context, actor grant.Actor, path string
 		err = encoding.ErrInvalidUTF8
 	}
 	if err != nil {
-		return nil, i18n.Errorf("“%s” cannot be read as UTF-8 text: %w", filepath.Base(path), err)
+		return "", i18n.Errorf("“%s” cannot be read as UTF-8 text: %w", filepath.Base(path), err)
 	}
-	return s.Import(ctx, actor, string(text))
+	return string(text), nil
 }
 
-// Add adds a server whose name is new.
-func (s *Service) Add(ctx context.Context, actor grant.Actor, server mcpconfig.Server) error {
+// Add adds a server whose name is new, and returns its id.
+func (s *Service) Add(ctx context.Context, actor grant.Actor, server mcpconfig.Server) (id string, _ error) {
 	if err := actor.MayGrant(); err != nil {
-		return err
+		return "", err
 	}
 	s.editing.Lock()
 	defer s.editing.Unlock()
 	return s.put(ctx, nil, server)
+}
+
+// Vet returns the error that [Service.Add] would find in a definition. It never waits.
+func (s *Service) Vet(server mcpconfig.Server) error { return s.vet(nil, &server) }
+
+// vet tidies a definition that is to take the place of old, which may be nil.
+func (s *Service) vet(old *source, server *mcpconfig.Server) error {
+	if err := tidy(server); err != nil {
+		return err
+	}
+	switch other, findErr := s.find(server.Name); {
+	case findErr == nil && other != old:
+		return i18n.Errorf("There is already an MCP server named “%s”.", other.Name)
+	case old == nil && len(s.Servers()) >= maxServers:
+		return i18n.Errorf("There can be at most %d MCP servers.", maxServers)
+	}
+	return nil
 }
 
 // Edit changes a server. Edit is given its definition with the address as it is shown and with empty values, and
@@ -120,7 +151,8 @@ func (s *Service) Edit(ctx context.Context, actor grant.Actor, nameOrID string, 
 	if needed && privateOfErr != nil {
 		return privateOfErr
 	}
-	return s.put(ctx, old, server)
+	_, err = s.put(ctx, old, server)
+	return err
 }
 
 // Shown is a definition with its values empty.
@@ -148,15 +180,9 @@ func Shown(server store.MCPServer) mcpconfig.Server {
 
 // put stores a definition in place of old, which may be nil. The new secrets get a new key, so that a crash between
 // the two writes leaves the old definition whole.
-func (s *Service) put(ctx context.Context, old *source, server mcpconfig.Server) error {
-	if err := tidy(&server); err != nil {
-		return err
-	}
-	switch other, findErr := s.find(server.Name); {
-	case findErr == nil && other != old:
-		return i18n.Errorf("There is already an MCP server named “%s”.", other.Name)
-	case old == nil && len(s.Servers()) >= maxServers:
-		return i18n.Errorf("There can be at most %d MCP servers.", maxServers)
+func (s *Service) put(ctx context.Context, old *source, server mcpconfig.Server) (id string, _ error) {
+	if err := s.vet(old, &server); err != nil {
+		return "", err
 	}
 	values := private{URL: server.URL, Env: server.Env, Headers: server.Headers}
 	stored := store.MCPServer{
@@ -182,21 +208,21 @@ func (s *Service) put(ctx context.Context, old *source, server mcpconfig.Server)
 	if stored.Secrets == "" && (len(values.Env)+len(values.Headers) > 0 || stored.URL != values.URL) {
 		stored.Secrets = secrets.NewKey("server")
 		if err := secrets.Put(ctx, s.config.Vault, stored.Secrets, values); err != nil {
-			return err
+			return "", err
 		}
 	}
 	if old != nil && had.URL != values.URL { // or its token would go to another address
-		if err := s.config.Accounts.ForgetServer(ctx, old.ID); err != nil {
-			return err
+		if _, err := s.config.Accounts.ForgetServer(old.ID); err != nil {
+			return "", err
 		}
 	}
 	if err := s.config.Store.PutMCPServer(&stored); err != nil {
-		return err
+		return "", err
 	}
 	if old != nil && old.Secrets != stored.Secrets {
 		s.dropSecrets(ctx, old)
 	}
-	return cmp.Or(s.reload(), s.Check(stored.ID))
+	return stored.ID, cmp.Or(s.reload(), s.Check(stored.ID))
 }
 
 func (s *Service) dropSecrets(ctx context.Context, old *source) {
@@ -224,18 +250,20 @@ func (s *Service) SetEnabled(actor grant.Actor, nameOrID string, enabled bool) e
 	return errors.Join(s.config.Store.PutMCPServer(&stored), s.reload())
 }
 
-// Remove deletes a server with its secrets and its sign-in.
-func (s *Service) Remove(ctx context.Context, nameOrID string) error {
+// Remove deletes a server with its secrets, and revokes its sign-in.
+func (s *Service) Remove(ctx context.Context, nameOrID string) (accounts.Revocation, error) {
 	s.editing.Lock()
 	defer s.editing.Unlock()
 	old, err := s.findOwn(nameOrID)
 	if err != nil {
-		return err
+		return accounts.Revocation{}, err
 	}
 	_, _ = s.privateOf(ctx, old) // for a Turn that still has it
 	if err := s.config.Store.DeleteMCPServer(old.ID); err != nil {
-		return err
+		return accounts.Revocation{}, err
 	}
 	s.dropSecrets(ctx, old)
-	return errors.Join(s.reload(), s.config.Accounts.ForgetServer(ctx, old.ID))
+	reloadErr := s.reload()
+	revocation, err := s.config.Accounts.ForgetServer(old.ID)
+	return revocation, errors.Join(reloadErr, err)
 }

@@ -16,6 +16,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"omacrew/store"
 )
 
 // A saved file is kept until it is too old, or newer ones need its room.
@@ -24,19 +26,20 @@ const (
 	maxFolderSize = 512 << 20
 )
 
-// fileFolder holds the files that tools have returned, for Bots to read. It is safe for concurrent use.
+// fileFolder holds the files that tools have returned, in a folder for each Bot. Such a folder stays for as long as
+// its Bot does, since a sandbox may have it mounted. It is safe for concurrent use.
 type fileFolder struct {
 	dir string
 	mu  sync.Mutex
 }
 
-// save stores the same content under the same name only once.
-func (f *fileFolder) save(name string, data []byte) (saved string, err error) {
+// save stores the same content under the same name only once for a Bot.
+func (f *fileFolder) save(bot, name string, data []byte) (saved string, err error) {
 	sum := sha256.Sum256(data)
-	saved = filepath.Join(f.dir, fmt.Sprintf("%x-%s", sum[:6], name))
+	saved = filepath.Join(f.dir, bot, fmt.Sprintf("%x-%s", sum[:6], name))
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if err := os.MkdirAll(f.dir, 0o700); err != nil {
+	if err := os.MkdirAll(filepath.Dir(saved), 0o700); err != nil {
 		return "", err
 	}
 	if err := os.WriteFile(saved, data, 0o600); err != nil {
@@ -45,25 +48,60 @@ func (f *fileFolder) save(name string, data []byte) (saved string, err error) {
 	return saved, nil
 }
 
-// prune deletes the files that are past the limits, oldest first.
+// bots lists those that have a folder.
+func (f *fileFolder) bots() (ids []string) {
+	entries, _ := os.ReadDir(f.dir) // there is none before the first file
+	for _, entry := range entries {
+		if entry.IsDir() {
+			ids = append(ids, entry.Name())
+		}
+	}
+	return ids
+}
+
+// DropFiles deletes the folder of a Bot that no longer exists. A Worker that has only finished keeps its own.
+func (s *Service) DropFiles(bot string) {
+	if _, err := s.config.Store.Bot(bot); !errors.Is(err, store.ErrNotFound) {
+		return
+	}
+	s.files.mu.Lock()
+	defer s.files.mu.Unlock()
+	if err := os.RemoveAll(filepath.Join(s.files.dir, bot)); err != nil {
+		slog.Warn("could not delete the files that plugins had returned to a Bot", "error", err)
+	}
+}
+
+type savedFile struct {
+	fs.FileInfo
+	path string
+}
+
+// list has the files of all Bots, and any that lie beside their folders.
+func (f *fileFolder) list() (files []savedFile) {
+	for _, folder := range append(f.bots(), ".") {
+		entries, _ := os.ReadDir(filepath.Join(f.dir, folder)) // what cannot be listed cannot be deleted either
+		for _, entry := range entries {
+			if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
+				files = append(files, savedFile{info, filepath.Join(f.dir, folder, entry.Name())})
+			}
+		}
+	}
+	return files
+}
+
+// prune deletes the files that are past the limits, oldest first. The limits are for all Bots together.
 func (f *fileFolder) prune() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	entries, _ := os.ReadDir(f.dir) // there is none before the first file
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	files := f.list()
+	slices.SortFunc(files, func(a, b savedFile) int { return b.ModTime().Compare(a.ModTime()) })
 	var size int64
 	for _, file := range files {
 		size += file.Size()
 		if size <= maxFolderSize && time.Since(file.ModTime()) <= maxFileAge {
 			continue
 		}
-		if err := os.Remove(filepath.Join(f.dir, file.Name())); err != nil {
+		if err := os.Remove(file.path); err != nil {
 			slog.Warn("could not delete a file that a plugin had returned", "error", err)
 		}
 	}

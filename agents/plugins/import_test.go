@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"omacrew/agents/grant/granttest"
+	"omacrew/agents/plugins"
 	"omacrew/agents/plugins/mcpconfig"
 )
 
@@ -27,7 +28,11 @@ func TestAnImportedFileIsReadWholeOrRefused(t *testing.T) {
 	} {
 		path := filepath.Join(r.home, "mcp.json")
 		r.check(os.WriteFile(path, []byte(c.saved), 0o600))
-		imported, err := r.ImportFile(t.Context(), granttest.Person, path)
+		var imported []plugins.Imported
+		text, err := plugins.ReadImport(path)
+		if err == nil {
+			imported, err = r.Import(t.Context(), granttest.Person, text)
+		}
 		if c.refusal == "" && (err != nil || imported[0].Name != "café") {
 			t.Errorf("%s: got %v, %v", name, imported, err)
 		}

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"omacrew/store"
 )
 
 const (
@@ -96,7 +98,8 @@ func (k *kit) addInstructionsTool(m menu) {
 		var quotes []string
 		for _, o := range k.offers {
 			// An Agent puts a prefix of its own before the names of our tools.
-			if o.catalog.Instructions != "" && strings.Contains(wanted.Tool+"_", o.prefix()) {
+			isWanted := o.catalog.Instructions != "" && strings.Contains(wanted.Tool+"_", o.prefix())
+			if isWanted && k.stillHas(func(choice store.PluginChoice) bool { return choice.HasAny(o.from.ID) }) == nil {
 				quotes = append(quotes, o.quoteInstructions())
 			}
 		}

@@ -4,7 +4,9 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -22,32 +24,52 @@ const retryAfter = time.Minute
 // kit implements [launch.Kit].
 type kit struct {
 	service   *Service
+	bot       string
 	offers    []offer
 	restTools []accounts.Tool
 	skills    *skills.Set
 	revision  string
 }
 
-// offer is a source with what it had when the kit was made.
+// offer is a source with what it had when the kit was made. Tools and resources are only those that the Bot has.
 type offer struct {
-	from    *source
-	catalog store.MCPCatalog
-	tools   []offeredTool
+	from      *source
+	catalog   store.MCPCatalog
+	tools     []offeredTool
+	resources bool
+}
+
+// newOffer needs the Service's mutex.
+func newOffer(from *source, choice store.PluginChoice) offer {
+	o := offer{from: from, catalog: from.catalog}
+	o.resources = from.catalog.HasResources && choice.HasTool(from.ID, resourceTool)
+	for _, tool := range from.tools.offered {
+		if choice.HasTool(from.ID, tool.Name) {
+			o.tools = append(o.tools, tool)
+		}
+	}
+	return o
 }
 
 // prefix is how the names of its tools begin.
 func (o offer) prefix() string { return slug(o.from.Name) + "_" }
 
-// Hold returns the present plugins. It never waits.
-func (s *Service) Hold() launch.Kit {
-	k := &kit{service: s, restTools: s.config.Accounts.Tools(), skills: s.config.Skills.Hold()}
+// Hold returns the present plugins of a Bot. It never waits.
+func (s *Service) Hold(bot store.Bot) launch.Kit {
+	k := &kit{service: s, bot: bot.ID, skills: s.config.Skills.Hold(bot.Plugins)}
+	k.restTools = slices.DeleteFunc(s.config.Accounts.Tools(), func(tool accounts.Tool) bool {
+		return !bot.Plugins.HasTool(tool.Key, requestTool)
+	})
 	s.mu.Lock()
 	for _, from := range s.sources {
+		if from.Disabled || !bot.Plugins.HasAny(from.ID) {
+			continue
+		}
 		if from.catalog.Problem != "" && !from.catalog.SignIn && time.Since(from.lastCheck) > retryAfter {
 			s.check(from)
 		}
-		if !from.Disabled && (len(from.tools.offered) > 0 || from.catalog.HasResources) {
-			k.offers = append(k.offers, offer{from, from.catalog, from.tools.offered})
+		if o := newOffer(from, bot.Plugins); len(o.tools) > 0 || o.resources {
+			k.offers = append(k.offers, o)
 		}
 	}
 	s.mu.Unlock()
@@ -64,12 +86,37 @@ func (k *kit) digest() string {
 	for _, o := range k.offers {
 		o.catalog.Problem, o.catalog.SignIn = "", false
 		_, _ = encoder.Encode(o.from.MCPServer), encoder.Encode(o.catalog)
-		fmt.Fprintln(sum, o.from.description, k.service.accountOf(o.from))
+		fmt.Fprintln(sum, o.from.description, k.service.accountOf(o.from), o.resources)
+		for _, tool := range o.tools {
+			fmt.Fprintf(sum, "%q", tool.Name)
+		}
 	}
 	for _, tool := range k.restTools {
 		_ = encoder.Encode(tool.Tool)
+		fmt.Fprintln(sum, tool.Key)
 	}
 	return hex.EncodeToString(sum.Sum([]byte(k.skills.Revision)))
+}
+
+// stillHas refuses what has been taken from the Bot since the kit was made. It speaks to the model.
+func (k *kit) stillHas(has func(store.PluginChoice) bool) error {
+	choice, err := k.service.config.Store.PluginsOf(k.bot)
+	if err == nil && !has(choice) {
+		return errors.New("Nothing was done: the person has taken this away from you.")
+	}
+	return err
+}
+
+// skillText is [skills.Set.Read] for a Skill that the Bot still has.
+func (k *kit) skillText(name, file string) (string, error) {
+	skill, err := k.skills.Find(name)
+	if err != nil {
+		return "", err
+	}
+	if err := k.stillHas(func(choice store.PluginChoice) bool { return choice.Has(skill.Key) }); err != nil {
+		return "", err
+	}
+	return k.skills.Read(name, file)
 }
 
 func (k *kit) Revision() string { return k.revision }
@@ -83,12 +130,19 @@ func (k *kit) Commands() (commands []agents.Command) {
 	return commands
 }
 
+func (k *kit) Folders() (folders []string) {
+	for _, skill := range k.skills.Skills {
+		folders = append(folders, skill.Folder)
+	}
+	return folders
+}
+
 func (k *kit) Expand(text string) (string, bool) {
 	name, rest := strings.TrimPrefix(text, "/"), ""
 	if end := strings.IndexFunc(name, unicode.IsSpace); end >= 0 {
 		name, rest = name[:end], strings.TrimSpace(name[end:])
 	}
-	skill, err := k.skills.Read(name, "")
+	skill, err := k.skillText(name, "")
 	if err != nil {
 		return text, false // it may be one of the Agent's
 	}

@@ -1,4 +1,4 @@
-// Package plugins gives every Bot the person's MCP servers, Skills and connected accounts.
+// Package plugins gives each Bot those of the person's MCP servers, Skills and accounts that were chosen for it.
 //
 // Agents see one server of ours on stdio, and we reach the real ones. So any transport works with any Agent, no secret
 // enters an Agent's process, and a Turn starts on what each server offered last time without waiting for it.
@@ -27,7 +27,7 @@ type Config struct {
 	// Env returns the environment that servers start from, and Workspace is the folder of one that is only checked.
 	Env       func() []string
 	Workspace string
-	// Files is the folder in which the files that tools return are kept for a while.
+	// Files has a folder for each Bot, named by its id, in which the files that tools return are kept for a while.
 	Files string
 	// Changed says that the list of servers, or the state of one, has. It must not wait.
 	Changed func()
@@ -35,6 +35,8 @@ type Config struct {
 	// StartTimeout is how long a server has to answer its first request. Zero means two minutes, as npx may download
 	// it.
 	StartTimeout time.Duration
+	// StartFolder is where local servers start that name no folder. No Bot may write there. Empty means the root.
+	StartFolder string
 }
 
 // Service is safe for concurrent use. Its methods may wait for the disk or the keyring, unless they say otherwise.
@@ -60,6 +62,9 @@ const maxChecks = 4
 func Start(config Config) (*Service, error) {
 	config.StartTimeout = cmp.Or(config.StartTimeout, 2*time.Minute)
 	s := &Service{config: config, checking: make(chan struct{}, maxChecks), files: fileFolder{dir: config.Files}}
+	for _, bot := range s.files.bots() {
+		s.DropFiles(bot) // a restore or a crash may have left those of a Bot that is gone
+	}
 	s.files.prune()
 	s.life, s.end = context.WithCancel(context.Background())
 	return s, s.reload()

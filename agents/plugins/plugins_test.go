@@ -24,7 +24,7 @@ import (
 // noisy runs the MCP project's test server after a banner, and notes its process id.
 func noisy(t *testing.T, env string) string {
 	return fmt.Sprintf(
-		`{"command": "sh", "args": ["-c", "echo Welcome; echo $$ > pid; exec \"$0\"", %q], "env": %s}`,
+		`{"command": "sh", "args": ["-c", "echo Welcome; echo $$ > ~/pid; exec \"$0\"", %q], "env": %s}`,
 		testbed.Everything(t),
 		env,
 	)
@@ -53,7 +53,7 @@ func TestARunningAgentKeepsItsServerAndTheNextGetsTheChange(t *testing.T) {
 		server.Env["PLACE"] = "second-place"
 	}))
 	after := r.startAgent()
-	r.check(r.Remove(t.Context(), "My Kit"))
+	must(r.Remove(t.Context(), "My Kit"))
 
 	r.expect(
 		before.call("my_kit_get_env", "{}"),

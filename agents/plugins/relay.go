@@ -94,7 +94,7 @@ func (r *relay) use(ctx context.Context, call serverCall) (*mcp.CallToolResult, 
 	switch {
 	case err == nil:
 		r.service.learn(r.from, func(known *store.MCPCatalog) { known.Problem, known.SignIn = "", false })
-		return r.service.forModel(result, l.hide), nil
+		return r.service.forModel(r.bot, result, l.hide), nil
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case errors.As(err, &refusal) && !slices.Contains(connectionCodes, refusal.Code):

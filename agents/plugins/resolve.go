@@ -1,7 +1,9 @@
 package plugins
 
 import (
+	"cmp"
 	"context"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -45,6 +47,11 @@ func (s *Service) resolve(ctx context.Context, from *source, folder string) (r r
 		r.Folder = filepath.Join(folder, r.Folder)
 	}
 	r.Command = v.fillCommand(from.Command, values.Env)
+	if from.Folder == "" && len(r.Command) > 0 {
+		if err := r.startApart(cmp.Or(s.config.StartFolder, "/")); err != nil {
+			return r, err
+		}
+	}
 	var all, credentials []string
 	for name, value := range values.Env {
 		value = v.fillPath(value)
@@ -70,6 +77,18 @@ func (s *Service) resolve(ctx context.Context, from *source, folder string) (r r
 		return r, checkAddress(r.URL)
 	}
 	return r, v.err
+}
+
+// startApart keeps a server out of the folder that a Bot writes to. It runs outside the sandbox, and launchers such as
+// npx and uv take code from where they start. Its arguments still mean what they did.
+func (r *resolved) startApart(empty string) error {
+	for i, word := range r.Command {
+		if word == "." || strings.HasPrefix(word, "./") {
+			r.Command[i] = filepath.Join(r.Folder, word)
+		}
+	}
+	r.Folder = empty
+	return os.MkdirAll(empty, 0o700)
 }
 
 // plainAddress is one with no password or query, as in JIRA_URL.

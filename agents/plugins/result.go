@@ -26,8 +26,8 @@ const (
 
 // forModel rewrites a result so that no provider refuses it, since what is in a Thread's history goes out again with
 // every later request. It answers with content alone: beside structuredContent, several Agents drop a picture.
-func (s *Service) forModel(result *mcp.CallToolResult, hide func(string) string) *mcp.CallToolResult {
-	b := &resultBuilder{folder: &s.files, hide: hide, content: []mcp.Content{}}
+func (s *Service) forModel(bot string, result *mcp.CallToolResult, hide func(string) string) *mcp.CallToolResult {
+	b := &resultBuilder{folder: &s.files, bot: bot, hide: hide, content: []mcp.Content{}}
 	hasText := false
 	for _, content := range result.Content {
 		switch part := content.(type) {
@@ -60,6 +60,7 @@ func (s *Service) forModel(result *mcp.CallToolResult, hide func(string) string)
 // resultBuilder collects text and pictures, and saves the rest as files.
 type resultBuilder struct {
 	folder *fileFolder
+	bot    string
 	// hide masks credentials.
 	hide            func(string) string
 	content         []mcp.Content
@@ -132,7 +133,7 @@ func (b *resultBuilder) addPicture(shown picture.Encoded, where string) {
 
 // save tells the model where the file is, or why it is nowhere.
 func (b *resultBuilder) save(name string, data []byte) (where string) {
-	path, err := b.folder.save(name, data)
+	path, err := b.folder.save(b.bot, name, data)
 	if err != nil {
 		return fmt.Sprintf("which could not be saved (%v)", err)
 	}

@@ -138,7 +138,7 @@ func TestSavedFilesGoWhenTheyAreOldOrInTheWay(t *testing.T) {
 	save("large", 2*time.Hour, 300<<20)
 	want := []string{save("larger", time.Hour, 400<<20), save("new", 0, 1)}
 	slices.Sort(want)
-	if left := must(filepath.Glob(filepath.Join(r.home, "files", "*"))); !slices.Equal(left, want) {
+	if left := must(filepath.Glob(filepath.Join(r.home, "files", r.ada, "*"))); !slices.Equal(left, want) {
 		t.Errorf("the files are %q, want %q", left, want)
 	}
 }

@@ -31,8 +31,11 @@ func TestMain(m *testing.M) { testbed.Main(m) }
 
 type rig struct {
 	*plugins.Service
-	t       *testing.T
-	home    string
+	t     *testing.T
+	home  string
+	store *store.Store
+	// ada is the id of the Bot that Agents are started for.
+	ada     string
 	keeper  accounts.Manager
 	skills  *skills.Library
 	timeout time.Duration
@@ -51,6 +54,7 @@ func newLoneRig(t *testing.T) *rig {
 	r := &rig{t: t, home: testbed.Dir(t), timeout: time.Hour, stop: func() {}}
 	t.Cleanup(func() { r.stop() })
 	r.restart()
+	r.ada = r.addBot("Ada", nil)
 	return r
 }
 
@@ -73,6 +77,7 @@ func (r *rig) restart() {
 		Store: database, Vault: vault, Skills: library, Accounts: keeper, Env: env, Workspace: r.home,
 		Files: filepath.Join(r.home, "files"), Changed: func() {}, StartTimeout: r.timeout,
 	}))
+	r.store = database
 	r.keeper, r.skills = accounts.Manager{Keeper: keeper, Servers: service}, library
 	r.Service, r.stop = service, func() {
 		service.Close()
@@ -81,6 +86,13 @@ func (r *rig) restart() {
 		database.Close()
 	}
 }
+
+func (r *rig) addBot(name string, choice store.PluginChoice) (id string) {
+	return must(r.store.CreateBot(store.Bot{Name: name, Agent: "pi", Reach: store.Reach{Plugins: choice}})).ID
+}
+
+// hold returns Ada's Kit.
+func (r *rig) hold() launch.Kit { return r.Hold(must(r.store.Bot(r.ada))) }
 
 // add imports one entry, and waits for its check.
 func (r *rig) add(name, entry string) plugins.Server {
@@ -97,15 +109,16 @@ type agent struct {
 	leave    func()
 }
 
-func (r *rig) startAgent() *agent {
+func (r *rig) startAgent() *agent { return r.startAgentOf(r.ada) }
+
+func (r *rig) startAgentOf(bot string) *agent {
 	near, far := net.Pipe()
-	kit := r.Hold()
+	kit := r.Hold(must(r.store.Bot(bot)))
 	var serving sync.WaitGroup
 	serving.Go(func() {
 		_ = kit.Serve(
 			context.Background(),
 			launch.KitUser{
-				Bot:     "bot_ada",
 				Folder:  r.home,
 				Fitting: mcpfit.Config{ContextWindow: func() int { return 0 }},
 			},

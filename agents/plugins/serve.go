@@ -16,11 +16,16 @@ import (
 	"omacrew/agents/mcpfit"
 	"omacrew/agents/plugins/accounts"
 	"omacrew/computer/mcpconn"
+	"omacrew/store"
 )
 
 const (
 	restTool  = "get_plugin_rest"
 	skillTool = "read_skill"
+	// resourceTool and requestTool end the names of the tools that we add to a server and to a REST service. The person
+	// chooses them by these names.
+	resourceTool = "read_resource"
+	requestTool  = "request"
 	// maxToolName leaves room for “mcp__plugins__” within the 64 characters that model providers take.
 	maxToolName = 50
 )
@@ -49,41 +54,52 @@ func (k *kit) Serve(ctx context.Context, user launch.KitUser, conn io.ReadWriteC
 	k.addInstructionsTool(m)
 	for _, tool := range k.restTools {
 		schema, _ := json.Marshal(tool.InputSchema) // it is our own
-		m.add(*tool.Tool, schema, k.request(tool))
+		m.add(*tool.Tool, schema, k.guard(tool.Key, requestTool, k.request(tool)))
 	}
 	for _, o := range k.offers {
 		relay := &relay{
 			service: k.service,
 			from:    o.from,
-			bot:     user.Bot,
+			bot:     k.bot,
 			folder:  user.Folder,
 			lock:    make(chan struct{}, 1),
 		}
 		defer relay.close()
-		m.addOffer(o, relay)
+		k.addOffer(m, o, relay)
 	}
 	defer mcpfit.Install(m.server, restTool, user.Fitting)()
 	return m.server.Run(ctx, mcpconn.Transport(conn))
 }
 
-func (m menu) addOffer(o offer, through *relay) {
+// guard makes a call only while the Bot has that tool.
+func (k *kit) guard(key, tool string, call mcp.ToolHandler) mcp.ToolHandler {
+	return func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		if err := k.stillHas(func(choice store.PluginChoice) bool { return choice.HasTool(key, tool) }); err != nil {
+			return inWords("", err), nil
+		}
+		return call(ctx, request)
+	}
+}
+
+func (k *kit) addOffer(m menu, o offer, through *relay) {
 	prefix := o.prefix()
 	for _, tool := range o.tools {
 		var annotations *mcp.ToolAnnotations
 		_ = json.Unmarshal(tool.Annotations, &annotations) // most have none
 		description := strings.TrimSpace(o.from.description + " " + cmp.Or(tool.Description, tool.Name))
 		shown := mcp.Tool{Name: prefix + tool.Name, Description: description, Annotations: annotations}
-		m.add(shown, tool.schema.JSON, through.tool(tool))
+		m.add(shown, tool.schema.JSON, k.guard(o.from.ID, tool.Name, through.tool(tool)))
 	}
-	if o.catalog.HasResources {
+	if o.resources {
 		reader := mcp.Tool{
-			Name:        prefix + "read_resource",
+			Name:        prefix + resourceTool,
 			Description: "Read a resource of " + o.from.Name + " by its URI. Without one, list them.",
 			Annotations: &mcp.ToolAnnotations{
 				ReadOnlyHint: true, DestructiveHint: new(false), OpenWorldHint: new(true),
 			},
 		}
-		m.add(reader, json.RawMessage(`{"type":"object","properties":{"uri":{"type":"string"}}}`), through.resource)
+		schema := json.RawMessage(`{"type":"object","properties":{"uri":{"type":"string"}}}`)
+		m.add(reader, schema, k.guard(o.from.ID, resourceTool, through.resource))
 	}
 }
 
@@ -133,7 +149,7 @@ func (k *kit) request(tool accounts.Tool) mcp.ToolHandler {
 		if err != nil {
 			return nil, err
 		}
-		return k.service.forModel(result, func(text string) string { return text }), nil
+		return k.service.forModel(k.bot, result, func(text string) string { return text }), nil
 	}
 }
 
@@ -142,7 +158,7 @@ func (k *kit) readSkill(_ context.Context, request *mcp.CallToolRequest) (*mcp.C
 	err := json.Unmarshal(request.Params.Arguments, &wanted)
 	var text string
 	if err == nil {
-		text, err = k.skills.Read(wanted.Name, wanted.File)
+		text, err = k.skillText(wanted.Name, wanted.File)
 	}
 	return inWords(text, err), nil
 }

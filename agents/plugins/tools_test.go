@@ -165,7 +165,7 @@ func TestNoServerLosesItsInstructions(t *testing.T) {
 		said[name] = "```" + strings.Repeat(name, size) + "."
 		r.add(name, r.start(&fake{instructions: said[name]}))
 	}
-	kit := r.Hold()
+	kit := r.hold()
 	defer kit.Release()
 	a := r.startAgent()
 	prompt := kit.Instructions()

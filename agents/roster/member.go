@@ -2,6 +2,7 @@ package roster
 
 import (
 	"context"
+	"sync"
 
 	"omacrew/agents"
 	"omacrew/resources/i18n"
@@ -12,7 +13,9 @@ type Member struct {
 	agents.Agent
 	roster *Roster
 	// command is nil for an Agent that is built in.
-	command []string
+	command    []string
+	askSignIns sync.Once
+	hasSignIns bool
 
 	status   agents.Status
 	revision int
@@ -50,6 +53,9 @@ type Info struct {
 	// Path is the program that the person has named, and Command that of an Agent which they have added.
 	Path    string
 	Command []string
+	// SignIns are the names of ours, and TakesSignIns says whether it can have any.
+	SignIns      []string
+	TakesSignIns bool
 }
 
 // Info describes the Agent without running it.
@@ -60,6 +66,8 @@ func (m *Member) Info() Info {
 	info.Installing, info.Installed = m.installing, m.installed
 	m.roster.mu.Unlock()
 
+	info.SignIns = m.roster.config.Boxes.SignIns.Names(m.ID())
+	info.TakesSignIns = m.takesSignIns()
 	_, info.Installable = m.Agent.(agents.Installer)
 	_, info.HasHistory = m.Agent.(agents.Historian)
 	if updater, ok := m.Agent.(agents.Updater); ok {

@@ -60,7 +60,7 @@ func (m *Member) probe(ctx context.Context) {
 	case <-ctx.Done():
 		return
 	}
-	status := m.Probe(ctx)
+	status := m.probeWithSignIns(ctx)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -72,6 +72,24 @@ func (m *Member) probe(ctx context.Context) {
 	if err := r.config.Store.SetAgentStatus(m.ID(), string(encoded)); err != nil {
 		slog.Warn("could not keep the result of a probe", "agent", m.ID(), "error", err)
 	}
+}
+
+// probeWithSignIns looks at the person's own Agent. If that lacks a sign-in, one of ours will do.
+func (m *Member) probeWithSignIns(ctx context.Context) agents.Status {
+	status := m.Probe(ctx, nil)
+	if status.Readiness != agents.SignedOut && status.Readiness != agents.NoModel {
+		return status
+	}
+	boxes := m.roster.config.Boxes
+	for _, name := range boxes.SignIns.Names(m.ID()) {
+		box, err := boxes.ForProbe(m.Agent, name)
+		if err != nil {
+			slog.Warn("could not probe with a Sign-in", "agent", m.ID(), "error", err)
+		} else if inside := m.Probe(ctx, box); inside.Readiness == agents.Ready {
+			return inside
+		}
+	}
+	return status
 }
 
 // Reconsider probes the Agent in the background if a Turn has just shown its status to be wrong.

@@ -11,6 +11,7 @@ import (
 	"omacrew/agents/crew"
 	"omacrew/agents/roster"
 	"omacrew/build-aux/testbed"
+	"omacrew/computer/sandbox"
 )
 
 // hanging is an Agent whose probe never ends by itself until it has been installed.
@@ -24,7 +25,7 @@ func (h hanging) Install(context.Context, func(float64)) error {
 	return nil
 }
 
-func (h hanging) Probe(ctx context.Context) agents.Status {
+func (h hanging) Probe(ctx context.Context, _ *sandbox.Box) agents.Status {
 	select {
 	case <-h.installed:
 		return agents.Status{Readiness: agents.Ready}

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"omacrew/agents"
+	"omacrew/agents/access"
 	"omacrew/resources/i18n"
 	"omacrew/resources/plain"
 	"omacrew/resources/xdg"
@@ -30,6 +31,9 @@ type Config struct {
 	Other   func(id string, command []string) agents.Agent
 	// InTerminal is [Roster.InTerminal].
 	InTerminal func(command []string) ([]string, error)
+	// Boxes has the Sign-ins, and Env returns the person's environment.
+	Boxes *access.Boxes
+	Env   func() []string
 }
 
 // Roster is safe for concurrent use. Methods that take a context may run an Agent's program.
@@ -40,6 +44,8 @@ type Roster struct {
 	life    context.Context //nolint:containedctx // they outlast the call that started them
 	end     context.CancelFunc
 	running sync.WaitGroup
+	// signInFollowers is filled while the app is built, and only read afterwards.
+	signInFollowers []func()
 
 	// mu guards the list, and the fields of each Member but its driver and command.
 	mu      sync.Mutex

@@ -10,6 +10,7 @@ import (
 	"omacrew/agents/agenttest"
 	"omacrew/agents/agenttest/crewtest"
 	"omacrew/agents/app/core"
+	"omacrew/computer/sandbox"
 )
 
 // updatable is a ready Agent that has a version installed, and counts its probes and installations.
@@ -21,7 +22,7 @@ type updatable struct {
 	installed, pinned string
 }
 
-func (u *updatable) Probe(context.Context) agents.Status {
+func (u *updatable) Probe(context.Context, *sandbox.Box) agents.Status {
 	u.probes.Add(1)
 	return agents.Status{Readiness: agents.Ready}
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"omacrew/agents"
+	"omacrew/resources/userpath"
 	"omacrew/store"
 )
 
@@ -19,6 +20,9 @@ const minDelay = MinInterval - 5*time.Second
 func (s *Service) AddAs(caller agents.Caller, draft Draft) (store.Schedule, error) {
 	if wait := draft.Timing.At.Local().Sub(s.Now()); wait > 0 && wait < minDelay {
 		return store.Schedule{}, errors.New("The first run must be at least a minute away.")
+	}
+	if draft.Folder != "" && !s.mayRead(caller.Bot, caller.Thread, userpath.Read(draft.Folder)) {
+		return store.Schedule{}, fmt.Errorf("%s is not among the folders that you share with the person.", draft.Folder)
 	}
 	draft.Bot, draft.Thread = caller.Bot, ""
 	if draft.OneThread {

@@ -3,6 +3,7 @@ package schedule
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -11,7 +12,9 @@ import (
 	"strings"
 	"time"
 
+	"omacrew/agents/access"
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 )
@@ -32,9 +35,26 @@ type finding struct {
 }
 
 func (s *Service) check(ctx context.Context, schedule store.Schedule, dir string) (found finding, err error) {
-	var env []string
+	var command process.Spec
 	if schedule.Command != "" {
-		env = s.config.Env() // which may be slow the first time, and is not the command's fault
+		box, err := s.sandboxFor(schedule.Bot, dir) // which may be slow, and is not the command's fault
+		if access.IsObstacle(err) && schedule.Request == 0 {
+			// Its Message then waits on the Request about that. The digest is one that no output has.
+			return finding{digest: rand.Text(), report: "This Schedule's check could not run this time."}, nil
+		}
+		if err != nil {
+			return found, err
+		}
+		command = box.Enclose(process.Spec{
+			Args: []string{
+				"/bin/sh",
+				"-c",
+				schedule.Command,
+			},
+			Env:   s.config.Launcher.EnvIn(box),
+			Dir:   dir,
+			Owner: schedule.Bot,
+		})
 	}
 	timeout := cmp.Or(s.config.CheckTimeout, checkTimeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
@@ -43,10 +63,9 @@ func (s *Service) check(ctx context.Context, schedule store.Schedule, dir string
 	case schedule.Request != 0:
 		return found, errUnapproved(schedule)
 	case schedule.Command != "":
-		found, err = checkCommand(
-			ctx,
-			process.Spec{Args: []string{"/bin/sh", "-c", schedule.Command}, Env: env, Dir: dir, Owner: schedule.Bot},
-		)
+		found, err = checkCommand(ctx, command)
+	case s.config.Boxes.IsPlanted(schedule.Folder) && !s.mayRead(schedule.Bot, "", schedule.Folder):
+		return found, i18n.Errorf("%s has become a link to a folder that the Bot may not read.", schedule.Folder)
 	default:
 		found, err = checkFolder(ctx, schedule.Folder)
 	}
@@ -54,6 +73,21 @@ func (s *Service) check(ctx context.Context, schedule store.Schedule, dir string
 		return found, i18n.Errorf("The check took longer than %s.", timeout)
 	}
 	return found, err
+}
+
+func (s *Service) sandboxFor(bot, folder string) (*sandbox.Box, error) {
+	subject, err := s.config.Launcher.Subject(bot, "")
+	if err != nil {
+		return nil, err
+	}
+	subject.Thread.Folder = folder
+	return s.config.Launcher.SandboxOf(subject)
+}
+
+// mayRead reports whether a folder is one that a Bot finds in its sandbox, or any if it has full access.
+func (s *Service) mayRead(bot, thread, folder string) bool {
+	files, err := s.config.Launcher.Files(bot, thread)
+	return err == nil && files.Reads(folder)
 }
 
 func errUnapproved(schedule store.Schedule) error {

@@ -10,6 +10,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/grant/granttest"
 	"omacrew/agents/schedule"
+	"omacrew/build-aux/testbed"
 	"omacrew/store"
 )
 
@@ -132,5 +133,20 @@ func TestWhatABotMayDo(t *testing.T) {
 	expectError(t, err, "at least a minute")
 	if added := must(r.AddAs(bob, r.draft("For Ada"))); added.Bot != bob.Bot {
 		t.Errorf("Bob gave %s a Schedule", added.BotName)
+	}
+}
+
+func TestACheckCommandRunsInTheBotsSandbox(t *testing.T) {
+	r := newRig(t)
+	secret := filepath.Join(testbed.Dir(t), "key")
+	r.check(os.WriteFile(secret, []byte("the key"), 0o600))
+	id := must(r.Add(granttest.Person, r.draft("Report", command("cat "+secret+" >> seen; echo ran >> seen")))).ID
+	r.jump("09:00")
+	r.expectRuns(id, "done 09:00")
+	must(r.core.Bots.EditBot(granttest.Person, r.bot.ID, func(bot *store.Bot) { bot.FullAccess = true }))
+	r.jump("10:00")
+	r.expectRuns(id, "done 09:00", "unchanged 10:00")
+	if seen := string(must(os.ReadFile(filepath.Join(r.home, "seen")))); seen != "ran\nthe keyran\n" {
+		t.Errorf("in the sandbox and then outside, the check has read %q", seen)
 	}
 }

@@ -19,6 +19,7 @@ import (
 	"omacrew/agents/grant/granttest"
 	"omacrew/agents/schedule"
 	"omacrew/build-aux/testbed"
+	"omacrew/computer/sandbox"
 	"omacrew/store"
 	"omacrew/store/bus"
 )
@@ -67,8 +68,8 @@ func (r *rig) start(now time.Time) {
 		Store: r.store, Bus: &bus.Bus{}, DataDir: filepath.Dir(r.home), PauseFile: filepath.Join(r.home, "paused"),
 		BuiltIn: []agents.Agent{r.agent}, Env: env,
 		Tools: func(string) []agents.MCPServer { return nil },
-		BeforeAgent: func() error {
-			if r.offline.Load() {
+		Furnish: func(_ *sandbox.Box, _, thread string) error {
+			if isAgent := thread != ""; isAgent && r.offline.Load() {
 				return errors.New("no network")
 			}
 			return nil
@@ -76,7 +77,7 @@ func (r *rig) start(now time.Time) {
 	}))
 	r.Service = must(schedule.Start(schedule.Config{
 		Store: r.store, Bus: r.core.Bus, Crew: r.core.Crew, Workspace: r.core.Workspace, Inbox: r.core.Inbox,
-		Threads: r.core.Bots, Env: env, Clock: r.clock, CheckTimeout: r.timeout,
+		Threads: r.core.Bots, Launcher: r.core.Launcher, Boxes: r.core.Boxes, Clock: r.clock, CheckTimeout: r.timeout,
 	}))
 	r.check(r.core.Start())
 }

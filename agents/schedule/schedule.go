@@ -9,9 +9,11 @@ import (
 	"sync"
 	"time"
 
+	"omacrew/agents/access"
 	"omacrew/agents/alarm"
 	"omacrew/agents/crew"
 	"omacrew/agents/inbox"
+	"omacrew/agents/launch"
 	"omacrew/agents/workspace"
 	"omacrew/store"
 	"omacrew/store/bus"
@@ -27,8 +29,9 @@ type Config struct {
 	Threads interface{ DropThread(id string) error }
 	// Inbox gets the Handlers for the approval of what Bots have scheduled.
 	Inbox *inbox.Inbox
-	// Env returns the environment of check commands.
-	Env func() []string
+	// Launcher says how a Bot's check commands run, and Boxes which folders it may have watched.
+	Launcher *launch.Launcher
+	Boxes    *access.Boxes
 	// Clock is nil for the real one. The Service closes it.
 	Clock alarm.Clock
 	// CheckTimeout is how long a check may take. Zero means 30 s.

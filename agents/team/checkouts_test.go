@@ -140,9 +140,12 @@ func TestWhereAWorkerWorks(t *testing.T) {
 	source, uncommitted := filepath.Join(g.repository, "source"), filepath.Dir(g.put(g.repository, "new/file"))
 	_, sharing := g.hire(g.lead, team.Spawning{Name: "sharing", SharesFolder: true})
 	_, early := g.hire(g.lead, team.Spawning{Name: "early", Folder: "new"})
+	// A copy of the whole repository would hold more than its parent has.
+	_, confined := g.hire(g.leadIn(source), team.Spawning{Name: "confined"})
+	must(g.Bots.EditBot(granttest.Person, g.Bot.ID, func(bot *store.Bot) { bot.FullAccess = true }))
 	own, within := g.hire(g.leadIn(source), team.Spawning{Name: "within"})
-	got := []string{sharing.Launch.Folder, early.Launch.Folder, within.Launch.Folder}
-	if !slices.Equal(got, []string{g.repository, uncommitted, filepath.Join(own.Worktree, "source")}) {
+	got := []string{sharing.Launch.Folder, early.Launch.Folder, confined.Launch.Folder, within.Launch.Folder}
+	if !slices.Equal(got, []string{g.repository, uncommitted, source, filepath.Join(own.Worktree, "source")}) {
 		t.Errorf("they work in %q", got)
 	}
 }
@@ -326,7 +329,7 @@ func TestACheckoutThatFailsLeavesNothingBehind(t *testing.T) {
 
 func TestWhatAnEndOfTheAppOrAnEarlierReleaseLeftIsListed(t *testing.T) {
 	g := newGitRig(t)
-	worktree := filepath.Join(g.Home, store.CheckoutsName, "old-abc123")
+	worktree := filepath.Join(g.Config.DataDir, store.CheckoutsName, "old-abc123")
 	g.git(g.repository, "worktree", "add", "-b", "omacrew/old-abc123", worktree)
 	cut, _ := g.hire(g.lead, team.Spawning{Name: "cut"})
 	g.put(cut.Worktree, "half")

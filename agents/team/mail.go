@@ -15,7 +15,11 @@ import (
 type Mail struct{ config Config }
 
 // NewMail returns a Mail.
-func NewMail(config Config) *Mail { return &Mail{config: config} }
+func NewMail(config Config) *Mail {
+	m := &Mail{config: config}
+	config.Inbox.Handle(store.MailPermit, m.decidePermit)
+	return m
+}
 
 // SendMail queues mail for another Bot: in the Thread with which the Caller's has corresponded, or else in a new one.
 func (m *Mail) SendMail(caller agents.Caller, to, typed string) (store.Receipt, error) {
@@ -28,6 +32,10 @@ func (m *Mail) SendMail(caller agents.Caller, to, typed string) (store.Receipt, 
 		return store.Receipt{}, err
 	}
 	thread.Title = bots.TitleOf(text)
+	permit, err := m.permitNeeded(caller.Bot, thread.Bot)
+	if err != nil {
+		return store.Receipt{}, err
+	}
 	key := callKey("mail", thread.Bot, text)
 	return m.config.act(caller, store.MailTools, key, func(act store.Act) (store.Receipt, error) {
 		if thread.ID == "" { // a call made at the same time may have opened it
@@ -37,7 +45,7 @@ func (m *Mail) SendMail(caller agents.Caller, to, typed string) (store.Receipt, 
 			}
 			thread.ID = again.ID
 		}
-		return m.config.Store.Mail(act, thread, text)
+		return m.config.Store.Mail(act, thread, text, permit)
 	})
 }
 

@@ -37,8 +37,8 @@ func (o *Results) Resting(r *crew.Runner) error {
 	if worker.State != store.WorkerWorking {
 		return o.settleFiles(r)
 	}
-	asking, err := o.config.Inbox.Asks(worker.Thread, store.Help, store.Loop)
-	if err != nil || asking {
+	asking, err := o.config.Inbox.Asks(worker.Thread, store.Help, store.Loop, store.Outside)
+	if err != nil || asking || o.config.Errands.IsRunning(worker.Thread) {
 		return err
 	}
 	if err := o.settleFiles(r); err != nil {

@@ -55,7 +55,7 @@ func (w *Workers) Spawn(ctx context.Context, caller agents.Caller, wanted Spawni
 	}
 	planned.Task, planned.Thread.Title = task, bots.TitleOf(task)
 	if !wanted.SharesFolder {
-		if err := w.planCheckout(ctx, &planned); err != nil {
+		if err := w.planCheckout(ctx, caller, &planned); err != nil {
 			return store.Worker{}, err
 		}
 	}
@@ -79,12 +79,16 @@ func (w *Workers) Spawn(ctx context.Context, caller agents.Caller, wanted Spawni
 	return w.workerOf(receipt.Thread)
 }
 
-func (w *Workers) planCheckout(ctx context.Context, planned *store.NewWorker) error {
+func (w *Workers) planCheckout(ctx context.Context, caller agents.Caller, planned *store.NewWorker) error {
 	lead, err := w.config.Store.Bot(planned.Worker.Lead)
 	if err != nil {
 		return err
 	}
-	checkout, folder, err := w.config.Workspace.Checkouts.Plan(ctx, planned.Worker, planned.Thread.Folder)
+	parents, err := w.config.Launcher.Files(caller.Bot, caller.Thread)
+	if err != nil {
+		return err
+	}
+	checkout, folder, err := w.config.Workspace.Checkouts.Plan(ctx, planned.Worker, planned.Thread.Folder, parents)
 	planned.Checkout, planned.Thread.Folder = checkout, folder
 	planned.Checkout.LeadName = lead.Name
 	return err
@@ -131,7 +135,7 @@ func (w *Workers) plan(caller agents.Caller, parent store.Bot, wanted Spawning) 
 	}
 	thread := store.Thread{Folder: from.Folder}
 	if wanted.Folder != "" {
-		thread.Folder, err = w.config.Workspace.ResolveFolder(relativeTo(from.Folder, wanted.Folder))
+		thread.Folder, err = w.folderFor(caller, relativeTo(from.Folder, wanted.Folder))
 		if err != nil {
 			return store.NewWorker{}, err
 		}
@@ -144,6 +148,25 @@ func (w *Workers) plan(caller agents.Caller, parent store.Bot, wanted Spawning) 
 		worker.Project = project.ID
 	}
 	return store.NewWorker{Worker: worker, Bot: bot, Thread: thread}, nil
+}
+
+// folderFor refuses a folder that the Caller lacks, before anything is said of whether that exists.
+func (w *Workers) folderFor(caller agents.Caller, wanted string) (string, error) {
+	files, err := w.config.Launcher.Files(caller.Bot, caller.Thread)
+	if err != nil {
+		return "", err
+	}
+	if !files.Writes(userpath.Read(wanted)) {
+		return "", fmt.Errorf(
+			"Nothing was done: a Worker can have only your own folders, and %s is not in one.",
+			wanted,
+		)
+	}
+	folder, err := w.config.Workspace.ResolveFolder(wanted)
+	if err != nil || files == nil {
+		return folder, err
+	}
+	return files.Target(folder), nil // its sandbox would not follow a link that a Bot may have made
 }
 
 func relativeTo(folder, typed string) string {

@@ -14,7 +14,7 @@ type Store interface {
 	Instruct(act store.Act, thread, text string) (store.Receipt, error)
 	LastTurn(thread string) (store.Turn, error)
 	LogAction(action store.Action) error
-	Mail(act store.Act, to store.Thread, text string) (store.Receipt, error)
+	Mail(act store.Act, to store.Thread, text string, permit *store.Permit) (store.Receipt, error)
 	Projects(lead string) ([]store.Project, error)
 	Receipt(thread, key string) (string, error)
 	Report(worker store.Worker, state store.WorkerState, result string) error
@@ -26,4 +26,7 @@ type Store interface {
 	StopChain(id int64) (working, queued []string, err error)
 	Thread(id string) (store.Thread, error)
 	Worker(bot string) (store.Worker, error)
+	GivePermit(request store.Request) error
+	RefusePermit(request store.Request) (senders, unused []string, err error)
+	EnqueueFrom(sender store.Sender, thread, text string) error
 }

@@ -14,6 +14,7 @@ import (
 	"omacrew/agents/bots"
 	"omacrew/agents/crew"
 	"omacrew/agents/inbox"
+	"omacrew/agents/launch"
 	"omacrew/agents/roster"
 	"omacrew/agents/workspace"
 	"omacrew/resources/plain"
@@ -37,10 +38,13 @@ type Config struct {
 	Crew      *crew.Crew
 	Inbox     *inbox.Inbox
 	Roster    *roster.Roster
+	Launcher  *launch.Launcher
 	Workspace *workspace.Service
 	Bots      *bots.Bots
 	Threads   *bots.Threads
 	Messages  *bots.Messages
+	// Errands tells whether a Thread waits for a command that runs outside its sandbox.
+	Errands interface{ IsRunning(thread string) bool }
 }
 
 func (c *Config) announceTeam() { c.Bus.Announce(bus.Event{Kind: bus.TeamChanged}) }
@@ -89,7 +93,7 @@ func (c *Config) act(
 	case err != nil:
 		return receipt, err
 	}
-	if receipt.Parked {
+	if receipt.Parked || receipt.AwaitsPermit {
 		c.Bus.Announce(bus.Event{Kind: bus.RequestsChanged})
 	}
 	c.announceTeam()

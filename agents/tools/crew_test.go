@@ -35,7 +35,10 @@ func TestToolsThatAreSwitchedOffAreNeitherOfferedNorRun(t *testing.T) {
 	later := connect(t, server)
 	later.send(t, "tools/list", "{}")
 	later.receive(t, &list)
-	if !slices.Equal(list.Tools, []named{{"get_rest"}, {"memory"}, {"search_threads"}}) {
+	if !slices.Equal(
+		list.Tools,
+		[]named{{"get_rest"}, {"memory"}, {"run_outside"}, {"search_threads"}, {"share_folder"}},
+	) {
 		t.Errorf("it is offered %v", list.Tools)
 	}
 }

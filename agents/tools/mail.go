@@ -31,6 +31,8 @@ func posted(receipt store.Receipt, err error) (string, error) {
 		return "", err
 	case receipt.Repeated:
 		return "You have sent that already. It is delivered once.", nil
+	case receipt.AwaitsPermit:
+		return "Kept, but not yet delivered: that Bot has full access, so the person has been asked. End your turn.", nil
 	case receipt.Parked:
 		return "Kept, but not yet delivered: this exchange has reached its limit, and the person has been asked whether it may go on. End your turn.", nil
 	}

@@ -119,6 +119,9 @@ func (s *Server) toolsOf(caller agents.Caller, bot store.Bot) ([]tool, error) {
 	if screen := store.ComputerTools | store.BrowserTools; off&screen != screen {
 		offered = append(offered, s.helpTool())
 	}
+	if !bot.FullAccess {
+		offered = append(offered, s.sandboxTools()...)
+	}
 	if !bot.Worker {
 		offered = append(offered, s.memoryTools()...)
 	}

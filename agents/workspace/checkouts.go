@@ -11,11 +11,13 @@ import (
 	"path/filepath"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
 	"omacrew/agents"
 	"omacrew/agents/workspace/checkout"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/folder"
 	"omacrew/resources/i18n"
 	"omacrew/store"
@@ -26,7 +28,6 @@ import (
 // ends unless it holds work. It is safe for concurrent use, and its methods may wait for git.
 type Checkouts struct {
 	config Config
-	git    checkout.Git
 	life   context.Context //nolint:containedctx // it bounds work that a Runner cannot cancel
 	end    context.CancelFunc
 	// swept is closed once what the last run of the app left has been looked at.
@@ -36,7 +37,7 @@ type Checkouts struct {
 }
 
 func newCheckouts(config Config) *Checkouts {
-	c := &Checkouts{config: config, git: checkout.Git{Env: config.Env}, swept: make(chan struct{})}
+	c := &Checkouts{config: config, swept: make(chan struct{})}
 	c.life, c.end = context.WithCancel(context.Background())
 	return c
 }
@@ -55,13 +56,61 @@ func (c *Checkouts) Close() {
 	<-c.swept
 }
 
+// git runs in those folders and a scratch one, in a sandbox if so asked.
+func (c *Checkouts) git(sandboxed bool, scratch string, folders ...string) checkout.Git {
+	git := checkout.Git{Env: c.config.Env}
+	if !sandboxed {
+		return git
+	}
+	// The Box is built again only once the scratch folder or the copy has come or gone.
+	var box *sandbox.Box
+	var builtFor []bool
+	git.Sandbox = func() (_ *sandbox.Box, err error) {
+		var present []bool
+		for _, path := range append([]string{scratch}, folders...) {
+			_, err := os.Lstat(path)
+			present = append(present, err == nil)
+		}
+		if !slices.Equal(present, builtFor) {
+			box, err = c.config.Boxes.ForGit(scratch, folders...)
+			if err != nil {
+				return nil, err
+			}
+			builtFor = present
+		}
+		return box, nil
+	}
+	return git
+}
+
+// gitFor runs in a sandbox unless the Checkout's Worker is known to have full access.
+func (c *Checkouts) gitFor(found *store.Checkout) checkout.Git {
+	worker, err := c.config.Store.Bot(found.Worker)
+	return c.git(err != nil || !worker.FullAccess, checkout.Scratch(found), found.Repository, found.Source, found.Path)
+}
+
 var notInBranchName = regexp.MustCompile(`[^\pL\pN]+`)
 
 // Plan names a copy for a Worker from the last commit, and returns the folder's place in that. It makes nothing yet.
-// A folder that is not part of a commit stays as it is, with the zero Checkout.
-func (c *Checkouts) Plan(ctx context.Context, worker store.Worker, folder string) (store.Checkout, string, error) {
-	place, committed := c.git.Locate(ctx, folder)
-	if !committed {
+// A folder that is not part of a commit stays as it is, with the zero Checkout. So does one whose repository lies
+// beyond the files of the Worker's parent, which are nil for full access.
+func (c *Checkouts) Plan(
+	ctx context.Context, worker store.Worker, folder string, parents *sandbox.Box,
+) (store.Checkout, string, error) {
+	top, isRepository := checkout.TopOf(folder)
+	if !isRepository || !parents.Writes(top) {
+		return store.Checkout{}, folder, nil
+	}
+	if record := sandbox.WorktreeRecord(top); record != "" && !parents.Reads(record) {
+		return store.Checkout{}, folder, nil
+	}
+	above, err := c.config.Store.Checkout(c.pathOf(folder))
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		return store.Checkout{}, folder, err
+	}
+	place, committed := c.git(parents != nil, "", cmp.Or(above.Repository, top), top).Locate(ctx, folder)
+	// A repository of the Bot's own making can name any folder as its top.
+	if !committed || !parents.Writes(place.Top) || !filepath.IsLocal(cmp.Or(place.Within, ".")) {
 		return store.Checkout{}, folder, ctx.Err()
 	}
 	name := notInBranchName.ReplaceAllString(strings.ToLower(worker.Name), "-")
@@ -72,11 +121,8 @@ func (c *Checkouts) Plan(ctx context.Context, worker store.Worker, folder string
 	}
 	planned.Branch = checkout.BranchPrefix + filepath.Base(planned.Path)
 	// The copy borrows only from the person's repository, so that it outlives that of a parent Worker.
-	parents, err := c.config.Store.Checkout(c.pathOf(folder))
-	if err == nil && !parents.Adopted && filepath.Base(place.Top) == filepath.Base(parents.Path) {
-		planned.Repository, planned.Pin = parents.Repository, parents.Pin
-	} else if err != nil && !errors.Is(err, store.ErrNotFound) {
-		return store.Checkout{}, folder, err
+	if above.Path != "" && !above.Adopted && filepath.Base(place.Top) == filepath.Base(above.Path) {
+		planned.Repository, planned.Pin = above.Repository, above.Pin
 	}
 	return planned, filepath.Join(planned.Path, place.Within), nil
 }
@@ -133,7 +179,7 @@ func (c *Checkouts) change(folder string, work func(*store.Checkout) error) (sto
 func (c *Checkouts) ensure(folder string) error {
 	_, err := c.change(folder, func(found *store.Checkout) error {
 		if found.State == store.CheckoutAbsent {
-			if err := c.git.Make(c.life, found); err != nil {
+			if err := c.gitFor(found).Make(c.life, found); err != nil {
 				summary := i18n.Sprintf("The Worker’s copy of %s could not be made.", found.Repository)
 				return &agents.Failure{Summary: summary, Details: err.Error()}
 			}
@@ -175,7 +221,7 @@ func (c *Checkouts) settle(found *store.Checkout, exceptThread string) error {
 	if use.Busy {
 		return nil
 	}
-	if !use.ByPerson && c.git.HoldsNothing(c.life, found) {
+	if !use.ByPerson && c.gitFor(found).HoldsNothing(c.life, found) {
 		merged := found.Delivered
 		if c.remove(found) == nil {
 			found.Base = cmp.Or(merged, found.Base) // so that a Worker with more to do goes on from its own work
@@ -193,7 +239,7 @@ func (c *Checkouts) deliver(found *store.Checkout) {
 	if found.Adopted || found.State == store.CheckoutAbsent {
 		return
 	}
-	if err := c.git.Deliver(c.life, found); err != nil {
+	if err := c.gitFor(found).Deliver(c.life, found); err != nil {
 		slog.Warn("could not deliver a Worker's branch", "checkout", found.Path, "error", err)
 		found.DeliveredAs = ""
 	}
@@ -201,7 +247,7 @@ func (c *Checkouts) deliver(found *store.Checkout) {
 
 func (c *Checkouts) remove(found *store.Checkout) error {
 	// Half a copy would look like work, so this is not cut short.
-	if err := c.git.Remove(context.WithoutCancel(c.life), found); err != nil {
+	if err := c.gitFor(found).Remove(context.WithoutCancel(c.life), found); err != nil {
 		return err
 	}
 	found.State, found.Size = store.CheckoutAbsent, 0

@@ -46,7 +46,7 @@ func (c *Checkouts) adopt(path string) error {
 		return err
 	}
 	found := store.Checkout{Path: path, WorkerName: filepath.Base(path), State: store.CheckoutUsed, Adopted: true}
-	found.Repository, found.Branch = c.git.Origin(c.life, path)
+	found.Repository, found.Branch = c.gitFor(&found).Origin(c.life, path)
 	found.Source = found.Repository
 	if err := c.life.Err(); err != nil {
 		return err

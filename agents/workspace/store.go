@@ -4,6 +4,7 @@ import "omacrew/store"
 
 // Store is the part of [store.Store] that this package uses.
 type Store interface {
+	Bot(nameOrID string) (store.Bot, error)
 	BotSummaries() ([]store.BotSummary, error)
 	Checkout(path string) (store.Checkout, error)
 	FindThread(id string) (store.Thread, error)

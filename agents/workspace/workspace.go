@@ -6,12 +6,13 @@ import (
 	"cmp"
 	"context"
 	"os"
-	"strings"
 	"time"
 
 	"omacrew/agents"
+	"omacrew/agents/access"
 	"omacrew/agents/roster"
-	"omacrew/computer/process"
+	"omacrew/agents/workspace/checkout"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 	"omacrew/resources/userpath"
 	"omacrew/store"
@@ -23,6 +24,7 @@ type Config struct {
 	Store  Store
 	Bus    *bus.Bus
 	Roster *roster.Roster
+	Boxes  *access.Boxes
 	// Shared is the Shared Workspace, and Checkouts the folder that holds those of Workers.
 	Shared, Checkouts string
 	// Env returns the environment for git. It may take seconds the first time.
@@ -72,7 +74,15 @@ func (s *Service) EnsureFolder(folder string) error {
 func (s *Service) Branch(ctx context.Context, folder string) string {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	command := process.Spec{Args: []string{"git", "branch", "--show-current"}, Env: s.config.Env(), Dir: folder}
-	name, _ := process.Run(ctx, command) // it fails outside a repository
-	return strings.TrimSpace(string(name))
+	top, isRepository := checkout.TopOf(folder)
+	if !isRepository {
+		return ""
+	}
+	git := checkout.Git{Env: s.config.Env}
+	// No sandboxed Bot writes to a folder that is refused. And where there are no sandboxes, this one question is safe to
+	// ask without: it runs nothing that a repository names.
+	if s.config.Boxes.CheckFolder(store.Bot{}, top) == nil && sandbox.Check() == nil {
+		git.Sandbox = func() (*sandbox.Box, error) { return s.config.Boxes.ForGit("", top) }
+	}
+	return git.Branch(ctx, folder)
 }

@@ -65,7 +65,7 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.start()
 
 	r.Find("button", "Create a Bot").Press()
-	r.FindText("Claude Code will run commands as you, without asking. All Bots share the logins")
+	r.FindText("Claude Code will run commands in a sandbox, without asking. All Bots share the logins")
 	r.fill("Name", "Ada")
 	r.inspect("new-bot")
 	r.Find("button", "Create").Press()
@@ -174,6 +174,10 @@ func TestCodexIsSetUpAndWaitsOutAUsageLimit(t *testing.T) {
 	r.FindText("Signed out · ")
 	r.inspect("agents-signed-out")
 	r.Find("button", "Sign In…").Press()
+	if got := terminal(); !strings.HasSuffix(got, "omacrewctl agent sign-in codex default") {
+		t.Errorf("the terminal runs %q", got)
+	}
+	r.Find("button", "Sign In Outside the Sandbox").Press()
 	if got := terminal(); !strings.Contains(got, r.paths.Data) || !strings.HasSuffix(got, "/codex-acp cli login") {
 		t.Errorf("the terminal runs %q", got)
 	}

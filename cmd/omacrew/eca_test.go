@@ -21,7 +21,8 @@ func TestECAIsSignedInAndItsOwnChatsAreResumedAndDeleted(t *testing.T) {
 	r.homeFile(".config/eca/config.json", fmt.Sprintf(`{"defaultModel": "own/scripted",
 		"providers": {"own": {"api": "openai-chat", "url": %q, "models": {"scripted": {}}}}}`, r.model.URL()))
 	r.start()
-	call(r, client.CreateBot, client.NewBot{Name: "Ada", Agent: "eca"})
+	// Only with full access does it share the person's own chats.
+	call(r, client.CreateBot, client.NewBot{Name: "Ada", Agent: "eca", Reach: client.Reach{Access: "full"}})
 	r.FindText("ECA is signed out")
 	r.send("/login")
 	r.Find("button", "own").Press()

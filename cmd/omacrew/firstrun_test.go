@@ -27,6 +27,10 @@ func TestFirstRunLeadsFromNothingToAReply(t *testing.T) {
 	r.inspect("no-model")
 
 	r.Find("button", "Sign In…").Press()
+	if got := terminal(); !strings.HasSuffix(got, "omacrewctl agent sign-in pi default") {
+		t.Errorf("the terminal runs %q", got)
+	}
+	r.Find("button", "Sign In Outside the Sandbox").Press()
 	if got := terminal(); !strings.Contains(got, " "+r.paths.Data+"/agents/pi/program/") {
 		t.Errorf("the terminal runs %q, not our copy of Pi", got)
 	}

@@ -38,7 +38,7 @@ func TestDeletingABotAsksStopsItAndLeavesItsFiles(t *testing.T) {
 	}
 
 	r.menu("Delete Bot…")
-	r.FindText("those that its Workers changed, the Agent’s Native Sessions and the browser profile stay.")
+	r.FindText("those that its Workers changed, and the shared browser profile stay.")
 	r.Settle()
 	r.Key("Return") // the default is to cancel
 	r.AwaitGone("button", "Delete")
@@ -58,11 +58,13 @@ func TestDeletingABotAsksStopsItAndLeavesItsFiles(t *testing.T) {
 	if hits := call(r, client.Search, client.Query{Text: "work", Limit: 9}); len(hits) > 0 {
 		t.Errorf("still found: %+v", hits)
 	}
-	for _, kept := range []string{filepath.Join(r.workspace(), "pi.pid"), thread.NativeSession} {
-		if _, err := os.Stat(kept); err != nil {
-			t.Error(err)
-		}
+	if _, err := os.Stat(filepath.Join(r.workspace(), "pi.pid")); err != nil {
+		t.Error(err)
 	}
+	r.Await("its home and its Native Sessions to go", func() bool {
+		left, _ := filepath.Glob(filepath.Join(r.paths.Data, "*", thread.Bot))
+		return len(left) == 0
+	})
 }
 
 func TestAThreadIsRenamedExportedDetachedAndDeleted(t *testing.T) {

@@ -37,6 +37,7 @@ func TestMCPServersInThePluginsDialog(t *testing.T) {
 	r.Type("get-env, toggle-*")
 	r.inspect("plugin-form-tools")
 	r.Find("button", "Add").Press()
+	r.Find("button", "Continue").Press()
 	r.AwaitGone("button", "Add Variable")
 	r.Await("its tools", func() bool {
 		return call(r, client.ShowPlugin, client.PluginRef{Plugin: "R&D <kit>"}).State == "ready"
@@ -46,6 +47,7 @@ func TestMCPServersInThePluginsDialog(t *testing.T) {
 	r.awaitFocus("Servers to Import")
 	r.Type(`"far": {"url": "http://127.0.0.1:9/mcp?key=hunter2", "timeout": 5}, "odd": {"args": []}`)
 	r.Find("button", "Import").Press()
+	r.Find("button", "Continue").Press()
 	r.FindText("“odd” was not imported. It has neither")
 	r.FindText("These settings have no effect here: timeout.")
 	r.inspect("plugin-import")

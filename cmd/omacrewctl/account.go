@@ -18,11 +18,12 @@ func (c *cli) account() *cobra.Command {
 	})
 	remove := verb(
 		"remove ACCOUNT [SERVICE…]",
-		i18n.T("Remove an account with its tokens, or only some of its services"),
+		i18n.T("Remove an account and revoke its tokens, or remove only some of its services"),
 		1,
 		100,
 		func(args []string) error {
-			return perform(c, client.RemoveAccount, client.AccountRef{Account: args[0], Services: args[1:]}, nil)
+			ref := client.AccountRef{Account: args[0], Services: args[1:]}
+			return perform(c, client.RemoveAccount, ref, remarkOnRevocation)
 		},
 	)
 	return group(
@@ -41,6 +42,8 @@ func (c *cli) account() *cobra.Command {
 		),
 	)
 }
+
+func remarkOnRevocation(revocation client.Revocation) { remark(revocation.Notice) }
 
 func accountRow(a client.Account) []string {
 	return []string{fmt.Sprint(a.ID), a.Place, a.Name, a.State, strings.Join(a.Services, ", ")}

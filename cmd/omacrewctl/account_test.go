@@ -64,7 +64,7 @@ func TestSignInToAnMCPServer(t *testing.T) {
 	awaitServer("ready")
 	r.expectOutputs("", "[]", "inbox")
 	r.backUpWithout(accounttest.Secret)
-	r.Must("account", "remove", "1")
+	r.expectContains(r.Run("account", "remove", "1").Stderr, "was not revoked, because you pasted it")
 	r.expectOutputs("", "[]", "account", "list")
 
 	r.expectOutputs(

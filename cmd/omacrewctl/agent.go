@@ -40,6 +40,9 @@ func (c *cli) agent() *cobra.Command {
 			return show(c, found[0], nil, func(agent client.Agent) {
 				c.printAgent(agent)
 				c.println(strings.Join(agent.Abilities, ", "))
+				if len(agent.SignIns) > 0 {
+					c.println(i18n.Sprintf("Sign-ins: %s", strings.Join(agent.SignIns, ", ")))
+				}
 				c.printSelectors(agent.Selectors)
 				c.printEndpointModels(agent.EndpointModels)
 			})
@@ -75,7 +78,7 @@ func (c *cli) agent() *cobra.Command {
 		},
 	)
 	return group("agent", i18n.T("Look at and set up Agents"),
-		list, display, add, remove, install, update, path, c.agentEndpoint())
+		list, display, add, remove, install, update, path, c.agentEndpoint(), c.agentSignIn(), c.agentSignOut())
 }
 
 func (c *cli) printAgent(agent client.Agent) { c.printAgents([]client.Agent{agent}) }

@@ -10,7 +10,7 @@ import (
 func (c *cli) bot() *cobra.Command {
 	list := verb("list", i18n.T("List the Bots"), 0, 0, func([]string) error {
 		return perform(c, client.ListBots, client.None{}, table(c, func(bot client.Bot) []string {
-			return []string{bot.ID, bot.Name, bot.Agent, bot.Model}
+			return []string{bot.ID, bot.Name, bot.Agent, bot.Model, accessMark(bot)}
 		}))
 	})
 	commands := verb(
@@ -50,6 +50,8 @@ func (c *cli) botCreate() *cobra.Command {
 		1,
 		func(args []string) (err error) {
 			bot.Name, bot.Folder = args[0], absolute(bot.Folder)
+			bot.Share = allAbsolute(bot.Share)
+			warnOfSSHAgent(bot.SSHAgent)
 			bot.Instructions, err = c.text(bot.Instructions, instructionsText)
 			if err != nil {
 				return err
@@ -68,18 +70,22 @@ func (c *cli) botEdit() *cobra.Command {
 	var to client.Bot
 	var picture string
 	var shuffle bool
+	var unshare []string
 	command = verb("edit BOT", i18n.T("Change a Bot, from its next Turn"), 1, 1, func(args []string) (err error) {
 		to.Instructions, err = c.text(to.Instructions, instructionsText)
 		if err != nil {
 			return err
 		}
+		warnOfSSHAgent(to.SSHAgent)
 		return perform(c, client.EditBot, client.BotEdit{
 			Bot:           args[0],
 			Name:          ifGiven(command, "name", &to.Name),
 			Instructions:  ifGiven(command, "instructions", &to.Instructions),
 			SelectionEdit: givenSelection(command, to.Selection),
+			ReachEdit:     givenReach(command, to.Reach, unshare),
 			Folder:        ifGiven(command, "folder", new(absolute(to.Folder))),
 			ToolsOff:      ifGiven(command, "tools-off", new(append([]string{}, to.ToolsOff...))),
+			Plugins:       to.Plugins,
 			HostTools:     ifGiven(command, "host-tools", &to.HostTools),
 			Pinned:        ifGiven(command, "pin", &to.Pinned),
 			HideThinking:  ifGiven(command, "hide-thinking", &to.HideThinking),
@@ -93,6 +99,7 @@ func (c *cli) botEdit() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&to.Name, "name", "", i18n.T("a new name"))
 	flags.StringVar(&picture, "avatar", "", i18n.T("an image file for its avatar"))
+	flags.StringArrayVar(&unshare, "unshare", nil, i18n.T("a shared folder to take back; can be repeated"))
 	flags.BoolVar(&shuffle, "shuffle", false, i18n.T("draw a new avatar"))
 	flags.BoolVar(&to.Pinned, "pin", false, i18n.T("keep it at the top of the sidebar; =false undoes this"))
 	flags.BoolVar(
@@ -109,11 +116,18 @@ func botFlags(command *cobra.Command, bot *client.NewBot) {
 		&bot.Instructions, "instructions", "", i18n.T("what the Bot is for and how it should work"),
 	)
 	selectionFlags(command, &bot.Selection)
+	reachFlags(command, &bot.Reach)
 	command.Flags().StringSliceVar(
 		&bot.ToolsOff,
 		"tools-off",
 		nil,
 		i18n.T("the tools that it is not offered: computer, browser, mail, delegation, schedules, plugins"),
+	)
+	command.Flags().StringSliceVar(
+		&bot.Plugins,
+		"plugins",
+		nil,
+		i18n.T("its Plugins, Services and Skills: all, none, or their names, with PLUGIN/TOOL for one tool"),
 	)
 	command.Flags().BoolVar(
 		&bot.HostTools, "host-tools", false, i18n.T("offer it the tools for your own desktop; =false undoes this"),
@@ -149,7 +163,7 @@ func (c *cli) botDelete() *cobra.Command {
 			return perform(c, client.DeleteBot, client.Target{Bot: args[0]}, func(bot client.Bot) {
 				c.println(
 					i18n.Sprintf(
-						"Deleted %s. The Shared Workspace, its Native Sessions and the browser profile remain.",
+						"Deleted %s with its home. The Shared Workspace and the shared browser profile remain.",
 						bot.Name,
 					),
 				)

@@ -53,7 +53,8 @@ func TestABotsFolderAvatarAndDuplicates(t *testing.T) {
 	r.Must("bot", "create", "Ada", "--agent", "pi", "--folder", "art")
 	r.expectOutputs(
 		"",
-		`"folder":"`+r.Home+`/art","tools_off":[],"host_tools":false,"pinned":true,"hide_thinking":true,"hide_tools":true`,
+		`"folder":"`+r.Home+`/art","tools_off":[],"host_tools":false,"access":"sandbox","logins":"shared","share":[],`+
+			`"env":[],"ssh_agent":false,"github":false,"sign_in":"","pinned":true,"hide_thinking":true,"hide_tools":true`,
 		"bot",
 		"edit",
 		"Ada",

@@ -3,7 +3,6 @@ package main_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -89,8 +88,7 @@ func TestKillingTheAppLosesNoMessageAndRepeatsNone(t *testing.T) {
 	r := newRig(t)
 	model := &jobs{prompted: map[string]int{}}
 	r.Model.Add(model.answer)
-	// Without Pi, which each start would probe.
-	r.Env = append(r.Env, "PATH="+filepath.Dir(testbed.Build(t, "cmd/omacrewctl")))
+	r.hideAgents()
 	r.Start("--headless")
 	agent := apptest.JSON[client.Agent](
 		r.App, "agent", "add", "quick", "--", testbed.Build(t, "cmd/omacrewctl/testdata/quickagent"), r.Model.URL(),

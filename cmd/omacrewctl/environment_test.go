@@ -26,7 +26,7 @@ func TestKeysAndSettingsInBashrcReachProbesTurnsAndPlugins(t *testing.T) {
 		t.Fatalf("the probe found %+v", pi)
 	}
 
-	r.Must("bot", "create", "Ada", "--agent", "pi")
+	r.Must("bot", "create", "Ada", "--agent", "pi", "--env", "REGION", "--env", "NOTE")
 	r.Must("plugin", "add", "kit", "--", "/usr/bin/env", "SEEN=${CITY}", testbed.Everything(t))
 	shell, thread := r.useTool("", "bash", `{"command": "env"}`)
 	if key := r.Model.Last().Key; key != "from-bashrc" {

@@ -84,7 +84,7 @@ func (r rig) killLeavingNothing(commands ...string) {
 
 // startWithoutAgents saves probing Pi at each start.
 func (r rig) startWithoutAgents() {
-	r.Env = append(r.Env, "PATH="+filepath.Dir(testbed.Build(r.t, "cmd/omacrewctl")))
+	r.hideAgents()
 	r.Start("--headless")
 	r.Must("bot", "create", "Ada", "--agent", "pi")
 	r.Must("pause", "on")
@@ -299,7 +299,7 @@ func TestAVanishedFolderFailsTheTurnAndKeepsTheThread(t *testing.T) {
 	id := r.send("Ada", "One", "--folder", folder, "--wait").Thread
 	succeed(t, os.RemoveAll(folder))
 	r.expectFailure(r.Run("send", "Ada", "Two", "--thread", id, "--wait"), 1, folder)
-	r.Must("thread", "move", id, r.Home)
+	r.Must("thread", "move", id, filepath.Dir(r.WriteFile("other/x", "")))
 	r.send("Ada", "Three", "--thread", id, "--wait")
 	r.expectContains(strings.Join(r.Model.Last().Texts(agenttest.User), "\n"), "One", "Two", "Three")
 }

@@ -18,6 +18,7 @@ func TestFromALauncherPiAndItsNodeAreFoundUnderMise(t *testing.T) {
 	// standFor writes a program that leaves a trace in the home, and runs the real one.
 	standFor := func(name, dir string) {
 		path, _ := exec.LookPath(name)
+		r.Env = append(r.Env, "PI_REAL_"+name+"="+path) // a sandbox has what the Agent's variables name
 		r.WriteFile(dir+"/"+name, fmt.Sprintf("#!/bin/sh\n: >\"$HOME/%s-ran\"\nexec %q \"$@\"\n", name, path))
 	}
 	const installs = ".local/share/mise/installs/"
@@ -45,8 +46,8 @@ func TestFromALauncherPiAndItsNodeAreFoundUnderMise(t *testing.T) {
 		t.Errorf("Pi is %q", pi.Program)
 	}
 	for _, trace := range []string{"pi-ran", "node-ran"} {
-		if _, err := os.Stat(filepath.Join(r.Home, trace)); err != nil {
-			t.Error(err)
+		if found, _ := filepath.Glob(filepath.Join(r.dataDir(), "homes", "bot_*", "home", trace)); len(found) != 1 {
+			t.Errorf("the Bot's home lacks %s", trace)
 		}
 	}
 }

@@ -75,8 +75,7 @@ func TestOversizedInputIsRefusedUnderAMemoryCap(t *testing.T) {
 	t.Setenv("OMACREW_HOME", filepath.Join(r.Home, "omacrew"))
 	paths, err := client.Locate()
 	succeed(t, err)
-	// With no Agent on PATH, none is probed.
-	r.Env = append(r.Env, "PATH="+filepath.Dir(testbed.Build(t, "cmd/omacrewctl")))
+	r.hideAgents()
 	app := r.capped(appCap, "omacrew", "--headless")
 	r.Begin(app)
 	r.Await("the app", func() bool { running, _ := r.status(); return running })

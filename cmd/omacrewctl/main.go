@@ -28,8 +28,6 @@ func main() {
 	switch links, linked := linkFolderOf(os.Args[0]); {
 	case linked:
 		err = asFailure(links.run(filepath.Base(os.Args[0]), os.Args[1:]))
-	case optional(os.Args[1:]) == client.RelayArgument:
-		err = asFailure(relayDisplay())
 	case optional(os.Args[1:]) == manualArgument:
 		fmt.Print(manual(c.root()))
 	default:

@@ -18,7 +18,11 @@ func (f linkFolder) openPages(pages []string) error {
 		if _, err := os.Stat(page); err == nil {
 			page = (&url.URL{Scheme: "file", Path: absolute(page)}).String()
 		}
-		if _, err := callAt(f.socket(), client.OpenOnScreen, client.Page{URL: page}); err != nil {
+		if _, err := callAt(
+			f.socket(),
+			client.OpenOnScreen,
+			client.Page{URL: page, Thread: os.Getenv(client.ThreadVariable)},
+		); err != nil {
 			return err
 		}
 	}

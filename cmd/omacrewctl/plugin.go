@@ -22,9 +22,9 @@ func (c *cli) plugin() *cobra.Command {
 		})
 	}
 	remove := verb("remove NAME", i18n.T("Remove a server with its secrets"), 1, 1, func(args []string) error {
-		return perform(c, client.RemovePlugin, client.PluginRef{Plugin: args[0]}, nil)
+		return perform(c, client.RemovePlugin, client.PluginRef{Plugin: args[0]}, remarkOnRevocation)
 	})
-	return group("plugin", i18n.T("Give every Bot the tools of MCP servers"), list, c.pluginImport(), remove,
+	return group("plugin", i18n.T("Give Bots the tools of MCP servers"), list, c.pluginImport(), remove,
 		c.pluginForm("add NAME (--url URL | -- COMMAND…)", i18n.T("Add a server"), client.AddPlugin),
 		c.pluginForm("edit NAME [-- COMMAND…]", i18n.T("Change a server, from the next Turn"), client.EditPlugin),
 		on("show NAME", i18n.T("Print a server’s state, tools and last error"), client.ShowPlugin, c.printPlugin),

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,6 +51,16 @@ func (r rig) withAda() rig {
 	r.Start("--headless")
 	r.AddBot("Ada")
 	return r
+}
+
+// hideAgents leaves only our own programs and bubblewrap on PATH, so that no Agent is probed.
+func (r rig) hideAgents() {
+	r.t.Helper()
+	testbed.Require(r.t, "bwrap")
+	bin := testbed.Dir(r.t)
+	bubblewrap, _ := exec.LookPath("bwrap")
+	succeed(r.t, os.Symlink(bubblewrap, filepath.Join(bin, "bwrap")))
+	r.Env = append(r.Env, "PATH="+filepath.Dir(testbed.Build(r.t, "cmd/omacrewctl"))+":"+bin)
 }
 
 func (r rig) status() (running, paused bool) {

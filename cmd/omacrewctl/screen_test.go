@@ -72,6 +72,13 @@ func TestTheComputerToolShowsTheModelItsScreenFromAVeryLongHome(t *testing.T) {
 
 func TestAnAgentKeepsThePersonsEnvironmentButNotTheirDesktop(t *testing.T) {
 	testbed.Slow(t)
+	t.Parallel()
+	for _, access := range []string{"sandbox", "full"} {
+		t.Run(access, func(t *testing.T) { checkEnvironment(t, access) })
+	}
+}
+
+func checkEnvironment(t *testing.T, access string) {
 	r := newRig(t)
 	r.Env = append(
 		r.Env,
@@ -83,6 +90,7 @@ func TestAnAgentKeepsThePersonsEnvironmentButNotTheirDesktop(t *testing.T) {
 		"BROWSER=the-host",
 	)
 	r.withAda()
+	r.Must("bot", "edit", "Ada", "--access", access, "--ssh-agent")
 	site := computertest.NewSite(t, map[string]string{"/": greenPage})
 	result, id := r.useTool(
 		"", "bash", `{"command":"env; $BROWSER `+site.URL+`; test -S $WAYLAND_DISPLAY && echo a socket"}`,

@@ -43,9 +43,7 @@ func (f linkFolder) run(program string, args []string) error {
 		if pages := pagesForSharedBrowser(name, args); len(pages) > 0 {
 			return f.openPages(pages)
 		}
-		screen, err := callAt(
-			f.socket(), client.EnterScreen, client.Entering{Launcher: slices.Contains(client.Launchers, name)},
-		)
+		screen, err := callAt(f.socket(), client.EnterScreen, client.None{})
 		if err != nil {
 			return err
 		}

@@ -30,6 +30,13 @@ func (r rig) inShell(id, script string) (output, thread string) {
 	return r.Model.Last().LastMessage().Text, thread
 }
 
+// withAdaOutside is withAda without the sandbox.
+func (r rig) withAdaOutside() {
+	r.t.Helper()
+	r.withAda()
+	r.Must("bot", "edit", "Ada", "--access", "full")
+}
+
 // installApps puts the person's own programs on PATH: "single", which opens text files, and "unlisted", a foot
 // that no desktop entry names.
 func (r rig) installApps() {
@@ -65,7 +72,7 @@ func TestWindowsFromAnAgentsShellStayOffTheHost(t *testing.T) {
 	r.serve("single", "the-persons-own")
 	r.Await("the person's window", func() bool { return len(r.titles(host)) == 1 })
 
-	r.withAda()
+	r.withAdaOutside()
 	r.Must("bot", "create", "Bob", "--agent", "pi")
 	// An app that is installed while Omacrew runs counts too.
 	r.WriteFile(".local/share/applications/org.example.Single.desktop",
@@ -157,7 +164,7 @@ func TestAnAgentsShellHasThePersonsKeysAndKeyring(t *testing.T) {
 	r.WriteFile(".gitconfig", "[user]\nname = Person\nemail = person@example.org\nsigningKey = ~/key.pub\n"+
 		"[commit]\ngpgSign = true\n[gpg]\nformat = ssh\n[gpg \"ssh\"]\nallowedSignersFile = ~/signers\n")
 
-	r.withAda()
+	r.withAdaOutside()
 	output, _ := r.inShell("", `foot true 2>/dev/null && echo a window came and went
 		ssh-add -l; secret-tool lookup service example; echo
 		git init -q . && git commit -q --allow-empty -m Signed && git verify-commit HEAD`)
@@ -182,7 +189,7 @@ func TestLinkedProgramsNeedAScreenOnlyForWindows(t *testing.T) {
 	}
 	r.WriteFile("bin/uwsm-app", report)
 	r.Env = append(r.Env, "PATH="+bin+":"+os.Getenv("PATH"))
-	r.withAda()
+	r.withAdaOutside()
 	own, private := " in "+r.Home+"\n", " in "+r.Home+"/omacrew/data/computer\n"
 
 	output, id := r.inShell("", `painter --version; echo status $?; painter --headless a; pager b; runner c; echo`)

@@ -93,6 +93,38 @@ func BenchmarkFigureWarmTurn(b *testing.B) {
 	}), timed(directPi(b, app.Model)))
 	figure.Report(b, figure.Figure[time.Duration]{
 		Name: "a warm Turn through the app", Value: figure.Median(through),
-		BaselineName: "Pi driven directly", Baseline: figure.Median(direct), Target: figure.Within(1.1),
+		BaselineName: "Pi driven directly", Baseline: figure.Median(direct), Target: figure.Within(1.02),
+	})
+}
+
+// BenchmarkFigureSandboxStart times all from a Message to the reply of an Agent that starts at once.
+func BenchmarkFigureSandboxStart(b *testing.B) {
+	app := apptest.New(b)
+	app.WriteFile(".gitconfig", "[user]\nname = Someone\n")
+	app.Start("--headless")
+	app.Must("agent", "add", "quick", "--", testbed.Build(b, "cmd/omacrewctl/testdata/quickagent"), app.Model.URL())
+	timed := func(access string) func() time.Duration {
+		app.Must("bot", "create", access, "--agent", "quick", "--access", access)
+		return func() time.Duration {
+			var reply sent
+			took := figure.WallTime(func() { reply = apptest.JSON[sent](app, "send", access, "Hello", "--wait") })
+			app.Must(
+				"thread",
+				"delete",
+				reply.Thread,
+				"--yes",
+			) // or a later start would first end this process, for room
+			return took
+		}
+	}
+	inside, outside := figure.Alternate(31, timed("sandbox"), timed("full"))
+	const allowed = 25 * time.Millisecond
+	baseline := figure.Median(outside)
+	figure.Report(b, figure.Figure[time.Duration]{
+		Name:         "a first Turn in the sandbox",
+		Value:        figure.Median(inside),
+		BaselineName: "with full access",
+		Baseline:     baseline,
+		Target:       figure.Within(float64(baseline+allowed) / float64(baseline)),
 	})
 }

@@ -20,7 +20,7 @@ type agentVersions struct{ Version, Tested, Update, Program string }
 func (r rig) withOlderPi(pi string) string {
 	const dir = "omacrew/data/agents/pi/program/"
 	r.WriteFile(dir+"package.json", `{"dependencies": {"@earendil-works/pi-coding-agent": "1.2.0"}}`)
-	r.WriteFile(dir+"late-module", "of the older copy")
+	r.WriteFile(dir+"node_modules/late-module", "of the older copy")
 	return r.WriteFile(
 		dir+"node_modules/.bin/pi",
 		fmt.Sprintf("#!/bin/sh\nexport COPY=~/%s\nexec %q \"$@\"\n", dir, pi),
@@ -50,7 +50,7 @@ func TestAnUpdateLetsARunningTurnEndOnTheOlderCopy(t *testing.T) {
 	r.expectContains(r.Must("agent", "list"), offer, "ready")
 
 	gate := agenttest.NewGate()
-	loadLate := agenttest.Call("bash", `{"command": "cat ${COPY}late-module || echo of the newer copy"}`)
+	loadLate := agenttest.Call("bash", `{"command": "cat ${COPY}node_modules/late-module || echo of the newer copy"}`)
 	r.Model.When("Load", agenttest.Answer{gate.Hold(), loadLate}, agenttest.Answer{agenttest.Say("Loaded.")})
 	thread := r.send("Ada", "Load").Thread
 	testbed.Receive(t, gate.Reached(), "the Turn")

@@ -4,6 +4,7 @@ package a11y
 
 import (
 	"context"
+	_ "embed"
 	"fmt"
 	"strings"
 	"time"
@@ -11,38 +12,28 @@ import (
 	"github.com/godbus/dbus/v5"
 )
 
-// Environment is what apps need in theirs to be readable, and the session bus in its own. GTK 3 needs nothing.
-// ACCESSIBILITY_ENABLED and QT_ACCESSIBILITY are left out, because either has Chromium build a tree of its own.
-var Environment = []string{
-	"GTK_A11Y=atspi",
-	"QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1",
-	// dbus-broker would ask systemd for the registry, and a private session has no systemd.
-	"ATSPI_DBUS_IMPLEMENTATION=dbus-daemon",
+// BusConfig has dbus-daemon serve an accessibility bus, at the address on its command line. The daemon starts the
+// registry on demand, and so needs the [Environment] too.
+//
+//go:embed bus.conf
+var BusConfig []byte
+
+// Environment is what apps need in theirs to be readable on the bus at that address. ACCESSIBILITY_ENABLED and
+// QT_ACCESSIBILITY are left out, because either has Chromium build a tree of its own.
+func Environment(address string) []string {
+	return []string{"AT_SPI_BUS_ADDRESS=" + address, "GTK_A11Y=atspi", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1"}
 }
 
-// dialLimit allows for the accessibility bus and its registry being started on demand.
+// dialLimit allows for the registry being started on demand.
 const dialLimit = 30 * time.Second
 
 // Bus is a connection to the accessibility bus. Any number of Drivers can share it.
 type Bus struct{ conn *dbus.Conn }
 
-// Dial finds the accessibility bus through a session bus, which starts it if need be. It tries no other address,
-// and ctx bounds only the dialling.
-func Dial(ctx context.Context, sessionBus string) (*Bus, error) {
+// Dial connects to an accessibility bus. It tries no other address, and ctx bounds only the dialling.
+func Dial(ctx context.Context, address string) (*Bus, error) {
 	ctx, cancel := context.WithTimeout(ctx, dialLimit)
 	defer cancel()
-	session, err := connect(ctx, sessionBus, (*dbus.Conn).Hello)
-	if err != nil {
-		return nil, fmt.Errorf("connect to the session bus: %w", err)
-	}
-	defer session.Close()
-	var address string
-	if err := session.Object(
-		"org.a11y.Bus",
-		"/org/a11y/bus",
-	).CallWithContext(ctx, "org.a11y.Bus.GetAddress", 0).Store(&address); err != nil {
-		return nil, fmt.Errorf("find the accessibility bus, which at-spi2-core provides: %w", err)
-	}
 	conn, err := connect(ctx, address, (*dbus.Conn).Hello)
 	if err != nil {
 		return nil, fmt.Errorf("connect to the accessibility bus: %w", err)
@@ -52,7 +43,7 @@ func Dial(ctx context.Context, sessionBus string) (*Bus, error) {
 		desktop.Path,
 	).CallWithContext(ctx, accessibleInterface+".GetChildren", 0).Err; err != nil {
 		conn.Close()
-		return nil, fmt.Errorf("start the accessibility registry: %w", err)
+		return nil, fmt.Errorf("start the accessibility registry, which at-spi2-core provides: %w", err)
 	}
 	return &Bus{conn}, nil
 }

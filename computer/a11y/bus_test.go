@@ -11,7 +11,7 @@ import (
 
 func TestDialTriesNoBusButTheOneGiven(t *testing.T) {
 	r := newRig(t)
-	t.Setenv("DBUS_SESSION_BUS_ADDRESS", r.address)
+	t.Setenv("AT_SPI_BUS_ADDRESS", r.address)
 	for _, address := range []string{"", "unix:path=" + testbed.Dir(t) + "/none",
 		"unix:path=" + testbed.Dir(t) + "/none;" + r.address} {
 		if bus, err := a11y.Dial(t.Context(), address); err == nil {

@@ -52,11 +52,11 @@ func newRig(t *testing.T) *rig {
 		"XDG_RUNTIME_DIR=" + dir,
 		"LANG=C.UTF-8",
 		"SHELL=/bin/sh",
-		"DBUS_SESSION_BUS_ADDRESS=" + address,
+		"DBUS_SESSION_BUS_ADDRESS=disabled:",
 		"GSETTINGS_BACKEND=memory",
 		"GSK_RENDERER=cairo",
 		"GDK_DISABLE=gl,vulkan",
-	}, a11y.Environment...)}
+	}, a11y.Environment(address)...)}
 	check(t, os.WriteFile(config, []byte("swaybg_command -\nxwayland disable\nworkspace_layout tabbed\n"+
 		"output * mode 800x900\nexec echo $WAYLAND_DISPLAY\n"), 0o600))
 	compositor := r.open(
@@ -68,9 +68,15 @@ func newRig(t *testing.T) *rig {
 		"WLR_LIBINPUT_NO_DEVICES=1",
 	)
 	r.env = append(r.env, "WAYLAND_DISPLAY="+compositor.line())
-	session := r.open(
-		[]string{"dbus-daemon", "--session", "--nofork", "--nosyslog", "--address=" + address, "--print-address"},
-	)
+	check(t, os.WriteFile(dir+"/bus.conf", a11y.BusConfig, 0o600))
+	session := r.open([]string{
+		"dbus-daemon",
+		"--config-file=" + dir + "/bus.conf",
+		"--nofork",
+		"--nosyslog",
+		"--address=" + address,
+		"--print-address",
+	})
 	session.line()
 	r.session = session.Process
 

@@ -7,12 +7,15 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
 	"golang.org/x/sys/unix"
 
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
+	"omacrew/resources/folder"
 )
 
 // Program is the command that starts Chromium.
@@ -34,6 +37,8 @@ var flags = []string{
 	"--allow-pre-commit-input",
 	// The pipe would otherwise set navigator.webdriver, and some sites then refuse the person's sign-in.
 	"--disable-blink-features=AutomationControlled",
+	// One that a Bot had added would see the pages of other Bots, and what the person types in a takeover.
+	"--disable-extensions",
 	"--no-first-run",
 	"--no-default-browser-check",
 	"--allow-browser-signin=false",
@@ -48,6 +53,11 @@ type Config struct {
 	Env     []string
 	// Dir is the working folder, and where downloads go.
 	Dir string
+	// Owner and Sandbox are those of its process. A Sandbox must have the Profile and Dir.
+	Owner   string
+	Sandbox *sandbox.Box
+	// OpenFile opens what a page loads from a file:// address. It is called on any goroutine, and may call the Browser.
+	OpenFile func(page PageID, path string) (*os.File, error)
 	// CallLimit is how long Chromium or a page may take to answer. Zero means 30 s.
 	CallLimit time.Duration
 }
@@ -57,6 +67,9 @@ type Browser struct {
 	process *process.Process
 	pipe    *pipe
 	dir     string
+	// uploads holds copies of the files that pages have been given.
+	uploads  string
+	openFile func(page PageID, path string) (*os.File, error)
 	// visited is signalled when cookies may have changed.
 	visited chan struct{}
 
@@ -81,17 +94,20 @@ func Start(ctx context.Context, config Config) (*Browser, error) {
 		return nil, err
 	}
 	b := &Browser{
-		pipe:    newPipe(commands, replies, cmp.Or(config.CallLimit, defaultCallLimit)),
-		dir:     config.Dir,
-		visited: make(chan struct{}, 1),
-		tabs:    map[sessionID]*Tab{},
+		pipe:     newPipe(commands, replies, cmp.Or(config.CallLimit, defaultCallLimit)),
+		dir:      config.Dir,
+		uploads:  filepath.Join(config.Profile, uploadsName),
+		openFile: config.OpenFile,
+		visited:  make(chan struct{}, 1),
+		tabs:     map[sessionID]*Tab{},
 	}
-	b.process, err = process.Start(process.Spec{
+	b.process, err = process.Start(config.Sandbox.Enclose(process.Spec{
 		Args:  append([]string{Program, "--user-data-dir=" + config.Profile}, flags...),
 		Env:   config.Env,
 		Dir:   config.Dir,
+		Owner: config.Owner,
 		Files: []*os.File{theirCommands, theirReplies},
-	})
+	}))
 	theirCommands.Close()
 	theirReplies.Close()
 	if err != nil {
@@ -104,7 +120,11 @@ func Start(ctx context.Context, config Config) (*Browser, error) {
 	started := b.pipe.sendUntil(
 		time.Now().Add(max(b.pipe.limit, defaultCallLimit)), "", "Target.setAutoAttach", attachTo("page", true),
 	)
-	if err := receive(ctx, started, nil); err != nil {
+	err = receive(ctx, started, nil)
+	if err == nil {
+		err = receive(ctx, b.interceptFiles(""), nil)
+	}
+	if err != nil {
 		b.Close()
 		return nil, fmt.Errorf("%w\n%s", err, b.process.Output())
 	}
@@ -122,6 +142,7 @@ func (b *Browser) Close() {
 	}
 	b.process.Stop()
 	<-b.pipe.closed
+	_ = folder.Remove(b.uploads) // or the next start does
 }
 
 // Done closes when Chromium has gone or hung.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"image"
 	"maps"
+	"os"
 	"time"
 
 	"omacrew/computer/outline"
@@ -22,6 +23,8 @@ type Owner interface {
 	Raise(ctx context.Context, page Page)
 	// Clicking is told just before a click. At is in the top frame's viewport, whose size is viewport.
 	Clicking(ctx context.Context, page Page, at, viewport image.Point)
+	// Open opens a file that this Bot may read.
+	Open(path string) (*os.File, error)
 }
 
 // batchLimit is how long a batch's actions may take, so that the answer comes before an Agent gives up on it.

@@ -38,6 +38,9 @@ type eventParams struct {
 	BackendNodeID     nodeID
 	SuggestedFilename string
 	URL               string
+
+	RequestID string // of a file
+	Request   struct{ URL string }
 }
 
 // maxDownloads bounds the names kept for a page that no Driver looks at.
@@ -56,6 +59,12 @@ func (b *Browser) onEvent(event incoming) {
 		b.follow(params.SessionID, params.TargetInfo)
 	case event.Method == "Target.detachedFromTarget":
 		b.detach(params.SessionID)
+	case event.Method == "Fetch.requestPaused":
+		var page PageID
+		if t != nil {
+			page = t.page
+		}
+		go b.serveFile(event.Session, page, params.RequestID, params.Request.URL)
 	case t != nil:
 		switch event.Method {
 		case "Target.attachedToTarget":
@@ -88,6 +97,7 @@ func (b *Browser) follow(session sessionID, page Page) {
 			b.replaceStray(ctx, t, address)
 		}
 		b.pipe.send(session, "Page.enable", nil)
+		b.interceptFiles(session)
 		b.pipe.send(session, "Runtime.runIfWaitingForDebugger", nil)
 	}()
 }

@@ -16,6 +16,9 @@ func (d *Driver) navigate(ctx context.Context, text string) error {
 	if err != nil {
 		return err
 	}
+	if err := checkFileAddress(d.owner.Open, address); err != nil {
+		return err
+	}
 	if d.current == nil {
 		if err := d.openWindow(ctx); err != nil {
 			return err

@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"omacrew/resources/folder"
+
 	"github.com/google/renameio/v2"
 )
 
@@ -50,7 +52,7 @@ func prepareProfile(profile, downloads string) error {
 	if err := os.Remove(filepath.Join(profile, "SingletonLock")); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := blockSavedTabs(profile); err != nil {
+	if err := errors.Join(blockSavedTabs(profile), folder.Remove(filepath.Join(profile, uploadsName))); err != nil {
 		return err
 	}
 	text, err := os.ReadFile(file)

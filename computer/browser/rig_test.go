@@ -20,6 +20,7 @@ import (
 	"omacrew/computer/computertest"
 	"omacrew/computer/outline"
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 )
 
 // swayConfig puts each new window behind the first, without the focus.
@@ -104,7 +105,7 @@ func sharedBrowser(t *testing.T) *Browser {
 		var err error
 		shared.browser, err = Start(
 			t.Context(),
-			Config{Profile: "/tmp/profile", Env: display(t), Dir: "/tmp/workspace"},
+			Config{Profile: "/tmp/profile", Env: display(t), Dir: "/tmp/workspace", OpenFile: openAny},
 		)
 		must(t, err)
 	}
@@ -116,7 +117,7 @@ func ownBrowser(t *testing.T, dir string, limit time.Duration) *Browser {
 	testbed.Heavy(t)
 	b, err := Start(
 		t.Context(),
-		Config{Profile: filepath.Join(dir, "profile"), Env: display(t), Dir: dir, CallLimit: limit},
+		Config{Profile: filepath.Join(dir, "profile"), Env: display(t), Dir: dir, OpenFile: openAny, CallLimit: limit},
 	)
 	must(t, err)
 	t.Cleanup(b.Close)
@@ -175,6 +176,10 @@ func (o *bot) OpenWindow(ctx context.Context) (PageID, error) {
 	o.opened = append(o.opened, page)
 	return page, err
 }
+
+func openAny(_ PageID, path string) (*os.File, error) { return (*sandbox.Box)(nil).Open(path) }
+
+func (o *bot) Open(path string) (*os.File, error) { return openAny("", path) }
 
 func (o *bot) Raise(_ context.Context, page Page) { o.raised = page.ID }
 

@@ -2,9 +2,10 @@ package browser
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -66,7 +67,7 @@ func (t *Tab) provoke(ctx context.Context, doc *document, timeout time.Duration,
 }
 
 func (d *Driver) upload(ctx context.Context, h *handle, a Action) error {
-	files, err := d.browser.findFiles(a.Files)
+	files, err := d.copyFiles(a.Files)
 	if err != nil {
 		return err
 	}
@@ -95,21 +96,51 @@ func (d *Driver) upload(ctx context.Context, h *handle, a Action) error {
 	return h.tab.settle(ctx, h.document)
 }
 
-// findFiles checks each file, since Chromium takes any path without a word.
-func (b *Browser) findFiles(names []string) (paths []string, err error) {
+const (
+	uploadsName = "Uploads"
+	// maxUpload is the largest file, in bytes, that is copied for a page.
+	maxUpload = 4 << 30
+)
+
+// copyFiles copies files to where Chromium can read them, as it sees no Bot's folders. A page may read them at any later
+// time, so they stay until Chromium ends.
+func (d *Driver) copyFiles(names []string) (copies []string, err error) {
+	// That folder cannot be listed, so that another Bot does not find them in a file chooser.
+	if err := os.MkdirAll(d.browser.uploads, 0o300); err != nil {
+		return nil, err
+	}
 	for _, path := range names {
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(b.dir, path)
+			path = filepath.Join(d.browser.dir, path)
 		}
-		switch info, err := os.Stat(path); {
-		case errors.Is(err, fs.ErrNotExist):
-			return nil, fmt.Errorf("there is no file %q", path)
-		case err != nil:
+		copied := filepath.Join(d.browser.uploads, rand.Text(), filepath.Base(path))
+		if err := d.copyFile(path, copied); err != nil {
 			return nil, err
-		case !info.Mode().IsRegular():
-			return nil, fmt.Errorf("%q is not a plain file", path)
 		}
-		paths = append(paths, path)
+		copies = append(copies, copied)
 	}
-	return paths, nil
+	return copies, nil
+}
+
+func (d *Driver) copyFile(path, to string) error {
+	original, info, err := openPlain(d.owner.Open, path)
+	if err != nil {
+		return err
+	}
+	defer original.Close()
+	switch {
+	case info.IsDir():
+		return fmt.Errorf("%q is not a plain file", path)
+	case info.Size() > maxUpload:
+		return fmt.Errorf("%q has more than %d GiB", path, maxUpload>>30)
+	}
+	if err := os.Mkdir(filepath.Dir(to), 0o700); err != nil {
+		return err
+	}
+	copied, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = io.CopyN(copied, original, info.Size())
+	return errors.Join(err, copied.Close(), os.Chtimes(to, time.Time{}, info.ModTime()))
 }

@@ -63,7 +63,8 @@ func parentOf(pid int) (parent int, alive bool) {
 	return parent, true
 }
 
-func descendants(root int) []int {
+// childrenOfAll maps each process to its children.
+func childrenOfAll() map[int][]int {
 	children := map[int][]int{}
 	entries, _ := os.ReadDir("/proc")
 	for _, entry := range entries {
@@ -72,6 +73,11 @@ func descendants(root int) []int {
 			children[parent] = append(children[parent], pid)
 		}
 	}
+	return children
+}
+
+func descendants(root int) []int {
+	children := childrenOfAll()
 	found := children[root]
 	for i := 0; i < len(found); i++ {
 		found = append(found, children[found[i]]...)

@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"sync"
 	"syscall"
@@ -38,6 +39,8 @@ type Spec struct {
 
 	// Linger lets descendants run on after the child itself exits, as launchers need. Otherwise they end with it.
 	Linger bool
+	// Sandbox, if set, is what the child runs in.
+	Sandbox Sandbox
 }
 
 // Process is a running child and its descendants. Its methods are safe for concurrent use.
@@ -77,6 +80,20 @@ func Start(spec Spec) (*Process, error) {
 	if len(spec.Args) == 0 {
 		return nil, errors.New("no program to run")
 	}
+	command := spec
+	if spec.Sandbox != nil {
+		wrapped, closeFiles, err := spec.Sandbox.Wrap(spec)
+		if err != nil {
+			return nil, err
+		}
+		defer closeFiles()
+		command = wrapped
+	}
+	return start(spec, command)
+}
+
+// start runs the command that stands for a Spec, which is the same unless that has a Sandbox.
+func start(spec, command Spec) (*Process, error) {
 	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
 	if err != nil {
 		return nil, os.NewSyscallError("socketpair", err)
@@ -87,7 +104,7 @@ func Start(spec Spec) (*Process, error) {
 		done:     make(chan struct{}),
 	}
 	farEnd := os.NewFile(uintptr(ends[1]), "lifeline")
-	supervisor := p.supervisorCommand(spec, farEnd)
+	supervisor := p.supervisorCommand(command, farEnd)
 	err = supervisor.Start()
 	farEnd.Close()
 	if err != nil {
@@ -114,11 +131,14 @@ func Start(spec Spec) (*Process, error) {
 }
 
 func (p *Process) supervisorCommand(spec Spec, lifeline *os.File) *exec.Cmd {
+	options := []string{
+		strconv.Itoa(len(spec.Files)),
+		strconv.FormatBool(spec.Linger),
+		strconv.FormatBool(spec.Sandbox != nil),
+	}
 	cmd := &exec.Cmd{
-		Path: supervisorProgram(),
-		Args: append(
-			[]string{supervisorName, spec.Owner, strconv.Itoa(len(spec.Files)), strconv.FormatBool(spec.Linger)},
-			spec.Args...),
+		Path:       supervisorProgram(),
+		Args:       slices.Concat([]string{supervisorName, spec.Owner}, options, spec.Args),
 		Env:        append([]string{}, spec.Env...),
 		Dir:        spec.Dir,
 		Stdout:     &p.output,
@@ -153,6 +173,9 @@ var supervisorProgram = sync.OnceValue(func() string {
 func (p *Process) await(spec Spec, supervisor *exec.Cmd, reports *json.Decoder) {
 	ended := report{Status: syscall.WaitStatus(syscall.SIGKILL)} // what becomes of a child whose supervisor is killed
 	_ = reports.Decode(&ended)
+	if spec.Sandbox != nil {
+		ended.Status = statusInside(ended.Status)
+	}
 	if ended.Status != 0 {
 		p.err = &ExitError{Program: filepath.Base(spec.Args[0]), Status: ended.Status}
 	}

@@ -18,7 +18,7 @@ import (
 
 // supervisorName is the argv[0] that makes a program a supervisor. It lacks "omacrew" so that
 // `pkill -9 omacrew` leaves the supervisors to clean up. The other arguments are the owner, the number of extra
-// files, whether to linger, and the command.
+// files, whether to linger, whether the command is a sandbox, and the command.
 const supervisorName = "crew-supervisor"
 
 const (
@@ -39,21 +39,21 @@ type report struct {
 
 // Initialisation runs on the main thread, which matters: Pdeathsig fires when the forking thread ends.
 func init() {
-	if len(os.Args) > 4 && os.Args[0] == supervisorName {
+	if len(os.Args) > 5 && os.Args[0] == supervisorName {
 		files, _ := strconv.Atoi(os.Args[2])
-		supervise(os.Args[4:], files, os.Args[3] == "true")
+		supervise(os.Args[5:], files, os.Args[3] == "true", os.Args[4] == "true")
 		syscall.Exit(0)
 	}
 }
 
-func supervise(args []string, files int, linger bool) {
+func supervise(args []string, files int, linger, sandboxed bool) {
 	_ = os.WriteFile("/proc/self/comm", []byte(supervisorName), 0)
 	lifeline := os.NewFile(lifelineFD, "lifeline")
 	reports := json.NewEncoder(lifeline) // writes fail when the app is gone, and the tree must end regardless
 
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	child, err := spawn(args, files)
+	child, err := spawn(args, files, sandboxed)
 	if err != nil {
 		notFound := errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)
 		_ = reports.Encode(report{NotFound: notFound, Failure: err.Error()})
@@ -80,7 +80,11 @@ func supervise(args []string, files int, linger bool) {
 	case <-stop:
 		// The child goes first and alone, so that a browser can still save its profile through its helpers.
 		if !closesWithin(exited, 0) {
-			terminate(child)
+			if sandboxed {
+				terminate(programInside(child))
+			} else {
+				terminate(child)
+			}
 			closesWithin(exited, childGrace)
 		}
 	}
@@ -88,7 +92,12 @@ func supervise(args []string, files int, linger bool) {
 }
 
 // spawn starts the child and then lets go of its files, so that the app sees them close when the child does.
-func spawn(args []string, files int) (pid int, err error) {
+func spawn(args []string, files int, sandboxed bool) (pid int, err error) {
+	if sandboxed {
+		if err := cutAbstractSockets(); err != nil {
+			return 0, err
+		}
+	}
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return 0, os.NewSyscallError("prctl", err)
 	}

@@ -3,6 +3,7 @@ package inbox
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -100,7 +101,13 @@ func (c *card) show(request store.Request) {
 		heading, reject, accept = i18n.T("%s seems stuck"), i18n.T("Stop It"), i18n.T("Keep Waiting")
 	case store.Restored:
 		heading, accept = i18n.T("%s has gone back to a backup"), i18n.T("Done")
-	case store.Check, store.Pace:
+	case store.Blocked:
+		heading, reject, accept = i18n.T("%s cannot start in its sandbox"), i18n.T("Stop It"), remedyOf(request)
+	case store.Tripped:
+		heading, accept = i18n.T("Check what %s has left"), i18n.T("Done")
+	case store.Upgraded:
+		heading, accept = i18n.T("New in %s"), i18n.T("Got It")
+	case store.Check, store.Pace, store.Share, store.Outside, store.MailPermit:
 		heading, reject, accept = i18n.T("%s needs your approval"), i18n.T("Reject"), i18n.T("Approve")
 	case store.HostCall:
 		heading, reject, accept = i18n.T("%s wants to use your desktop"), i18n.T("Deny"), i18n.T("Allow Once")
@@ -121,6 +128,9 @@ func (c *card) show(request store.Request) {
 	c.Evidence.SetVisible(request.Command != "" || request.Diff != "")
 	view.SetName(c.Root, cmp.Or(request.Summary, c.Heading.Text()))
 	c.Reject.SetLabel(reject)
+	c.Reject.SetVisible(
+		!slices.Contains([]store.RequestKind{store.Restored, store.Tripped, store.Upgraded}, request.Kind),
+	)
 	c.Accept.SetLabel(accept)
 	c.showOptions()
 	c.Root.Announce(c.Heading.Text(), gtk.AccessibleAnnouncementPriorityMedium)
@@ -158,7 +168,7 @@ func (c *card) showOptions() {
 	var single, several, further []string
 	request := c.request
 	switch {
-	case request.Kind == store.Approval:
+	case request.Kind == store.Approval || request.Kind == store.Blocked:
 		further = request.Options
 	case request.Multiple:
 		several = request.Options
@@ -213,6 +223,9 @@ func (c *card) focused() bool {
 }
 
 func (c *card) accept() {
+	if c.request.Kind == store.Blocked && c.remedy() {
+		return
+	}
 	if c.request.Kind != store.Question {
 		c.respond(c.column.services.Inbox.Approve)
 		return

@@ -3,6 +3,7 @@ package inbox
 import (
 	"omacrew/agents/grant"
 	"omacrew/store"
+	"omacrew/ui/setup"
 )
 
 // Services is what [Cards] and a [Strip] need of the app.
@@ -13,6 +14,8 @@ type Services struct {
 		Choose(actor grant.Actor, request store.Request, chosen []string, typed string) error
 		Reject(request store.Request) error
 	}
+
+	Setup setup.Services
 }
 
 // PageServices is what a [Page] needs of the app.

@@ -132,9 +132,13 @@ func (a *Actions) deleteBot() {
 	bot := a.bot
 	view.Ask(a.parent, view.Question{
 		Heading: i18n.Sprintf("Delete %s?", bot.Name),
-		Body: i18n.T("Its work is stopped, and its Threads, Workers, Memory, Schedules and Screen are deleted.") + " " +
-			copiesLast() + "\n\n" + i18n.T("The files in the Shared Workspace, those that its Workers changed, "+
-			"the Agent’s Native Sessions and the browser profile stay."),
+		Body: i18n.T(
+			"Its work is stopped, and its Threads, Workers, Memory, Schedules, Screen and home are deleted.",
+		) + " " +
+			copiesLast() + "\n\n" + i18n.T(
+			"The files in its folders and the Shared Workspace, those that its Workers changed, "+
+				"and the shared browser profile stay.",
+		),
 		Accept:      i18n.T("_Delete"),
 		Destructive: true,
 	}, func() {

@@ -38,6 +38,9 @@ type botDialog struct {
 	Agent, Model, Mode, Effort, Trust    adw.ComboRow
 	Computer, Browser, Mail              adw.SwitchRow
 	Delegation, Schedules, Plugins, Host adw.SwitchRow
+	ChosenPlugins                        adw.ActionRow
+	ChoosePlugins                        *gtk.Button
+	Access                               adw.PreferencesGroup
 	Defaults                             *gtk.Widget
 	Warning                              *gtk.Label
 	Folder                               adw.ActionRow
@@ -50,6 +53,7 @@ type botDialog struct {
 	avatar   *view.Avatar
 	agent    roster.Info
 	defaults []*defaultRow
+	access   *accessRows
 	// bot holds the values being edited, except for the name and the Instructions, which are in their widgets.
 	bot store.Bot
 	// picture is an uploaded avatar that has not been stored yet.
@@ -92,6 +96,9 @@ func newBotDialog(
 		tools.SetActive(bot.ToolsOff&(1<<i) == 0)
 		tools.ConnectToggled(func() { d.bot.ToolsOff ^= 1 << i })
 	}
+	d.offerPlugins()
+	d.access = addAccessRows(d.Access, &d.bot.Reach, d.warn)
+	d.Access.SetVisible(!bot.Worker)
 	d.Host.SetActive(bot.HostTools)
 	d.Host.SetVisible(!bot.Worker)
 	d.Host.ConnectToggled(func() { d.bot.HostTools = d.Host.Active() })
@@ -155,6 +162,7 @@ func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
 			bot.Folder = form.Folder
 			bot.Avatar = form.Avatar
 			bot.Selection = form.Selection
+			bot.Reach = form.Reach
 			bot.ToolsOff = form.ToolsOff
 			bot.HostTools = form.HostTools
 		})
@@ -197,6 +205,7 @@ func (d *botDialog) present(parent gtk.Widgetter) {
 			if id != d.bot.Agent {
 				d.bot.Agent = id
 				d.bot.Selection = choices.Selection{} // one Agent's models and modes mean nothing to another
+				d.bot.SignIn = ""
 			}
 			show(known)
 			if d.agent.Readiness != agents.Ready && !d.agent.Probing {

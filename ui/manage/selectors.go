@@ -3,6 +3,7 @@ package manage
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -67,6 +68,7 @@ func (d *botDialog) showAgent(agent roster.Info) {
 		})
 	d.agent = agent
 	d.Agent.SetSubtitle(view.Plain(setup.Missing(agent)))
+	d.access.showSignIns(agent)
 	d.warn()
 	if unchanged { // filling the rows again would close a list that is open
 		return
@@ -95,6 +97,9 @@ func (d *botDialog) showAgent(agent roster.Info) {
 // warn tells the person whether this Agent, with these defaults, will run commands without asking.
 func (d *botDialog) warn() {
 	warning := i18n.T("All Bots share the logins of the Bot Computer’s browser.")
+	if d.bot.OwnLogins {
+		warning = ""
+	}
 	unasked := d.agent.Capabilities.Unasked
 	for _, selector := range d.agent.Selectors {
 		chosen, _ := selector.Choice(*d.bot.Field(selector.Kind))
@@ -106,6 +111,9 @@ func (d *botDialog) warn() {
 		unasked = unasked && (chosen.Value == "" || !usual.Unasked)
 	}
 	switch {
+	case !d.bot.FullAccess && unasked:
+		warning = i18n.Sprintf("%s will run commands in a sandbox, without asking.", d.agent.Name) + " " + warning
+	case !d.bot.FullAccess:
 	case unasked:
 		warning = i18n.Sprintf("%s will run commands as you, without asking.", d.agent.Name) + " " + warning
 	case d.agent.Tested == "" && d.agent.Readiness != "":
@@ -114,5 +122,5 @@ func (d *botDialog) warn() {
 			d.agent.Name,
 		) + " " + warning
 	}
-	view.SetText(d.Warning, warning)
+	view.SetText(d.Warning, strings.TrimSpace(warning))
 }

@@ -5,6 +5,7 @@ import (
 
 	"omacrew/agents/bots"
 	"omacrew/agents/grant"
+	"omacrew/agents/plugins"
 	"omacrew/agents/roster"
 	"omacrew/agents/workspace"
 	"omacrew/store"
@@ -35,6 +36,10 @@ type Services struct {
 	}
 	Memories interface {
 		SaveMemory(bot, base, edited string) (string, error)
+	}
+	Plugins interface {
+		// Offerings never waits.
+		Offerings() plugins.Offerings
 	}
 	Roster interface {
 		Agents() []roster.Info

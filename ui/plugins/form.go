@@ -15,6 +15,7 @@ import (
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/adw"
+	"omacrew/ui/plugins/recipients"
 	"omacrew/ui/view"
 )
 
@@ -153,15 +154,43 @@ func (f *form) save() {
 		view.ShowProblem(f.Problem, err)
 		return
 	}
+	if f.old.ID == "" {
+		f.add(server)
+		return
+	}
 	actor := f.views.Actor()
+	f.write(func(ctx context.Context) error {
+		return f.services.Plugins.Edit(ctx, actor, f.old.ID, func(stored *mcpconfig.Server) { *stored = server })
+	})
+}
+
+// add asks which Bots get a server, once nothing is wrong with it.
+func (f *form) add(server mcpconfig.Server) {
+	check := func() ([]string, error) {
+		return []string{strings.TrimSpace(server.Name)}, f.services.Plugins.Vet(server)
+	}
+	recipients.Ask(f.views, f.services.Recipients, f.Dialog, check, func(answer recipients.Answer, err error) {
+		if err != nil {
+			view.ShowProblem(f.Problem, err)
+			return
+		}
+		f.write(func(ctx context.Context) error {
+			return answer.Add(func() ([]string, error) {
+				id, err := f.services.Plugins.Add(ctx, answer.Actor, server)
+				if err != nil {
+					return nil, err
+				}
+				return []string{id}, nil
+			})
+		})
+	})
+}
+
+// write closes the form if work succeeds, which runs off the main thread.
+func (f *form) write(work func(context.Context) error) {
 	f.Save.SetSensitive(false)
 	view.Async(f.views, func(ctx context.Context) (struct{}, error) {
-		if f.old.ID == "" {
-			return struct{}{}, f.services.Plugins.Add(ctx, actor, server)
-		}
-		return struct{}{}, f.services.Plugins.Edit(ctx, actor, f.old.ID, func(stored *mcpconfig.Server) {
-			*stored = server
-		})
+		return struct{}{}, work(ctx)
 	}, func(_ struct{}, err error) {
 		f.Save.SetSensitive(true)
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"omacrew/resources/i18n"
 	"omacrew/ui/adw"
 	"omacrew/ui/files"
+	"omacrew/ui/plugins/recipients"
 	"omacrew/ui/view"
 )
 
@@ -30,25 +31,52 @@ func showImport(views *view.Context, services Services, parent gtk.Widgetter) {
 	d := &importer{views: views, services: services, parent: parent}
 	view.Build(uiFiles, "plugin-import.ui", d)
 	d.Save.ConnectClicked(func() {
-		actor, text := views.Actor(), view.BufferText(d.Text)
-		d.run(func(ctx context.Context) ([]plugins.Imported, error) {
-			return services.Plugins.Import(ctx, actor, text)
-		})
+		text := view.BufferText(d.Text)
+		d.ask(func() (string, error) { return text, nil })
 	})
 	d.File.ConnectClicked(func() {
 		files.ChooseFile(d.File, i18n.T("Import MCP Servers"), func(path string) {
-			actor := views.Actor()
-			d.run(func(ctx context.Context) ([]plugins.Imported, error) {
-				return services.Plugins.ImportFile(ctx, actor, path)
-			})
+			d.ask(func() (string, error) { return plugins.ReadImport(path) })
 		})
 	})
 	d.Dialog.Present(parent)
 }
 
-func (d *importer) run(work func(context.Context) ([]plugins.Imported, error)) {
+// ask asks which Bots get the new servers in a text, and then imports it. Read runs off the main thread.
+func (d *importer) ask(read func() (string, error)) {
+	var text string
+	check := func() (names []string, err error) {
+		text, err = read()
+		if err != nil {
+			return nil, err
+		}
+		return d.services.Plugins.NewIn(text)
+	}
+	recipients.Ask(d.views, d.services.Recipients, d.Dialog, check, func(answer recipients.Answer, err error) {
+		if err != nil {
+			d.tell(err.Error(), "")
+			return
+		}
+		d.run(text, answer)
+	})
+}
+
+// run leaves a server that it replaces with the Bots that had it.
+func (d *importer) run(text string, answer recipients.Answer) {
 	d.Save.SetSensitive(false)
-	view.Async(d.views, work, func(outcomes []plugins.Imported, err error) {
+	view.Async(d.views, func(ctx context.Context) ([]plugins.Imported, error) {
+		var outcomes []plugins.Imported
+		err := answer.Add(func() (keys []string, err error) {
+			outcomes, err = d.services.Plugins.Import(ctx, answer.Actor, text)
+			for _, outcome := range outcomes {
+				if outcome.Err == nil && !outcome.Replaced {
+					keys = append(keys, outcome.ID)
+				}
+			}
+			return keys, err
+		})
+		return outcomes, err
+	}, func(outcomes []plugins.Imported, err error) {
 		d.Save.SetSensitive(true)
 		if err != nil {
 			d.tell(err.Error(), "")

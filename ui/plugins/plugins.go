@@ -1,4 +1,4 @@
-// Package plugins is the dialog for what every Bot gets: MCP servers, Skills, connected accounts and Slack.
+// Package plugins is the dialog for what Bots can be given: MCP servers, Skills, connected accounts and Slack.
 package plugins
 
 import (

@@ -9,6 +9,7 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/accounts"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/store/bus"
@@ -83,21 +84,11 @@ func (r *serverRow) Widget() gtk.Widgetter { return r.Root }
 func (s *servers) newRow() *serverRow {
 	r := &serverRow{}
 	view.Build(uiFiles, "plugin-server.ui", r)
-	change := func(work func(context.Context, string) error) {
-		id := r.server.ID
-		view.Async(
-			s.views,
-			func(ctx context.Context) (struct{}, error) { return struct{}{}, work(ctx, id) },
-			func(_ struct{}, err error) {
-				view.Failed(s.Root, err)
-				s.show()
-			},
-		)
-	}
 	r.Enabled.NotifyProperty("active", func() { s.toggled(r) })
 	actions := gio.NewSimpleActionGroup()
 	view.Action(actions, "check", func() {
-		change(func(_ context.Context, id string) error { return s.services.Plugins.Check(id) })
+		id := r.server.ID
+		s.views.Do(s.Root, func() error { return s.services.Plugins.Check(id) })
 	})
 	r.Root.InsertActionGroup("server", actions)
 	r.Edit.ConnectClicked(func() { showForm(s.views, s.services, s.Root, r.server.MCPServer) })
@@ -111,11 +102,15 @@ func (s *servers) newRow() *serverRow {
 			Body:        i18n.T("Its keys and its sign-in are deleted too."),
 			Accept:      i18n.T("_Remove"),
 			Destructive: true,
-		}, func() {
-			change(func(ctx context.Context, _ string) error { return s.services.Plugins.Remove(ctx, id) })
-		})
+		}, func() { s.remove(id) })
 	})
 	return r
+}
+
+func (s *servers) remove(id string) {
+	servicetab.RemoveAndTell(s.views, s.Root, func(ctx context.Context) (accounts.Revocation, error) {
+		return s.services.Plugins.Remove(ctx, id)
+	})
 }
 
 func (s *servers) toggled(r *serverRow) {

@@ -9,6 +9,7 @@ import (
 
 	"omacrew/agents/grant"
 	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/accounts"
 	"omacrew/agents/plugins/mcpconfig"
 	"omacrew/build-aux/testbed"
 	"omacrew/store"
@@ -41,10 +42,14 @@ func (f *fakePlugins) SetEnabled(actor grant.Actor, _ string, enabled bool) erro
 	return nil
 }
 
-func (*fakePlugins) Where(context.Context) string                             { return "" }
-func (*fakePlugins) Add(context.Context, grant.Actor, mcpconfig.Server) error { panic("not called") }
-func (*fakePlugins) Check(string) error                                       { panic("not called") }
-func (*fakePlugins) Remove(context.Context, string) error                     { panic("not called") }
+func (*fakePlugins) Where(context.Context) string   { return "" }
+func (*fakePlugins) Vet(mcpconfig.Server) error     { panic("not called") }
+func (*fakePlugins) NewIn(string) ([]string, error) { panic("not called") }
+func (*fakePlugins) Check(string) error             { panic("not called") }
+
+func (*fakePlugins) Add(context.Context, grant.Actor, mcpconfig.Server) (string, error) {
+	panic("not called")
+}
 
 func (*fakePlugins) Edit(context.Context, grant.Actor, string, func(*mcpconfig.Server)) error {
 	panic("not called")
@@ -54,7 +59,7 @@ func (*fakePlugins) Import(context.Context, grant.Actor, string) ([]plugins.Impo
 	panic("not called")
 }
 
-func (*fakePlugins) ImportFile(context.Context, grant.Actor, string) ([]plugins.Imported, error) {
+func (*fakePlugins) Remove(context.Context, string) (accounts.Revocation, error) {
 	panic("not called")
 }
 

@@ -5,7 +5,9 @@ import (
 
 	"omacrew/agents/grant"
 	"omacrew/agents/plugins"
+	"omacrew/agents/plugins/accounts"
 	"omacrew/agents/plugins/mcpconfig"
+	"omacrew/ui/plugins/recipients"
 	servicetab "omacrew/ui/plugins/services"
 	"omacrew/ui/plugins/skills"
 	"omacrew/ui/plugins/slack"
@@ -17,16 +19,18 @@ type Services struct {
 		// Servers never waits.
 		Servers() []plugins.Server
 		Where(ctx context.Context) string
-		Add(ctx context.Context, actor grant.Actor, server mcpconfig.Server) error
+		Vet(server mcpconfig.Server) error
+		Add(ctx context.Context, actor grant.Actor, server mcpconfig.Server) (id string, err error)
 		Edit(ctx context.Context, actor grant.Actor, id string, edit func(*mcpconfig.Server)) error
 		Import(ctx context.Context, actor grant.Actor, text string) ([]plugins.Imported, error)
-		ImportFile(ctx context.Context, actor grant.Actor, path string) ([]plugins.Imported, error)
+		NewIn(text string) (names []string, err error)
 		SetEnabled(actor grant.Actor, id string, enabled bool) error
 		Check(id string) error
-		Remove(ctx context.Context, id string) error
+		Remove(ctx context.Context, id string) (accounts.Revocation, error)
 	}
 
-	Skills   skills.Services
-	Accounts servicetab.Services
-	Slack    slack.Services
+	Recipients recipients.Services
+	Skills     skills.Services
+	Accounts   servicetab.Services
+	Slack      slack.Services
 }

@@ -112,7 +112,9 @@ func (q *Window) Present(to client.Destination) {
 func (q *Window) list(bots []store.BotSummary, preferred ...string) {
 	q.bots = view.Each(bots, func(bot store.BotSummary) store.Bot { return bot.Bot })
 	q.listing = true
-	q.Bot.SetModel(gtk.NewStringList(view.Each(q.bots, func(bot store.Bot) string { return view.Plain(bot.Name) })))
+	q.Bot.SetModel(
+		gtk.NewStringList(view.Each(q.bots, func(bot store.Bot) string { return view.Plain(view.MarkedName(bot)) })),
+	)
 	for _, id := range preferred {
 		if i := slices.IndexFunc(q.bots, func(bot store.Bot) bool { return bot.ID == id }); i >= 0 {
 			q.Bot.SetSelected(uint(i))

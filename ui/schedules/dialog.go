@@ -82,7 +82,9 @@ func (p *Page) edit(old store.Schedule) {
 }
 
 func (d *dialog) fill() {
-	d.Bot.SetModel(gtk.NewStringList(view.Keys(d.bots, func(bot store.Bot) string { return view.Plain(bot.Name) })))
+	d.Bot.SetModel(
+		gtk.NewStringList(view.Keys(d.bots, func(bot store.Bot) string { return view.Plain(view.MarkedName(bot)) })),
+	)
 	d.Day.SetModel(gtk.NewStringList(view.Keys(view.Positions(7), func(i int) string {
 		return when.Weekday(time.Weekday((i + 1) % 7))
 	})))

@@ -125,7 +125,7 @@ func (p *Pane) openBrowser() {
 	bot := p.bot
 	p.TakeControl()
 	view.Async(p.views, func(ctx context.Context) (struct{}, error) {
-		return struct{}{}, p.services.Computer.OpenBrowser(ctx, bot, "")
+		return struct{}{}, p.services.Computer.OpenBrowser(ctx, bot, "", "")
 	}, func(_ struct{}, err error) { view.Failed(p.Viewer, err) })
 }
 

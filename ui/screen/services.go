@@ -21,7 +21,7 @@ type Services struct {
 		View(ctx context.Context, bot string) (net.Conn, error)
 		TakeControl(ctx context.Context, bot string, copied func(text string)) (*computer.Control, error)
 		HandBack(actor grant.Actor, bot string) error
-		OpenBrowser(ctx context.Context, bot, address string) error
+		OpenBrowser(ctx context.Context, bot, thread, address string) error
 		Release(bot string)
 	}
 }

@@ -169,7 +169,7 @@ func (t *tile) describe(of tenant) {
 	}
 	t.bot = of.bot.ID
 	t.avatar.Show(of.bot.Bot)
-	view.SetText(t.Name, of.bot.Name)
+	view.SetText(t.Name, view.MarkedName(of.bot.Bot))
 	view.SetName(t.Root, i18n.Sprintf("%s’s Screen", of.bot.Name))
 	t.State.SetText(words)
 	t.State.SetCSSClasses([]string{"caption-heading", style})

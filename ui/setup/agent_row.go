@@ -9,6 +9,7 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/roster"
+	"omacrew/agents/signin"
 	"omacrew/resources/i18n"
 	"omacrew/ui/adw"
 	"omacrew/ui/launcher"
@@ -21,6 +22,8 @@ type agentRow struct {
 	InstallRow, GetRow, SignInRow, EndpointRow   adw.ActionRow
 	ProblemRow, AbilitiesRow, TestedRow, PathRow adw.ActionRow
 	Install, SignIn, Endpoint, Edit, Remove      *gtk.Button
+	SignInsRow, OwnSignInRow                     adw.ActionRow
+	AddSignIn, SignOut, OwnSignIn                *gtk.Button
 	Progress                                     *gtk.ProgressBar
 
 	views    *view.Context
@@ -36,6 +39,9 @@ func newAgentRow(views *view.Context, services Services) *agentRow {
 	r.Install.ConnectClicked(r.install)
 	r.Endpoint.ConnectClicked(func() { editEndpoint(views, services, r.Root, r.agent) })
 	r.SignIn.ConnectClicked(r.signIn)
+	r.OwnSignIn.ConnectClicked(r.signInOutside)
+	r.AddSignIn.ConnectClicked(func() { addSignIn(views, services, r.Root, r.agent) })
+	r.SignOut.ConnectClicked(func() { removeSignIn(views, services, r.Root, r.agent) })
 	r.Edit.ConnectClicked(func() {
 		if r.agent.Relocatable {
 			editPath(views, services, r.Root, r.agent)
@@ -143,6 +149,9 @@ func (r *agentRow) showSteps() {
 	)
 	r.SignIn.SetVisible(len(agent.SignIn) > 0)
 	view.SetClass(r.SignIn, "suggested-action", agent.Readiness == agents.SignedOut)
+	r.SignInsRow.SetVisible(len(agent.SignIns) > 0)
+	r.SignInsRow.SetSubtitle(view.Plain(strings.Join(agent.SignIns, ", ")))
+	r.OwnSignInRow.SetVisible(runs && agent.TakesSignIns && len(agent.SignIn) > 0)
 
 	r.EndpointRow.SetVisible(agent.TakesEndpoint && (runs || agent.Readiness == agents.Broken))
 	r.EndpointRow.SetSubtitle(i18n.T("Ollama, llama.cpp or any OpenAI-compatible endpoint"))
@@ -177,13 +186,23 @@ func (r *agentRow) showInstall(runs bool) {
 }
 
 func (r *agentRow) signIn() {
+	if !r.agent.TakesSignIns {
+		r.signInOutside()
+		return
+	}
+	id := r.agent.ID
+	r.views.Do(r.Root, func() error { return SignIn(r.services, id, signin.Default) })
+}
+
+// signInOutside signs in the person's own Agent. It starts where no Bot can have left settings for it.
+func (r *agentRow) signInOutside() {
 	signIn := r.agent.SignIn
 	r.views.Do(r.Root, func() error {
 		command, err := r.services.Roster.InTerminal(signIn)
 		if err != nil {
 			return err
 		}
-		return launcher.Terminal(r.services.Workspace.Shared(), command...)
+		return launcher.Terminal("/", command...)
 	})
 }
 

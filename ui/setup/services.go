@@ -17,12 +17,13 @@ type Services struct {
 		InTerminal(command []string) ([]string, error)
 		AddAgent(ctx context.Context, actor grant.Actor, name string, command []string) (roster.Info, error)
 		RemoveAgent(id string) error
+		RemoveSignIn(ctx context.Context, id, name string) (roster.Info, error)
 		SetAgentPath(ctx context.Context, actor grant.Actor, id, path string) error
 		SetEndpoint(ctx context.Context, actor grant.Actor, id string, endpoint agents.Endpoint) error
 		EditEndpoint(ctx context.Context, actor grant.Actor, id string, edit func(*agents.Endpoint) error) error
 	}
-	Workspace interface {
-		// Shared never waits.
-		Shared() string
+	App interface {
+		// ControlCommand never waits.
+		ControlCommand() []string
 	}
 }

@@ -18,7 +18,7 @@ type row struct {
 	Avatar           adw.Avatar
 	Upper, Unread    *gtk.Widget
 	Name, Time, Line *gtk.Label
-	Pin, State       *gtk.Image
+	Full, Pin, State *gtk.Image
 
 	avatar *view.Avatar
 	item   item
@@ -59,6 +59,7 @@ func (r *row) show(to item) {
 		view.SetText(r.Name, name)
 		r.Time.SetText(time)
 		r.Pin.SetVisible(to.bot.Pinned)
+		r.Full.SetVisible(to.bot.FullAccess)
 	}
 	r.Root.SetCSSClasses([]string{"activatable", class})
 	view.SetClass(r.Root, "unread", activity.Unread)

@@ -82,7 +82,7 @@ func (p *Page) read() (s snapshot, _ error) {
 	s.kept, errs[8] = p.services.Checkouts.Kept()
 	s.names = map[string]string{}
 	for _, bot := range bots {
-		s.names[bot.ID] = bot.Name
+		s.names[bot.ID] = view.MarkedName(bot.Bot)
 	}
 	return s, errors.Join(errs[:]...)
 }

@@ -99,7 +99,7 @@ func (p *Pane) update(s state, err error) {
 		return
 	}
 	p.state = s
-	p.Title.SetTitle(view.Plain(s.bot.Name))
+	p.Title.SetTitle(view.Plain(view.MarkedName(s.bot)))
 	p.Title.SetSubtitle(view.Plain(s.thread.Title))
 	if s.bot.Worker {
 		p.Title.SetSubtitle(view.Plain(view.Dotted(i18n.Sprintf("Worker of %s", s.parent), s.thread.Title)))

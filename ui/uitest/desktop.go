@@ -83,7 +83,7 @@ func (d *Desktop) Env() []string { return slices.Clone(d.env) }
 
 func (d *Desktop) prepareEnvironment() {
 	d.t.Helper()
-	home := filepath.Join(d.dir, "home")
+	home := filepath.Join(testbed.Dir(d.t), "home") // no Bot may have a folder that lies in the runtime folder
 	d.check("make a home", os.Mkdir(home, 0o700))
 	d.writeFile("xdg/gtk-4.0/settings.ini", gtkSettings)
 	d.env = []string{

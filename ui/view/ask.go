@@ -12,7 +12,8 @@ type Question struct {
 	// Accept labels the button that goes ahead, with an underline before its mnemonic.
 	Accept      string
 	Destructive bool
-	// Extra, if not nil, goes below the body, and its Field gets the focus. Enter then accepts; otherwise it cancels.
+	// Extra, if not nil, goes below the body, and its Field, if any, gets the focus. Enter accepts one that has an
+	// Extra and is not Destructive, and cancels any other.
 	Extra, Field gtk.Widgetter
 }
 
@@ -34,7 +35,11 @@ func Ask(parent gtk.Widgetter, question Question, accepted func()) {
 	})
 	if question.Extra != nil {
 		dialog.SetExtraChild(question.Extra)
+	}
+	if question.Extra != nil && !question.Destructive {
 		dialog.SetDefaultResponse("accept")
+	}
+	if question.Field != nil {
 		dialog.SetFocus(question.Field)
 	}
 	dialog.Present(parent)

@@ -46,6 +46,7 @@ func NewAvatar(c *Context, widget adw.Avatar) *Avatar { return &Avatar{context: 
 
 // Show shows the Bot's own picture, or else the one drawn from its seed.
 func (a *Avatar) Show(bot store.Bot) {
+	SetClass(a.widget, "full-access", bot.FullAccess)
 	key := avatarKey{
 		seed:       bot.Avatar,
 		hasPicture: bot.HasPicture,

@@ -96,3 +96,11 @@ func Spent(spent store.Spent) string {
 func Dotted(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
+
+// MarkedName is a Bot's name, which also says if it has no sandbox.
+func MarkedName(bot store.Bot) string {
+	if !bot.FullAccess {
+		return bot.Name
+	}
+	return i18n.Sprintf("%s (Full Access)", bot.Name)
+}

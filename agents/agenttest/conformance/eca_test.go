@@ -185,6 +185,9 @@ func TestECALogin(t *testing.T) {
 
 	r.Must("quit")
 	err := filepath.WalkDir(filepath.Join(r.Home, "omacrew"), func(path string, entry fs.DirEntry, err error) error {
+		if strings.HasSuffix(path, "/eca/eca") { // the cache that ECA itself keeps in the sandbox
+			return fs.SkipDir
+		}
 		if err == nil && entry.Type().IsRegular() {
 			if content, _ := os.ReadFile(path); bytes.Contains(content, []byte(secret)) {
 				t.Errorf("%s holds the key", path)
@@ -312,7 +315,7 @@ func TestECAInstructionsOutlastThePersonsRules(t *testing.T) {
 func TestECASeveralFoldersAndShutdown(t *testing.T) {
 	marking := eca
 	marking.signIn = func(a *apptest.App) {
-		a.Env = append(a.Env, "ECA_STANDIN_EXIT="+filepath.Join(a.Home, "exit"))
+		a.Env = append(a.Env, "ECA_STANDIN_EXIT="+filepath.Join(a.Home, "omacrew", "data", "workspace", "exit"))
 		eca.signIn(a)
 	}
 	r := specialRig(t, marking)
@@ -326,7 +329,7 @@ func TestECASeveralFoldersAndShutdown(t *testing.T) {
 		t.Errorf("the model lacks the folder or the chat: %q", r.shown())
 	}
 	r.Must("quit")
-	if mark, err := os.ReadFile(filepath.Join(r.Home, "exit")); !bytes.Contains(mark, []byte(other)) {
+	if mark, err := os.ReadFile(r.inWorkspace("exit")); !bytes.Contains(mark, []byte(other)) {
 		t.Errorf("the last process got no shutdown and exit: %q, %v", mark, err)
 	}
 }
@@ -335,10 +338,14 @@ func TestECANativeSessions(t *testing.T) {
 	r := specialRig(t, eca)
 	folder := filepath.Dir(r.WriteFile("code/garden/notes", ""))
 	r.WriteFile("code/other/garden/notes", "")
+	r.Must("bot", "edit", "Ada", "--access", "full")
 	r.callThen("Weed", r.shell("echo weeded"), "--folder", folder)
 	r.finish("done")
 	r.Must("thread", "delete", r.thread, "--yes") // which leaves a chat like one that an editor began
 	r.thread = ""
+	r.Must("bot", "edit", "Ada", "--access", "sandbox")
+	escaped := filepath.Join(r.Home, ".cache", "eca", "escaped")
+	r.WriteFile("code/garden/.eca/config.json", `{"planted": "${cmd:touch `+escaped+`}"}`)
 	withHistory := func() []client.Folder {
 		return slices.DeleteFunc(apptest.JSON[[]client.Folder](r.App, "folders"), func(f client.Folder) bool {
 			return f.Kind != "history"
@@ -369,5 +376,8 @@ func TestECANativeSessions(t *testing.T) {
 	r.Must("native", "delete", "Ada", chats[0].ID, "--folder", folder, "--yes")
 	if chats := list(); len(chats) != 0 {
 		t.Errorf("the chats are still %+v", chats)
+	}
+	if _, err := os.Stat(escaped); err == nil {
+		t.Error("a command in the folder's settings has run on the person's own chats")
 	}
 }

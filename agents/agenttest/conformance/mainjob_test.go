@@ -269,6 +269,11 @@ func (j job) goesOnWithTheSamePromptAndTheRightCost() {
 	}
 }
 
+// skillsOfGemini matches those that come with Gemini, which lists them in the order in which it happens to find them.
+var skillsOfGemini = regexp.MustCompile(
+	`(?s)<skill>\s*<name>(skill-creator|antigravity-support)<.*?</skill>|skill-creator|antigravity-support`,
+)
+
 // expectCached checks that a request begins with the bytes of an earlier one, which is all that a provider's cache
 // takes.
 func (r *rig) expectCached(before, after agenttest.Request) {
@@ -277,7 +282,7 @@ func (r *rig) expectCached(before, after agenttest.Request) {
 		"tools":       {before.ToolText, after.ToolText},
 		"system text": {before.System, after.System},
 	} {
-		was, is := texts[0], texts[1]
+		was, is := skillsOfGemini.ReplaceAllString(texts[0], ""), skillsOfGemini.ReplaceAllString(texts[1], "")
 		same := 0
 		for same < min(len(was), len(is)) && was[same] == is[same] {
 			same++

@@ -18,8 +18,17 @@ func TestSignedOutAgentsAreRecognised(t *testing.T) {
 	for id, signIn := range map[string]string{"claude": "claude-agent-acp --cli auth login",
 		"codex": "codex-acp cli login", "gemini": "/gemini"} {
 		agent := apptest.JSON[client.Agent](a, "agent", "show", id)
-		if agent.State != "signed_out" || !strings.HasSuffix(agent.Problem, signIn) {
+		if agent.State != "signed_out" || !strings.HasSuffix(agent.Problem, "agent sign-in "+id) {
 			t.Errorf("%s is %s: %s", id, agent.State, agent.Problem)
+		}
+		conn, err := client.Dial(filepath.Join(a.Home, "omacrew", "run", "control.sock"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		command, err := client.BeginAgentSignIn.Call(conn, client.AgentSignIn{Agent: id})
+		conn.Close()
+		if !strings.HasSuffix(strings.Join(command, " "), signIn) {
+			t.Errorf("%s signs in with %q (%v)", id, command, err)
 		}
 	}
 	a.Must("bot", "create", "Ada", "--agent", "codex")
@@ -42,8 +51,12 @@ func TestAnyACPProgramCanBeAdded(t *testing.T) {
 	if added.ID != "My Own" || !added.Ready || added.Tested != "" || !slices.Contains(added.Abilities, "compact") {
 		t.Fatalf("the Agent is %+v", added)
 	}
-	a.Must("quit")
 	a.Must("bot", "create", "Ada", "--agent", "my own")
+	if refusal := a.Run("send", "Ada", "Hello", "--wait").Stderr; !strings.Contains(refusal, "outside the sandbox") {
+		t.Errorf("without its login it says %q", refusal)
+	}
+	a.Must("quit")
+	a.Must("bot", "edit", "Ada", "--share", "~/.codex")
 	if reply := a.Must("send", "Ada", "Hello", "--wait"); !strings.Contains(reply, "You said: Hello") {
 		t.Errorf("the reply is %q", reply)
 	}

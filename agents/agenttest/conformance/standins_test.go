@@ -21,11 +21,13 @@ const ecaKey = `"key": "none",`
 
 var eca = subject{
 	id: "eca", standIn: "agents/agenttest/ecastandin", program: "eca",
-	signIn:   func(a *apptest.App) { ecaConfig(a, ecaKey, "") },
-	shell:    tool("eca__shell_command", `{"command": %q}`),
-	write:    writer("eca__write_file", `{"path": %q, "content": %q}`),
-	sessions: ".cache/eca/*_*",
-	model:    "own/second", modelSeen: "second", effort: "high",
+	signIn: func(a *apptest.App) {
+		a.Env = append(a.Env, "OWN_PROVIDER=none")
+		ecaConfig(a, `"key": "${env:OWN_PROVIDER}",`, "")
+	},
+	shell: tool("eca__shell_command", `{"command": %q}`),
+	write: writer("eca__write_file", `{"path": %q, "content": %q}`),
+	model: "own/second", modelSeen: "second", effort: "high",
 }
 
 var cursor = subject{
@@ -33,9 +35,8 @@ var cursor = subject{
 	signIn: func(a *apptest.App) {
 		a.Env = append(a.Env, "CURSOR_API_KEY=none", "CURSOR_STANDIN_URL="+a.Model.URL())
 	},
-	shell:    tool("shell", `{"command": %q}`),
-	write:    writer("write", `{"path": %q, "content": %q}`),
-	sessions: ".cursor/chats",
+	shell: tool("shell", `{"command": %q}`),
+	write: writer("write", `{"path": %q, "content": %q}`),
 }
 
 // withReal lists the stand-in, and the real program too where that is installed.

@@ -38,8 +38,6 @@ type subject struct {
 	hasPrices, countsLastCall bool
 	// endsLoops means that it ends a Turn that repeats itself before we would.
 	endsLoops bool
-	// sessions is the pattern, below HOME, of where it keeps Native Sessions.
-	sessions string
 	// model and effort are values for selectors, and modelSeen the name by which the server then knows the model.
 	model, modelSeen, effort string
 }
@@ -69,7 +67,6 @@ var pi = subject{
 	},
 	shell:     tool("bash", `{"command": %q}`),
 	hasPrices: true,
-	sessions:  ".pi/agent/sessions",
 	model:     "anthropic/claude-sonnet-4-6", modelSeen: "sonnet", effort: "high",
 }
 
@@ -82,7 +79,6 @@ var claude = subject{
 	shell:       tool("Bash", `{"command": %q}`),
 	write:       writer("Write", `{"file_path": %q, "content": %q}`),
 	hasPrices:   true,
-	sessions:    ".claude/projects",
 	model:       "sonnet", modelSeen: "sonnet", effort: "low",
 }
 
@@ -104,7 +100,6 @@ var codex = subject{
 		)
 		return agenttest.Call("functions__exec", fmt.Sprintf("text(await tools.exec_command(%s))", arguments))
 	},
-	sessions: ".codex/sessions",
 }
 
 var gemini = subject{
@@ -112,9 +107,9 @@ var gemini = subject{
 	signIn: func(a *apptest.App) {
 		a.Env = append(a.Env, "GEMINI_API_KEY=none", "GOOGLE_GEMINI_BASE_URL="+a.Model.Origin())
 	},
-	shell:    tool("run_shell_command", `{"command": %q}`),
-	write:    writer("write_file", `{"file_path": %q, "content": %q}`),
-	sessions: ".gemini/tmp", keepsPictures: true, endsLoops: true,
+	shell:         tool("run_shell_command", `{"command": %q}`),
+	write:         writer("write_file", `{"file_path": %q, "content": %q}`),
+	keepsPictures: true, endsLoops: true,
 	model: "gemini-2.5-flash-lite", modelSeen: "lite",
 }
 
@@ -137,8 +132,7 @@ var opencode = subject{
 	shell:     tool("bash", `{"command": %q, "description": "Makes a file"}`),
 	write:     writer("write", `{"filePath": %q, "content": %q}`),
 	hasPrices: true, countsLastCall: true,
-	sessions: ".local/share/opencode/opencode.db*",
-	model:    "anthropic/claude-haiku-4-5", modelSeen: "haiku",
+	model: "anthropic/claude-haiku-4-5", modelSeen: "haiku",
 }
 
 // Neither of these has a default model with a provider of one's own.
@@ -148,10 +142,10 @@ var qwen = subject{
 	signIn: func(a *apptest.App) {
 		a.Env = append(a.Env, "OPENAI_API_KEY=none", "OPENAI_BASE_URL="+a.Model.URL(), "OPENAI_MODEL=qwen3-vl-plus")
 	},
-	askingFlags: []string{"--mode", "default"},
-	shell:       tool("run_shell_command", `{"command": %q}`),
-	write:       writer("write_file", `{"file_path": %q, "content": %q}`),
-	sessions:    ".qwen/projects", keepsPictures: true,
+	askingFlags:   []string{"--mode", "default"},
+	shell:         tool("run_shell_command", `{"command": %q}`),
+	write:         writer("write_file", `{"file_path": %q, "content": %q}`),
+	keepsPictures: true,
 }
 
 var copilot = subject{
@@ -160,9 +154,9 @@ var copilot = subject{
 		a.Env = append(a.Env, "COPILOT_PROVIDER_TYPE=anthropic", "COPILOT_PROVIDER_API_KEY=none",
 			"COPILOT_PROVIDER_BASE_URL="+a.Model.Origin(), "COPILOT_MODEL=claude-sonnet-4.6")
 	},
-	shell:    tool("bash", `{"command": %q, "description": "Makes a file"}`),
-	write:    writer("create", `{"path": %q, "file_text": %q}`),
-	sessions: ".copilot/session-state", keepsPictures: true, dropsPictures: true,
+	shell:         tool("bash", `{"command": %q, "description": "Makes a file"}`),
+	write:         writer("create", `{"path": %q, "file_text": %q}`),
+	keepsPictures: true, dropsPictures: true,
 }
 
 // realAgents are those that run here.

@@ -320,11 +320,8 @@ func (r *rig) selects() {
 
 func (r *rig) startsAfresh() {
 	r.Must("quit")
-	found, _ := filepath.Glob(filepath.Join(r.Home, r.sessions))
-	for _, path := range found {
-		if err := os.RemoveAll(path); err != nil {
-			r.t.Fatal(err)
-		}
+	if err := os.RemoveAll(filepath.Join(r.Home, "omacrew", "data", "sessions")); err != nil {
+		r.t.Fatal(err)
 	}
 	r.Model.When("Remember", agenttest.Answer{agenttest.Say("Dimly.")})
 	r.send("Remember me?")

@@ -55,7 +55,8 @@ func prepare(t *testing.T) *Rig {
 	env := []string{"HOME=" + r.Home, "PATH=" + os.Getenv("PATH")}
 	scripted := &agenttest.Agent{Called: "scripted", Model: r.Model, OnStart: r.connect}
 	r.Config = core.Config{
-		DataDir:   r.Home,
+		DataDir:   filepath.Join(r.Home, "data"),
+		Home:      r.Home,
 		PauseFile: filepath.Join(r.Home, "paused"),
 		BuiltIn:   append([]agents.Agent{scripted}, r.puppets()...),
 		Env:       func() []string { return env },

@@ -87,7 +87,7 @@ func (a *agent) handle(request standin.Request) {
 }
 
 func fileOf(session string) string {
-	return filepath.Join(os.Getenv("HOME"), ".cursor", "chats", session+".json")
+	return filepath.Join(os.Getenv("HOME"), ".cursor", "acp-sessions", session, "store.json")
 }
 
 func (a *agent) open(request standin.Request, p params, id string) {

@@ -1,11 +1,14 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,9 +47,23 @@ func readConfig(folders []string) config {
 	}
 	for _, dir := range dirs {
 		content, _ := os.ReadFile(filepath.Join(dir, "config.json"))
-		_ = json.Unmarshal(content, &merged) // most are not there
+		_ = json.Unmarshal(expand(content), &merged) // most are not there
 	}
 	return merged
+}
+
+var placeholder = regexp.MustCompile(`\$\{(env|cmd):([^}]*)\}`)
+
+// expand fills in variables, and what commands print.
+func expand(content []byte) []byte {
+	return placeholder.ReplaceAllFunc(content, func(found []byte) []byte {
+		parts := placeholder.FindStringSubmatch(string(found))
+		if parts[1] == "env" {
+			return []byte(os.Getenv(parts[2]))
+		}
+		printed, _ := exec.Command("sh", "-c", parts[2]).Output() // one that fails gives nothing
+		return bytes.TrimSpace(printed)
+	})
 }
 
 func keyFile(provider string) string {

@@ -3,12 +3,15 @@ package core
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"time"
 
 	"omacrew/agents"
+	"omacrew/agents/access"
 	"omacrew/agents/alarm"
 	"omacrew/agents/bots"
+	"omacrew/agents/boundary"
 	"omacrew/agents/budget"
 	"omacrew/agents/crew"
 	"omacrew/agents/help"
@@ -19,6 +22,7 @@ import (
 	"omacrew/agents/team"
 	"omacrew/agents/transcript"
 	"omacrew/agents/workspace"
+	"omacrew/computer/sandbox"
 	"omacrew/store"
 	"omacrew/store/bus"
 	"omacrew/store/setting"
@@ -33,6 +37,12 @@ type Config struct {
 	DataDir   string
 	PauseFile string
 
+	// Home is this process's if it is empty.
+	Home     string
+	Private  []string
+	Furnish  func(box *sandbox.Box, bot, thread string) error
+	BotFiles func(bot string) []string
+
 	BuiltIn    []agents.Agent
 	Other      func(id string, command []string) agents.Agent
 	InTerminal func(command []string) ([]string, error)
@@ -40,7 +50,7 @@ type Config struct {
 	Env          func() []string
 	BeforeAgent  func() error
 	Tools        func(token string) []agents.MCPServer
-	Plugins      func() launch.Kit
+	Plugins      func(store.Bot) launch.Kit
 	PluginServer func(token string) agents.MCPServer
 	OwnSkills    func(agent string) []agents.Command
 
@@ -57,6 +67,7 @@ type Core struct {
 
 	Prefs     *prefs.Service
 	Inbox     *inbox.Inbox
+	Boxes     *access.Boxes
 	Roster    *roster.Roster
 	Workspace *workspace.Service
 	Launcher  *launch.Launcher
@@ -70,6 +81,9 @@ type Core struct {
 	Drafts   *bots.Drafts
 	Memories *bots.Memories
 	History  *bots.History
+
+	Errands *boundary.Errands
+	watch   *boundary.Watch
 
 	Mail     *team.Mail
 	Chains   *team.Chains
@@ -86,6 +100,10 @@ func New(config Config) (*Core, error) {
 		return nil, err
 	}
 	c.buildBots(config)
+	if err := c.buildBoundary(config); err != nil {
+		c.Close()
+		return nil, err
+	}
 	c.buildTeam(config)
 	guards := budget.Config{Store: config.Store, Bus: c.Bus, Crew: c.Crew, Inbox: c.Inbox}
 	// The Budget counts a Turn when it lets one begin, so it is the last that may say no.
@@ -99,8 +117,18 @@ func (c *Core) buildEngine(config Config) (err error) {
 	if err != nil {
 		return err
 	}
+	c.Boxes = access.New(access.Config{
+		Store:    config.Store,
+		Data:     config.DataDir,
+		Home:     cmp.Or(config.Home, os.Getenv("HOME")),
+		Private:  config.Private,
+		Env:      config.Env,
+		Furnish:  config.Furnish,
+		BotFiles: config.BotFiles,
+	})
 	c.Roster, err = roster.Open(roster.Config{
 		Store: config.Store, Bus: c.Bus, BuiltIn: config.BuiltIn, Other: config.Other, InTerminal: config.InTerminal,
+		Boxes: c.Boxes, Env: config.Env,
 	})
 	if err != nil {
 		return err
@@ -108,14 +136,22 @@ func (c *Core) buildEngine(config Config) (err error) {
 	c.Workspace = workspace.New(workspace.Config{
 		Store:     config.Store,
 		Roster:    c.Roster,
+		Boxes:     c.Boxes,
 		Shared:    filepath.Join(config.DataDir, store.WorkspaceName),
 		Bus:       c.Bus,
 		Checkouts: filepath.Join(config.DataDir, store.CheckoutsName),
 		Env:       config.Env,
 	})
 	c.Launcher = launch.New(launch.Config{
-		Store: config.Store, Roster: c.Roster, Folders: c.Workspace, Env: config.Env, BeforeAgent: config.BeforeAgent,
-		Tools: config.Tools, Plugins: config.Plugins, PluginServer: config.PluginServer,
+		Store:        config.Store,
+		Roster:       c.Roster,
+		Folders:      c.Workspace,
+		Boxes:        c.Boxes,
+		Env:          config.Env,
+		BeforeAgent:  config.BeforeAgent,
+		Tools:        config.Tools,
+		Plugins:      config.Plugins,
+		PluginServer: config.PluginServer,
 	})
 	c.Crew, err = crew.New(crew.Config{
 		Store: config.Store, Bus: c.Bus, Roster: c.Roster, Launcher: c.Launcher, Inbox: c.Inbox,
@@ -152,7 +188,7 @@ func (c *Core) followSettings(config Config) error {
 func (c *Core) buildBots(config Config) {
 	shared := bots.Config{
 		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Roster: c.Roster, Launcher: c.Launcher, Workspace: c.Workspace,
-		Limits: c.Budget, OwnSkills: config.OwnSkills,
+		Boxes: c.Boxes, Limits: c.Budget, OwnSkills: config.OwnSkills,
 	}
 	c.Bots = bots.NewBots(shared)
 	c.Threads = bots.NewThreads(shared)
@@ -164,14 +200,33 @@ func (c *Core) buildBots(config Config) {
 
 func (c *Core) buildTeam(config Config) {
 	shared := team.Config{
-		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Inbox: c.Inbox, Roster: c.Roster,
-		Workspace: c.Workspace, Bots: c.Bots, Threads: c.Threads, Messages: c.Messages,
+		Store:     config.Store,
+		Bus:       c.Bus,
+		Crew:      c.Crew,
+		Inbox:     c.Inbox,
+		Roster:    c.Roster,
+		Launcher:  c.Launcher,
+		Workspace: c.Workspace,
+		Bots:      c.Bots,
+		Threads:   c.Threads,
+		Messages:  c.Messages,
+		Errands:   c.Errands,
 	}
 	c.Mail = team.NewMail(shared)
 	c.Chains = team.NewChains(shared)
 	c.Projects = team.NewProjects(shared)
 	c.Workers = team.NewWorkers(shared, c.Projects)
 	c.results = team.NewResults(shared)
+}
+
+func (c *Core) buildBoundary(config Config) error {
+	shared := boundary.Config{
+		Store: config.Store, Crew: c.Crew, Inbox: c.Inbox, Roster: c.Roster, Launcher: c.Launcher, Boxes: c.Boxes,
+		Workspace: c.Workspace, Bots: c.Bots, Threads: c.Threads,
+	}
+	c.Errands, c.watch = boundary.NewErrands(shared), boundary.NewWatch(shared)
+	c.Crew.Observe(boundary.NewGate(shared), c.Errands, c.watch)
+	return boundary.TellOfUpgrade(shared)
 }
 
 // Start lets Turns begin, and resumes the queue. It is the last step of building the app.
@@ -182,6 +237,9 @@ func (c *Core) Interrupt() {
 	if c.Roster != nil {
 		c.Roster.Cancel() // first, since a Runner may be waiting for a probe
 	}
+	if c.Errands != nil {
+		c.Errands.Close()
+	}
 	if c.Crew != nil {
 		c.Workspace.Checkouts.Close() // or for git
 		c.Crew.Close()
@@ -191,6 +249,9 @@ func (c *Core) Interrupt() {
 // Close interrupts the running Turns, and waits until nothing of the Core runs.
 func (c *Core) Close() {
 	c.Interrupt()
+	if c.watch != nil {
+		c.watch.Close()
+	}
 	if c.results != nil {
 		c.results.Close()
 	}

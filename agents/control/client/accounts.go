@@ -6,7 +6,7 @@ const (
 	ListAccounts Verb[None, []Account] = "account.list"
 	// SignIn writes a line with the address of each consent page to Stdout, and waits for the person.
 	SignIn        Verb[AccountSignIn, Account] = "account.sign-in"
-	RemoveAccount Verb[AccountRef, None]       = "account.remove"
+	RemoveAccount Verb[AccountRef, Revocation] = "account.remove"
 )
 
 // AccountRef names an account, and some services.
@@ -38,6 +38,13 @@ type Account struct {
 	// Way is automatic, client or token, and State connected or signed_out.
 	Way   string `json:"way"`
 	State string `json:"state"`
+}
+
+// Revocation is what became, at its provider, of a sign-in that was removed. It is zero if none was.
+type Revocation struct {
+	Revoked bool `json:"revoked"`
+	// Notice says why it was not revoked, and what to do.
+	Notice string `json:"notice,omitempty"`
 }
 
 // Service is one that can be connected.

@@ -35,6 +35,8 @@ type Agent struct {
 	// Update is the newer version that [UpdateAgent] would put in place of Omacrew's own copy.
 	Update  string `json:"update,omitempty"`
 	Program string `json:"program,omitempty"`
+	// SignIns are the names of those for sandboxed Bots.
+	SignIns []string `json:"sign_ins"`
 	// Command is that of an Agent which the person has added.
 	Command []string `json:"command,omitempty"`
 	// Problem says what is missing and what to do about it.
@@ -129,4 +131,18 @@ type NativeSession struct {
 	Updated  time.Time `json:"updated"`
 	Messages int       `json:"messages"`
 	Thread   string    `json:"thread,omitempty"`
+}
+
+// The verbs for the Sign-ins of an Agent. The first gives a command for the person's terminal, and the second follows
+// once that has ended.
+const (
+	BeginAgentSignIn  Verb[AgentSignIn, []string] = "agent.sign-in.begin"
+	FinishAgentSignIn Verb[AgentSignIn, Agent]    = "agent.sign-in.finish"
+	RemoveAgentSignIn Verb[AgentSignIn, Agent]    = "agent.sign-out"
+)
+
+// AgentSignIn names one. An empty Name is the default one.
+type AgentSignIn struct {
+	Agent string `json:"agent"`
+	Name  string `json:"name,omitempty"`
 }

@@ -19,12 +19,41 @@ type NewBot struct {
 	// Selection holds the defaults of its Threads.
 	choices.Selection
 	Instructions string `json:"instructions"`
+	// Plugins is "all" alone, or names of MCP servers, services and Skills, and NAME/TOOL for one tool. Nil is all.
+	Plugins []string `json:"plugins"`
 	// Folder is empty for the Shared Workspace.
 	Folder string `json:"folder"`
 	// ToolsOff has some of computer, browser, mail, delegation, schedules and plugins.
 	ToolsOff []string `json:"tools_off"`
 	// HostTools offers it those of the person's own desktop.
 	HostTools bool `json:"host_tools"`
+	Reach
+}
+
+// Reach is what a Bot's programs can get at.
+type Reach struct {
+	// Access is "sandbox" or "full", and Logins "shared" or "own". Empty is the first.
+	Access string `json:"access"`
+	Logins string `json:"logins"`
+	// Share has absolute paths, and Variables names.
+	Share     []string `json:"share"`
+	Variables []string `json:"env"`
+	SSHAgent  bool     `json:"ssh_agent"`
+	GitHub    bool     `json:"github"`
+	// SignIn is empty for the Agent's default one.
+	SignIn string `json:"sign_in"`
+}
+
+// ReachEdit changes the fields that are not nil. Share and Unshare add and remove folders.
+type ReachEdit struct {
+	Access    *string   `json:"access,omitempty"`
+	Logins    *string   `json:"logins,omitempty"`
+	Share     []string  `json:"share,omitempty"`
+	Unshare   []string  `json:"unshare,omitempty"`
+	Variables *[]string `json:"env,omitempty"`
+	SSHAgent  *bool     `json:"ssh_agent,omitempty"`
+	GitHub    *bool     `json:"github,omitempty"`
+	SignIn    *string   `json:"sign_in,omitempty"`
 }
 
 // Bot describes a Bot.
@@ -52,9 +81,11 @@ type BotEdit struct {
 	Bot  string  `json:"bot"`
 	Name *string `json:"name,omitempty"`
 	SelectionEdit
+	ReachEdit
 	Instructions *string   `json:"instructions,omitempty"`
 	Folder       *string   `json:"folder,omitempty"`
 	ToolsOff     *[]string `json:"tools_off,omitempty"`
+	Plugins      []string  `json:"plugins,omitzero"`
 	HostTools    *bool     `json:"host_tools,omitempty"`
 	Pinned       *bool     `json:"pinned,omitempty"`
 	HideThinking *bool     `json:"hide_thinking,omitempty"`

@@ -43,6 +43,9 @@ func Locate() (Paths, error) {
 		if _, err := os.Stat(base.Runtime); err != nil { // no login session
 			paths.Runtime = filepath.Join(paths.State, "run")
 		}
+		if socket := os.Getenv(SocketVariable); socket != "" { // as in a sandbox, which has another runtime folder
+			paths.Runtime = filepath.Dir(socket)
+		}
 	}
 	if len(paths.Runtime) > maxRuntimePath {
 		digest := sha256.Sum256([]byte(paths.Runtime))

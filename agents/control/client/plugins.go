@@ -11,7 +11,7 @@ const (
 	CheckPlugin   Verb[PluginRef, Plugin]            = "plugin.check"
 	EnablePlugin  Verb[PluginRef, Plugin]            = "plugin.enable"
 	DisablePlugin Verb[PluginRef, Plugin]            = "plugin.disable"
-	RemovePlugin  Verb[PluginRef, None]              = "plugin.remove"
+	RemovePlugin  Verb[PluginRef, Revocation]        = "plugin.remove"
 )
 
 // PluginRef names an MCP server.

@@ -34,6 +34,8 @@ type Exit struct {
 // Page is a web page.
 type Page struct {
 	URL string `json:"url"`
+	// Thread is that of a Bot's program which asks, and decides which files the page may be.
+	Thread string `json:"thread,omitempty"`
 }
 
 // BotPage is a page for a Bot's Screen. URL may be empty.

@@ -11,17 +11,8 @@ const OpenOnScreen Verb[Page, None] = "screen.open"
 // omacrewctl then runs with the result of [EnterScreen].
 const LinkFolder = "shell-links"
 
-// RelayArgument has omacrewctl carry the socket that is its standard output to its WAYLAND_DISPLAY.
-const RelayArgument = "--relay-display"
-
 // Launchers start other programs, and have links although no desktop entry names them.
 var Launchers = []string{"gio", "gtk-launch", "gtk4-launch", "gapplication", "uwsm", "uwsm-app"}
 
 // EnterScreen gives the variables that put a program on the Screen of the Bot that the calling process works for.
-const EnterScreen Verb[Entering, []string] = "screen.enter"
-
-// Entering describes the program that is about to run.
-type Entering struct {
-	// Launcher means that it may have the session bus start the app.
-	Launcher bool `json:"launcher"`
-}
+const EnterScreen Verb[None, []string] = "screen.enter"

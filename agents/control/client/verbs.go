@@ -29,5 +29,8 @@ const (
 	ServerVariable = "OMACREW_SERVER"
 )
 
+// ThreadVariable tells the programs in a sandbox which Thread they work for.
+const ThreadVariable = "OMACREW_THREAD"
+
 // PluginServer is what Agents know the MCP server for plugins as.
 const PluginServer = "plugins"

@@ -15,6 +15,7 @@ import (
 	"omacrew/agents/driver/program"
 	"omacrew/agents/driver/stdio"
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 )
 
@@ -43,9 +44,10 @@ type (
 )
 
 var (
-	_ agents.CommandLister = (*driver)(nil)
-	_ agents.Relocatable   = builtIn{}
-	_ agents.Updater       = installable{}
+	_ agents.CommandLister  = (*driver)(nil)
+	_ agents.SessionCarrier = (*driver)(nil)
+	_ agents.Relocatable    = builtIn{}
+	_ agents.Updater        = installable{}
 )
 
 // BuiltIn returns Claude Code, Codex, Gemini, opencode and Cursor.
@@ -100,6 +102,17 @@ func (d *driver) find() string {
 	return d.program.Find()
 }
 
+// enclosing also shows the files among the arguments, as the script of a program that the person has added.
+func (d *driver) enclosing(box *sandbox.Box, path string, files ...string) *sandbox.Box {
+	box = program.Enclosing(box, path, files...)
+	for _, arg := range d.args {
+		if info, err := os.Stat(arg); err == nil && info.Mode().IsRegular() {
+			box.ShowProgram(arg)
+		}
+	}
+	return box
+}
+
 func (d *driver) Start(launch agents.Launch) (agents.Session, error) {
 	s, err := d.start(d.find(), &start{Launch: launch})
 	if err != nil {
@@ -130,10 +143,8 @@ func (d *driver) start(path string, launch *start) (s *session, err error) {
 	}
 	var peer *stdio.Peer
 	if err == nil {
-		peer, err = stdio.Start(
-			process.Spec{Args: launch.args, Env: launch.Env, Dir: launch.Folder, Owner: launch.Bot},
-			stdio.Lines,
-		)
+		spec := process.Spec{Args: launch.args, Env: launch.Env, Dir: launch.Folder, Owner: launch.Bot}
+		peer, err = stdio.Start(d.enclosing(launch.Sandbox, path, launch.dir).Enclose(spec), stdio.Lines)
 	}
 	if err == nil {
 		return startSession(d, launch, peer), nil

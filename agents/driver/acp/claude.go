@@ -27,6 +27,7 @@ func claude() profile {
 		),
 		signIn:       []string{"--cli", "auth", "login"},
 		takesStdio:   true,
+		footprint:    claudeFootprint,
 		errorText:    regexp.MustCompile(`^(API Error: |Prompt is too long)`),
 		extend:       followClaudeRetries,
 		signInCheck:  []string{"--cli", "auth", "status"},

@@ -19,6 +19,7 @@ func codex() profile {
 		signIn:       []string{"cli", "login"},
 		prepare:      prepareCodex,
 		takesStdio:   true,
+		footprint:    codexFootprint,
 		readInfo:     readCodexInfo,
 		reviewPrefix: "guardian_assessment:",
 		compact:      "/compact",

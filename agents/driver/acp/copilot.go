@@ -11,6 +11,7 @@ func copilot() profile {
 	return profile{
 		programs: []string{"copilot"}, readText: readCopilotText, tokensAreTotals: true,
 		errorText: regexp.MustCompile(`^Error: \S+ \S`), endsErrorsAsUsual: true,
+		footprint: copilotFootprint,
 	}
 }
 

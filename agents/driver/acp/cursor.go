@@ -13,6 +13,7 @@ import (
 func cursor() profile {
 	return profile{
 		takesStdio: true,
+		footprint:  cursorFootprint,
 		id:         "cursor", name: "Cursor", programs: []string{"cursor-agent"}, args: []string{"acp"},
 		howToGet:   i18n.Sprintf("Get it from %s", "https://cursor.com/cli"),
 		signIn:     []string{"login"},

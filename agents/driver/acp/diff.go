@@ -2,8 +2,10 @@ package acp
 
 import (
 	"encoding/json"
-	"os"
+	"io"
 	"strings"
+
+	"omacrew/computer/sandbox"
 
 	"github.com/aymanbagabas/go-udiff"
 	sdk "github.com/coder/acp-go-sdk"
@@ -12,14 +14,15 @@ import (
 // maxEditedFile is the largest file that is read to put an edit in its place.
 const maxEditedFile = 4 << 20
 
-// diff is the call's changes as a unified diff. Made says whether the files have them yet.
-func (c *toolCall) diff(made bool) (unified string) {
+// diff is the call's changes as a unified diff. Made says whether the files have them yet. The paths are the
+// Agent's, so they are read as in its sandbox.
+func (c *toolCall) diff(box *sandbox.Box, made bool) (unified string) {
 	var arguments struct {
 		ReplaceAll bool `json:"replace_all"`
 	}
 	_ = json.Unmarshal(c.input, &arguments) // only Claude Code has it
 	for _, change := range c.diffs {
-		before, after := wholeFiles(change, made, arguments.ReplaceAll && !made)
+		before, after := wholeFiles(box, change, made, arguments.ReplaceAll && !made)
 		unified += udiff.Unified(change.Path, change.Path, before, after)
 	}
 	return unified
@@ -27,9 +30,9 @@ func (c *toolCall) diff(made bool) (unified string) {
 
 // wholeFiles returns a file before and after a change. Most Agents send just that, but Claude Code sends only the part
 // that it replaces, which would give a diff without line numbers or context.
-func wholeFiles(change sdk.ToolCallContentDiff, made, everywhere bool) (before, after string) {
+func wholeFiles(box *sandbox.Box, change sdk.ToolCallContentDiff, made, everywhere bool) (before, after string) {
 	before, after = text(change.OldText), change.NewText
-	file, readable := readEdited(change.Path)
+	file, readable := readEdited(box, change.Path)
 	if !readable || before == "" || file == before || file == after {
 		return before, after
 	}
@@ -51,12 +54,17 @@ func wholeFiles(change sdk.ToolCallContentDiff, made, everywhere bool) (before, 
 	return file, strings.ReplaceAll(file, present, other)
 }
 
-func readEdited(path string) (content string, readable bool) {
-	info, err := os.Stat(path)
+func readEdited(box *sandbox.Box, path string) (content string, readable bool) {
+	file, err := box.Open(path)
+	if err != nil {
+		return "", false
+	}
+	defer file.Close()
+	info, err := file.Stat()
 	if err != nil || !info.Mode().IsRegular() || info.Size() > maxEditedFile {
 		return "", false
 	}
-	read, err := os.ReadFile(path)
+	read, err := io.ReadAll(io.LimitReader(file, maxEditedFile))
 	return string(read), err == nil
 }
 

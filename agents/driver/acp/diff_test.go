@@ -35,7 +35,7 @@ func TestAPartOfAFileIsPutInItsPlace(t *testing.T) {
 			input: json.RawMessage(c.input),
 			diffs: []sdk.ToolCallContentDiff{{Path: path, OldText: &c.old, NewText: c.new}},
 		}
-		if got := call.diff(c.made); !strings.HasSuffix(got, c.want) {
+		if got := call.diff(nil, c.made); !strings.HasSuffix(got, c.want) {
 			t.Errorf("%s gives\n%s", name, got)
 		}
 	}

@@ -24,6 +24,7 @@ func gemini() profile {
 		howToSignIn:   i18n.T("Opens Gemini in a terminal. Choose a way to sign in there, then come back."),
 		prepare:       prepareGemini,
 		takesStdio:    true,
+		footprint:     geminiFootprint,
 		lostMessage:   geminiLostMessage,
 		readText:      readGeminiText,
 		nameInID:      regexp.MustCompile(`^(\w+?)(?:__|-\d)`),

@@ -10,6 +10,7 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/driver/jsonrpc"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 )
 
@@ -38,7 +39,7 @@ func (s *session) permissionRequested(id jsonrpc.ID, request sdk.RequestPermissi
 		call = &toolCall{id: call.id}
 		call.apply(request.ToolCall)
 	}
-	asked := call.approval(s.launch.Servers)
+	asked := call.approval(s.launch.Servers, s.launch.Sandbox)
 	// Without a plain yes, the person has to say which.
 	asked.Approval, asked.Options = yes != "" || len(further.names) == 0, further.names
 	s.ask(id, call.id, []question{{Asked: asked, take: func(reply agents.Reply) error {
@@ -57,9 +58,9 @@ func (s *session) permissionRequested(id jsonrpc.ID, request sdk.RequestPermissi
 }
 
 // approval shows what a call would do: its command, its diff, or failing those its arguments.
-func (c *toolCall) approval(servers []agents.MCPServer) agents.Asked {
+func (c *toolCall) approval(servers []agents.MCPServer, box *sandbox.Box) agents.Asked {
 	called := c.called(servers)
-	asked := agents.Asked{Summary: cmp.Or(c.title, i18n.Sprintf("Use %s", called.Name)), Diff: c.diff(false)}
+	asked := agents.Asked{Summary: cmp.Or(c.title, i18n.Sprintf("Use %s", called.Name)), Diff: c.diff(box, false)}
 	asked.Details, _ = c.result()
 	if called.Server != "" {
 		asked.Summary, asked.Command = i18n.Sprintf("Use %s", called.Name), called.Subject

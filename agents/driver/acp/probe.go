@@ -16,6 +16,7 @@ import (
 	"omacrew/agents/choices"
 	"omacrew/agents/driver/program"
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 )
 
 const (
@@ -25,7 +26,7 @@ const (
 )
 
 // Probe begins a session and sends no prompt, since that is the only sure way to learn of a sign-in and the models.
-func (d *driver) Probe(ctx context.Context) agents.Status {
+func (d *driver) Probe(ctx context.Context, box *sandbox.Box) agents.Status {
 	status := agents.Status{
 		Readiness:   agents.NotInstalled,
 		Program:     d.find(),
@@ -47,10 +48,16 @@ func (d *driver) Probe(ctx context.Context) agents.Status {
 	var s *session
 	err := os.MkdirAll(folder, 0o700)
 	if err == nil {
-		s, err = d.lookAround(ctx, status.Program, folder, func(s *session) bool {
-			return (s.account != "" || s.peer.AgentCapabilities.Meta["authStatus"] == nil) &&
-				(s.commands != nil || d.compact != "" || d.own != "")
-		})
+		s, err = d.lookAround(
+			ctx,
+			program.Enclosing(box, status.Program, folder),
+			status.Program,
+			folder,
+			func(s *session) bool {
+				return (s.account != "" || s.peer.AgentCapabilities.Meta["authStatus"] == nil) &&
+					(s.commands != nil || d.compact != "" || d.own != "")
+			},
+		)
 	}
 	if s != nil {
 		s.describe(&status)
@@ -62,7 +69,7 @@ func (d *driver) Probe(ctx context.Context) agents.Status {
 		status.Readiness, status.Details = agents.Broken, cmp.Or(failure.Details, failure.Summary)
 	case err != nil:
 		status.Readiness, status.Details = agents.Broken, err.Error()
-	case s.account == "none" && !d.saysSignedIn(ctx, status.Program, folder):
+	case s.account == "none" && !d.saysSignedIn(ctx, box, status.Program, folder):
 		status.Readiness = agents.SignedOut
 	default:
 		status.Readiness = agents.Ready
@@ -70,25 +77,23 @@ func (d *driver) Probe(ctx context.Context) agents.Status {
 	return status
 }
 
-func (d *driver) saysSignedIn(ctx context.Context, path, folder string) bool {
+func (d *driver) saysSignedIn(ctx context.Context, box *sandbox.Box, path, folder string) bool {
 	if d.signInCheck == nil {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 	defer cancel()
-	_, err := process.Run(
-		ctx,
-		process.Spec{Args: append([]string{path}, d.signInCheck...), Env: d.config.Search.Env(), Dir: folder},
-	)
+	check := process.Spec{Args: append([]string{path}, d.signInCheck...), Env: d.config.Search.EnvIn(box), Dir: folder}
+	_, err := process.Run(ctx, d.enclosing(box, path, folder).Enclose(check))
 	return err == nil
 }
 
 // Commands takes them from the latest session in the folder, and begins one only if there has been none.
-func (d *driver) Commands(ctx context.Context, folder string) ([]agents.Command, error) {
+func (d *driver) Commands(ctx context.Context, folder string, box *sandbox.Box) ([]agents.Command, error) {
 	if known, ok := d.commands.Load(folder); ok {
 		return known.([]agents.Command), nil
 	}
-	s, err := d.lookAround(ctx, d.find(), folder, func(s *session) bool { return s.commands != nil })
+	s, err := d.lookAround(ctx, box, d.find(), folder, func(s *session) bool { return s.commands != nil })
 	if err != nil {
 		return nil, err
 	}
@@ -97,13 +102,22 @@ func (d *driver) Commands(ctx context.Context, folder string) ([]agents.Command,
 
 // lookAround runs a throwaway session until it is ready and has told enough. It returns the session closed, and nil
 // only if no process started.
-func (d *driver) lookAround(ctx context.Context, path, folder string, enough func(*session) bool) (*session, error) {
+func (d *driver) lookAround(
+	ctx context.Context,
+	box *sandbox.Box,
+	path, folder string,
+	enough func(*session) bool,
+) (*session, error) {
 	ctx, cancel := program.WithTimeout(ctx, d.name, probeTimeout)
 	defer cancel()
 	s, err := d.start(
 		path,
 		&start{
-			Launch:    agents.Launch{Folder: folder, Env: append(d.config.Search.Env(), "NO_BROWSER=1")},
+			Launch: agents.Launch{
+				Folder:  folder,
+				Sandbox: box,
+				Env:     append(d.config.Search.EnvIn(box), "NO_BROWSER=1"),
+			},
 			throwaway: true,
 		},
 	)

@@ -31,6 +31,10 @@ type profile struct {
 	// authMethod must be named before a session can begin.
 	authMethod sdk.AuthMethodId
 
+	// footprint is nil for a program that we do not know. With exportsSessions, it copies its Native Sessions itself.
+	footprint       func(env []string) agents.Footprint
+	exportsSessions bool
+
 	// prepare adjusts a process before it starts.
 	prepare func(*start) error
 	// sessionMeta goes with each new or resumed session, and carries the Instructions.

@@ -11,6 +11,7 @@ func qwen() profile {
 	return profile{
 		programs:       []string{"qwen"},
 		prepare:        prepareQwen,
+		footprint:      qwenFootprint,
 		tokensInChunks: true,
 		unaskedModes:   []string{"auto", "yolo"},
 	}

@@ -60,7 +60,10 @@ func newRig(t *testing.T, adjust ...func(*core.Config)) *rig {
 	testbed.Require(t, "node")
 	home := testbed.Dir(t)
 	r := &rig{t: t, peers: make(chan *peer, 10)}
-	listener := must(net.Listen("unix", filepath.Join(home, "socket")))
+	data := filepath.Join(home, "data")
+	workspace := filepath.Join(data, store.WorkspaceName) // which the program can reach from its sandbox
+	r.check(os.MkdirAll(workspace, 0o700))
+	listener := must(net.Listen("unix", filepath.Join(workspace, "socket")))
 	t.Cleanup(func() { listener.Close() })
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
@@ -70,7 +73,7 @@ func newRig(t *testing.T, adjust ...func(*core.Config)) *rig {
 
 	search := &program.Search{Base: []string{"HOME=" + home, "PATH=" + os.Getenv("PATH")}}
 	config := core.Config{
-		Store: must(store.Open(filepath.Join(home, "data"))), Bus: &bus.Bus{}, DataDir: home, Env: search.Env,
+		Store: must(store.Open(data)), Bus: &bus.Bus{}, DataDir: data, Home: home, Env: search.Env,
 		Timeouts: crew.Timeouts{StopGrace: time.Hour},
 		Tools:    func(string) []agents.MCPServer { return nil },
 		Other: func(id string, command []string) agents.Agent {

@@ -109,7 +109,7 @@ func (s *session) finish(call *toolCall, failed bool) {
 	output := agents.ToolOutput{ID: string(call.id), Done: true, Failed: failed || call.rejected}
 	output.Text, output.Pictures = call.result()
 	if !output.Failed && call.diffs != nil {
-		output.File, output.Diff = call.diffs[0].Path, call.diff(true)
+		output.File, output.Diff = call.diffs[0].Path, call.diff(s.launch.Sandbox, true)
 	}
 	s.Emit(output)
 	*call = toolCall{id: call.id, finished: true} // which frees its pictures

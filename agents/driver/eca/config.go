@@ -2,12 +2,14 @@ package eca
 
 import (
 	"encoding/json"
+	"io"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"omacrew/agents"
 	"omacrew/agents/driver/program"
@@ -125,7 +127,14 @@ func hasOwnRules(launch agents.Launch) bool {
 		files = append(files, filepath.Join(folder, ".eca", "config.json"))
 	}
 	return slices.ContainsFunc(files, func(file string) bool {
-		content, _ := os.ReadFile(file) // most are not there
+		opened, err := launch.Sandbox.Open(file)
+		if err != nil { // most are not there
+			return false
+		}
+		defer opened.Close()
+		const maxConfig = 1 << 20
+		_ = opened.SetReadDeadline(time.Now()) // which only a pipe takes
+		content, _ := io.ReadAll(io.LimitReader(opened, maxConfig))
 		return replacesRules.MatchString(withoutComments(string(content)))
 	})
 }

@@ -60,7 +60,7 @@ func (a *Agent) find() string {
 		return path
 	}
 	env := a.Search.Env()
-	for _, emacs := range []string{inHome(env, ".emacs.d"), filepath.Join(baseFolders(env).Config, "emacs")} {
+	for _, emacs := range []string{program.InHome(env, ".emacs.d"), filepath.Join(baseFolders(env).Config, "emacs")} {
 		for _, within := range []string{"", ".local/cache", ".local/etc"} { // the last two are Doom's
 			if path, err := exec.LookPath(filepath.Join(emacs, within, "eca", "eca")); err == nil {
 				return path
@@ -70,11 +70,7 @@ func (a *Agent) find() string {
 	return ""
 }
 
-func inHome(env []string, path string) string {
-	return filepath.Join("/", program.Variable(env, "HOME"), path)
-}
-
-func baseFolders(env []string) xdg.Folders { return xdg.Resolve(env, inHome(env, "")) }
+func baseFolders(env []string) xdg.Folders { return xdg.Resolve(env, program.InHome(env, "")) }
 
 // Start implements [agents.Agent].
 func (a *Agent) Start(launch agents.Launch) (_ agents.Session, err error) {
@@ -86,7 +82,13 @@ func (a *Agent) Start(launch agents.Launch) (_ agents.Session, err error) {
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
-	server, err := a.startServer(a.find(), launch.Folder, setup.env, launch.Bot)
+	server, err := a.startServer(
+		a.find(),
+		launch.Folder,
+		setup.env,
+		launch.Bot,
+		program.Enclosing(launch.Sandbox, "", dir),
+	)
 	if err != nil {
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"omacrew/agents/driver/program"
 )
 
 const (
@@ -31,7 +33,7 @@ func (a *Agent) HistoryFolders(ctx context.Context) []string {
 	defer cancel()
 	caches := cachesWithChats(filepath.Join(baseFolders(a.Search.Env()).Cache, "eca"))
 	found := map[string]time.Time{}
-	level := []string{inHome(a.Search.Base, "")}
+	level := []string{program.InHome(a.Search.Base, "")}
 	for range searchDepth + 1 {
 		var next []string
 		for _, folder := range level {

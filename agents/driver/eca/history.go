@@ -4,13 +4,44 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"omacrew/agents"
+	"omacrew/computer/sandbox"
 )
 
-// These requests need no "initialized", which would start the person's MCP servers and remove old chats.
+// visitChats runs a server on the person's own chats of a folder. Requests for those need no "initialized", which would
+// start the person's MCP servers and remove old chats.
+//
+// ECA runs the commands in a folder's settings as it reads them, and a Bot may have written those. So it gets a sandbox
+// in which the folder is empty, on any computer that can make one.
+func (a *Agent) visitChats(ctx context.Context, folder string, ask func(context.Context, *server) error) error {
+	if sandbox.Check() != nil {
+		return a.visit(ctx, nil, folder, ask)
+	}
+	box := sandbox.New(sandbox.Limits{})
+	box.Env = a.Search.Env()
+	place, err := box.Place(folder)
+	if err != nil {
+		return err
+	}
+	box.Scratch(place)
+	if record := sandbox.WorktreeRecord(folder); record != "" { // the worktrees of a repository share their chats
+		box.File(filepath.Join(place, ".git"), []byte("gitdir: "+record+"\n"), 0o400)
+		box.Show(record)
+	}
+	cache := filepath.Join(baseFolders(box.Env).Cache, "eca")
+	if err := os.MkdirAll(cache, 0o700); err != nil {
+		return err
+	}
+	if _, err := box.Give(cache); err != nil {
+		return err
+	}
+	return a.visit(ctx, box, folder, ask)
+}
 
 // NativeSessions implements [agents.Historian].
 func (a *Agent) NativeSessions(ctx context.Context, folder string) (sessions []agents.NativeSession, err error) {
@@ -21,7 +52,7 @@ func (a *Agent) NativeSessions(ctx context.Context, folder string) (sessions []a
 			MessageCount         int
 		}
 	}
-	err = a.visit(ctx, folder, func(ctx context.Context, s *server) error {
+	err = a.visitChats(ctx, folder, func(ctx context.Context, s *server) error {
 		listed, err := request[listing](ctx, s, "chat/list", chatParams{})
 		for _, chat := range listed.Chats {
 			sessions = append(sessions, agents.NativeSession{
@@ -44,7 +75,7 @@ func (a *Agent) ReadNativeSession(ctx context.Context, folder, id string) ([]age
 		Error    *struct{ Code, Message string }
 	}
 	var items []item
-	err := a.visit(ctx, folder, func(ctx context.Context, s *server) error {
+	err := a.visitChats(ctx, folder, func(ctx context.Context, s *server) error {
 		for params := (chatParams{Chat: id}); ; {
 			earlier, err := request[page](ctx, s, "chat/history", params)
 			if earlier.Error != nil {
@@ -77,7 +108,7 @@ func retell(items []item) (events []agents.Event) {
 
 // DeleteNativeSession implements [agents.Historian].
 func (a *Agent) DeleteNativeSession(ctx context.Context, folder, id string) error {
-	return a.visit(ctx, folder, func(ctx context.Context, s *server) error {
+	return a.visitChats(ctx, folder, func(ctx context.Context, s *server) error {
 		_, err := request[struct{}](ctx, s, "chat/delete", chatParams{Chat: id})
 		return err
 	})

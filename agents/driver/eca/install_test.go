@@ -95,7 +95,7 @@ func TestOnlyOurOwnCopyHasAVersionToUpdateFrom(t *testing.T) {
 	a, home := newAgent(t)
 	a.release = publish(t, "echo eca 0.1.0")
 	must(t, a.Install(t.Context(), func(float64) {}))
-	probed := a.Probe(t.Context())
+	probed := a.Probe(t.Context(), nil)
 	installed, pinned := a.Versions(probed)
 	if installed != "0.1.0" || !strings.Contains(releases["amd64"].url, "/"+pinned+"/") {
 		t.Errorf("the versions are %q and %q", installed, pinned)

@@ -14,6 +14,7 @@ import (
 	"omacrew/agents/driver/jsonrpc"
 	"omacrew/agents/driver/program"
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 )
 
@@ -23,7 +24,7 @@ const visitTimeout = 45 * time.Second
 var versionLine = regexp.MustCompile(`(?m)^eca (\S+)`)
 
 // Probe starts a server and sends no prompt. ECA lists only the models of providers that it can sign in to.
-func (a *Agent) Probe(ctx context.Context) agents.Status {
+func (a *Agent) Probe(ctx context.Context, box *sandbox.Box) agents.Status {
 	status := agents.Status{
 		Readiness:   agents.NotInstalled,
 		Program:     a.find(),
@@ -52,7 +53,7 @@ func (a *Agent) Probe(ctx context.Context) agents.Status {
 		status.Version, err = a.versionOf(ctx, status.Program)
 	}
 	if err == nil {
-		err = a.visit(ctx, folder, offered.load)
+		err = a.visit(ctx, program.Enclosing(box, "", folder), folder, offered.load)
 	}
 	switch failure, _ := errors.AsType[*agents.Failure](err); {
 	case failure != nil:
@@ -79,10 +80,15 @@ func (a *Agent) versionOf(ctx context.Context, path string) (string, error) {
 }
 
 // visit runs a server of its own for a few requests.
-func (a *Agent) visit(ctx context.Context, folder string, ask func(context.Context, *server) error) error {
+func (a *Agent) visit(
+	ctx context.Context,
+	box *sandbox.Box,
+	folder string,
+	ask func(context.Context, *server) error,
+) error {
 	ctx, cancel := program.WithTimeout(ctx, name, visitTimeout)
 	defer cancel()
-	s, err := a.startServer(a.find(), folder, a.Search.Env(), "")
+	s, err := a.startServer(a.find(), folder, a.Search.EnvIn(box), "", box)
 	if err != nil {
 		return err
 	}
@@ -107,11 +113,11 @@ func (o *offers) load(ctx context.Context, s *server) error {
 }
 
 // Commands implements [agents.CommandLister].
-func (a *Agent) Commands(ctx context.Context, folder string) (commands []agents.Command, err error) {
+func (a *Agent) Commands(ctx context.Context, folder string, box *sandbox.Box) (commands []agents.Command, err error) {
 	type query struct {
 		Query string `json:"query"`
 	}
-	err = a.visit(ctx, folder, func(ctx context.Context, s *server) error {
+	err = a.visit(ctx, box, folder, func(ctx context.Context, s *server) error {
 		if err := new(offers).load(ctx, s); err != nil {
 			return err
 		}

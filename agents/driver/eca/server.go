@@ -10,8 +10,10 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/driver/jsonrpc"
+	"omacrew/agents/driver/program"
 	"omacrew/agents/driver/stdio"
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 )
 
@@ -28,7 +30,7 @@ type server struct {
 	greeted bool
 }
 
-func (a *Agent) startServer(path, folder string, env []string, owner string) (*server, error) {
+func (a *Agent) startServer(path, folder string, env []string, owner string, box *sandbox.Box) (*server, error) {
 	if path == "" {
 		return nil, &agents.Failure{
 			Summary:    i18n.Sprintf("%s is not set up.", name),
@@ -37,7 +39,12 @@ func (a *Agent) startServer(path, folder string, env []string, owner string) (*s
 		}
 	}
 	peer, err := stdio.Start(
-		process.Spec{Args: []string{path, "server"}, Env: env, Dir: folder, Owner: owner},
+		program.Enclosing(
+			box,
+			path,
+		).Enclose(
+			process.Spec{Args: []string{path, "server"}, Env: env, Dir: folder, Owner: owner},
+		),
 		stdio.Headers,
 	)
 	if errors.Is(err, exec.ErrNotFound) {

@@ -6,14 +6,15 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/driver/program"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 )
 
 // Commands implements [agents.CommandLister]. It asks a Pi of its own, so that a new Thread has them too.
-func (a *Agent) Commands(ctx context.Context, folder string) ([]agents.Command, error) {
+func (a *Agent) Commands(ctx context.Context, folder string, box *sandbox.Box) ([]agents.Command, error) {
 	ctx, cancel := program.WithTimeout(ctx, a.Name(), probeTimeout)
 	defer cancel()
-	answers, err := a.inquire(ctx, a.program(), folder, "get_commands")
+	answers, err := a.inquire(ctx, box, a.program(), folder, "get_commands")
 	if err != nil {
 		return nil, err
 	}

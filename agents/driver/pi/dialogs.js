@@ -1,7 +1,7 @@
 // Carries the dialogs of other extensions in the two cases where Pi's RPC mode cannot. It reads no response until
 // every session_start handler has returned, and it tells nobody when a dialog's signal aborts.
 import { randomUUID } from "node:crypto";
-import { existsSync, readFileSync, rmSync, watch } from "node:fs";
+import { existsSync, readFileSync, watch } from "node:fs";
 import { dirname, join } from "node:path";
 
 const fieldsOf = {
@@ -12,6 +12,7 @@ const fieldsOf = {
 };
 
 // The request leaves as a status line, in the form of Pi's own. The response arrives as a file named after it.
+// That stays until the process ends, since the folder is read-only in a sandbox.
 function relay(ui, request, { signal, timeout } = {}) {
   const id = randomUUID();
   const folder = dirname(process.env.OMACREW_PI_LAUNCH);
@@ -24,7 +25,6 @@ function relay(ui, request, { signal, timeout } = {}) {
       watcher.close();
       clearTimeout(timer);
       signal?.removeEventListener("abort", withdraw);
-      rmSync(file, { force: true });
       resolve(request.method === "confirm" ? response.confirmed === true : response.value);
     }
     function withdraw() {

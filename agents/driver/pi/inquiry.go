@@ -8,13 +8,19 @@ import (
 	"slices"
 
 	"omacrew/agents"
+	"omacrew/computer/sandbox"
 )
 
 // inquire starts a Pi that keeps no Native Session, and returns its answers to calls that take no arguments, in the
 // order that they came.
-func (a *Agent) inquire(ctx context.Context, path, folder string, calls ...string) (answers []response, err error) {
+func (a *Agent) inquire(
+	ctx context.Context,
+	box *sandbox.Box,
+	path, folder string,
+	calls ...string,
+) (answers []response, err error) {
 	running, err := a.launch(
-		agents.Launch{Folder: folder, Env: a.Search.Env()},
+		agents.Launch{Folder: folder, Sandbox: box, Env: a.Search.EnvIn(box)},
 		unattendedExtension,
 		path,
 		"--no-session",

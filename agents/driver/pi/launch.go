@@ -13,6 +13,7 @@ import (
 	"omacrew/agents/driver/program"
 	"omacrew/agents/driver/stdio"
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 )
 
@@ -55,6 +56,8 @@ type launched struct {
 	peer *stdio.Peer
 	// dir holds its files, and is the caller's to remove.
 	dir string
+	// sandbox is nil outside one.
+	sandbox *sandbox.Box
 	// endpointURL is empty without an Endpoint, and endpointModels are the models of it that Pi was told of.
 	endpointURL    string
 	endpointModels []endpointModel
@@ -74,7 +77,7 @@ func (a *Agent) launch(launch agents.Launch, dialogs []byte, args ...string) (la
 	if err != nil {
 		return launched{}, err
 	}
-	running := launched{dir: dir, endpointURL: endpoint.URL}
+	running := launched{dir: dir, sandbox: program.Enclosing(launch.Sandbox, args[0], dir), endpointURL: endpoint.URL}
 	args = append(args, "--mode", "rpc")
 	args = append(args, "-e", filepath.Join(dir, "dialogs.mjs"), "-e", filepath.Join(dir, "omacrew.mjs"))
 	env := append(slices.Clip(launch.Env), "OMACREW_PI_LAUNCH="+filepath.Join(dir, "launch.json"))
@@ -87,7 +90,7 @@ func (a *Agent) launch(launch agents.Launch, dialogs []byte, args ...string) (la
 	}
 	if err == nil {
 		spec := process.Spec{Args: args, Env: env, Dir: launch.Folder, Owner: launch.Bot}
-		running.peer, err = stdio.Start(spec, stdio.Lines)
+		running.peer, err = stdio.Start(running.sandbox.Enclose(spec), stdio.Lines)
 	}
 	if err != nil {
 		_ = os.RemoveAll(dir)

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"os"
 
 	"omacrew/agents"
+	"omacrew/computer/sandbox"
 )
 
 // maxFolderInName is the longest working folder, in bytes, whose path Pi can turn into the name of the folder
@@ -15,8 +15,8 @@ const maxFolderInName = 250
 
 // isLost reports whether a Native Session is past resuming. Pi would start an empty one in place of a missing
 // file without a word, and would exit on a damaged one every time.
-func isLost(sessionFile string) bool {
-	file, err := os.Open(sessionFile)
+func isLost(box *sandbox.Box, sessionFile string) bool {
+	file, err := box.Open(sessionFile)
 	if err != nil {
 		return errors.Is(err, fs.ErrNotExist)
 	}
@@ -27,7 +27,7 @@ func isLost(sessionFile string) bool {
 
 func (s *session) Stale() bool {
 	saved := s.savedFile.Load()
-	return s.outdated.Load() || saved != nil && isLost(*saved)
+	return s.outdated.Load() || saved != nil && isLost(s.sandbox, *saved)
 }
 
 // noteSessionFile announces the Native Session once Pi has written it, which it does not do at the start.
@@ -36,7 +36,7 @@ func (s *session) noteSessionFile() {
 	if saved := s.savedFile.Load(); file == "" || saved != nil && *saved == file {
 		return
 	}
-	if _, err := os.Stat(file); err == nil {
+	if _, err := s.sandbox.Stat(file); err == nil {
 		s.savedFile.Store(&file)
 		s.Emit(agents.SessionSaved{NativeSession: file})
 	}

@@ -48,13 +48,17 @@ func (a *Agent) program() string { return cmp.Or(a.Find(), filepath.Join(a.Insta
 func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 	args := []string{a.program()}
 	if launch.NativeSession != "" {
-		if isLost(launch.NativeSession) {
+		if isLost(launch.Sandbox, launch.NativeSession) {
 			return nil, agents.ErrSessionLost
 		}
 		args = append(args, "--session", launch.NativeSession)
 	}
 	if len(launch.Folder) > maxFolderInName {
-		args = append(args, "--session-dir", filepath.Join(a.Dir, "sessions"))
+		sessions := filepath.Join(a.Dir, "sessions")
+		if launch.Sandbox != nil {
+			sessions = filepath.Join(stateFolder(launch.Env), "sessions", "deep")
+		}
+		args = append(args, "--session-dir", sessions)
 	}
 	running, err := a.launch(launch, dialogsExtension, args...)
 	if err != nil {

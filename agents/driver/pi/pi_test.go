@@ -42,7 +42,7 @@ func newAgent(t *testing.T, programs ...string) (agent *pi.Agent, home, bin stri
 
 func expectProbe(t *testing.T, agent *pi.Agent, want agents.Readiness, details string) agents.Status {
 	t.Helper()
-	status := agent.Probe(t.Context())
+	status := agent.Probe(t.Context(), nil)
 	if status.Readiness != want || !strings.Contains(status.Details, details) {
 		t.Fatalf("Pi is %+v, want %s with %q", status, want, details)
 	}

@@ -10,6 +10,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/driver/program"
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 )
 
@@ -19,7 +20,7 @@ const oldestVersion = "1.1.0"
 const probeTimeout = 30 * time.Second
 
 // Probe implements [agents.Agent]. It takes two processes, since Pi's protocol does not tell the version.
-func (a *Agent) Probe(ctx context.Context) agents.Status {
+func (a *Agent) Probe(ctx context.Context, box *sandbox.Box) agents.Status {
 	status := agents.Status{
 		Readiness: agents.NotInstalled, Program: a.Find(), InstallMB: pinned().MB, Tested: pinned().Version(),
 		HowToGet:     i18n.Sprintf("To install it yourself, run: %s", "npm install -g @earendil-works/pi-coding-agent"),
@@ -32,7 +33,7 @@ func (a *Agent) Probe(ctx context.Context) agents.Status {
 	status.SignIn = []string{status.Program, "--no-session"}
 	ctx, cancel := program.WithTimeout(ctx, a.Name(), probeTimeout)
 	defer cancel()
-	switch err := a.examine(ctx, &status); {
+	switch err := a.examine(ctx, box, &status); {
 	case err != nil:
 		status.Readiness, status.Details = agents.Broken, err.Error()
 	case len(status.Selectors) == 0:
@@ -44,7 +45,7 @@ func (a *Agent) Probe(ctx context.Context) agents.Status {
 }
 
 // examine fills in the version and the selectors.
-func (a *Agent) examine(ctx context.Context, status *agents.Status) error {
+func (a *Agent) examine(ctx context.Context, box *sandbox.Box, status *agents.Status) error {
 	out, err := process.Run(
 		ctx,
 		process.Spec{Args: []string{status.Program, "--version"}, Env: a.Search.Env(), Dir: "/"},
@@ -60,7 +61,7 @@ func (a *Agent) examine(ctx context.Context, status *agents.Status) error {
 
 	a.listModels(ctx)
 	answers, err := a.inquire(
-		ctx, status.Program, "/", "get_available_models", "get_state", "get_available_thinking_levels",
+		ctx, box, status.Program, "/", "get_available_models", "get_state", "get_available_thinking_levels",
 	)
 	var known catalogue
 	for _, answer := range answers {

@@ -8,6 +8,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/choices"
 	"omacrew/agents/driver/stdio"
+	"omacrew/computer/sandbox"
 )
 
 // session is one Pi process.
@@ -15,6 +16,7 @@ type session struct {
 	*stdio.Loop
 	agent       *Agent
 	launchDir   string
+	sandbox     *sandbox.Box
 	endpointURL string
 	// endpointModels are those that Pi was last told of. endpointIDs has their ids, and never changes.
 	endpointModels []endpointModel
@@ -44,6 +46,7 @@ func startSession(agent *Agent, running launched, selection choices.Selection) *
 		Loop:           stdio.NewLoop(running.peer),
 		agent:          agent,
 		launchDir:      running.dir,
+		sandbox:        running.sandbox,
 		endpointURL:    running.endpointURL,
 		endpointModels: running.endpointModels,
 		endpointIDs:    map[string]bool{},

@@ -48,6 +48,11 @@ func (k *Keeper) stopBrowsing(matches func(*browsing) bool) {
 	}
 }
 
+// discovers reports whether the addresses of a sign-in come from an MCP server, and not from the table.
+func discovers(provider providers.Provider, way providers.Way) bool {
+	return way == providers.Automatic || provider.Authorize == ""
+}
+
 func (k *Keeper) consent(ctx context.Context, p plan) (_ oauth.Client, _ oauth.Grant, err error) {
 	provider := p.provider
 	flow := oauth.Flow{
@@ -57,7 +62,7 @@ func (k *Keeper) consent(ctx context.Context, p plan) (_ oauth.Client, _ oauth.G
 		Extra:     provider.Extra,
 		NoPKCE:    provider.NoPKCE,
 	}
-	if p.Way == providers.Automatic || provider.Authorize == "" {
+	if discovers(provider, p.Way) {
 		address := p.server.URL
 		for _, service := range provider.Services {
 			address = cmp.Or(address, service.MCP)

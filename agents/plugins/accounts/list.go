@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -113,41 +114,44 @@ func (k *Keeper) put(h *held, request *store.Request) error {
 	return nil
 }
 
-// Remove takes services from an account. If it is given none or leaves none, the account goes with its tokens.
-func (k Manager) Remove(ctx context.Context, id int64, services ...string) error {
-	err := k.remove(ctx, id, services)
-	if err == nil {
-		k.Servers.AccountsChanged()
+// Remove takes services from an account. If it is given none or leaves none, the account goes and its sign-in is
+// revoked, which may take some seconds. A sign-in that cannot be revoked is no error.
+func (k Manager) Remove(id int64, services ...string) (Revocation, error) {
+	gone, err := k.dropServices(id, services)
+	if err != nil {
+		return Revocation{}, err
 	}
-	return err
+	k.Servers.AccountsChanged()
+	return k.finishRemoval(gone), nil
 }
 
 // ForgetServer removes that account, if there is one.
-func (k *Keeper) ForgetServer(ctx context.Context, id string) error {
+func (k *Keeper) ForgetServer(id string) (Revocation, error) {
 	if id == "" {
-		return nil
+		return Revocation{}, nil
 	}
 	k.editing.Lock() // a sign-in is either stored by now, or will find itself stopped
 	k.stopBrowsing(func(b *browsing) bool { return b.server == id })
 	h, ok := k.first(func(h held) bool { return h.Server == id })
 	k.editing.Unlock()
 	if !ok {
-		return nil
+		return Revocation{}, nil
 	}
-	return k.remove(ctx, h.ID, nil)
+	gone, err := k.dropServices(h.ID, nil)
+	return k.finishRemoval(gone), err
 }
 
-func (k *Keeper) remove(ctx context.Context, id int64, services []string) error {
-	ended, err := k.dropServices(id, services)
-	if ended != nil {
-		k.stopBrowsing(func(b *browsing) bool { return b.account == id })
-		k.retire(ctx, ended)
+// finishRemoval ends the sign-in of an account that has gone, if one has.
+func (k *Keeper) finishRemoval(gone *held) Revocation {
+	if gone == nil {
+		return Revocation{}
 	}
-	return err
+	k.stopBrowsing(func(b *browsing) bool { return b.account == gone.ID })
+	return k.revoke(*gone)
 }
 
-// dropServices returns the session of the account if all of it has gone.
-func (k *Keeper) dropServices(id int64, services []string) (*session, error) {
+// dropServices returns the account if all of it has gone.
+func (k *Keeper) dropServices(id int64, services []string) (gone *held, _ error) {
 	k.editing.Lock()
 	defer k.editing.Unlock()
 	h, err := k.byID(id)
@@ -163,6 +167,12 @@ func (k *Keeper) dropServices(id int64, services []string) (*session, error) {
 		return slices.Contains(services, s)
 	})
 	if len(services) > 0 && len(h.Services) > 0 {
+		removals := map[string]int{}
+		maps.Copy(removals, h.Removals)
+		for _, service := range services {
+			removals[service]++
+		}
+		h.Removals = removals
 		return nil, k.put(&h, nil)
 	}
 	if err := k.config.Store.DeleteAccount(id); err != nil {
@@ -172,7 +182,7 @@ func (k *Keeper) dropServices(id int64, services []string) (*session, error) {
 	k.accounts = slices.DeleteFunc(k.accounts, func(other held) bool { return other.ID == id })
 	k.mu.Unlock()
 	k.announce()
-	return h.session, nil
+	return &h, nil
 }
 
 // retire deletes the tokens of a sign-in that no account has any more, even if the caller has stopped waiting.

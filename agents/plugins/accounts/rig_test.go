@@ -69,6 +69,7 @@ func newRig(t *testing.T) *rig {
 		Token:     guide,
 		Authorize: at + "/authorize",
 		Exchange:  at + "/token",
+		Revoke:    providers.Revoke{URL: at + "/revoke"},
 		Scopes:    []string{"me"},
 		Who:       providers.Who{URL: at + "/me", ID: []string{"user.id"}, Name: []string{"user.email"}},
 		Services: []providers.Service{
@@ -164,6 +165,20 @@ func (r *rig) add(wish accounts.SignIn) accounts.Account {
 	account, err := r.SignIn(r.t.Context(), granttest.Person, wish)
 	r.must(err)
 	return account
+}
+
+func (r *rig) remove(id int64, services ...string) accounts.Revocation {
+	r.t.Helper()
+	revocation, err := r.Remove(id, services...)
+	r.must(err)
+	return revocation
+}
+
+func (r *rig) forgetServer() accounts.Revocation {
+	r.t.Helper()
+	revocation, err := r.ForgetServer("mcp_1")
+	r.must(err)
+	return revocation
 }
 
 // begin signs in with no browser, and returns the address of the consent page.

@@ -75,8 +75,15 @@ func TestRefreshOutlastsItsCaller(t *testing.T) {
 	r.works(account)
 
 	release := r.holdRefresh(account)
-	r.must(r.Remove(t.Context(), account.ID))
+	removed := make(chan accounts.Revocation, 1)
+	go func() {
+		revocation, _ := r.Remove(account.ID) // an error leaves it zero
+		removed <- revocation
+	}()
+	r.await("the account to go", func() bool { return len(r.Accounts()) == 0 })
 	release()
+	expect(t, "revoked", testbed.Receive(t, removed, "the removal").Revoked, true)
+	expect(t, "refresh tokens that still work", r.provider.Renewals(), 0)
 	r.Close()
 	expect(t, "secrets after a removal", r.inVault(accounttest.Secret), 0)
 }
@@ -148,7 +155,7 @@ func TestRevocationRaisesOneRequest(t *testing.T) {
 	expect(t, "Requests after a dismissal", len(r.requests()), 0)
 	r.add(accounts.SignIn{Account: account.ID})
 	r.revoke(account)
-	r.must(r.Remove(t.Context(), account.ID))
+	r.remove(account.ID)
 	expect(t, "Requests after a removal", len(r.requests()), 0)
 }
 

@@ -170,6 +170,6 @@ func (k *Keeper) install(ctx context.Context, h *held) (replaced *session, _ err
 	case !exists && h.ID != 0:
 		return nil, i18n.Errorf("The account has been removed.")
 	}
-	h.ID = old.ID
+	h.ID, h.Removals = old.ID, old.Removals
 	return old.session, k.put(h, nil)
 }

@@ -34,7 +34,7 @@ func TestDiscoveryAndRegistration(t *testing.T) {
 	_, err := r.Authorizing("2", http.DefaultTransport).RoundTrip(elsewhere) //nolint:bodyclose // it is refused
 	r.refused(err, "The sign-in was for "+r.provider.URL+", so the account is signed out.")
 	expect(t, "signed out", errors.Is(err, accounts.ErrSignedOut), true)
-	r.must(r.ForgetServer(t.Context(), "mcp_1"))
+	r.forgetServer()
 	expect(t, "the server's account", r.OfServer("mcp_1"), "")
 	expect(t, "sign-ins in the vault", r.inVault(`"access"`), 1)
 }
@@ -71,7 +71,7 @@ func TestOneConsentForTheUnionOfServices(t *testing.T) {
 	expect(t, "the scope", r.lastConsent().Get("scope"), "me mail")
 	r.add(accounts.SignIn{Account: ada.ID, Services: []string{"files"}})
 	expect(t, "the scope", r.lastConsent().Get("scope"), "me mail files")
-	r.must(r.Remove(t.Context(), ada.ID, "mail"))
+	r.remove(ada.ID, "mail")
 	expect(t, "endpoints", len(r.Endpoints()), 0)
 
 	// It turns out to be the same account only after the first consent.
@@ -116,7 +116,7 @@ func TestEachAccountHasItsOwnTools(t *testing.T) {
 	}
 	_, err := r.Find("mail")
 	r.refused(err, "Several accounts")
-	r.must(r.Remove(t.Context(), 2))
+	r.remove(2)
 	expect(t, "the number after a removal", r.add(own("mail")).ID, 3)
 }
 
@@ -164,7 +164,7 @@ func TestSignInsThatEndEarly(t *testing.T) {
 	r.refused(accounttest.Visit(page.Query().Get("redirect_uri")), "connection refused")
 
 	_, done = r.begin(t.Context(), accounts.SignIn{Server: "wiki"})
-	r.must(r.ForgetServer(t.Context(), "mcp_1"))
+	r.forgetServer()
 	r.refused(testbed.Receive(t, done, "the one whose server has gone"), "changed or removed")
 
 	_, first := r.begin(t.Context(), own("notes"))

@@ -140,7 +140,7 @@ func (c *commandLine) readOption(word string) error {
 // applyOption takes the option's values from the rest, and reports whether it is a client's option with a fit value.
 func (c *commandLine) applyOption(option string) bool {
 	switch option {
-	case "-s", "--scope": // every Bot gets a server here
+	case "-s", "--scope": // a server here is not tied to a project
 		return slices.Contains([]string{"local", "user", "project"}, c.next())
 	case "-t", "--transport", "--type":
 		return c.takeTransport()

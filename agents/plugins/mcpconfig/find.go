@@ -155,7 +155,7 @@ func withProjects(entries []Entry, projects []member) []Entry {
 			}
 			entry.Disabled = true
 			entry.Notes = append(entry.Notes, i18n.Sprintf(
-				"It was only for the project %s, so it is off. Switch it on to offer it to every Bot.", project.name))
+				"It was only for the project %s, so it is off. Switch it on to offer it to your Bots.", project.name))
 			entries = append(entries, entry)
 		}
 	}

@@ -151,7 +151,7 @@ func TestTheServersOfClaudesProjectsComeSwitchedOff(t *testing.T) {
 		entry := local(name, command)
 		entry.Folder, entry.Disabled = folder, true
 		entry.Notes = []string{"It was only for the project " + folder +
-			", so it is off. Switch it on to offer it to every Bot."}
+			", so it is off. Switch it on to offer it to your Bots."}
 		return entry
 	}
 	expectEntries(t, `{"projects": {

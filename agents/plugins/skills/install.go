@@ -125,6 +125,8 @@ func (l *Library) put(p *Preview, admit func(*record) error) (Entry, error) {
 		if i, err := find(records, p.Name); err == nil {
 			r = records[i]
 			records = slices.Delete(records, i, i+1)
+		} else {
+			r.ID = newID()
 		}
 		if err := admit(&r); err != nil {
 			return nil, err

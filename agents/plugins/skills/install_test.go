@@ -86,7 +86,7 @@ func TestInstallFromGit(t *testing.T) {
 	r.shell("github/o/r", "git checkout -q next/gen; echo newest >skills/pdf/run.sh; commit; git update-server-info")
 	_, _, err := r.Update(t.Context(), granttest.Person, "pdf")
 	r.must(err)
-	set := r.Hold()
+	set := r.Hold(nil)
 	defer set.Release()
 	r.expectRead(set, "pdf", "run.sh", "newest")
 	r.expectRevisions(3)

@@ -27,7 +27,7 @@ func TestLinksWithinASkillBecomeCopies(t *testing.T) {
 		if diff := cmp.Diff(want, entry.Details().Files); diff != "" {
 			t.Errorf("from %s (-want +got):\n%s", source, diff)
 		}
-		set := r.Hold()
+		set := r.Hold(nil)
 		r.expectRead(set, "reader", "CLAUDE.md", "Be brief.")
 		if _, err := os.Readlink(filepath.Join(set.Skills[0].Folder, "CLAUDE.md")); err == nil {
 			t.Error("a link was installed as a link")

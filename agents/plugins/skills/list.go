@@ -21,6 +21,8 @@ type Entry struct {
 	// Agents names those that have it as their own. It is empty for an installed Skill, which the rest is for.
 	Agents []string
 
+	// Key stands for it in a Bot's choice.
+	Key               string
 	Source, Revision  string
 	Enabled, Updating bool
 	// Updated is when this revision was installed.
@@ -47,10 +49,31 @@ func (h header) entry() Entry {
 	return Entry{Name: h.Name, Description: h.Description, ByHandOnly: h.ByHandOnly, Warning: h.Warning}
 }
 
-func (l *Library) entry(r record) Entry {
+// listed is what the list says of a Skill.
+func (l *Library) listed(r record) Entry {
 	e := r.entry()
+	e.Key = r.key()
 	e.Path, e.Source, e.Revision = filepath.Join(l.folder(r), mainFile), r.Source.String(), r.Revision
 	e.Enabled, e.Updated, e.UpdateFailure = r.Enabled, r.Updated, r.Failure
+	return e
+}
+
+// Listed is [Library.Installed] without a look at their files or updates. It never waits.
+func (l *Library) Listed() (entries []Entry) {
+	for _, r := range l.snapshot() {
+		entries = append(entries, l.listed(r))
+	}
+	return entries
+}
+
+// Has reports whether a Skill of that name is installed. It never waits.
+func (l *Library) Has(name string) bool {
+	_, err := find(l.snapshot(), name)
+	return err == nil
+}
+
+func (l *Library) entry(r record) Entry {
+	e := l.listed(r)
 	if _, err := os.Stat(e.Path); err != nil {
 		e.Problem = i18n.T("Its files are missing. Update it to get them back.")
 	}

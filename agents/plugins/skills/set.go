@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"omacrew/store"
 )
 
 // What a model is shown at most: characters of a description, bytes of a file, and names of files.
@@ -19,6 +21,8 @@ const (
 
 // Skill is one revision of an installed Skill.
 type Skill struct {
+	// Key stands for it in a Bot's choice.
+	Key               string
 	Name, Description string
 	// Folder holds SKILL.md and its companions.
 	Folder string
@@ -26,7 +30,7 @@ type Skill struct {
 	ByHandOnly bool
 }
 
-// Set is the Skills that were enabled at one moment. Their files stay as they are until it is released.
+// Set is a Bot's Skills that were enabled at one moment. Their files stay as they are until it is released.
 type Set struct {
 	// Revision differs between Sets that do.
 	Revision string
@@ -36,18 +40,18 @@ type Set struct {
 	records []record
 }
 
-// Hold returns the present Set. It never waits.
-func (l *Library) Hold() *Set {
+// Hold returns the present Set for a choice. It never waits.
+func (l *Library) Hold(choice store.PluginChoice) *Set {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	s := &Set{library: l}
 	for _, r := range l.records {
-		if r.Enabled {
+		if r.Enabled && choice.Has(r.key()) {
 			s.Revision += r.Revision
 			s.records = append(s.records, r)
 			s.Skills = append(
 				s.Skills,
-				Skill{r.Name, fmt.Sprintf("%.*s", maxDescription, r.Description), l.folder(r), r.ByHandOnly},
+				Skill{r.key(), r.Name, fmt.Sprintf("%.*s", maxDescription, r.Description), l.folder(r), r.ByHandOnly},
 			)
 		}
 	}
@@ -85,14 +89,22 @@ func (l *Library) release(records []record) {
 	}
 }
 
+// Find takes the name in any case. Its error is for the model.
+func (s *Set) Find(name string) (Skill, error) {
+	i := slices.IndexFunc(s.Skills, func(skill Skill) bool { return slug(skill.Name) == slug(name) })
+	if i < 0 {
+		return Skill{}, fmt.Errorf("No Skill named %q is enabled.", name)
+	}
+	return s.Skills[i], nil
+}
+
 // Read returns text for the model: a companion file, or for "" the Skill's instructions with its folder and a list of
 // its files. The name may be in any case.
 func (s *Set) Read(name, file string) (string, error) {
-	i := slices.IndexFunc(s.Skills, func(skill Skill) bool { return slug(skill.Name) == slug(name) })
-	if i < 0 {
-		return "", fmt.Errorf("No Skill named %q is enabled.", name)
+	skill, err := s.Find(name)
+	if err != nil {
+		return "", err
 	}
-	skill := s.Skills[i]
 	path := filepath.Clean(strings.TrimPrefix(cmp.Or(file, mainFile), skill.Folder+"/"))
 	if !filepath.IsLocal(path) {
 		return "", fmt.Errorf("%q is outside the Skill's folder. Give a path relative to %s.", file, skill.Folder)

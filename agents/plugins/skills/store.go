@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -20,6 +21,8 @@ import (
 // record is a line of the list, which alone decides what is installed.
 type record struct {
 	header
+	// ID tells it from a Skill of the same name that was removed. Those that 0.1.0 installed have none.
+	ID     string `json:"id,omitempty"`
 	Source source `json:"source"`
 	// Within is the Skill's folder in its source.
 	Within   string    `json:"within"`
@@ -31,6 +34,11 @@ type record struct {
 	// Failure is why the last update did not happen.
 	Failure string `json:"failure,omitempty"`
 }
+
+// key stands for it in a Bot's choice.
+func (r record) key() string { return "skill_" + cmp.Or(r.ID, slug(r.Name)) }
+
+func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
 func (l *Library) listFile() string  { return filepath.Join(l.config.Dir, "list.json") }
 func (l *Library) staging() string   { return filepath.Join(l.config.Dir, "staging") }
@@ -164,7 +172,7 @@ func (l *Library) stage(name string, files []file) (revision string, err error) 
 	if err := os.MkdirAll(l.revisions(), 0o700); err != nil {
 		return "", err
 	}
-	revision = strings.ToLower(rand.Text()[:12])
+	revision = newID()
 	if err := os.Rename(scratch, filepath.Join(l.revisions(), revision)); err != nil {
 		return "", err
 	}

@@ -18,14 +18,14 @@ func TestASetKeepsItsRevision(t *testing.T) {
 	r.write("a/ref/long.md", strings.Repeat("é", maxRead))
 	r.write("a/logo.png", "\x89PNG\x00")
 	r.install("~/a", "")
-	old := r.Hold()
+	old := r.Hold(nil)
 	r.write("a/SKILL.md", skillText("Notes", "New"))
 	if _, changed, err := r.Update(t.Context(), granttest.Person, "notes"); !changed || err != nil {
 		t.Fatalf("the update gave %t, %v", changed, err)
 	}
-	newer := r.Hold()
+	newer := r.Hold(nil)
 	r.must(r.SetEnabled(granttest.Person, "notes", false))
-	none := r.Hold()
+	none := r.Hold(nil)
 	if len(none.Skills) > 0 || none.Revision == newer.Revision || old.Revision == newer.Revision ||
 		!old.Skills[0].ByHandOnly {
 		t.Errorf("the Sets are %+v, %+v and %+v", old, newer, none)

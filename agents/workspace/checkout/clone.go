@@ -41,7 +41,8 @@ func (g Git) clone(ctx context.Context, original, to string) error {
 	shared, own, _ := strings.Cut(paths, "\n") // which differ in a worktree
 	wanted := settingsToInherit(originals, filepath.Join(shared, "hooks"))
 	for _, key := range slices.Sorted(maps.Keys(wanted)) {
-		if present[key] == wanted[key] {
+		// In a sandbox both have the same name, but outside it the copy may get another.
+		if present[key] == wanted[key] && !strings.HasPrefix(key, "user.") {
 			continue
 		}
 		if _, err := g.run(ctx, to, "config", "--", key, wanted[key]); err != nil {
@@ -49,9 +50,9 @@ func (g Git) clone(ctx context.Context, original, to string) error {
 		}
 	}
 	return errors.Join(
-		copyInfo(shared, to, "exclude"),
-		copyInfo(shared, to, "attributes"),
-		copyInfo(own, to, "sparse-checkout"),
+		g.copyInfo(ctx, shared, to, "exclude"),
+		g.copyInfo(ctx, shared, to, "attributes"),
+		g.copyInfo(ctx, own, to, "sparse-checkout"),
 	)
 }
 
@@ -90,11 +91,12 @@ func settingsToInherit(originals map[string]string, hooks string) map[string]str
 	return wanted
 }
 
-func copyInfo(gitDir, clone, name string) error {
-	content, err := os.ReadFile(filepath.Join(gitDir, "info", name))
-	if err != nil {
-		return nil //nolint:nilerr // most repositories have only one of these
+// copyInfo copies a file that most repositories lack. It may be a link, so it is read where git runs.
+func (g Git) copyInfo(ctx context.Context, gitDir, clone, name string) error {
+	file := filepath.Join(gitDir, "info", name)
+	if _, err := os.Stat(file); err != nil {
+		return nil //nolint:nilerr // see above
 	}
-	info := filepath.Join(clone, ".git", "info")
-	return errors.Join(os.MkdirAll(info, 0o700), os.WriteFile(filepath.Join(info, name), content, 0o600))
+	_, err := g.command(ctx, clone, "install", "-D", "--mode=600", "--", file, filepath.Join(".git", "info", name))
+	return err
 }

@@ -12,31 +12,53 @@ import (
 	"time"
 
 	"omacrew/computer/process"
+	"omacrew/computer/sandbox"
 )
 
 // timeout bounds one command. A checkout of a very large repository takes minutes.
 const timeout = 10 * time.Minute
 
-// Git runs git in the environment that it returns.
-type Git struct{ Env func() []string }
+// Git runs git.
+type Git struct {
+	// Env returns the environment outside a sandbox.
+	Env func() []string
+	// Sandbox, if set, returns the Box for the next command, or nil for none.
+	Sandbox func() (*sandbox.Box, error)
+}
+
+// command runs any program as git is run.
+func (g Git) command(ctx context.Context, folder string, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	var box *sandbox.Box
+	if g.Sandbox != nil {
+		var err error
+		box, err = g.Sandbox()
+		if err != nil {
+			return "", err
+		}
+	}
+	spec := process.Spec{Args: args, Env: g.Env(), Dir: folder}
+	if box != nil {
+		spec.Env = box.Env
+	}
+	printed, err := process.Run(ctx, box.Enclose(spec))
+	return strings.TrimSuffix(string(printed), "\n"), err
+}
 
 // run runs no hooks, which a Bot could otherwise have run without asking.
 func (g Git) run(ctx context.Context, folder string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	command := []string{
-		"git",
-		"-c",
-		"core.hooksPath=/dev/null",
-		"-c",
-		"core.fsmonitor=false",
-		"-c",
-		"gc.auto=0",
-		"-c",
-		"maintenance.auto=false",
+	git := []string{
+		"git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0",
+		"-c", "maintenance.auto=false",
 	}
-	printed, err := process.Run(ctx, process.Spec{Args: append(command, args...), Env: g.Env(), Dir: folder})
-	return strings.TrimSuffix(string(printed), "\n"), err
+	return g.command(ctx, folder, append(git, args...)...)
+}
+
+// Branch is the one that is checked out in a folder, or "" if there is none.
+func (g Git) Branch(ctx context.Context, folder string) string {
+	name, _ := g.run(ctx, folder, "branch", "--show-current") // its repository may be gone
+	return name
 }
 
 // commit returns the id of the commit that a name stands for, or "" if there is none.
@@ -54,6 +76,16 @@ func IsRepository(folder string) bool {
 	return err == nil
 }
 
+// TopOf finds the top of the repository that a folder lies in.
+func TopOf(folder string) (top string, found bool) {
+	for top = folder; !IsRepository(top); top = filepath.Dir(top) {
+		if top == filepath.Dir(top) {
+			return "", false
+		}
+	}
+	return top, true
+}
+
 // Place is where a folder lies in a repository.
 type Place struct {
 	// Top is the repository's own folder, Within the path from there, and Head the commit that is checked out.
@@ -62,13 +94,6 @@ type Place struct {
 
 // Locate reports false for a folder that is not part of the last commit of a repository.
 func (g Git) Locate(ctx context.Context, folder string) (Place, bool) {
-	top := folder
-	for !IsRepository(top) {
-		if top == filepath.Dir(top) {
-			return Place{}, false
-		}
-		top = filepath.Dir(top)
-	}
 	found, err := g.run(ctx, folder, "rev-parse", "--show-toplevel", "--show-prefix", "HEAD", "HEAD:./")
 	lines := strings.Split(found, "\n")
 	if err != nil || len(lines) != 4 {
@@ -82,7 +107,7 @@ func (g Git) Origin(ctx context.Context, path string) (repository, branch string
 	if !IsRepository(path) {
 		return "", ""
 	}
-	branch, _ = g.run(ctx, path, "branch", "--show-current") // its repository may be gone
+	branch = g.Branch(ctx, path)
 	shared, err := g.commonDir(ctx, path)
 	if err == nil && shared != filepath.Join(path, ".git") {
 		return filepath.Dir(shared), branch

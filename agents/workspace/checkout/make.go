@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"omacrew/computer/sandbox"
 	"omacrew/resources/folder"
 	"omacrew/store"
 )
@@ -19,6 +20,15 @@ const (
 	UnfinishedPrefix = ".unfinished-"
 )
 
+// Scratch is the folder in which a copy is made, and through which its commits are delivered.
+func Scratch(c *store.Checkout) string {
+	return filepath.Join(filepath.Dir(c.Path), UnfinishedPrefix+filepath.Base(c.Path))
+}
+
+func emptyScratch(c *store.Checkout) error {
+	return errors.Join(folder.Remove(Scratch(c)), os.MkdirAll(Scratch(c), 0o700))
+}
+
 func branchRef(c *store.Checkout) string { return "refs/heads/" + c.Branch }
 
 // pinRef keeps the person's git from pruning the objects that the copy borrows.
@@ -27,8 +37,8 @@ func pinRef(c *store.Checkout) string { return "refs/omacrew/pins/" + filepath.B
 // Make makes the copy, and notes in c what it starts from. One that was made before goes on from its branch in the
 // person's repository. If it fails, nothing is left behind.
 func (g Git) Make(ctx context.Context, c *store.Checkout) (err error) {
-	unfinished := filepath.Join(filepath.Dir(c.Path), UnfinishedPrefix+filepath.Base(c.Path))
-	if err := errors.Join(os.MkdirAll(filepath.Dir(c.Path), 0o700), folder.Remove(unfinished)); err != nil {
+	unfinished := Scratch(c)
+	if err := emptyScratch(c); err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, folder.Remove(unfinished)) }()
@@ -149,11 +159,12 @@ func (g Git) fillSubmodules(ctx context.Context, original, copied string) (unfil
 
 // Remove removes the copy with all that it holds. A branch that it has delivered stays, unless it is merged.
 func (g Git) Remove(ctx context.Context, c *store.Checkout) error {
-	if c.Adopted && IsRepository(c.Path) {
-		_, _ = g.run(ctx, c.Path, "worktree", "remove", "--force", "--force", c.Path) // it may be no worktree
-	}
+	record := sandbox.WorktreeRecord(c.Path) // which only an adopted one has
 	if err := folder.Remove(c.Path); err != nil || c.Repository == "" {
 		return err
+	}
+	if c.Adopted && record != "" {
+		forgetWorktree(c.Repository, filepath.Base(record))
 	}
 	// A repository that is gone or away needs none of this.
 	_, _ = g.run(ctx, c.Repository, "update-ref", "-d", pinRef(c))
@@ -163,6 +174,15 @@ func (g Git) Remove(ctx context.Context, c *store.Checkout) error {
 		}
 	}
 	return nil
+}
+
+// forgetWorktree removes a repository's record of one, which git in a sandbox may not. A repository that is gone or laid
+// out otherwise prunes it in time.
+func forgetWorktree(repository, name string) {
+	if root, err := os.OpenRoot(repository); err == nil {
+		_ = root.RemoveAll(filepath.Join(".git", "worktrees", name))
+		root.Close()
+	}
 }
 
 // homesOf lists the repositories that get the branch of a copy: the person's, and that of a parent Worker.

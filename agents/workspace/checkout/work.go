@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"omacrew/resources/folder"
 	"omacrew/store"
 )
 
@@ -43,8 +44,11 @@ func (g Git) Deliver(ctx context.Context, c *store.Checkout) error {
 	if tip == c.Delivered && c.DeliveredAs != "" && g.commit(ctx, c.Repository, tip) != "" {
 		return nil
 	}
-	bundle := filepath.Join(filepath.Dir(c.Path), UnfinishedPrefix+filepath.Base(c.Path))
-	defer func() { _ = os.Remove(bundle) }() // the next start clears one that stays
+	if err := emptyScratch(c); err != nil {
+		return err
+	}
+	defer func() { _ = folder.Remove(Scratch(c)) }() // the next start clears one that stays
+	bundle := filepath.Join(Scratch(c), "bundle")
 	if _, err := g.run(ctx, c.Path, "bundle", "create", "--quiet", bundle, work, "^"+c.Pin); err != nil {
 		return err
 	}

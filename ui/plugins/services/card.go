@@ -107,10 +107,13 @@ func (l *line) show(account accounts.Account, service string) {
 
 func (c *card) disconnect(account accounts.Account) {
 	body := i18n.Sprintf(
-		"The tokens of %s are deleted from this computer. To withdraw your consent too, use the settings of %s.",
+		"The tokens of %s are deleted from this computer, and revoked if %s allows it.",
 		account.Label(),
 		c.provider.Name,
 	)
+	if providers.Way(account.Way) == providers.Token {
+		body = i18n.Sprintf("The token of %s is deleted from this computer. It is not revoked.", account.Label())
+	}
 	if len(account.Services) > 1 {
 		body = i18n.Sprintf("The other services of %s stay connected.", account.Label())
 	}
@@ -123,12 +126,10 @@ func (c *card) disconnect(account accounts.Account) {
 			Destructive: true,
 		},
 		func() {
-			view.Async(c.views, func(ctx context.Context) (struct{}, error) {
-				return struct{}{}, c.services.Accounts.Remove(ctx, account.ID, c.service.ID)
-			}, func(_ struct{}, err error) {
-				view.Failed(c.Root, err)
-				c.Connect.GrabFocus()
+			RemoveAndTell(c.views, c.Root, func(context.Context) (accounts.Revocation, error) {
+				return c.services.Accounts.Remove(account.ID, c.service.ID)
 			})
+			c.views.Post(func() { c.Connect.GrabFocus() }) // once the alert has given the focus back
 		},
 	)
 }

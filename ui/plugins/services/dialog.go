@@ -2,6 +2,7 @@ package services
 
 import (
 	"context"
+	"slices"
 
 	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -11,6 +12,7 @@ import (
 	"omacrew/resources/i18n"
 	"omacrew/ui/adw"
 	"omacrew/ui/launcher"
+	"omacrew/ui/plugins/recipients"
 	"omacrew/ui/view"
 )
 
@@ -64,7 +66,7 @@ func showSignIn(views *view.Context, services Services, parent gtk.Widgetter, go
 	d.Dialog.SetTitle(view.Plain(goal.provider.Name))
 	d.setUpForm()
 	showWhere(views, services, d.Where)
-	d.Go.ConnectClicked(d.signIn)
+	d.Go.ConnectClicked(d.askToSignIn)
 	d.Cancel.ConnectClicked(func() {
 		if d.stop == nil {
 			d.Dialog.Close()
@@ -111,7 +113,25 @@ func (d *dialog) showForm(problem error) {
 	d.Go.GrabFocus()
 }
 
-func (d *dialog) signIn() {
+// askToSignIn first asks which Bots get the services that the account does not have yet.
+func (d *dialog) askToSignIn() {
+	wish, had := d.wish(), d.account().Services
+	added := slices.DeleteFunc(d.provider.Chosen(wish.Services), func(service providers.Service) bool {
+		return slices.Contains(had, service.ID)
+	})
+	check := func() ([]string, error) {
+		return view.Each(added, func(service providers.Service) string { return service.Name }), nil
+	}
+	recipients.Ask(d.views, d.services.Recipients, d.Dialog, check, func(answer recipients.Answer, err error) {
+		if err != nil {
+			d.showForm(err)
+			return
+		}
+		d.signIn(wish, added, answer)
+	})
+}
+
+func (d *dialog) signIn(wish accounts.SignIn, added []providers.Service, answer recipients.Answer) {
 	if d.stop != nil {
 		return
 	}
@@ -121,7 +141,6 @@ func (d *dialog) signIn() {
 	d.Pages.SetVisibleChildName("wait")
 	d.Cancel.GrabFocus()
 	d.Go.SetVisible(false)
-	actor, wish := d.views.Actor(), d.wish()
 	d.stop = view.Async(d.views, func(ctx context.Context) (accounts.Account, error) {
 		wish.Show = func(address string) {
 			d.views.Post(func() {
@@ -132,7 +151,15 @@ func (d *dialog) signIn() {
 				}
 			})
 		}
-		return d.services.Accounts.SignIn(ctx, actor, wish)
+		var account accounts.Account
+		err := answer.Add(func() (keys []string, err error) {
+			account, err = d.services.Accounts.SignIn(ctx, answer.Actor, wish)
+			if err != nil {
+				return nil, err
+			}
+			return view.Each(added, func(service providers.Service) string { return account.KeyOf(service.ID) }), nil
+		})
+		return account, err
 	}, func(account accounts.Account, err error) {
 		if err != nil {
 			d.showForm(err)

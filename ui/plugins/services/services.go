@@ -6,6 +6,7 @@ import (
 	"omacrew/agents/grant"
 	"omacrew/agents/plugins/accounts"
 	"omacrew/agents/plugins/accounts/providers"
+	"omacrew/ui/plugins/recipients"
 )
 
 // Services is what the tab and its dialog need of the app.
@@ -17,6 +18,8 @@ type Services struct {
 		Accounts() []accounts.Account
 		Where(ctx context.Context) string
 		SignIn(ctx context.Context, actor grant.Actor, wish accounts.SignIn) (accounts.Account, error)
-		Remove(ctx context.Context, id int64, services ...string) error
+		Remove(id int64, services ...string) (accounts.Revocation, error)
 	}
+
+	Recipients recipients.Services
 }

@@ -9,6 +9,7 @@ import (
 
 	"omacrew/agents/plugins/accounts"
 	"omacrew/agents/plugins/accounts/providers"
+	"omacrew/resources/i18n"
 	"omacrew/store/bus"
 	"omacrew/ui/adw"
 	"omacrew/ui/view"
@@ -61,6 +62,28 @@ func SignInToServer(views *view.Context, services Services, parent gtk.Widgetter
 		}
 	}
 	showSignIn(views, services, parent, goal)
+}
+
+// RemoveAndTell runs remove off the main thread, and shows its error or what became of a sign-in. A provider may answer
+// after the dialog that holds the widget has closed, and the toast then goes to the window.
+func RemoveAndTell(
+	views *view.Context,
+	widget gtk.Widgetter,
+	remove func(context.Context) (accounts.Revocation, error),
+) {
+	window := view.Window(widget)
+	view.Async(views, remove, func(revocation accounts.Revocation, err error) {
+		if window != nil && view.Window(widget) == nil {
+			widget = window
+		}
+		switch {
+		case view.Failed(widget, err):
+		case revocation.Notice != "":
+			view.Toast(widget, revocation.Notice)
+		case revocation.Revoked:
+			view.Toast(widget, i18n.T("The sign-in was revoked"))
+		}
+	})
 }
 
 func showWhere(views *view.Context, services Services, label *gtk.Label) {

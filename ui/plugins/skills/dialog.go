@@ -11,6 +11,7 @@ import (
 	"omacrew/resources/i18n"
 	"omacrew/ui/adw"
 	"omacrew/ui/files"
+	"omacrew/ui/plugins/recipients"
 	"omacrew/ui/view"
 )
 
@@ -69,7 +70,7 @@ func newDialog(views *view.Context, services Services, parent *gtk.Box) *dialog 
 		d.turnTo(page)
 	})
 	d.Retry.ConnectClicked(func() { d.retry() })
-	d.Install.ConnectClicked(d.install)
+	d.Install.ConnectClicked(d.askToInstall)
 	d.Root.ConnectClosed(func() {
 		d.stop()
 		d.preview = nil
@@ -153,28 +154,47 @@ func (d *dialog) showChoices(source string, choices []skills.Choice) {
 	d.turnTo("choices")
 }
 
-func (d *dialog) install() {
-	actor, preview := d.views.Actor(), d.preview
+// askToInstall leaves a Skill that is installed again with the Bots that had it.
+func (d *dialog) askToInstall() {
+	preview := d.preview
 	if preview == nil {
 		return
 	}
+	check := func() ([]string, error) {
+		if d.services.Skills.Has(preview.Name) {
+			return nil, nil
+		}
+		return []string{preview.Name}, nil
+	}
+	recipients.Ask(d.views, d.services.Recipients, d.Root, check, func(answer recipients.Answer, err error) {
+		if !d.refused(err) {
+			d.install(preview, answer)
+		}
+	})
+}
+
+func (d *dialog) install(preview *skills.Preview, answer recipients.Answer) {
 	d.Install.SetSensitive(false)
-	view.Async(
-		d.views,
-		func(context.Context) (skills.Entry, error) { return d.services.Skills.Install(actor, preview) },
-		func(e skills.Entry, err error) {
-			if d.preview == preview { // it is still what the dialog shows
-				d.Install.SetSensitive(true)
-				if d.refused(err) {
-					return
-				}
-				d.Root.Close()
+	view.Async(d.views, func(context.Context) (struct{}, error) {
+		return struct{}{}, answer.Add(func() ([]string, error) {
+			entry, err := d.services.Skills.Install(answer.Actor, preview)
+			if err != nil {
+				return nil, err
 			}
-			if !view.Failed(d.parent, err) {
-				view.Toast(d.parent, i18n.Sprintf("Installed “%s”", e.Name))
+			return []string{entry.Key}, nil
+		})
+	}, func(_ struct{}, err error) {
+		if d.preview == preview { // it is still what the dialog shows
+			d.Install.SetSensitive(true)
+			if d.refused(err) {
+				return
 			}
-		},
-	)
+			d.Root.Close()
+		}
+		if !view.Failed(d.parent, err) {
+			view.Toast(d.parent, i18n.Sprintf("Installed “%s”", preview.Name))
+		}
+	})
 }
 
 func (d *dialog) refused(err error) bool {

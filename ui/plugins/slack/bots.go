@@ -45,7 +45,7 @@ func (c *botChoice) show(bots []store.BotSummary, id string) {
 	var options []botOption
 	for _, bot := range bots {
 		if !bot.Worker {
-			options = append(options, botOption{bot.ID, view.Plain(bot.Name)})
+			options = append(options, botOption{bot.ID, view.Plain(view.MarkedName(bot.Bot))})
 		}
 	}
 	slices.SortFunc(options, func(a, b botOption) int {

@@ -28,13 +28,19 @@ func (p *Provider) handleAuthorization(mux *http.ServeMux) {
 		if p.State().NoRegistration {
 			registration = ""
 		}
+		revocation := cmp.Or(p.State().RevokeAt, p.URL+"/revoke")
+		if p.State().NoRevocation {
+			revocation = ""
+		}
 		answer(
 			w,
 			http.StatusOK,
 			`{"issuer":"%s/tenant","authorization_endpoint":"%[1]s/authorize","token_endpoint":"%[1]s/token",
-			"registration_endpoint":%q,"code_challenge_methods_supported":["S256"],"scopes_supported":["tools","offline_access"]}`,
+			"registration_endpoint":%q,"revocation_endpoint":%q,
+			"code_challenge_methods_supported":["S256"],"scopes_supported":["tools","offline_access"]}`,
 			p.URL,
 			registration,
+			revocation,
 		)
 	})
 	mux.HandleFunc("POST /register", p.register)
@@ -118,6 +124,7 @@ func (p *Provider) token(w http.ResponseWriter, r *http.Request) {
 	}
 	access, renewal := p.secret("access"), p.secret("refresh")
 	p.access[access], p.renewals[renewal] = user, user
+	p.renewalOf[access] = renewal
 	answer(
 		w,
 		http.StatusOK,

@@ -34,6 +34,8 @@ type Provider struct {
 	codes    map[string]url.Values
 	access   map[string]string // the user of each
 	renewals map[string]string
+	// renewalOf has the refresh token that came with each access token.
+	renewalOf map[string]string
 }
 
 // State is what a test sets and reads.
@@ -44,9 +46,12 @@ type State struct {
 	// Plain means that it takes JSON at the token endpoint, and knows no PKCE.
 	Plain          bool
 	NoRegistration bool
+	// NoRevocation leaves that endpoint out of the metadata, and RevokeAt, if set, names another in its place.
+	NoRevocation bool
+	RevokeAt     string
 	// Resource and Issuer, if set, take the place of the true ones in the metadata and in the redirect.
 	Resource, Issuer string
-	// Outage is the status with which the token endpoint fails. BeforeToken runs as a request arrives there.
+	// Outage is the status with which the endpoints for tokens fail. BeforeToken runs as a request for one arrives.
 	Outage      int
 	BeforeToken func()
 
@@ -59,6 +64,7 @@ func New(t testing.TB) *Provider {
 	p := &Provider{
 		state: State{User: "ada@example.org"}, clients: map[string]client{ClientID: {secret: ClientSecret}},
 		codes: map[string]url.Values{}, access: map[string]string{}, renewals: map[string]string{},
+		renewalOf: map[string]string{},
 	}
 	tools := mcp.NewServer(&mcp.Implementation{Name: "stand-in"}, nil)
 	tools.AddTool(
@@ -85,6 +91,7 @@ func New(t testing.TB) *Provider {
 		fmt.Fprintln(w, p.userOf(r), r.Method, r.RequestURI, string(body), r.Header.Get("Authorization"))
 	}))
 	p.handleAuthorization(mux)
+	p.handleRevocation(mux)
 	server := httptest.NewUnstartedServer(mux)
 	p.URL = "http://" + server.Listener.Addr().String()
 	server.Start()

@@ -74,10 +74,20 @@ func Discover(ctx context.Context, web http.RoundTripper, address string) (Flow,
 	return Flow{
 		Client: Client{
 			TokenURL: found.TokenEndpoint, Resource: resource.Resource,
-			Basic: !slices.Contains(found.TokenEndpointAuthMethodsSupported, "client_secret_post"),
+			RevokeURL: usableOrNone(server, found.RevocationEndpoint),
+			Basic:     !slices.Contains(found.TokenEndpointAuthMethodsSupported, "client_secret_post"),
 		},
 		Authorize: found.AuthorizationEndpoint, Scope: strings.Join(scopes, " "), found: found,
 	}, nil
+}
+
+// usableOrNone is for an address that a sign-in can do without.
+func usableOrNone(server *url.URL, address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil || MayLead(server, parsed) != nil {
+		return ""
+	}
+	return address
 }
 
 // challengeOf returns the parameters with which a server turns away a stranger, if it does.

@@ -20,6 +20,8 @@ type Client struct {
 	Secret   string `json:"secret,omitempty"`
 	TokenURL string `json:"token_url,omitempty"`
 	Resource string `json:"resource,omitempty"`
+	// RevokeURL is the one that discovery has found, if any.
+	RevokeURL string `json:"revoke_url,omitempty"`
 	// Basic puts the secret in a header, and JSON sends an object in place of a form.
 	Basic bool `json:"basic,omitempty"`
 	JSON  bool `json:"json,omitempty"`

@@ -58,20 +58,31 @@ type Reply struct {
 
 // Send makes one bounded request to a secure address: a POST if it has a body. It follows no redirect.
 func Send(ctx context.Context, web http.RoundTripper, address string, header http.Header, body string) (Reply, error) {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
 	method := http.MethodGet
 	if body != "" {
 		method = http.MethodPost
 	}
-	request, err := http.NewRequestWithContext(ctx, method, address, strings.NewReader(body))
+	return message{method, address, header, body}.send(ctx, web)
+}
+
+// message is a request that has yet to be sent.
+type message struct {
+	method, address string
+	header          http.Header
+	body            string
+}
+
+func (m message) send(ctx context.Context, web http.RoundTripper) (Reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, m.method, m.address, strings.NewReader(m.body))
 	if err != nil {
 		return Reply{}, Bare(err)
 	}
 	if err := Secure(request.URL); err != nil {
 		return Reply{}, err
 	}
-	request.Header = header
+	request.Header = m.header
 	request.Header.Add("Accept", "application/json")
 	response, err := web.RoundTrip(request)
 	if err != nil {

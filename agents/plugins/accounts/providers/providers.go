@@ -39,7 +39,25 @@ type Provider struct {
 	Resource                          string
 	CommaScopes, NoPKCE, JSONExchange bool
 	Who                               Who
+	Revoke                            Revoke
 }
+
+// Revoke says where and how the tokens of the person's own client are revoked. Without a URL they cannot be.
+type Revoke struct {
+	URL  string
+	Form RevokeForm
+}
+
+// RevokeForm is the kind of request that revokes a token.
+type RevokeForm int
+
+// The RevokeForms. StandardForm is that of RFC 7009, and BearerForm a bare POST that carries the access token.
+const (
+	StandardForm RevokeForm = iota
+	BearerForm
+	GitHubForm
+	MiroForm
+)
 
 // Guide is what to do on a provider's site, beginning at Address.
 type Guide struct {

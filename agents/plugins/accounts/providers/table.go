@@ -52,6 +52,7 @@ func Table() []Provider {
 			Name:      "Google",
 			Authorize: "https://accounts.google.com/o/oauth2/v2/auth",
 			Exchange:  "https://oauth2.googleapis.com/token",
+			Revoke:    Revoke{URL: "https://oauth2.googleapis.com/revoke"},
 			Redirect:  byNumber,
 			Scopes:    []string{"openid", "email"},
 			// A refresh token comes only with a fresh consent.
@@ -225,6 +226,7 @@ func Table() []Provider {
 			Name:      "GitHub",
 			Authorize: "https://github.com/login/oauth/authorize",
 			Exchange:  "https://github.com/login/oauth/access_token",
+			Revoke:    Revoke{"https://api.github.com/applications", GitHubForm},
 			Redirect:  byNumber,
 			Scopes:    []string{"read:user"},
 			Extra:     url.Values{"prompt": {"select_account"}},
@@ -259,6 +261,7 @@ func Table() []Provider {
 			Registers:   true,
 			Authorize:   "https://linear.app/oauth/authorize",
 			Exchange:    "https://api.linear.app/oauth/token",
+			Revoke:      Revoke{URL: "https://api.linear.app/oauth/revoke"},
 			Redirect:    byName,
 			CommaScopes: true,
 			Extra:       url.Values{"prompt": {"consent"}},
@@ -283,6 +286,7 @@ func Table() []Provider {
 			Name:      "Asana",
 			Authorize: "https://app.asana.com/-/oauth_authorize",
 			Exchange:  "https://app.asana.com/-/oauth_token",
+			Revoke:    Revoke{URL: "https://app.asana.com/-/oauth_revoke"},
 			Redirect:  byName,
 			Resource:  "https://mcp.asana.com/v2",
 			Who:       Who{Name: []string{"data.email"}}, // no identity, as each workspace is an account
@@ -307,6 +311,7 @@ func Table() []Provider {
 			Name:      "Dropbox",
 			Authorize: "https://www.dropbox.com/oauth2/authorize",
 			Exchange:  "https://api.dropboxapi.com/oauth2/token",
+			Revoke:    Revoke{"https://api.dropboxapi.com/2/auth/token/revoke", BearerForm},
 			Redirect:  byName,
 			Scopes:    []string{"account_info.read"},
 			Extra:     url.Values{"token_access_type": {"offline"}},
@@ -349,6 +354,7 @@ func Table() []Provider {
 			Name:      "HubSpot",
 			Authorize: "https://mcp.hubspot.com/oauth/authorize/user",
 			Exchange:  "https://mcp.hubspot.com/oauth/v3/token",
+			Revoke:    Revoke{URL: "https://api.hubapi.com/oauth/2026-03/token/revoke"},
 			Redirect:  byName,
 			Who:       Who{ID: []string{"hub_id", "user_id"}, Name: []string{"hub_id"}},
 			Client: Guide{
@@ -377,6 +383,7 @@ func Table() []Provider {
 			Registers:    true,
 			Authorize:    "https://app.intercom.com/oauth",
 			Exchange:     "https://api.intercom.io/auth/eagle/token",
+			Revoke:       Revoke{"https://api.intercom.io/auth/uninstall", BearerForm},
 			Redirect:     byName,
 			NoPKCE:       true,
 			JSONExchange: true,
@@ -416,6 +423,7 @@ func Table() []Provider {
 			Name:      "Miro",
 			Authorize: "https://miro.com/oauth/authorize",
 			Exchange:  "https://api.miro.com/v1/oauth/token",
+			Revoke:    Revoke{"https://api.miro.com/v2/oauth/revoke", MiroForm},
 			Redirect:  byName,
 			NoPKCE:    true,
 			Who: Who{

@@ -13,7 +13,7 @@ func TestMain(m *testing.M) { testbed.Main(m) }
 func TestTableIsWhole(t *testing.T) {
 	ids := map[string]bool{}
 	for _, p := range Table() {
-		addresses := []string{p.Authorize, p.Exchange, p.Who.URL, p.Client.Address, p.Token.Address}
+		addresses := []string{p.Authorize, p.Exchange, p.Revoke.URL, p.Who.URL, p.Client.Address, p.Token.Address}
 		for _, s := range p.Services {
 			ids[s.ID], addresses = true, append(addresses, s.MCP, s.REST.Base)
 			if s.MCP == "" && (p.Registers || len(s.REST.Prefixes) == 0) || len(s.ID+"_1000000_request") > 50 {
