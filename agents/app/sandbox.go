@@ -39,7 +39,7 @@ func (a *App) furnish(box *sandbox.Box, bot, thread string) error {
 	}
 	if err == nil { // or else nothing listens yet, and no Turn runs
 		box.Bind(socket, filepath.Join(runtime, client.SocketName), false)
-		box.Bind(socket, filepath.Join(sandboxLinks, "..", client.SocketName), false)
+		box.Link(filepath.Join(sandboxLinks, "..", client.SocketName), filepath.Join(runtime, client.SocketName))
 	}
 	box.ShowProgram(a.config.Relay)
 	box.Link(filepath.Join(sandboxLinks, client.OpenerName), a.config.Relay)

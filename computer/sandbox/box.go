@@ -58,7 +58,7 @@ func New(limits Limits) *Box {
 	}
 	// Its owner is unknown in the sandbox, and ssh refuses to start with such a file.
 	if sshConfig := "/etc/ssh/ssh_config.d"; exists(sshConfig) {
-		b.Hide(sshConfig)
+		b.Scratch(sshConfig)
 	}
 	b.Scratch("/tmp")
 	b.Scratch("/var/tmp")

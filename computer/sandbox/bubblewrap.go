@@ -156,7 +156,11 @@ func (b *Box) addMount(line *commandLine, m mount) error {
 		if err != nil {
 			return err
 		}
-		line.add("--perms", fmt.Sprintf("%04o", m.mode), prefix+"bind-data", number, m.at)
+		option := prefix + "bind-data"
+		if _, isInMount := b.mountAbove(filepath.Dir(m.at)); !isInMount && !m.writable {
+			option = "--file" // which is quicker than a mount, and is sealed with the root
+		}
+		line.add("--perms", fmt.Sprintf("%04o", m.mode), option, number, m.at)
 	case empty:
 		line.add("--tmpfs", m.at)
 	case link:
