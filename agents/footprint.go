@@ -24,6 +24,8 @@ type Footprint struct {
 	Copies map[string][]byte
 	// SignIn is nil for an Agent that can have none of ours.
 	SignIn *SignInFootprint
+	// LoginCommand, if it has one, is the Message that signs such an Agent in for one Bot.
+	LoginCommand string
 	// SessionFiles, if set, lists the files of a Native Session, within a folder that is laid out as the first of
 	// Folders that has Sessions.
 	SessionFiles func(folder fs.FS, nativeSession string) []string

@@ -56,10 +56,12 @@ const (
 	NoSandbox     ObstacleKind = "unavailable"
 	RefusedFolder ObstacleKind = "folder"
 	NoSignIn      ObstacleKind = "sign-in"
+	// NoLogin is for an Agent that can have no Sign-in, and keeps its own login outside.
+	NoLogin ObstacleKind = "login"
 )
 
-// Obstacle reads the Subject of a [Blocked] Request. The rest is a folder, or an Agent's id and a Sign-in's name with a
-// colon between.
+// Obstacle reads the Subject of a [Blocked] Request. The rest is a folder, or an Agent's id. For [NoSignIn], a colon and
+// the Sign-in's name follow that.
 func (r Request) Obstacle() (kind ObstacleKind, rest string) {
 	name, rest, _ := strings.Cut(r.Subject, ":")
 	return ObstacleKind(name), rest

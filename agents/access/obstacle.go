@@ -16,7 +16,7 @@ import (
 // Obstacle is what keeps a Thread from working in its sandbox. The zero value is none.
 type Obstacle struct {
 	Kind store.ObstacleKind
-	// About is the folder, or the name of the Sign-in.
+	// About is what [store.Request.Obstacle] returns after the kind.
 	About            string
 	Summary, Details string
 }
@@ -49,7 +49,7 @@ func (b *Boxes) ObstacleOf(s Subject, agent agents.Agent) Obstacle {
 		return Obstacle{}
 	}
 	return Obstacle{
-		Kind: store.NoSignIn, About: cmp.Or(s.Bot.SignIn, signin.Default),
+		Kind: store.NoSignIn, About: agent.ID() + ":" + cmp.Or(s.Bot.SignIn, signin.Default),
 		Summary: i18n.Sprintf("Sign in to %s once more, for the sandbox.", agent.Name()),
 		Details: i18n.T("Your own sign-in stays outside, where no Bot can read it."),
 	}

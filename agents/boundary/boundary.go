@@ -3,6 +3,8 @@
 package boundary
 
 import (
+	"cmp"
+
 	"omacrew/agents/access"
 	"omacrew/agents/bots"
 	"omacrew/agents/crew"
@@ -20,6 +22,7 @@ type Store interface {
 	Descendants(threadOrBot string) ([]store.Worker, error)
 	DueThreads() ([]string, error)
 	EnqueueFrom(sender store.Sender, thread, text string) error
+	Queue(thread string) ([]store.Message, error)
 	RequestsIn(thread string) ([]store.Request, error)
 	TellOfUpgrade(name string, request store.Request) error
 	Thread(id string) (store.Thread, error)
@@ -41,6 +44,12 @@ type Config struct {
 
 func (c *Config) subjectOf(thread store.Thread) (access.Subject, error) {
 	return c.Launcher.Subject(thread.Bot, thread.ID)
+}
+
+// leadOf returns the Bot whose sandbox a Worker shares, or any other Bot itself.
+func (c *Config) leadOf(bot string) (string, error) {
+	worker, _, err := c.Store.AsWorker(bot)
+	return cmp.Or(worker.Lead, bot), err
 }
 
 // restart gives a Thread a new process, with the sandbox that it now has, and tells the Bot why. A resting Thread is

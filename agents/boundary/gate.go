@@ -1,7 +1,6 @@
 package boundary
 
 import (
-	"cmp"
 	"errors"
 	"log/slog"
 	"slices"
@@ -21,13 +20,14 @@ import (
 type Gate struct {
 	crew.Indifferent
 	config Config
+	logins *Logins
 	// asking makes looking for a Request and raising it one step.
 	asking sync.Mutex
 }
 
 // NewGate returns a Gate.
-func NewGate(config Config) *Gate {
-	g := &Gate{config: config}
+func NewGate(config Config, logins *Logins) *Gate {
+	g := &Gate{config: config, logins: logins}
 	config.Inbox.Handle(store.Blocked, g.decide)
 	config.Roster.OnSignIn(g.lookAgainOrLog)
 	config.Bots.OnReach(g.reachChanged)
@@ -45,6 +45,11 @@ func (b blockage) isLike(other blockage) bool {
 	return b.lead == other.lead && b.request.Subject == other.request.Subject
 }
 
+func (b blockage) lacksLogin() bool {
+	kind, _ := b.request.Obstacle()
+	return kind == store.NoLogin
+}
+
 func (g *Gate) blockageOf(thread store.Thread) (blockage, error) {
 	s, err := g.config.subjectOf(thread)
 	if err != nil {
@@ -56,17 +61,23 @@ func (g *Gate) blockageOf(thread store.Thread) (blockage, error) {
 	}
 	obstacle := g.config.Boxes.ObstacleOf(s, agent.Agent)
 	if obstacle == (access.Obstacle{}) {
-		return blockage{}, nil
+		obstacle, err = g.logins.obstacleOf(s.Bot, agent)
 	}
-	if obstacle.Kind == store.NoSignIn {
-		obstacle.About = agent.ID() + ":" + obstacle.About
+	if err != nil || obstacle == (access.Obstacle{}) {
+		return blockage{}, err
 	}
-	worker, _, err := g.config.Store.AsWorker(s.Bot.ID)
-	return blockage{lead: cmp.Or(worker.Lead, s.Bot.ID), request: store.Request{
-		Thread: thread.ID, Bot: thread.Bot, Kind: store.Blocked, Subject: string(obstacle.Kind) + ":" + obstacle.About,
+	lead, err := g.config.leadOf(s.Bot.ID)
+	return blockage{lead: lead, request: requestFor(thread, obstacle)}, err
+}
+
+func subjectFor(kind store.ObstacleKind, about string) string { return string(kind) + ":" + about }
+
+func requestFor(thread store.Thread, obstacle access.Obstacle) store.Request {
+	return store.Request{
+		Thread: thread.ID, Bot: thread.Bot, Kind: store.Blocked, Subject: subjectFor(obstacle.Kind, obstacle.About),
 		Summary: obstacle.Summary, Details: obstacle.Details, Options: []string{i18n.T("Give Full Access")},
 		Freeform: obstacle.Kind == store.RefusedFolder,
-	}}, err
+	}
 }
 
 // MayRun implements [crew.Observer].
@@ -74,6 +85,9 @@ func (g *Gate) MayRun(r *crew.Runner) (bool, error) {
 	found, err := g.blockageOf(r.Thread())
 	if err != nil {
 		return false, err
+	}
+	if found.lacksLogin() {
+		return g.logins.mayTry(r.Thread().ID)
 	}
 	isFree := found.lead == ""
 	asks, err := g.config.Inbox.Asks(r.Thread().ID, store.Blocked)
@@ -154,6 +168,8 @@ func (g *Gate) decide(request store.Request, response inbox.Response) error {
 		return err
 	case response.Text != "" && request.Freeform:
 		return g.replaceFolder(response.Actor, found, response.Text)
+	case found.lacksLogin():
+		return g.logins.tryAgain(found.lead)
 	}
 	return i18n.Errorf("%s To go without the sandbox, run: omacrewctl bot edit %s --access full",
 		found.request.Summary+" "+wayForward(request), found.lead)
@@ -166,7 +182,7 @@ func wayForward(request store.Request) string {
 		return i18n.Sprintf("Run: omacrewctl agent sign-in %s %q.", agent, name)
 	case store.RefusedFolder:
 		return i18n.Sprintf("Run: omacrewctl answer %d FOLDER.", request.ID)
-	case store.NoSandbox:
+	case store.NoSandbox, store.NoLogin:
 	}
 	return i18n.T("Run “omacrewctl doctor” for the cause.")
 }

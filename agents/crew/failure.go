@@ -7,7 +7,6 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/cause"
 	"omacrew/agents/driver/reset"
-	"omacrew/agents/roster"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 )
@@ -110,16 +109,15 @@ func (r *Runner) fail(failure *agents.Failure) {
 	}
 	switch {
 	case failure.NeedsSetUp:
-		if member := r.member(); member != nil {
-			if failure.SignedOut && r.lacksOwnLogin(member) {
-				notice.Text += " " + i18n.T("Its login lies outside the sandbox. "+
-					"Pass on its key in a variable, share the folder that has it, or give the Bot full access.")
-			}
-			member.Reconsider(false)
-		}
 		notice.Offer = store.OfferSetUp
 		if failure.SignedOut {
 			notice.Offer = store.OfferSignIn
+			for _, observer := range r.crew.observing() {
+				r.transcript.Check(observer.SignedOut(r, &notice))
+			}
+		}
+		if member := r.member(); member != nil {
+			member.Reconsider(false)
 		}
 	case !limitReset.IsZero() || why == cause.UsageLimit:
 		notice.Text, notice.Offer = i18n.T("A usage limit has ended this Turn."), store.OfferRetry
@@ -135,13 +133,6 @@ func (r *Runner) fail(failure *agents.Failure) {
 	}
 	r.transcript.Check(r.store.SetLimitReset(r.thread.ID, liftedAt))
 	r.endTurn(store.TurnFailed, &notice)
-}
-
-// lacksOwnLogin reports whether the Bot is sandboxed, on an added program that is signed in outside.
-func (r *Runner) lacksOwnLogin(member *roster.Member) bool {
-	bot, err := r.store.Bot(r.thread.Bot)
-	info := member.Info()
-	return r.transcript.Check(err) && !bot.FullAccess && info.Command != nil && info.Readiness == agents.Ready
 }
 
 // asFailure gives an error a plain summary, unless it has one.

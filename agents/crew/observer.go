@@ -24,6 +24,8 @@ type Observer interface {
 	// Stalled is called for each minute in which a Turn makes no progress, and Recovered when that is over.
 	Stalled(*Runner, Stall) error
 	Recovered(*Runner) error
+	// SignedOut is called before a Turn fails because its Agent has no login. It may change the notice that says so.
+	SignedOut(*Runner, *store.Notice) error
 	// TurnEnded is called after each Turn, however it ended.
 	TurnEnded(*Runner) error
 	// Resting is called when something has happened to a Thread that is free to work and has no Turn.
@@ -53,6 +55,9 @@ func (Indifferent) Pausing()                       {}                   //nolint
 
 // Called implements [Observer].
 func (Indifferent) Called(*Runner, transcript.Call, agents.ToolOutput) error { return nil }
+
+// SignedOut implements [Observer].
+func (Indifferent) SignedOut(*Runner, *store.Notice) error { return nil }
 
 // Observe adds Observers, which are called in that order. It is for the building of the app, and comes before any
 // part that may stop a Thread by itself.

@@ -67,7 +67,7 @@ func (m *Member) Info() Info {
 	m.roster.mu.Unlock()
 
 	info.SignIns = m.roster.config.Boxes.SignIns.Names(m.ID())
-	info.TakesSignIns = m.takesSignIns()
+	info.TakesSignIns = m.TakesSignIns()
 	_, info.Installable = m.Agent.(agents.Installer)
 	_, info.HasHistory = m.Agent.(agents.Historian)
 	if updater, ok := m.Agent.(agents.Updater); ok {

@@ -14,8 +14,9 @@ import (
 
 // Whoever signs an Agent in decides whose account its Bots use, so that is a grant.
 
-// takesSignIns asks without the person's environment, which may be slow to get and does not change the answer.
-func (m *Member) takesSignIns() bool {
+// TakesSignIns reports whether the Agent can have Sign-ins. It asks without the person's environment, which may be slow
+// to get and does not change the answer.
+func (m *Member) TakesSignIns() bool {
 	m.askSignIns.Do(func() { m.hasSignIns = m.Footprint(nil).SignIn != nil })
 	return m.hasSignIns
 }
@@ -26,7 +27,7 @@ func (r *Roster) signInOf(id, typed string) (*Member, *agents.SignInFootprint, s
 	if err != nil {
 		return nil, nil, "", err
 	}
-	if !m.takesSignIns() {
+	if !m.TakesSignIns() {
 		return nil, nil, "", i18n.Errorf("%s has no Sign-ins. Give it a key, or give its Bots full access.", m.Name())
 	}
 	name, err := signin.Name(typed)

@@ -16,7 +16,7 @@ func remedyOf(request store.Request) string {
 		return i18n.T("Sign In…")
 	case store.RefusedFolder:
 		return i18n.T("Choose a Folder…")
-	case store.NoSandbox:
+	case store.NoSandbox, store.NoLogin:
 	}
 	return i18n.T("Try Again")
 }
@@ -36,7 +36,7 @@ func (c *card) remedy() bool {
 				func() error { return column.services.Inbox.Choose(actor, request, nil, folder) },
 			)
 		})
-	case store.NoSandbox:
+	case store.NoSandbox, store.NoLogin:
 		return false
 	}
 	return true

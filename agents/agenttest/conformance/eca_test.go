@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -197,6 +198,38 @@ func TestECALogin(t *testing.T) {
 	})
 	if err != nil {
 		t.Error(err)
+	}
+}
+
+func TestECAWaitsForALoginOfTheBotsOwn(t *testing.T) {
+	signedOut := eca
+	signedOut.signIn = func(a *apptest.App) { ecaConfig(a, "", "") }
+	r := specialRig(t, signedOut)
+	logIn := func(bot, key string) {
+		r.thread = apptest.JSON[client.Sent](r.App, "send", bot, "/login").Thread
+		for _, answer := range []string{"own", key} {
+			r.Await("a question", func() bool {
+				asked := slices.DeleteFunc(r.inbox(), func(open client.Request) bool { return open.Thread != r.thread })
+				return len(asked) > 0 && r.Run("answer", asked[0].ID, answer).Status == 0
+			})
+		}
+		r.Await("the end of the login", r.resting)
+	}
+	r.Must("bot", "create", "Editor", "--agent", r.id, "--access", "full")
+	logIn("Editor", "sk-outside-0123456789")
+	r.Must("agent", "show", r.id)
+
+	r.thread = ""
+	r.send("Pay the invoice")
+	waiting := r.awaitRequest()
+	if !strings.Contains(waiting.Details, "/login") || len(r.Model.Requests()) > 0 {
+		t.Fatalf("the Request is %+v, and the model got %+v", waiting, r.Model.Requests())
+	}
+	logIn("Ada", "sk-inside-0123456789")
+	r.thread = waiting.Thread
+	r.Await("the waiting work", r.resting)
+	if last := r.Model.Last(); last.Key != "sk-inside-0123456789" || !strings.Contains(fmt.Sprint(last), "the invoice") {
+		t.Errorf("the model got %+v", last)
 	}
 }
 

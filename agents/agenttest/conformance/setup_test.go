@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,10 +56,15 @@ func TestAnyACPProgramCanBeAdded(t *testing.T) {
 	if refusal := a.Run("send", "Ada", "Hello", "--wait").Stderr; !strings.Contains(refusal, "outside the sandbox") {
 		t.Errorf("without its login it says %q", refusal)
 	}
+	waiting := apptest.JSON[[]client.Request](a, "inbox")
+	if len(waiting) != 1 || !strings.Contains(waiting[0].Summary, "outside the sandbox") {
+		t.Fatalf("the Inbox has %+v", waiting)
+	}
 	a.Must("quit")
 	a.Must("bot", "edit", "Ada", "--share", "~/.codex")
-	if reply := a.Must("send", "Ada", "Hello", "--wait"); !strings.Contains(reply, "You said: Hello") {
-		t.Errorf("the reply is %q", reply)
+	reply := a.Must("send", "Ada", "Again", "--thread", waiting[0].Thread, "--wait")
+	if !strings.Contains(reply, "Again") || !strings.Contains(fmt.Sprint(a.Model.Requests()), "Hello") {
+		t.Errorf("the reply is %q, after %+v", reply, a.Model.Requests())
 	}
 	if commands := a.Must("bot", "commands", "Ada"); !strings.Contains(commands, "/compact") {
 		t.Errorf("the commands are %q", commands)

@@ -225,7 +225,8 @@ func (c *Core) buildBoundary(config Config) error {
 		Workspace: c.Workspace, Bots: c.Bots, Threads: c.Threads,
 	}
 	c.Errands, c.watch = boundary.NewErrands(shared), boundary.NewWatch(shared)
-	c.Crew.Observe(boundary.NewGate(shared), c.Errands, c.watch)
+	logins := boundary.NewLogins(shared)
+	c.Crew.Observe(logins, boundary.NewGate(shared, logins), c.Errands, c.watch)
 	return boundary.TellOfUpgrade(shared)
 }
 
