@@ -87,7 +87,8 @@ func Open(dir string) (*Store, error) {
 		return nil, err
 	}
 
-	options := "_journal_mode=WAL&_synchronous=NORMAL&_foreign_keys=on&_txlock=immediate&_stmt_cache_size=16" +
+	// The cache holds all the statements of a Turn, which would otherwise be compiled again for each.
+	options := "_journal_mode=WAL&_synchronous=NORMAL&_foreign_keys=on&_txlock=immediate&_stmt_cache_size=64" +
 		"&_secure_delete=on"
 	if fileSize(s.Path()) == 0 {
 		options += "&_auto_vacuum=incremental"

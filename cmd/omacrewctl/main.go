@@ -31,7 +31,7 @@ func main() {
 	case optional(os.Args[1:]) == manualArgument:
 		fmt.Print(manual(c.root()))
 	default:
-		command, err = c.root().ExecuteC()
+		command, err = c.root(os.Args[1:]...).ExecuteC()
 	}
 
 	var failed failure
@@ -58,51 +58,65 @@ func asFailure(err error) error {
 	return failure{err, 1}
 }
 
-func (c *cli) root() *cobra.Command {
-	root := group(
-		"omacrewctl",
-		i18n.T("Work with Omacrew’s Bots from the command line"),
-		c.status(),
-		c.doctor(),
-		c.resources(),
-		c.quit(),
-		c.open(),
-		c.toggle(),
-		c.ask(),
-		c.stop(),
-		c.pause(),
-		c.agent(),
-		c.bot(),
-		c.send(),
-		c.thread(),
-		c.queue(),
-		c.native(),
-		c.team(),
-		c.chain(),
-		c.usage(),
-		c.memory(),
-		c.news(),
-		c.search(),
-		c.folders(),
-		c.settings(),
-		c.backup(),
-		c.restore(),
-		c.disk(),
-		c.schedule(),
-		c.inbox(),
-		c.approve(),
-		c.reject(),
-		c.answer(),
-		c.screen(),
-		c.host(),
-		c.plugin(),
-		c.skill(),
-		c.account(),
-		c.slack(),
-		c.mcp(),
-		c.integrate(),
-		c.walker(),
-	)
+// commands builds each command below the root, by its name.
+func (c *cli) commands() map[string]func() *cobra.Command {
+	return map[string]func() *cobra.Command{
+		"status":    c.status,
+		"doctor":    c.doctor,
+		"resources": c.resources,
+		"quit":      c.quit,
+		"open":      c.open,
+		"toggle":    c.toggle,
+		"ask":       c.ask,
+		"stop":      c.stop,
+		"pause":     c.pause,
+		"agent":     c.agent,
+		"bot":       c.bot,
+		"send":      c.send,
+		"thread":    c.thread,
+		"queue":     c.queue,
+		"native":    c.native,
+		"team":      c.team,
+		"chain":     c.chain,
+		"usage":     c.usage,
+		"memory":    c.memory,
+		"news":      c.news,
+		"search":    c.search,
+		"folders":   c.folders,
+		"settings":  c.settings,
+		"backup":    c.backup,
+		"restore":   c.restore,
+		"disk":      c.disk,
+		"schedule":  c.schedule,
+		"inbox":     c.inbox,
+		"approve":   c.approve,
+		"reject":    c.reject,
+		"answer":    c.answer,
+		"screen":    c.screen,
+		"host":      c.host,
+		"plugin":    c.plugin,
+		"skill":     c.skill,
+		"account":   c.account,
+		"slack":     c.slack,
+		"mcp":       c.mcp,
+		"integrate": c.integrate,
+		"walker":    c.walker,
+	}
+}
+
+// root has all commands, or only the one that the arguments begin with, since building the rest would slow each call.
+func (c *cli) root(args ...string) *cobra.Command {
+	root := group("omacrewctl", i18n.T("Work with Omacrew’s Bots from the command line"))
+	commands := c.commands()
+	if optional(args) == "--json" {
+		args = args[1:]
+	}
+	_, isNamed := commands[optional(args)]
+	for name, build := range commands {
+		if !isNamed || name == args[0] {
+			root.AddCommand(build())
+		}
+	}
 	root.Long = root.Short + "\n\n" + i18n.T(
 		"BOT is a name or an id. TEXT may be - for standard input. A verb that needs the app starts it.",
 	)

@@ -119,3 +119,11 @@ func describeValue(t *testing.T, value setting.Value) (kind, limits string) {
 	t.Fatalf("the reference cannot describe a %T yet", value)
 	return "", ""
 }
+
+func TestEachCommandIsListedUnderItsName(t *testing.T) {
+	for name := range new(cli).commands() {
+		if built := new(cli).root("--json", name).Commands(); len(built) != 1 || built[0].Name() != name {
+			t.Errorf("for %s, the root has %v", name, built)
+		}
+	}
+}

@@ -27,6 +27,7 @@ export function clip(text, tokens) {
 export class Budget {
   // fixed is what the system prompt and the tools take of every request. It is a guess until there has been one.
   #fixed = 5000;
+  #measured;
   #windowOf;
 
   // incoming is the size of a Message that is about to be sent, which Pi does not count when it decides to compact.
@@ -43,7 +44,9 @@ export class Budget {
   // measure takes note of a request that is about to go out.
   measure({ messages, tools }) {
     const instructions = messages.filter(({ role }) => role === "system" || role === "developer");
-    this.#fixed = tokensOf(JSON.stringify([instructions, tools]));
+    const fixed = JSON.stringify([instructions, tools]);
+    if (fixed !== this.#measured) this.#fixed = tokensOf(fixed);
+    this.#measured = fixed;
     this.incoming = 0;
   }
 

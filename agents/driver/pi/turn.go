@@ -16,6 +16,8 @@ type turn struct {
 	// expected means that a run is coming or under way, and started that it is under way.
 	expected, started bool
 	cancelled         bool
+	// answered means that the model has begun a reply.
+	answered bool
 	// betweenCalls means that Pi may hold steering that it has picked for its next model call but still lists
 	// as queued. That lasts for as long as compaction or an extension takes.
 	betweenCalls bool
@@ -64,7 +66,6 @@ func (s *session) sendPrompt() {
 		s.advance()
 		return
 	}
-	s.askState() // an extension may have switched the session or the model
 	var c command
 	c, t.compacting = compactCall(prompt)
 	if !t.compacting {
@@ -210,7 +211,16 @@ func (s *session) userSpoke() {
 
 // modelSpoke handles the start of a reply, before which Pi would have announced an offer that it had picked.
 func (s *session) modelSpoke() {
-	if s.turn != nil && s.turn.offer != nil && s.turn.offer.cleared {
+	t := s.turn
+	if t == nil {
+		return
+	}
+	// An extension may have switched the session or the model. Asking any sooner would hold up the model's call.
+	if !t.answered {
+		t.answered = true
+		s.askState()
+	}
+	if t.offer != nil && t.offer.cleared {
 		s.resolveOffer(false)
 	}
 }
