@@ -188,9 +188,14 @@ func exec(tx *sql.Tx, statement string, args ...any) error {
 	return ErrNotFound
 }
 
+// querier is a transaction, or the readers' pool.
+type querier interface {
+	Query(statement string, args ...any) (*sql.Rows, error)
+}
+
 // query returns one value for each row. Columns lists where the columns of a row go.
-func query[T any](tx *sql.Tx, columns func(*T) []any, statement string, args ...any) ([]T, error) {
-	rows, err := tx.Query(statement, args...)
+func query[T any](from querier, columns func(*T) []any, statement string, args ...any) ([]T, error) {
+	rows, err := from.Query(statement, args...)
 	if err != nil {
 		return nil, err
 	}
@@ -206,13 +211,10 @@ func query[T any](tx *sql.Tx, columns func(*T) []any, statement string, args ...
 	return values, rows.Err()
 }
 
-// all is query in a snapshot of its own.
-func all[T any](r *Reader, columns func(*T) []any, statement string, args ...any) (values []T, err error) {
-	err = r.read(func(tx *sql.Tx) error {
-		values, err = query(tx, columns, statement, args...)
-		return err
-	})
-	return values, err
+// all is query by itself. One statement sees one snapshot, so it goes without the cost of a transaction.
+func all[T any](r *Reader, columns func(*T) []any, statement string, args ...any) ([]T, error) {
+	values, err := query(r.reads, columns, statement, args...)
+	return values, explain(r.Path(), err)
 }
 
 // first takes the results of query or all, and returns ErrNotFound when there are none.
