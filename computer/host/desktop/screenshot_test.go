@@ -73,8 +73,9 @@ func TestScreenshotsOfTwoScalesMapToTheLayout(t *testing.T) {
 	host.Run("create_output")
 	host.Run("output HEADLESS-2 mode 1200x800 scale 2 position 1920 100")
 	host.Run("for_window [app_id=foot] floating enable")
-	// The sequence makes the background red and hides the cursor. A newer foot would round its size to whole cells.
-	host.Open("Red", "--override=resize-by-cells=no", "sh", "-c", `printf '\033]11;#ff0000\007\033[?25l'; exec cat`)
+	// The sequence makes the background red and hides the cursor. A newer foot would size itself by its cells.
+	host.Open("Red", "--override=resize-by-cells=no", "--override=resize-keep-grid=no",
+		"sh", "-c", `printf '\033]11;#ff0000\007\033[?25l'; exec cat`)
 	place := func(at image.Point) image.Rectangle {
 		host.Run(fmt.Sprintf("[app_id=foot] move absolute position %d %d, focus", at.X, at.Y))
 		return image.Rectangle{at, at.Add(image.Pt(200, 120))}
