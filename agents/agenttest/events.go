@@ -79,7 +79,7 @@ func serve[R interface{ neutral() Request }](
 		for i, message := range request.Messages {
 			request.Messages[i].Text, request.Messages[i].Time = CutTime(message.Text)
 		}
-		request.bytes = len(body)
+		request.Bytes = len(body)
 		request.Tokens = countTokens(request)
 		request.Key = cmp.Or(
 			r.Header.Get("X-Api-Key"),

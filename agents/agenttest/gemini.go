@@ -89,7 +89,7 @@ func (m *Model) serveGemini(w http.ResponseWriter, r *http.Request) {
 		var sent geminiRequest
 		_ = json.NewDecoder(r.Body).Decode(&sent) // what does not decode counts as text
 		request := sent.neutral()
-		request.bytes = int(r.ContentLength)
+		request.Bytes = int(r.ContentLength)
 		fmt.Fprintf(w, `{"totalTokens":%d}`, countTokens(request))
 	default:
 		fmt.Fprintf(

@@ -20,15 +20,15 @@ type Request struct {
 	Messages  []Message
 	// Tokens is the size of the whole request.
 	Tokens int
+	// Bytes is the size of its body.
+	Bytes int
 
 	// aside is the answer to a call that an Agent makes for itself, such as for a title. It is nil for any other.
 	aside Answer
 	// review means that the aside asks whether a tool call may run.
 	review bool
 	// unstreamed means that the answer is wanted in one piece. Only Anthropic's API can, and only with text.
-	unstreamed bool
-	// bytes is the length of the body.
-	bytes             int
+	unstreamed        bool
 	declared          []declaredTool
 	failedWithPicture bool
 }

@@ -60,11 +60,11 @@ type sentPicture struct {
 // check returns the provider's refusal of a request, or nil.
 func (r *rules) check(request Request, limits Limits) *refusal {
 	maxBytes := cmp.Or(limits.Bytes, r.limits.Bytes)
-	if request.bytes > maxBytes {
+	if request.Bytes > maxBytes {
 		return &refusal{
 			status:  413,
 			kind:    "request_too_large",
-			message: fmt.Sprintf(r.tooManyBytes, request.bytes, maxBytes),
+			message: fmt.Sprintf(r.tooManyBytes, request.Bytes, maxBytes),
 		}
 	}
 	problem := cmp.Or(
@@ -187,7 +187,7 @@ func (r *rules) checkPictures(request Request, most int) string {
 
 // countTokens gives a token to every four bytes of text, and to every 750 pixels of a picture as Anthropic does.
 func countTokens(request Request) int {
-	textBytes, pixels := request.bytes, 0
+	textBytes, pixels := request.Bytes, 0
 	for _, picture := range request.pictures() {
 		size, _, _ := image.DecodeConfig(bytes.NewReader(picture.data)) // one that is damaged is refused
 		textBytes -= len(picture.data) * 4 / 3

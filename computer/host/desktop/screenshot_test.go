@@ -40,10 +40,13 @@ func red(picture image.Image) (found image.Rectangle) {
 	return found
 }
 
-// expectRedAt looks again until the window has drawn itself there, of which Sway tells nothing.
-func (r *rig) expectRedAt(target string, want image.Rectangle) verb.Frame {
+// expectRedAt puts the window there until it has drawn itself so, of which Sway tells nothing. A newer foot changes its
+// own size when it learns of another scale.
+func (r *rig) expectRedAt(host *hosttest.Sway, target string, want image.Rectangle) verb.Frame {
 	r.t.Helper()
 	for deadline := time.Now().Add(testbed.Patience); ; {
+		host.Run(fmt.Sprintf("[app_id=foot] resize set %d %d, move absolute position %d %d, focus",
+			want.Dx(), want.Dy(), want.Min.X, want.Min.Y))
 		picture, frame := r.shoot(
 			r.resolve("screenshot", fmt.Sprintf(`{"target":%q,"format":"png"}`, target)),
 			"image/png",
@@ -74,8 +77,7 @@ func TestScreenshotsOfTwoScalesMapToTheLayout(t *testing.T) {
 	host.Run("output HEADLESS-2 mode 1200x800 scale 2 position 1920 100")
 	host.Run("for_window [app_id=foot] floating enable")
 	// The sequence makes the background red and hides the cursor. A newer foot would size itself by its cells.
-	host.Open("Red", "--override=resize-by-cells=no", "--override=resize-keep-grid=no",
-		"sh", "-c", `printf '\033]11;#ff0000\007\033[?25l'; exec cat`)
+	host.Open("Red", "--override=resize-by-cells=no", "sh", "-c", `printf '\033]11;#ff0000\007\033[?25l'; exec cat`)
 	place := func(at image.Point) image.Rectangle {
 		host.Run(fmt.Sprintf("[app_id=foot] move absolute position %d %d, focus", at.X, at.Y))
 		return image.Rectangle{at, at.Add(image.Pt(200, 120))}
@@ -90,17 +92,17 @@ func TestScreenshotsOfTwoScalesMapToTheLayout(t *testing.T) {
 		}
 	}
 	window := place(image.Pt(1500, 700))
-	expectFrame(r.expectRedAt("screen", window), verb.Frame{Area: first, Size: first.Size()})
+	expectFrame(r.expectRedAt(host, "screen", window), verb.Frame{Area: first, Size: first.Size()})
 	r.caller.Fitted = true
-	expectFrame(r.expectRedAt("screen", window), verb.FittedFrame(first))
+	expectFrame(r.expectRedAt(host, "screen", window), verb.FittedFrame(first))
 	approved := r.resolve("screenshot", "")
 	r.summary(approved, "Take a screenshot of the monitor HEADLESS-1")
 
 	window = place(image.Pt(2200, 300))
-	expectFrame(r.expectRedAt("HEADLESS-2", window), verb.FittedFrame(second))
+	expectFrame(r.expectRedAt(host, "HEADLESS-2", window), verb.FittedFrame(second))
 	r.caller.Fitted = false
-	expectFrame(r.expectRedAt("screen", window), verb.Frame{Area: second, Size: image.Pt(1200, 800)})
-	expectFrame(r.expectRedAt("window", window), verb.Frame{Area: window, Size: image.Pt(400, 240)})
+	expectFrame(r.expectRedAt(host, "screen", window), verb.Frame{Area: second, Size: image.Pt(1200, 800)})
+	expectFrame(r.expectRedAt(host, "window", window), verb.Frame{Area: window, Size: image.Pt(400, 240)})
 
 	if picture, frame := r.shoot(approved, "image/jpeg"); frame.Area != first || !red(picture).Empty() {
 		t.Errorf("the screenshot followed the focus to %v", frame.Area)
