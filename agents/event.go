@@ -93,6 +93,10 @@ type Usage struct {
 	Cost float64
 }
 
+// CostResumed comes before any [Usage] of a process. It has the total from which that counts on, which is less than the
+// last one reported if the process before was killed.
+type CostResumed struct{ Cost float64 }
+
 // Retrying says that a call to the model has failed, and that the Agent will try it again.
 type Retrying struct {
 	// Details are the provider's or the Agent's words.
@@ -169,6 +173,7 @@ func (Break) event()         {}
 func (ToolCalled) event()    {}
 func (ToolOutput) event()    {}
 func (Usage) event()         {}
+func (CostResumed) event()   {}
 func (Retrying) event()      {}
 func (Asked) event()         {}
 func (Withdrawn) event()     {}

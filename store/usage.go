@@ -64,6 +64,13 @@ func (last *reported) take(report UsageReport) (added UsageReport) {
 	return added
 }
 
+// ResumeCost sets the total from which the next report of a Thread's Agent counts on.
+func (s *Store) ResumeCost(thread string, cost float64) error {
+	return s.write(func(tx *sql.Tx) error {
+		return exec(tx, `UPDATE threads SET reported_cost = ? WHERE id = ?`, cost, thread)
+	})
+}
+
 // RecordUsage adds what is new in a report to a Thread's Usage, and books that as [Spending].
 func (s *Store) RecordUsage(thread string, report UsageReport) error {
 	return s.write(func(tx *sql.Tx) error {

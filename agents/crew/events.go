@@ -45,6 +45,8 @@ func (r *Runner) handle(event agents.Event) {
 		r.transcript.Check(r.store.RecordUsage(r.thread.ID, report))
 		r.hasSpent = true
 		r.announce(bus.ThreadChanged)
+	case agents.CostResumed:
+		r.transcript.Check(r.store.ResumeCost(r.thread.ID, event.Cost))
 	case agents.Retrying:
 		r.retrying(event)
 		r.advance()

@@ -31,6 +31,7 @@ type Store interface {
 	NativeState(thread string) (store.NativeState, error)
 	OpenRequest(request store.Request) (id int64, err error)
 	Queue(thread string) (queue []store.Message, err error)
+	ResumeCost(thread string, cost float64) error
 	RecordUsage(thread string, report store.UsageReport) error
 	Requests() ([]store.Request, error)
 	ReturnToNativeSession(thread string, n store.NativeState) error

@@ -1,9 +1,14 @@
 package conformance
 
 import (
+	"bytes"
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -55,7 +60,7 @@ func TestClaudesThreadsInOneFolderKeepTheirOwnCosts(t *testing.T) {
 	r.Model.ChargeFlat(flatTokens)
 	var threads [2]string
 	var first float64
-	for round := range 3 {
+	for round := range 4 {
 		for i := range threads {
 			r.thread = threads[i]
 			r.send("Hello")
@@ -69,10 +74,32 @@ func TestClaudesThreadsInOneFolderKeepTheirOwnCosts(t *testing.T) {
 				t.Errorf("after %d Turns a Thread has cost $%v, want $%v", round+1, cost, want)
 			}
 		}
-		if round == 0 {
-			r.Must("quit")
-		} else {
+		if round == 2 {
 			r.Kill()
+		} else {
+			r.Must("quit")
+		}
+		if round == 1 {
+			r.loseClaudesLastCosts()
+		}
+	}
+}
+
+// loseClaudesLastCosts leaves its sessions as they are when it was killed before it could save what they have cost.
+func (r *rig) loseClaudesLastCosts() {
+	sessions, _ := filepath.Glob(filepath.Join(r.Home, "omacrew/data/sessions/*/claude/projects/*/*.jsonl"))
+	if len(sessions) == 0 {
+		r.t.Fatal("Claude Code has no sessions")
+	}
+	for _, session := range sessions {
+		content, err := os.ReadFile(session)
+		lastReply := bytes.LastIndex(content, []byte(`"type":"assistant"`))
+		saved := regexp.MustCompile(`(?m)^.*"cost-state".*\n`)
+		if err == nil {
+			err = os.WriteFile(session, append(content[:lastReply], saved.ReplaceAll(content[lastReply:], nil)...), 0o600)
+		}
+		if err != nil {
+			r.t.Fatal(err)
 		}
 	}
 }
@@ -166,10 +193,16 @@ func TestAScreenSessionOutlastsTheLimitOnBytes(t *testing.T) {
 	testbed.Slow(t)
 	onEach(t, []subject{pi, gemini}, func(t *testing.T, s subject) {
 		r := newRig(t, s)
-		r.send("Hello")
+		r.script("Look once", always(batch("computer", `{"action": "screenshot"}`)))
+		r.send("Look once")
 		r.finish("done")
-		const pictureBytes = 30_000 // of an empty Screen, in base64
-		r.Model.Limit(agenttest.Limits{Bytes: 4*r.Model.Last().Tokens + 4*pictureBytes})
+		var pictureBytes int // which depends on the colour that this Sway gives an empty Screen
+		for _, message := range r.Model.Last().Messages {
+			for _, picture := range message.Pictures {
+				pictureBytes = base64.StdEncoding.EncodedLen(len(picture))
+			}
+		}
+		r.Model.Limit(agenttest.Limits{Bytes: r.Model.Last().Bytes + 3*pictureBytes})
 		r.keepLooking(7)
 		if len(r.Model.Refusals()) == 0 {
 			t.Error("the provider never refused a request")

@@ -32,6 +32,7 @@ func claude() profile {
 		extend:       followClaudeRetries,
 		signInCheck:  []string{"--cli", "auth", "status"},
 		sessionMeta:  claudeMeta,
+		savedCost:    claudeSavedCost,
 		compact:      "/compact",
 		unaskedModes: []string{"auto", "bypassPermissions"},
 	}

@@ -39,6 +39,8 @@ type profile struct {
 	prepare func(*start) error
 	// sessionMeta goes with each new or resumed session, and carries the Instructions.
 	sessionMeta func(instructions string) sdk.Meta
+	// savedCost reads the total from which a resumed session will count on.
+	savedCost func(agents.Launch) (cost float64, found bool)
 	// joinsPrompts means that a second prompt joins the Turn after its running tool call.
 	joinsPrompts bool
 	// takesStdio means that it is known to start stdio MCP servers.

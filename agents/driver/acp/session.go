@@ -64,6 +64,14 @@ func startSession(d *driver, launch *start, peer *stdio.Peer) *session {
 	if d.extend != nil {
 		d.extend(s)
 	}
+	s.Post(func() {
+		if d.savedCost == nil {
+			return
+		}
+		if cost, found := d.savedCost(launch.Launch); found {
+			s.Emit(agents.CostResumed{Cost: cost})
+		}
+	})
 	s.Post(s.initialize)
 	s.Start(func(record []byte) {
 		s.rpc.Receive(record)
