@@ -228,7 +228,8 @@ func TestECAWaitsForALoginOfTheBotsOwn(t *testing.T) {
 	logIn("Ada", "sk-inside-0123456789")
 	r.thread = waiting.Thread
 	r.Await("the waiting work", r.resting)
-	if last := r.Model.Last(); last.Key != "sk-inside-0123456789" || !strings.Contains(fmt.Sprint(last), "the invoice") {
+	if last := r.Model.Last(); last.Key != "sk-inside-0123456789" ||
+		!strings.Contains(fmt.Sprint(last), "the invoice") {
 		t.Errorf("the model got %+v", last)
 	}
 }

@@ -96,7 +96,11 @@ func (r *rig) loseClaudesLastCosts() {
 		lastReply := bytes.LastIndex(content, []byte(`"type":"assistant"`))
 		saved := regexp.MustCompile(`(?m)^.*"cost-state".*\n`)
 		if err == nil {
-			err = os.WriteFile(session, append(content[:lastReply], saved.ReplaceAll(content[lastReply:], nil)...), 0o600)
+			err = os.WriteFile(
+				session,
+				append(content[:lastReply], saved.ReplaceAll(content[lastReply:], nil)...),
+				0o600,
+			)
 		}
 		if err != nil {
 			r.t.Fatal(err)

@@ -47,7 +47,8 @@ func lastCostIn(session io.Reader) (cost float64, found bool) {
 			Type         string
 			TotalCostUSD float64
 		}
-		if bytes.Contains(line, []byte("cost-state")) && json.Unmarshal(line, &entry) == nil && entry.Type == "cost-state" {
+		if bytes.Contains(line, []byte("cost-state")) && json.Unmarshal(line, &entry) == nil &&
+			entry.Type == "cost-state" {
 			cost, found = entry.TotalCostUSD, true
 		}
 	}

@@ -17,9 +17,9 @@ func (a *Agent) Footprint(env []string) agents.Footprint {
 	base := baseFolders(env)
 	config := filepath.Join(base.Config, "eca")
 	return agents.Footprint{
-		Variables: program.ProviderVariables("", "ECA_*"),
-		Folders:   []agents.StateFolder{{Path: base.Cache, Sessions: []string{"eca/"}}},
-		Shown:     append(pathsNamedIn(config, env), config, program.SharedSkills(env)),
+		Variables:    program.ProviderVariables("", "ECA_*"),
+		Folders:      []agents.StateFolder{{Path: base.Cache, Sessions: []string{"eca/"}}},
+		Shown:        append(pathsNamedIn(config, env), config, program.SharedSkills(env)),
 		LoginCommand: "/login",
 		SessionFiles: func(folder fs.FS, chat string) []string {
 			files, _ := fs.Glob(folder, "eca/*/chats/"+chat+".*") // an id that is no pattern has none
