@@ -32,6 +32,10 @@ use_toolchain() {
   done
   export PATH
 
+  # The linter's findings name the checkout that they are from, and would be reported in another that shared them.
+  GOLANGCI_LINT_CACHE=$toolchain/lint-cache/$(cksum <<<"$checkout" | cut -d ' ' -f 1)
+  export GOLANGCI_LINT_CACHE
+
   export CC=clang
   if command -v clang-19 >/dev/null; then CC=clang-19; fi
   export CGO_ENABLED=1
