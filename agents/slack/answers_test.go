@@ -7,6 +7,7 @@ import (
 	"omacrew/agents"
 	"omacrew/agents/agenttest"
 	"omacrew/agents/bots"
+	"omacrew/agents/crew"
 	"omacrew/agents/grant/granttest"
 	"omacrew/agents/slack"
 	"omacrew/agents/team"
@@ -54,6 +55,11 @@ func TestATurnThatThePersonJoinsStaysInOmacrew(t *testing.T) {
 		r.core.Messages.Send(granttest.Person, bots.Outgoing{Bot: r.bot.ID, Thread: joined.Thread, Text: "Between us"}),
 	)
 	testbed.Receive(t, r.steered, "the person's Message")
+	// The Agent tells that it has taken the Message on the Runner's goroutine, and must have done so before it ends.
+	thread := store.Thread{ID: joined.Thread, Bot: r.bot.ID}
+	if err := r.core.Crew.Do(thread, func(*crew.Runner) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
 	joined.End("A secret.")
 	must(r.core.Messages.Wait(t.Context(), private))
 	r.expectPost(root, "its answer stays there")
