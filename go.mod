@@ -7,6 +7,7 @@ require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/bendahl/uinput v1.7.0
 	github.com/coder/acp-go-sdk v0.20.0
+	github.com/coreos/go-systemd/v22 v22.7.0
 	github.com/diamondburned/gotk4/pkg v0.4.1
 	github.com/disintegration/imaging v1.6.2
 	github.com/fsnotify/fsnotify v1.10.1

@@ -60,6 +60,7 @@ func (c *Computer) Exec(
 // launch starts an app that ends with the Screen at the latest.
 func (s *screen) launch(spec process.Spec) (*process.Process, error) {
 	spec.Dir, spec.Owner, spec.Linger = s.desktop.config.Workspace, s.bot, true
+	spec.Load = process.Work
 	app, err := process.Start(spec)
 	if err != nil {
 		return nil, err

@@ -143,6 +143,7 @@ func (c Config) browserSandbox(profile string) (*sandbox.Box, error) {
 			break
 		}
 	}
+	renameChromium(box)
 	// Whatever it saved in its HOME could be run by the apps outside that have the same.
 	for _, folder := range []string{c.ProfileDir, c.RuntimeDir} {
 		scratch, err := box.Place(folder)

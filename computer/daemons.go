@@ -42,6 +42,8 @@ func startSway(ctx context.Context, config Config) (sway *process.Process, x11Di
 		Env: append(config.environment(), "SWAYSOCK="+config.runtimeFile(swaySocket),
 			"WLR_BACKENDS=headless", "WLR_RENDERER=pixman", "WLR_HEADLESS_OUTPUTS=1", "WLR_LIBINPUT_NO_DEVICES=1"),
 		Dir: config.ProfileDir,
+		// Arch's Sway has the capability to become real-time, and would then come before the person's desktop.
+		Unprivileged: true,
 	})
 }
 
@@ -58,6 +60,7 @@ func (p program) startAndReadLine(
 	ready *os.File,
 	spec process.Spec,
 ) (*process.Process, string, error) {
+	spec.Load = process.Service
 	child, err := process.Start(spec)
 	if err != nil {
 		return nil, "", p.startError(ctx, err, "")

@@ -107,7 +107,7 @@ func TestChromiumFailsMidBatch(t *testing.T) {
 		site.Expect(t, "typing")
 
 		supervisor := r.onlyPid(t, "crew-supervisor", "chromium")
-		signal(t, r.onlyPid(t, "chromium", "--no-startup-window"), fault)
+		signal(t, r.onlyPid(t, "crew-browser", "--no-startup-window"), fault)
 		expectError(
 			t,
 			testbed.Receive(t, typing, "the typing").err,
@@ -118,7 +118,7 @@ func TestChromiumFailsMidBatch(t *testing.T) {
 		expectError(t, testbed.Receive(t, browsing, "the browsing"), "Chromium has stopped")
 		testbed.AwaitExit(t, supervisor, "Chromium")
 		r.awaitColour(t, "cy", "123456")
-		if again := r.pids("chromium"); len(again) > 0 {
+		if again := r.pids("crew-browser"); len(again) > 0 {
 			t.Errorf("Chromium was restarted unasked: %v", again)
 		}
 

@@ -181,7 +181,7 @@ func TestTheBrowserReadsOnlyWhatItsBotMay(t *testing.T) {
 	}
 
 	// Our filter is on every process of Chromium, and its own sandbox adds one to each renderer.
-	renderers := r.pids("chromium", "--type=renderer")
+	renderers := r.pids("crew-browser", "--type=renderer")
 	if !slices.ContainsFunc(
 		renderers,
 		func(pid int) bool { return seccompFilters(pid) > seccompFilters(os.Getpid())+1 },
@@ -215,7 +215,7 @@ func TestABotWithItsOwnLoginsSharesNone(t *testing.T) {
 	visit("cy", "/in?own", "in")
 	visit("bob", "/who", "user=shared")
 	r.Release("cy")
-	if left := r.pids("chromium", "profile", "--user-data-dir="+r.config.Bots.(*boxedBots).dir); len(left) > 0 {
+	if left := r.pids("crew-browser", "profile", "--user-data-dir="+r.config.Bots.(*boxedBots).dir); len(left) > 0 {
 		t.Errorf("its browser has outlived its Screen: %v", left)
 	}
 	visit("cy", "/who", "user=own")

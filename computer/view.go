@@ -116,7 +116,8 @@ func (s *screen) vncCommand(ctx context.Context) (vncCommand, error) {
 }
 
 func (s *screen) startVNC(command vncCommand) (*vncServer, error) {
-	child, err := process.Start(process.Spec{Args: command.args, Env: s.desktop.directEnvironment()})
+	spec := process.Spec{Args: command.args, Env: s.desktop.directEnvironment(), Load: process.Service}
+	child, err := process.Start(spec)
 	if err != nil {
 		return nil, err
 	}

@@ -73,6 +73,7 @@ func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
 			NotifyFinished: true,
 			NotifyFailed:   true,
 			NotifyRequests: true,
+			StayAwake:      true,
 		},
 	}
 	if diff := cmp.Diff(want, must(s.Settings())); diff != "" {

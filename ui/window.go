@@ -11,6 +11,7 @@ import (
 	"omacrew/ui/adw"
 	"omacrew/ui/files"
 	"omacrew/ui/plugins"
+	"omacrew/ui/preferences"
 	"omacrew/ui/search"
 	"omacrew/ui/sidebar"
 	"omacrew/ui/thread"
@@ -120,10 +121,20 @@ func (w *window) threadGone() {
 	}
 }
 
+// botCreated shows a new Bot. After the first, it offers to add Omacrew to the desktop.
 func (w *window) botCreated(bot store.Bot) {
 	w.putSidebarAway()
 	w.showExactly(bot.ID, "")
 	w.Window.Present()
+	count := func(context.Context) (int, error) {
+		bots, err := w.services.Store.BotSummaries()
+		return len(bots), err
+	}
+	view.Async(w.views, count, func(bots int, err error) {
+		if !view.Failed(w.Window, err) && bots == 1 {
+			preferences.OfferIntegration(w.views, w.services.Preferences, w.Window)
+		}
+	})
 }
 
 func (w *window) open(bot, thread string) {

@@ -27,6 +27,7 @@ import (
 	"omacrew/computer"
 	"omacrew/computer/host"
 	"omacrew/computer/host/integration"
+	"omacrew/computer/host/scope"
 	"omacrew/computer/host/session"
 	"omacrew/store"
 	"omacrew/store/bus"
@@ -78,7 +79,9 @@ type App struct {
 	events   *bus.Bus
 	search   *program.Search
 	vault    *secrets.Vault
-	closers  []func()
+	// scopes is nil without systemd.
+	scopes  *scope.Manager
+	closers []func()
 }
 
 // Start builds every part from those before it, resumes the queue last, and then serves the control socket. If it
@@ -87,9 +90,12 @@ func Start(config Config) (*App, error) {
 	a := &App{config: config, events: &bus.Bus{}}
 	a.search = newSearch(config.Env, a.screensConfig().Display(), a.linkFolder())
 	for _, step := range []func() error{
+		a.enterScope,
 		a.openFolders,
 		a.startPlugins,
 		a.buildCore,
+		a.limitBots,
+		a.stayAwake,
 		a.startScreens,
 		a.startGate,
 		a.startIntegration,
@@ -241,7 +247,7 @@ func (a *App) serve() error {
 			Core: a.Core, Computer: a.Computer, Schedules: a.Schedules, Host: a.Host, Slack: a.Slack,
 			Version: client.Version, HelpTimeout: a.config.HelpTimeout,
 		},
-		Show: a.config.Show, Quit: a.config.Quit,
+		Session: a.config.Session, Show: a.config.Show, Quit: a.config.Quit,
 	})
 	a.Control.ServeSandboxes(forBots)
 	a.onClose(func() {

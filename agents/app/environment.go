@@ -98,7 +98,9 @@ func linkPrograms(links, omacrewctl string, screens computer.Config) error {
 		return err
 	}
 	names := slices.Concat(
-		[]string{client.OpenerName}, screens.Installed(client.Launchers), screens.GraphicalPrograms(dataDirs()),
+		[]string{client.OpenerName},
+		screens.Installed(append([]string{client.HyprctlName}, client.Launchers...)),
+		screens.GraphicalPrograms(dataDirs()),
 	)
 	names = slices.DeleteFunc(names, func(name string) bool { return slices.Contains(neverLinked, name) })
 	present, err := os.ReadDir(links)

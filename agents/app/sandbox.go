@@ -43,6 +43,9 @@ func (a *App) furnish(box *sandbox.Box, bot, thread string) error {
 	}
 	box.ShowProgram(a.config.Relay)
 	box.Link(filepath.Join(sandboxLinks, client.OpenerName), a.config.Relay)
+	for _, name := range a.screensConfig().Installed([]string{client.HyprctlName}) {
+		box.Link(filepath.Join(sandboxLinks, name), a.config.Relay) // which says why it cannot work here
+	}
 	box.Env = append(box.Env,
 		"PATH="+sandboxLinks+":"+program.Variable(box.Env, "PATH"),
 		"BROWSER="+filepath.Join(sandboxLinks, client.OpenerName),

@@ -229,6 +229,7 @@ func (e *Errands) outcomeOf(ctx context.Context, request store.Request) string {
 		Env:   e.config.Launcher.EnvIn(nil),
 		Dir:   request.Subject,
 		Owner: request.Bot,
+		Load:  process.Work,
 	})
 	if err != nil {
 		return fmt.Sprintf("The person has approved your command, but it could not start: %v", err)
@@ -237,6 +238,9 @@ func (e *Errands) outcomeOf(ctx context.Context, request store.Request) string {
 	ending := "It has succeeded"
 	if exit, failed := errors.AsType[*process.ExitError](child.Wait()); failed {
 		ending = fmt.Sprintf("It has ended with status %d", exit.Code())
+		if exit.OutOfMemory {
+			ending = "It ran out of memory and was ended"
+		}
 	}
 	if ctx.Err() != nil {
 		ending = fmt.Sprintf("It was cut short, because %v", context.Cause(ctx))

@@ -34,6 +34,7 @@ var botVerbs = []string{
 	string(client.ListBots),
 	string(client.OpenOnScreen),
 	string(client.EnterScreen),
+	string(client.FindHyprland),
 	string(client.AttachMCP),
 }
 

@@ -30,6 +30,7 @@ import (
 	"omacrew/computer/accept"
 	"omacrew/computer/host"
 	"omacrew/computer/host/integration"
+	"omacrew/computer/host/session"
 	"omacrew/resources/i18n"
 )
 
@@ -57,6 +58,7 @@ type Services struct {
 	Disk     *disk.Service
 	// Integration is what has been added to the desktop on request.
 	Integration *integration.Service
+	Session     session.Finder
 	// Show is the window's part of [Server.Open], and Quit begins to end the app.
 	Show func(client.Destination) error
 	Quit func()

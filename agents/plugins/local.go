@@ -34,7 +34,8 @@ func startLocal(life context.Context, r resolved, bot string) (*localServer, err
 	if info, err := os.Stat(r.Folder); err != nil || !info.IsDir() {
 		return nil, i18n.Errorf("The folder %s is not there.", r.Folder)
 	}
-	child, input, output, err := stdio.StartPiped(process.Spec{Args: r.Command, Env: r.Env, Dir: r.Folder, Owner: bot})
+	spec := process.Spec{Args: r.Command, Env: r.Env, Dir: r.Folder, Owner: bot, Load: process.Work}
+	child, input, output, err := stdio.StartPiped(spec)
 	if errors.Is(err, exec.ErrNotFound) {
 		err = i18n.Errorf("The program “%s” is not installed.", r.Command[0])
 	}

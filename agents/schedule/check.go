@@ -54,6 +54,7 @@ func (s *Service) check(ctx context.Context, schedule store.Schedule, dir string
 			Env:   s.config.Launcher.EnvIn(box),
 			Dir:   dir,
 			Owner: schedule.Bot,
+			Load:  process.Work,
 		})
 	}
 	timeout := cmp.Or(s.config.CheckTimeout, checkTimeout)

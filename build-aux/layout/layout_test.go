@@ -58,6 +58,7 @@ var layers = [][]string{
 	{"agents"},
 	{"computer/host"},
 	{"computer/host/desktop", "computer/host/input", "computer/host/integration"},
+	{"computer/host/awake", "computer/host/scope"},
 	{"computer/host/hosttest"},
 	{"computer/host/compositor", "computer/host/notification"},
 	{"computer/host/session", "computer/host/verb"},

@@ -70,6 +70,7 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.inspect("new-bot")
 	r.Find("button", "Create").Press()
 	r.AwaitGone("text box", "Name")
+	r.declineParts()
 	r.awaitFocus("Message")
 	r.choose("Mode: Auto", "Manual")
 	r.choose("Model: Default (recommended)", "Sonnet 5.5")

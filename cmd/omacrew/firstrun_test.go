@@ -48,6 +48,7 @@ func TestFirstRunLeadsFromNothingToAReply(t *testing.T) {
 	r.fill("Name", "Ada")
 	r.Key("Return")
 	r.AwaitGone("text box", "Name")
+	r.declineParts()
 	r.model.When("look", agenttest.Answer{agenttest.Call("computer", `{"actions": [{"action": "screenshot"}]}`)},
 		agenttest.Answer{agenttest.Say("I have no Screen, but I can talk.")})
 	r.send("Have a look")

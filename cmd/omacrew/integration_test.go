@@ -2,12 +2,15 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"omacrew/agents/agenttest"
 	"omacrew/agents/control/client"
 	"omacrew/build-aux/testbed"
+	"omacrew/computer/host/hosttest"
+	"omacrew/computer/host/session"
 )
 
 func (r *rig) awaitPart(name string, on bool) {
@@ -17,6 +20,49 @@ func (r *rig) awaitPart(name string, on bool) {
 			return p.Name == name && p.On == on
 		})
 	})
+}
+
+// declineParts answers the page that follows the first Bot.
+func (r *rig) declineParts() {
+	r.t.Helper()
+	r.Find("button", "Not Now").Press()
+	r.AwaitGone("button", "Not Now")
+}
+
+func TestTheFirstBotIsFollowedByOnePageOfParts(t *testing.T) {
+	testbed.Slow(t)
+	r := newRig(t)
+	// The window is on Sway. Only its configuration and its socket are Hyprland's.
+	hyprland := hosttest.NewHyprland(t, hosttest.Lua)
+	hyprland.Change(func(s *hosttest.HyprlandState) { s.Bindings = []hosttest.Binding{{Modmask: 72, Key: "P"}} })
+	runtime := session.Session{Env: r.Env()}.Runtime("hypr")
+	if err := os.Symlink(filepath.Join(hyprland.Runtime, "hypr"), runtime); err != nil {
+		t.Fatal(err)
+	}
+	r.env = append(r.env, "HYPRLAND_INSTANCE_SIGNATURE=standin_1")
+	r.homeFile(".config/hypr/hyprland.lua", "-- mine\n")
+	r.homeFile(".local/share/omarchy/bin/omarchy-shell", "#!/bin/sh\necho omarchy-shell is not running >&2; exit 1")
+	r.start()
+	call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()})
+	r.Find("button", "Create a Bot").Press()
+	r.fill("Name", "Ada")
+	r.Find("button", "Create").Press()
+
+	r.Find("switch", "Bots in the Launcher").Click()
+	r.inspect("parts-offer")
+	r.Find("button", "Add Selected").Press()
+	r.FindText("omarchy-shell is not running")
+	r.FindText("stay as they are: Super+Alt+P")
+	r.inspect("parts-offer-failed")
+	r.homeFile(".local/share/omarchy/bin/omarchy-shell", `#!/bin/sh`+"\n"+`echo '[{"id":"org.omacrew.status"}]'`)
+	r.homeFile(".local/share/omarchy/bin/omarchy", "#!/bin/sh\n")
+	r.Find("button", "Add Selected").Press()
+	r.FindText("has been added to your desktop")
+	for name, on := range map[string]bool{"keys": true, "bar": true, "login": true, "entries": false} {
+		r.awaitPart(name, on)
+	}
+	r.send("Hello")
+	r.awaitRest("You said: Hello")
 }
 
 func TestDesktopIntegration(t *testing.T) {

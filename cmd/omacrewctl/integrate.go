@@ -43,7 +43,7 @@ func (c *cli) integrate() *cobra.Command {
 	remove := verb("remove [PART…]", i18n.T("Remove parts, or all of them"), 0, math.MaxInt, change(client.RemoveParts))
 	command.AddCommand(add, remove)
 	for _, takesParts := range []*cobra.Command{command, add, remove} {
-		takesParts.ValidArgs = []string{"walker", "entries", "bar", "login"}
+		takesParts.ValidArgs = []string{"keys", "walker", "entries", "bar", "login"}
 	}
 	return command
 }

@@ -47,7 +47,8 @@ func (r rig) omarchyHas(commands ...string) {
 	for _, command := range commands {
 		r.WriteFile(
 			".local/share/omarchy/bin/"+command,
-			"#!/bin/sh\necho "+command+` "$@" >>"$HOME/calls"; ! test -e "$HOME/broken"`,
+			"#!/bin/sh\necho "+command+` "$@" >>"$HOME/calls"
+			echo '[{"id":"org.omacrew.status"}]'; ! test -e "$HOME/broken"`,
 		)
 	}
 }
@@ -134,7 +135,7 @@ func TestIntegrateInstallsTheBarPlugin(t *testing.T) {
 	}](t, r.homeFile(folder+"/manifest.json"))
 	widget := r.homeFile(filepath.Join(filepath.Dir(folder), manifest.ID, manifest.EntryPoints.BarWidget))
 	r.expectContains(widget, `moduleName: "`+manifest.ID+`"`)
-	_, declared, _ := strings.Cut(widget, "property var omacrewctl: ")
+	_, declared, _ := strings.Cut(widget, "property var installed: ")
 	declared, _, _ = strings.Cut(declared, "\n")
 	command := apptest.Decode[[]string](t, declared)
 	status := exec.Command(command[0], append(command[1:], "status", "--bar")...)
@@ -146,7 +147,8 @@ func TestIntegrateInstallsTheBarPlugin(t *testing.T) {
 	r.expectFiles(folder, 0)
 	const rescan = "omarchy-shell shell rescanPlugins\n"
 	calls := r.homeFile("calls")
-	if calls != rescan+"omarchy plugin enable org.omacrew.status\nomarchy plugin disable org.omacrew.status\n"+rescan {
+	const list = "omarchy-shell shell listPlugins\n"
+	if calls != rescan+list+"omarchy plugin enable org.omacrew.status\nomarchy plugin disable org.omacrew.status\n"+rescan {
 		t.Errorf("Omarchy was told %q", calls)
 	}
 

@@ -31,6 +31,9 @@ func (f linkFolder) run(program string, args []string) error {
 	if name == client.OpenerName {
 		return f.openPages(args)
 	}
+	if name == client.HyprctlName {
+		return f.runHyprctl(args)
+	}
 	if command := commandForUWSM(name, args); len(command) > 0 {
 		return f.run(command[0], command[1:])
 	}
@@ -49,8 +52,28 @@ func (f linkFolder) run(program string, args []string) error {
 		}
 		env = f.environmentOn(screen)
 	}
+	return become(path, args, env)
+}
+
+func (f linkFolder) runHyprctl(args []string) error {
+	signature, err := callAt(f.socket(), client.FindHyprland, client.None{})
+	if err != nil {
+		return err
+	}
+	path, err := realProgram(client.HyprctlName)
+	if err != nil {
+		return err
+	}
+	if err := os.Setenv("HYPRLAND_INSTANCE_SIGNATURE", signature); err != nil {
+		return err
+	}
+	return become(path, args, os.Environ())
+}
+
+// become returns only if it fails.
+func become(path string, args, env []string) error {
 	// The path is its name too, or a program that looks itself up on PATH would find the link.
-	err = syscall.Exec(path, append([]string{path}, args...), env)
+	err := syscall.Exec(path, append([]string{path}, args...), env)
 	return failure{&os.PathError{Op: "exec", Path: path, Err: err}, 126}
 }
 

@@ -106,6 +106,7 @@ func Start(ctx context.Context, config Config) (*Browser, error) {
 		Env:   config.Env,
 		Dir:   config.Dir,
 		Owner: config.Owner,
+		Load:  process.Service,
 		Files: []*os.File{theirCommands, theirReplies},
 	}))
 	theirCommands.Close()

@@ -13,7 +13,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"sync"
 	"syscall"
 	"time"
@@ -41,6 +40,9 @@ type Spec struct {
 	Linger bool
 	// Sandbox, if set, is what the child runs in.
 	Sandbox Sandbox
+	// Unprivileged keeps the tree from gaining rights through a set-uid program or a file's capabilities.
+	Unprivileged bool
+	Load         Load
 }
 
 // Process is a running child and its descendants. Its methods are safe for concurrent use.
@@ -51,15 +53,22 @@ type Process struct {
 	exited   chan struct{}
 	done     chan struct{}
 	err      error
+	// ranOutOfMemory is nil without a scope.
+	ranOutOfMemory func() bool
 }
 
 // ExitError reports a child that failed or was killed.
 type ExitError struct {
 	Program string
 	Status  syscall.WaitStatus
+	// OutOfMemory means that the kernel has killed the tree for that. It is known only of [Work] in a scope.
+	OutOfMemory bool
 }
 
 func (e *ExitError) Error() string {
+	if e.OutOfMemory {
+		return e.Program + " ran out of memory and was ended"
+	}
 	if e.Status.Signaled() {
 		return fmt.Sprintf("%s was ended by %s", e.Program, unix.SignalName(e.Status.Signal()))
 	}
@@ -104,12 +113,17 @@ func start(spec, command Spec) (*Process, error) {
 		done:     make(chan struct{}),
 	}
 	farEnd := os.NewFile(uintptr(ends[1]), "lifeline")
-	supervisor := p.supervisorCommand(command, farEnd)
+	manager := scopesFor(spec.Load)
+	supervisor := p.supervisorCommand(command, farEnd, manager != nil)
 	err = supervisor.Start()
 	farEnd.Close()
 	if err != nil {
 		p.lifeline.Close()
 		return nil, fmt.Errorf("start %s: %w", spec.Args[0], err)
+	}
+	if manager != nil {
+		p.ranOutOfMemory = manager.Enter(supervisor.Process.Pid, spec.Load, filepath.Base(spec.Args[0]))
+		_, _ = p.lifeline.WriteString(goAhead) // a supervisor that has gone makes no report
 	}
 
 	reports := json.NewDecoder(p.lifeline)
@@ -130,15 +144,18 @@ func start(spec, command Spec) (*Process, error) {
 	return p, nil
 }
 
-func (p *Process) supervisorCommand(spec Spec, lifeline *os.File) *exec.Cmd {
-	options := []string{
-		strconv.Itoa(len(spec.Files)),
-		strconv.FormatBool(spec.Linger),
-		strconv.FormatBool(spec.Sandbox != nil),
-	}
+func (p *Process) supervisorCommand(spec Spec, lifeline *os.File, scoped bool) *exec.Cmd {
+	encoded, _ := json.Marshal(orders{ // it has only plain fields
+		Files:        len(spec.Files),
+		Linger:       spec.Linger,
+		Sandboxed:    spec.Sandbox != nil,
+		Unprivileged: spec.Unprivileged,
+		Scoped:       scoped,
+		Load:         spec.Load,
+	})
 	cmd := &exec.Cmd{
 		Path:       supervisorProgram(),
-		Args:       slices.Concat([]string{supervisorName, spec.Owner}, options, spec.Args),
+		Args:       slices.Concat([]string{supervisorName, spec.Owner, string(encoded)}, spec.Args),
 		Env:        append([]string{}, spec.Env...),
 		Dir:        spec.Dir,
 		Stdout:     &p.output,
@@ -176,15 +193,20 @@ func (p *Process) await(spec Spec, supervisor *exec.Cmd, reports *json.Decoder) 
 	if spec.Sandbox != nil {
 		ended.Status = statusInside(ended.Status)
 	}
+	failure := &ExitError{Program: filepath.Base(spec.Args[0]), Status: ended.Status}
 	if ended.Status != 0 {
-		p.err = &ExitError{Program: filepath.Base(spec.Args[0]), Status: ended.Status}
+		p.err = failure
 	}
 	if spec.Linger {
 		close(p.exited)
 	}
-	_ = supervisor.Wait() // its own status says nothing about the child
+	// The supervisor fails only if it is killed, as it is with the rest of a scope of Work.
+	killed := supervisor.Wait() != nil || ended.Status.Signal() == syscall.SIGKILL
 	p.lifeline.Close()
+	// Asking also clears a failed scope away, so it is done for a tree whose end has been told already too.
+	outOfMemory := killed && spec.Load == Work && p.ranOutOfMemory != nil && p.ranOutOfMemory()
 	if !spec.Linger {
+		failure.OutOfMemory = outOfMemory
 		close(p.exited)
 	}
 	close(p.done)

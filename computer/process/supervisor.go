@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -17,9 +16,21 @@ import (
 )
 
 // supervisorName is the argv[0] that makes a program a supervisor. It lacks "omacrew" so that
-// `pkill -9 omacrew` leaves the supervisors to clean up. The other arguments are the owner, the number of extra
-// files, whether to linger, whether the command is a sandbox, and the command.
+// `pkill -9 omacrew` leaves the supervisors to clean up. The other arguments are the owner, the [orders] as JSON, and
+// the command.
 const supervisorName = "crew-supervisor"
+
+// orders is what a supervisor has to know of a [Spec].
+type orders struct {
+	// Files is the number of extra ones.
+	Files                           int  `json:",omitempty"`
+	Linger, Sandboxed, Unprivileged bool `json:",omitempty"`
+	Load                            Load `json:",omitempty"`
+	// Scoped means that it must start nothing until it reads [goAhead], by when it has been moved into its scope.
+	Scoped bool `json:",omitempty"`
+}
+
+const goAhead = "!"
 
 const (
 	lifelineFD = 3
@@ -39,21 +50,28 @@ type report struct {
 
 // Initialisation runs on the main thread, which matters: Pdeathsig fires when the forking thread ends.
 func init() {
-	if len(os.Args) > 5 && os.Args[0] == supervisorName {
-		files, _ := strconv.Atoi(os.Args[2])
-		supervise(os.Args[5:], files, os.Args[3] == "true", os.Args[4] == "true")
+	if len(os.Args) > 3 && os.Args[0] == supervisorName {
+		supervise(os.Args[2], os.Args[3:])
 		syscall.Exit(0)
 	}
 }
 
-func supervise(args []string, files int, linger, sandboxed bool) {
+func supervise(encodedOrders string, args []string) {
 	_ = os.WriteFile("/proc/self/comm", []byte(supervisorName), 0)
 	lifeline := os.NewFile(lifelineFD, "lifeline")
 	reports := json.NewEncoder(lifeline) // writes fail when the app is gone, and the tree must end regardless
+	var o orders
+	if json.Unmarshal([]byte(encodedOrders), &o) != nil {
+		_ = reports.Encode(report{Failure: "Omacrew has been upgraded since it started, and must be restarted"})
+		return
+	}
+	if o.Scoped && !awaitGoAhead(lifeline) {
+		return
+	}
 
 	stop := make(chan os.Signal, 1)
 	signal.Notify(stop, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
-	child, err := spawn(args, files, sandboxed)
+	child, err := spawn(args, o)
 	if err != nil {
 		notFound := errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist)
 		_ = reports.Encode(report{NotFound: notFound, Failure: err.Error()})
@@ -72,7 +90,7 @@ func supervise(args []string, files int, linger, sandboxed bool) {
 	})
 
 	finished := exited
-	if linger {
+	if o.Linger {
 		finished = empty
 	}
 	select {
@@ -80,7 +98,7 @@ func supervise(args []string, files int, linger, sandboxed bool) {
 	case <-stop:
 		// The child goes first and alone, so that a browser can still save its profile through its helpers.
 		if !closesWithin(exited, 0) {
-			if sandboxed {
+			if o.Sandboxed {
 				terminate(programInside(child))
 			} else {
 				terminate(child)
@@ -91,9 +109,18 @@ func supervise(args []string, files int, linger, sandboxed bool) {
 	endDescendants(empty)
 }
 
+// awaitGoAhead reports false if the app has gone instead.
+func awaitGoAhead(lifeline io.Reader) bool {
+	_, err := io.ReadFull(lifeline, make([]byte, len(goAhead)))
+	return err == nil
+}
+
 // spawn starts the child and then lets go of its files, so that the app sees them close when the child does.
-func spawn(args []string, files int, sandboxed bool) (pid int, err error) {
-	if sandboxed {
+func spawn(args []string, o orders) (pid int, err error) {
+	if err := lowerPriority(o); err != nil {
+		return 0, err
+	}
+	if o.Sandboxed {
 		if err := cutAbstractSockets(); err != nil {
 			return 0, err
 		}
@@ -109,7 +136,7 @@ func spawn(args []string, files int, sandboxed bool) (pid int, err error) {
 		return 0, os.NewSyscallError("close_range", err)
 	}
 	passed := []uintptr{0, 1, 2}
-	for fd := lifelineFD + 1; fd <= lifelineFD+files; fd++ {
+	for fd := lifelineFD + 1; fd <= lifelineFD+o.Files; fd++ {
 		passed = append(passed, uintptr(fd))
 	}
 	pid, err = syscall.ForkExec(path, args, &syscall.ProcAttr{

@@ -4,7 +4,8 @@ const getInputs kind = 100
 
 // Input is a keyboard, pointer or other input device.
 type Input struct {
-	Name, Type string
+	// Identifier is what commands call it.
+	Identifier, Name, Type string
 	// Layout is the name of a keyboard's active layout, and Group its index.
 	Layout string `json:"xkb_active_layout_name"`
 	Group  int    `json:"xkb_active_layout_index"`

@@ -15,7 +15,10 @@ type Values struct {
 	MaxScreens   int `json:"max_screens"`
 	ReplayMB     int `json:"replay_mb"`
 
-	MaxAgents     int `json:"max_agents"`
+	MaxAgents   int  `json:"max_agents"`
+	BotMemoryGB int  `json:"bot_memory_gb"`
+	StayAwake   bool `json:"stay_awake"`
+
 	ChainMails    int `json:"chain_mails"`
 	ChainWorkers  int `json:"chain_workers"`
 	ScheduleTurns int `json:"schedule_turns"`
@@ -133,6 +136,19 @@ func (v *Values) Groups() []Group {
 				Hint:  i18n.Sprintf("With 0, as many as suit this computer: %d", UsualMaxAgents()),
 				Help:  i18n.T("how many Agents can work at once; 0 follows the memory"),
 				Value: Number{Field: &v.MaxAgents, Max: 256, Step: 1},
+			}, {
+				Name:   "bot-memory-gb",
+				Title:  i18n.T("RAM for All Bots"),
+				Hint:   i18n.T("In GiB. With 0, two thirds of this computer’s."),
+				Help:   i18n.T("GiB of memory that all Bots’ programs may use; 0 is two thirds of the computer’s"),
+				Value:  Number{Field: &v.BotMemoryGB, Max: 4096, Step: 1},
+				Grants: true,
+			}, {
+				Name:  "stay-awake",
+				Title: i18n.T("Stay Awake While Bots Work"),
+				Hint:  i18n.T("Holds off suspending, also from the menu. The screen still locks."),
+				Help:  i18n.T("hold off suspending while a Turn runs; =false undoes this"),
+				Value: Switch{Field: &v.StayAwake, Default: true},
 			}},
 		},
 		{

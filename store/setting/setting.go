@@ -85,8 +85,19 @@ func (e Edit) ApplyTo(v *Values) error {
 // machine's memory.
 func UsualMaxAgents() int {
 	const agentSize = 512 << 20 // about what the heaviest Agents take
+	return int(min(max(machineMemory()/4/agentSize, 2), 32))
+}
+
+// BotMemoryBytes is the most that all Bots' programs may use together.
+func (v *Values) BotMemoryBytes() uint64 {
+	if v.BotMemoryGB == 0 {
+		return machineMemory() / 3 * 2
+	}
+	return uint64(v.BotMemoryGB) << 30
+}
+
+func machineMemory() uint64 {
 	var machine syscall.Sysinfo_t
 	_ = syscall.Sysinfo(&machine) // it fails only for a bad address
-	memory := machine.Totalram * uint64(machine.Unit)
-	return int(min(max(memory/4/agentSize, 2), 32))
+	return machine.Totalram * uint64(machine.Unit)
 }

@@ -5,6 +5,7 @@ import (
 
 	"omacrew/agents/grant"
 	"omacrew/computer/host/integration"
+	"omacrew/resources/i18n"
 	"omacrew/store/bus"
 	"omacrew/ui/adw"
 	"omacrew/ui/view"
@@ -21,13 +22,28 @@ type partSwitch struct {
 	actor grant.Actor
 }
 
+func newPartRow(name string) adw.SwitchRow {
+	titles := map[string]string{
+		integration.Login:   i18n.T("Start at Login"),
+		integration.Keys:    i18n.T("Key Bindings"),
+		integration.Entries: i18n.T("Bots in the Launcher"),
+		integration.Walker:  i18n.T("Walker Search"),
+		integration.Bar:     i18n.T("Bar Widget"),
+	}
+	var widgets struct{ Root adw.SwitchRow }
+	view.Build(uiFiles, "part-row.ui", &widgets)
+	adw.ActionRow(widgets.Root).SetTitle(view.Escape(titles[name]))
+	return widgets.Root
+}
+
 // bindIntegration ties the switches to the parts, also when the command line changes them.
 func (d *dialog) bindIntegration() {
-	switches := map[string]*partSwitch{
-		integration.Login:   {row: d.Login},
-		integration.Entries: {row: d.Entries},
-		integration.Walker:  {row: d.Walker},
-		integration.Bar:     {row: d.Bar},
+	switches := map[string]*partSwitch{}
+	for _, name := range []string{integration.Login, integration.Keys, integration.Entries, integration.Walker, integration.Bar} {
+		row := newPartRow(name)
+		row.SetVisible(name == integration.Login || name == integration.Entries) // which every desktop has
+		d.Parts.Add(row)
+		switches[name] = &partSwitch{row: row}
 	}
 	loader := view.NewLoader(d.views, func() func() ([]integration.State, error) {
 		return func() ([]integration.State, error) { return d.services.Integration.List(), nil }

@@ -19,10 +19,10 @@ import (
 var uiFiles embed.FS
 
 type dialog struct {
-	Dialog                      adw.Dialog
-	Toasts                      adw.ToastOverlay
-	Page                        adw.PreferencesPage
-	Login, Entries, Walker, Bar adw.SwitchRow
+	Dialog adw.Dialog
+	Toasts adw.ToastOverlay
+	Page   adw.PreferencesPage
+	Parts  adw.PreferencesGroup
 
 	views    *view.Context
 	services Services

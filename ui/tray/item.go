@@ -11,7 +11,6 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/agents/grant"
 	"omacrew/computer/host/session"
-	"omacrew/data"
 )
 
 const (
@@ -43,7 +42,8 @@ type toolTip struct {
 	Title, Text string
 }
 
-func iconName(state string) string { return data.AppID + "-" + state + "-symbolic" }
+// iconName has no dot. Quickshell looks in IconThemePath through Qt, which would take the rest for a file's extension.
+func iconName(state string) string { return "omacrew-" + state + "-symbolic" }
 
 func exportItem(conn *dbus.Conn, tray *Tray) (_ *item, err error) {
 	i := &item{conn: conn, tray: tray}

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -252,5 +253,24 @@ func TestAnAddedAgentReachesOurToolsPastAProxy(t *testing.T) {
 	r.finish("done")
 	if call := r.expect("tool", "list_bots"); call.State != "done" {
 		t.Errorf("the call is %+v", call)
+	}
+}
+
+// Omarchy runs “killall -SIGUSR2 opencode” when the theme changes.
+func TestOpencodeIsNotTakenForThePersonsOwn(t *testing.T) {
+	t.Parallel()
+	r := newRig(t, opencode)
+	r.send("Hello")
+	r.finish("done")
+	var names []string
+	for pid := range testbed.Processes() {
+		name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid)) // it may have ended
+		environment, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid))
+		if bytes.Contains(environment, []byte(r.Home+"/")) {
+			names = append(names, strings.TrimSpace(string(name)))
+		}
+	}
+	if !slices.Contains(names, "crew-opencode") || slices.Contains(names, "opencode") {
+		t.Errorf("its processes are called %q", names)
 	}
 }

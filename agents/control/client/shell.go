@@ -16,3 +16,10 @@ var Launchers = []string{"gio", "gtk-launch", "gtk4-launch", "gapplication", "uw
 
 // EnterScreen gives the variables that put a program on the Screen of the Bot that the calling process works for.
 const EnterScreen Verb[None, []string] = "screen.enter"
+
+// HyprctlName is a link that runs the real program with the result of [FindHyprland]. Omarchy's own Skill has an Agent
+// check its changes to the desktop's configuration with that.
+const HyprctlName = "hyprctl"
+
+// FindHyprland gives the signature of the person's Hyprland to a Bot that may work it, and tells any other why not.
+const FindHyprland Verb[None, string] = "host.hyprland"

@@ -37,6 +37,9 @@ func opencode() profile {
 // prepareOpencode adds a file of Instructions to whatever configuration the person has in the same variable.
 func prepareOpencode(s *start) error {
 	const variable = "OPENCODE_CONFIG_CONTENT"
+	if err := renameOpencode(s); err != nil {
+		return err
+	}
 	if s.throwaway {
 		s.Env = append(s.Env, "OPENCODE_DB=:memory:") // or its session would stay in the person's list
 		return nil
@@ -58,4 +61,30 @@ func prepareOpencode(s *start) error {
 	}
 	s.Env, s.instructed = append(s.Env, variable+"="+string(encoded)), true
 	return os.WriteFile(file, []byte(s.Instructions), 0o600)
+}
+
+// renameOpencode runs the program through a link of another name. When the theme changes, Omarchy sends SIGUSR2 to
+// every process called “opencode”, which ends one that has no terminal to repaint.
+func renameOpencode(s *start) error {
+	// A launcher, such as a shim of mise, may go by the name that it is called by.
+	if target, _ := filepath.EvalSymlinks(s.args[0]); !strings.HasSuffix(target, "/opencode") || isScript(target) {
+		return nil
+	}
+	link := filepath.Join(s.dir, "crew-opencode")
+	if err := os.Symlink(s.args[0], link); err != nil {
+		return err
+	}
+	s.args[0] = link
+	return nil
+}
+
+func isScript(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start := make([]byte, 2)
+	_, err = file.Read(start)
+	return err == nil && string(start) == "#!"
 }

@@ -55,8 +55,9 @@ func StartPiped(spec process.Spec) (child *process.Process, stdin, stdout *os.Fi
 	return child, stdin, stdout, nil
 }
 
-// Start runs the process as a Peer.
+// Start runs an Agent's process as a Peer.
 func Start(spec process.Spec, framing Framing) (*Peer, error) {
+	spec.Load = process.Work
 	child, stdin, stdout, err := StartPiped(spec)
 	if err != nil {
 		return nil, err
@@ -136,6 +137,11 @@ func (p *Peer) Failure(agent string) *agents.Failure {
 	failure := &agents.Failure{Summary: i18n.Sprintf("%s stopped unexpectedly.", agent), Details: p.err.Error()}
 	if plain, ok := errors.AsType[*agents.Failure](p.err); ok {
 		failure.Summary = plain.Summary
+	}
+	if exit, ok := errors.AsType[*process.ExitError](p.err); ok && exit.OutOfMemory {
+		failure.Summary = i18n.T(
+			"The Bot’s programs ran out of memory and were ended. Preferences say how much memory Bots may use.",
+		)
 	}
 	return failure
 }

@@ -86,7 +86,8 @@ func (h Hyprland) Windows(ctx context.Context) (windows []Window, err error) {
 	active, err := Query[hyprlandClient](ctx, h, "activewindow")
 	for _, c := range clients {
 		shown := c.Pinned || slices.ContainsFunc(monitors, func(m hyprlandMonitor) bool {
-			return m.ActiveWorkspace.ID == c.Workspace.ID || m.SpecialWorkspace.ID == c.Workspace.ID
+			// After Hyprland 0.56, only a numbered workspace has an id.
+			return m.ActiveWorkspace.Name == c.Workspace.Name || m.SpecialWorkspace.Name == c.Workspace.Name
 		})
 		if address, err := ParseAddress(c.Address); err == nil && c.Mapped {
 			windows = append(windows, Window{
@@ -117,7 +118,7 @@ func (h Hyprland) Workspaces(ctx context.Context) (workspaces []Workspace, err e
 	for _, w := range listed {
 		workspaces = append(
 			workspaces,
-			Workspace{ID: w.ID, Name: w.Name, Windows: w.Windows, Monitor: w.Monitor, Active: w.ID == active.ID},
+			Workspace{ID: w.ID, Name: w.Name, Windows: w.Windows, Monitor: w.Monitor, Active: w.Name == active.Name},
 		)
 	}
 	slices.SortFunc(workspaces, func(a, b Workspace) int { return a.ID - b.ID })
@@ -130,6 +131,16 @@ type hyprlandMonitor struct {
 	RefreshRate, Scale                 float64
 	Focused, Disabled                  bool
 	ActiveWorkspace, SpecialWorkspace  hyprlandWorkspace
+	// Reserved is what bars take at the left, top, right and bottom.
+	Reserved [4]int
+}
+
+func (m hyprlandMonitor) area() image.Rectangle {
+	width, height := int(math.Round(float64(m.Width)/m.Scale)), int(math.Round(float64(m.Height)/m.Scale))
+	if m.Transform%2 == 1 { // a quarter turn
+		width, height = height, width
+	}
+	return image.Rect(m.X, m.Y, m.X+width, m.Y+height)
 }
 
 // Monitors implements [Compositor].
@@ -139,15 +150,11 @@ func (h Hyprland) Monitors(ctx context.Context) (monitors []Monitor, err error) 
 		if m.Disabled || m.Scale <= 0 {
 			continue
 		}
-		width, height := int(math.Round(float64(m.Width)/m.Scale)), int(math.Round(float64(m.Height)/m.Scale))
-		if m.Transform%2 == 1 { // a quarter turn
-			width, height = height, width
-		}
 		monitors = append(monitors, Monitor{
 			ID:         m.ID,
 			Name:       m.Name,
 			Resolution: image.Pt(m.Width, m.Height),
-			Area:       image.Rect(m.X, m.Y, m.X+width, m.Y+height),
+			Area:       m.area(),
 			RefreshHz:  m.RefreshRate,
 			Scale:      m.Scale,
 			Focused:    m.Focused,
@@ -157,25 +164,34 @@ func (h Hyprland) Monitors(ctx context.Context) (monitors []Monitor, err error) 
 	return monitors, err
 }
 
-// dispatch uses the syntax of the configuration in use, which does not follow from the version. Hyprland runs the
-// Lua form as code.
-func (h Hyprland) dispatch(ctx context.Context, lua string, hyprlang ...string) error {
+// UsesLua reports whether the configuration in use is in Lua, which does not follow from the version. That decides the
+// syntax of requests too.
+func (h Hyprland) UsesLua(ctx context.Context) (bool, error) {
 	reply, err := h.Request(ctx, "j/status")
+	var status struct{ ConfigProvider string }
+	_ = json.Unmarshal(reply, &status) // a Hyprland from before Lua answers “unknown request”
+	return status.ConfigProvider == "lua", err
+}
+
+// command sends one of two requests that mean the same. Hyprland runs the Lua form as code.
+func (h Hyprland) command(ctx context.Context, lua, hyprlang string) error {
+	usesLua, err := h.UsesLua(ctx)
 	if err != nil {
 		return err
 	}
-	var status struct{ ConfigProvider string }
-	_ = json.Unmarshal(reply, &status) // a Hyprland from before Lua answers “unknown request”
-	commands := hyprlang
-	if status.ConfigProvider == "lua" {
-		commands = []string{lua}
+	request := hyprlang
+	if usesLua {
+		request = lua
 	}
-	for _, command := range commands {
-		if reply, err := h.Request(ctx, "/dispatch "+command); err != nil || string(reply) != "ok" {
-			return cmp.Or(err, fmt.Errorf("Hyprland refused: %.200s", reply))
-		}
+	reply, err := h.Request(ctx, request)
+	if err == nil && string(reply) != "ok" {
+		return fmt.Errorf("Hyprland refused: %.200s", reply)
 	}
-	return nil
+	return err
+}
+
+func (h Hyprland) dispatch(ctx context.Context, lua, hyprlang string) error {
+	return h.command(ctx, "/dispatch "+lua, "/dispatch "+hyprlang)
 }
 
 func selector(w Window) string { return fmt.Sprintf("address:%#x", uint64(w.Address)) }
@@ -218,14 +234,13 @@ func (h Hyprland) ToggleFloating(ctx context.Context, w Window) error {
 	)
 }
 
-// ToggleFullscreen implements [Compositor]. The older syntax works on the focused window only.
+// ToggleFullscreen implements [Compositor]. The window gets the focus first: the older syntax works on no other, and
+// the newer would leave nothing focused.
 func (h Hyprland) ToggleFullscreen(ctx context.Context, w Window) error {
-	return h.dispatch(
-		ctx,
-		fmt.Sprintf(`hl.dsp.window.fullscreen({ window = "%s" })`, selector(w)),
-		"focuswindow "+selector(w),
-		"fullscreen 0",
-	)
+	if err := h.Focus(ctx, w); err != nil {
+		return err
+	}
+	return h.dispatch(ctx, fmt.Sprintf(`hl.dsp.window.fullscreen({ window = "%s" })`, selector(w)), "fullscreen 0")
 }
 
 // Close implements [Compositor].

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"slices"
 	"strings"
@@ -15,7 +16,10 @@ func (h Hyprland) Locked(ctx context.Context) (bool, error) {
 	if err != nil || state.Locked == nil {
 		return true, cmp.Or(err, errors.New("Hyprland does not say whether it is locked."))
 	}
-	return *state.Locked || logindLocked(ctx, h.Session), nil
+	if *state.Locked {
+		return true, nil
+	}
+	return logindLocked(ctx, h.Session)
 }
 
 // Pointer implements [Seat].
@@ -36,7 +40,8 @@ type hyprlandDevices struct{ Mice, Keyboards []hyprlandDevice }
 // newestNamed allows for the number that Hyprland adds to a name that is taken.
 func newestNamed(devices []hyprlandDevice, name string) (hyprlandDevice, error) {
 	for _, device := range slices.Backward(devices) {
-		if strings.HasPrefix(device.Name, name) {
+		number, isOurs := strings.CutPrefix(device.Name, name)
+		if isOurs && strings.Trim(number, "-0123456789") == "" {
 			return device, nil
 		}
 	}
@@ -81,6 +86,23 @@ func (h Hyprland) Keyboard(ctx context.Context, device string) (Keyboard, error)
 		k.RuleNames = RuleNames{}
 	}
 	return Keyboard{Names: k.RuleNames, Layout: k.Keymap, Group: k.Group, CapsLock: k.CapsLock, NumLock: k.NumLock}, err
+}
+
+// StopRepeats implements [Seat]. It holds until Hyprland reloads its configuration.
+func (h Hyprland) StopRepeats(ctx context.Context, device string) error {
+	devices, err := Query[hyprlandDevices](ctx, h, "devices")
+	if err != nil {
+		return err
+	}
+	k, err := newestNamed(devices.Keyboards, device)
+	if err != nil {
+		return err
+	}
+	return h.command(
+		ctx,
+		fmt.Sprintf(`/eval hl.device({ name = "%s", repeat_rate = 0 })`, k.Name),
+		fmt.Sprintf("/keyword device[%s]:repeat_rate 0", k.Name),
+	)
 }
 
 // Keymap implements [Seat].

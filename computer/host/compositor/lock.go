@@ -1,21 +1,17 @@
 package compositor
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/godbus/dbus/v5"
 
 	"omacrew/computer/host/session"
 )
-
-const lockBusTimeout = 2 * time.Second
 
 // lockers run only while the screen is locked. The kernel cuts a name to 15 bytes.
 var lockers = []string{
@@ -45,7 +41,13 @@ var screenSavers = []string{
 
 // seemsLocked is for desktops that do not tell. Any one sign is enough.
 func seemsLocked(ctx context.Context, s session.Session) (bool, error) {
-	return lockerRuns() || logindLocked(ctx, s) || screenSaverActive(ctx, s), context.Cause(ctx)
+	if lockerRuns() {
+		return true, nil
+	}
+	if locked, err := logindLocked(ctx, s); locked || err != nil {
+		return locked, err
+	}
+	return screenSaverActive(ctx, s)
 }
 
 // lockerRuns counts every user's processes, since some lockers change their user.
@@ -64,9 +66,8 @@ func lockerRuns() bool {
 	})
 }
 
-func logindLocked(ctx context.Context, s session.Session) bool {
-	address := cmp.Or(s.Get("DBUS_SYSTEM_BUS_ADDRESS"), "unix:path=/run/dbus/system_bus_socket")
-	return lockedOnBus(ctx, address, func(bus *dbus.Conn) bool {
+func logindLocked(ctx context.Context, s session.Session) (bool, error) {
+	return lockedOnBus(ctx, s.SystemBusAddress(), "logind", func(bus *dbus.Conn) bool {
 		var properties map[string]dbus.Variant
 		err := bus.Object("org.freedesktop.login1", "/org/freedesktop/login1/session/auto").
 			Call(
@@ -76,9 +77,12 @@ func logindLocked(ctx context.Context, s session.Session) bool {
 	})
 }
 
-func screenSaverActive(ctx context.Context, s session.Session) bool {
+func screenSaverActive(ctx context.Context, s session.Session) (bool, error) {
 	address := s.Get("DBUS_SESSION_BUS_ADDRESS")
-	return address != "" && lockedOnBus(ctx, address, func(bus *dbus.Conn) bool {
+	if address == "" {
+		return false, nil
+	}
+	return lockedOnBus(ctx, address, "the session bus", func(bus *dbus.Conn) bool {
 		return slices.ContainsFunc(screenSavers, func(name string) (active bool) {
 			path := dbus.ObjectPath("/" + strings.ReplaceAll(name, ".", "/"))
 			return bus.Object(name, path).Call(name+".GetActive", dbus.FlagNoAutoStart).Store(&active) == nil && active
@@ -86,13 +90,18 @@ func screenSaverActive(ctx context.Context, s session.Session) bool {
 	})
 }
 
-// lockedOnBus takes a missing bus or service for no sign of a lock, and one that hangs for a lock.
-func lockedOnBus(ctx context.Context, address string, ask func(*dbus.Conn) bool) bool {
-	ctx, cancel := context.WithTimeout(ctx, lockBusTimeout)
+// lockedOnBus takes a missing bus or service for no sign of a lock. One that hangs is an error that names who.
+func lockedOnBus(ctx context.Context, address, who string, ask func(*dbus.Conn) bool) (bool, error) {
+	slow := fmt.Errorf("%s did not answer in time. The computer may be very busy; try again.", who)
+	ctx, cancel := context.WithTimeoutCause(ctx, session.BusTimeout, slow)
 	defer cancel()
 	bus, err := dbus.Connect(address, dbus.WithContext(ctx))
-	if err == nil {
-		defer bus.Close()
+	if err != nil {
+		return false, context.Cause(ctx)
 	}
-	return err == nil && ask(bus) || errors.Is(ctx.Err(), context.DeadlineExceeded)
+	defer bus.Close()
+	if ask(bus) {
+		return true, nil
+	}
+	return false, context.Cause(ctx)
 }

@@ -19,6 +19,11 @@ type Seat interface {
 	// Mouse and Keyboard fail with [ErrNoDevice] while the compositor does not have the device.
 	Mouse(ctx context.Context, device string) (Mouse, error)
 	Keyboard(ctx context.Context, device string) (Keyboard, error)
+	// StopRepeats keeps apps from repeating a key of that device, as they would if its release came late.
+	StopRepeats(ctx context.Context, device string) error
+	// Overlay finds a menu, launcher or prompt that would get the keys meant for the focused window. Only Hyprland has
+	// such: on the others, no window is focused meanwhile.
+	Overlay(ctx context.Context) (name string, open bool, err error)
 	// Keymap is the one that apps are given, in XKB's text format. On Wayland it is that of the last keyboard used.
 	Keymap(ctx context.Context) (string, error)
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"omacrew/computer/sway"
@@ -52,6 +53,18 @@ func (s Sway) Keyboard(ctx context.Context, device string) (Keyboard, error) {
 	}
 	return Keyboard{Layout: input.Layout, Group: input.Group}, err
 }
+
+// StopRepeats implements [Seat].
+func (s Sway) StopRepeats(ctx context.Context, device string) error {
+	input, err := s.input(ctx, "keyboard", device)
+	if err != nil {
+		return err
+	}
+	return s.run(ctx, "input "+strconv.Quote(input.Identifier)+" repeat_rate 0")
+}
+
+// Overlay implements [Seat].
+func (Sway) Overlay(context.Context) (string, bool, error) { return "", false, nil }
 
 func capsLockLit() bool {
 	lights, _ := filepath.Glob("/sys/class/leds/*::capslock/brightness")

@@ -57,6 +57,12 @@ func (x X11) Keyboard(ctx context.Context, _ string) (Keyboard, error) {
 	})
 }
 
+// StopRepeats implements [Seat], but does nothing: X11 has one setting for all keyboards, which is the person's.
+func (X11) StopRepeats(context.Context, string) error { return nil }
+
+// Overlay implements [Seat].
+func (X11) Overlay(context.Context) (string, bool, error) { return "", false, nil }
+
 // Keymap implements [Seat]. xgb lacks the XKB extension, and no X server runs without xkbcomp.
 func (x X11) Keymap(ctx context.Context) (string, error) {
 	const xtestKeyboard = "5" // the server makes its four core devices first, from 2 on

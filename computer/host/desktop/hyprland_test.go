@@ -3,6 +3,7 @@ package desktop
 import (
 	"testing"
 
+	"omacrew/computer/host/compositor"
 	"omacrew/computer/host/hosttest"
 )
 
@@ -117,5 +118,39 @@ func TestMonitorsOnHyprland(t *testing.T) {
 	}
 	for _, target := range append(hostile, "Off") {
 		r.refused("screenshot", with("target", target), "The targets are: screen, window, DP-1, eDP-1.")
+	}
+}
+
+func TestAWindowThatGoesFullScreenHasTheFocus(t *testing.T) {
+	for _, syntax := range []hosttest.Syntax{hosttest.Lua, hosttest.Hyprlang} {
+		host := hosttest.NewHyprland(t, syntax)
+		r := newRig(t, host.Host)
+		behind := host.Open("foot", "Notes")
+		host.Open("foot", "Mail")
+		r.run(r.resolve("set_window_fullscreen", with("address", behind)))
+		host.Change(func(s *hosttest.HyprlandState) {
+			if s.Focused != behind || s.Client(behind).Fullscreen != 2 {
+				t.Errorf("with %s, %q has the focus and the window is %+v", syntax, s.Focused, s.Client(behind))
+			}
+		})
+	}
+}
+
+func TestWorkspacesWithoutIDsAreToldApart(t *testing.T) {
+	host := hosttest.NewHyprland(t, hosttest.Lua)
+	address := host.Open("foot", "Scratch")
+	scratchpad, notes := hosttest.WorkspaceName{
+		Name: "special:scratchpad",
+	}, hosttest.WorkspaceName{
+		Name: "special:notes",
+	}
+	for shown, wantHidden := range map[hosttest.WorkspaceName]bool{{}: true, notes: true, scratchpad: false} {
+		host.Change(func(s *hosttest.HyprlandState) {
+			s.Client(address).Workspace, s.Monitors[0].SpecialWorkspace = scratchpad, shown
+		})
+		w, err := compositor.Find(t.Context(), compositor.Hyprland{Session: host.Finder()()}, address)
+		if err != nil || w.Hidden != wantHidden {
+			t.Errorf("with %q shown, the window is %+v (%v)", shown.Name, w, err)
+		}
 	}
 }

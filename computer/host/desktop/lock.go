@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"omacrew/computer/host/session"
 	"omacrew/computer/host/verb"
@@ -23,7 +22,7 @@ func (d Desktop) lockScreen() verb.Tool {
 		Input:       verb.Object(nil),
 		Description: "Lock the person's own desktop. Only they can unlock it.",
 		Resolve: resolving(d, func(_ context.Context, s session.Session, _ struct{}) (verb.Action, error) {
-			lock, err := lockShell, error(nil)
+			lock, err := lockShell, needOmarchy(s, "omarchy-system-lock")
 			if generationOf(s) != omarchy4 {
 				lock, err = lockHyprlock, needOmarchy(s, "omarchy-system-lock", "pgrep")
 			}
@@ -34,13 +33,17 @@ func (d Desktop) lockScreen() verb.Tool {
 	}
 }
 
-// lockShell reads the answer, since omarchy-shell exits with 0 also after “failed” or “missing-pam”.
+// lockShell runs the person's own lock, which also locks their password manager. That succeeds whatever the shell
+// answers, so the shell is asked.
 func lockShell(ctx context.Context, s session.Session) error {
-	answer, err := s.Output(ctx, "omarchy-shell", "lock", "lock")
-	if err == nil && answer != "ok" && answer != "" {
-		err = fmt.Errorf("Omarchy did not lock the screen: %.200s", answer)
+	if err := s.Launch(ctx, "omarchy-system-lock"); err != nil {
+		return err
 	}
-	return err
+	isLocked := func(ctx context.Context, s session.Session) (bool, error) {
+		answer, err := s.Output(ctx, "omarchy-shell", "lock", "isLocked")
+		return answer == "true", err
+	}
+	return settle(ctx, s, isLocked, true, errors.New("Omarchy did not lock the screen. Its lock may not be set up."))
 }
 
 // lockHyprlock detaches the script, so that a pause cannot kill the locker. Its exit status is that of a pkill.

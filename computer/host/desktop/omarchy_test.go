@@ -178,9 +178,7 @@ func TestSettingsOnOmarchy4(t *testing.T) {
 	r.changes("omarchy-toggle-idle [stay-awake]", "omarchy-toggle-idle [allow-idle]")
 
 	r.expect("lock_screen", "", `{"locked":true}`)
-	r.changes("omarchy-shell [lock] [lock]")
-	r.write("no-pam", "")
-	r.fails(r.resolve("lock_screen", ""), "missing-pam")
+	r.changes("omarchy-system-lock")
 }
 
 func TestSettingsOnOmarchy3ToggleOnlyWhenTheyDiffer(t *testing.T) {
@@ -225,6 +223,13 @@ func TestALockThatDoesNotComeIsAFailure(t *testing.T) {
 	r := newOmarchy(t, omarchy3)
 	r.standIn("omarchy-system-lock", `echo hyprlock is broken >&2; exit 1`)
 	r.fails(r.resolve("lock_screen", ""), "hyprlock is broken")
+}
+
+func TestALockThatTheShellRefusesIsAFailure(t *testing.T) {
+	t.Parallel() // it waits out settleLimit
+	r := newOmarchy(t, omarchy4)
+	r.write("no-pam", "")
+	r.fails(r.resolve("lock_screen", ""), "did not lock")
 }
 
 func TestSystemStats(t *testing.T) {

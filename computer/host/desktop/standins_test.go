@@ -28,8 +28,9 @@ var only4 = map[string]string{
 	"omarchy-shell": `case "$1 $2" in
 		'notifications isDnd') cat dnd 2>/dev/null || echo off;;
 		'notifications setDnd') changed "$@"; echo "$3" | tee dnd;;
-		'lock lock') [ -e no-pam ] && echo missing-pam || { changed "$@"; echo ok; };;
+		'lock isLocked') [ -e locked ] && echo true || echo false;;
 		*) echo Target not found. >&2; exit 1;; esac`,
+	"omarchy-system-lock": `changed "$@"; [ -e no-pam ] || touch locked`,
 	"omarchy-toggle-nightlight": flip + `[ "$1" = --status ] || { changed "$@"; flip night; exit; }
 		[ -e night ] && echo '{"enabled":true,"temperature":4000}' || echo '{"enabled":false,"temperature":null}'`,
 	"omarchy-toggle-idle":        `changed "$@"`,

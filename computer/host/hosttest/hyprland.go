@@ -156,6 +156,20 @@ func (h *Hyprland) answer(request string) string {
 		return encode(s.Client(s.Focused))
 	case request == "j/monitors":
 		return encode(s.Monitors)
+	case request == "j/layers":
+		return encode(s.layers())
+	case request == "/binds":
+		return s.binds()
+	case request == "j/configerrors":
+		return encode(append([]string{""}, s.ConfigErrors...))
+	case request == "/reload config-only":
+		if s.OnReload != nil {
+			s.OnReload(s)
+		}
+		return "ok"
+	case h.syntax == Lua && strings.HasPrefix(request, "/eval hl.device("),
+		h.syntax != Lua && strings.HasPrefix(request, "/keyword device["):
+		return "ok"
 	case request == "j/workspaces":
 		return encode(s.workspaces())
 	case request == "j/activeworkspace":

@@ -38,8 +38,11 @@ var dispatchers = []struct {
 	{`hl.dsp.window.float({ window = "A" })`, "togglefloating A", func(_ *HyprlandState, c *Client, _ WorkspaceName) {
 		c.Floating = !c.Floating
 	}},
-	{`hl.dsp.window.fullscreen({ window = "A" })`, "fullscreen 0", func(_ *HyprlandState, c *Client, _ WorkspaceName) {
+	{`hl.dsp.window.fullscreen({ window = "A" })`, "fullscreen 0", func(s *HyprlandState, c *Client, _ WorkspaceName) {
 		c.Fullscreen = 2 - c.Fullscreen&2
+		if s.Focused != c.Address { // the window that had the focus is covered, and none takes it
+			s.Focused = ""
+		}
 	}},
 	{`hl.dsp.window.close({ window = "A" })`, "closewindow A", func(s *HyprlandState, c *Client, _ WorkspaceName) {
 		closed := *c

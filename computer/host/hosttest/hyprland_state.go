@@ -1,6 +1,8 @@
 package hosttest
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 )
@@ -11,8 +13,50 @@ type HyprlandState struct {
 	Monitors []Monitor
 	// Focused is an address, or "".
 	Focused string
+	// Layers are on the first monitor.
+	Layers []Layer
+
+	Bindings     []Binding
+	ConfigErrors []string
+	// OnReload, if set, stands for reading the configuration.
+	OnReload func(*HyprlandState)
 
 	opened int
+}
+
+// Layer is a bar, a menu or a wallpaper. Its Level runs from 0 for the background to 3 for an overlay.
+type Layer struct {
+	Level     int     `json:"-"`
+	X         int     `json:"x"`
+	Y         int     `json:"y"`
+	W         int     `json:"w"`
+	H         int     `json:"h"`
+	Alpha     float64 `json:"alpha"`
+	Namespace string  `json:"namespace"`
+}
+
+// Binding is a key of the configuration.
+type Binding struct {
+	Modmask, Keycode         int
+	Submap, Key, Description string
+}
+
+// binds is the plain list. Hyprland takes an empty answer for a request that it does not know.
+func (s *HyprlandState) binds() (list string) {
+	for _, b := range s.Bindings {
+		list += fmt.Sprintf("bindd\n\tmodmask: %d\n\tsubmap: %s\n\tkey: %s\n\tkeycode: %d\n\tcatchall: false\n"+
+			"\tdescription: %s\n\tdispatcher: exec\n\targ: echo \"key: A\"\n\n",
+			b.Modmask, b.Submap, b.Key, b.Keycode, b.Description)
+	}
+	return cmp.Or(list, "unknown request")
+}
+
+func (s *HyprlandState) layers() map[string]map[string]map[int][]Layer {
+	levels := map[int][]Layer{0: {}, 1: {}, 2: {}, 3: {}}
+	for _, layer := range s.Layers {
+		levels[layer.Level] = append(levels[layer.Level], layer)
+	}
+	return map[string]map[string]map[int][]Layer{s.Monitors[0].Name: {"levels": levels}}
 }
 
 // Client is a window, as Hyprland lists it.
@@ -46,6 +90,7 @@ type Monitor struct {
 	Y                int           `json:"y"`
 	ActiveWorkspace  WorkspaceName `json:"activeWorkspace"`
 	SpecialWorkspace WorkspaceName `json:"specialWorkspace"`
+	Reserved         [4]int        `json:"reserved"`
 	Scale            float64       `json:"scale"`
 	Transform        int           `json:"transform"`
 	Focused          bool          `json:"focused"`
@@ -54,7 +99,8 @@ type Monitor struct {
 
 // WorkspaceName is how a window or a monitor refers to a workspace.
 type WorkspaceName struct {
-	ID   int    `json:"id"`
+	// ID is left out after Hyprland 0.56, unless the workspace is a numbered one.
+	ID   int    `json:"id,omitempty"`
 	Name string `json:"name"`
 }
 

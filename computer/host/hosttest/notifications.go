@@ -36,21 +36,17 @@ type Notifications struct {
 // NewNotifications serves on a bus, such as [Host.Bus].
 func NewNotifications(t testing.TB, busAddress string) *Notifications {
 	t.Helper()
-	conn, err := dbus.Connect(busAddress)
-	if err != nil {
-		t.Fatalf("connect to the bus: %v", err)
-	}
-	t.Cleanup(func() { conn.Close() })
-	server := &notificationServer{conn: conn, shown: make(chan Note, 256), closed: make(chan uint32, 256)}
-	if err := conn.Export(server, notificationPath, notificationService); err != nil {
-		t.Fatal(err)
-	}
-	if reply, err := conn.RequestName(
-		notificationService,
-		dbus.NameFlagDoNotQueue,
-	); reply != dbus.RequestNameReplyPrimaryOwner {
-		t.Fatalf("become the notification server: %v, %v", reply, err)
-	}
+	return NewNotificationsNamed(t, busAddress, "stand-in")
+}
+
+// NewNotificationsNamed is [NewNotifications] for a server that says it is that one.
+func NewNotificationsNamed(t testing.TB, busAddress, name string) *Notifications {
+	t.Helper()
+	server := &notificationServer{name: name, shown: make(chan Note, 256), closed: make(chan uint32, 256)}
+	serve(t, busAddress, notificationService, func(conn *dbus.Conn) error {
+		server.conn = conn
+		return conn.Export(server, notificationPath, notificationService)
+	})
 	return &Notifications{Shown: server.shown, Closed: server.closed, t: t, server: server}
 }
 
@@ -76,6 +72,7 @@ func (n *Notifications) emit(signal string, values ...any) {
 
 // notificationServer has the methods of the D-Bus interface.
 type notificationServer struct {
+	name   string
 	conn   *dbus.Conn
 	last   atomic.Uint32
 	shown  chan Note
@@ -86,8 +83,8 @@ func (*notificationServer) GetCapabilities() ([]string, *dbus.Error) {
 	return []string{"actions", "body", "body-markup"}, nil
 }
 
-func (*notificationServer) GetServerInformation() (name, vendor, version, specification string, err *dbus.Error) {
-	return "stand-in", "Omacrew", "1", "1.2", nil
+func (s *notificationServer) GetServerInformation() (name, vendor, version, specification string, err *dbus.Error) {
+	return s.name, "Omacrew", "1", "1.2", nil
 }
 
 func (s *notificationServer) Notify(

@@ -123,7 +123,7 @@ func (in *Input) resolveKeys(ctx context.Context, address string, p plan) (on ho
 	if err != nil {
 		return on, w, err
 	}
-	return on, w, on.rehearse(ctx, p)
+	return on, w, cmp.Or(on.uncovered(ctx), on.rehearse(ctx, p))
 }
 
 func nameOf(w compositor.Window) string { return cmp.Or(w.Title, w.Class, w.Address.String()) }

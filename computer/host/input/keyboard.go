@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
 	"github.com/bendahl/uinput"
@@ -72,6 +73,9 @@ func (h *hand) prepare(ctx context.Context, p plan) (k compositor.Keyboard, step
 	}); err != nil {
 		return k, nil, err
 	}
+	if err := h.StopRepeats(ctx, keyboardName); err != nil {
+		return k, nil, err
+	}
 	var l *layout.Layout
 	if h.onX11() || k.Names != (compositor.RuleNames{}) {
 		l, err = h.layout(ctx, k)
@@ -127,6 +131,9 @@ func (h host) focus(ctx context.Context, w compositor.Window) error {
 func (h *hand) enter(ctx context.Context, w compositor.Window, p plan) (sent int, err error) {
 	keyboard, steps, err := h.prepare(ctx, p)
 	if err == nil {
+		err = h.uncovered(ctx)
+	}
+	if err == nil {
 		err = h.focus(ctx, w)
 	}
 	for err == nil && sent < len(steps) {
@@ -152,6 +159,16 @@ func (h host) mayStrike(ctx context.Context, w compositor.Window, planned compos
 	if err := h.takesInput(ctx); err != nil {
 		return err
 	}
-	err := h.hasFocus(ctx, w)
+	err := cmp.Or(h.hasFocus(ctx, w), h.uncovered(ctx))
 	return cmp.Or(context.Cause(ctx), err)
+}
+
+// uncovered fails while something above the windows would get the keys, such as a prompt for a password.
+func (h host) uncovered(ctx context.Context) error {
+	name, open, err := h.Overlay(ctx)
+	if open {
+		return fmt.Errorf("A menu or prompt (%.60q) is open above the windows and would get the keys. "+
+			"Ask the person to close it.", name)
+	}
+	return err
 }

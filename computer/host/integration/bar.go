@@ -6,13 +6,22 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
 
+	"omacrew/computer/delay"
 	"omacrew/data"
 	"omacrew/resources/i18n"
 )
 
-// pluginID is also in the manifest and the widget.
+// pluginID is also in the manifests and the widget.
 const pluginID = "org.omacrew.status"
+
+const (
+	discoveryTimeout  = 30 * time.Second
+	discoveryInterval = 200 * time.Millisecond
+)
 
 // bar is a plugin for Omarchy 4's shell. The shell's own commands edit its configuration.
 type bar struct{ desktop }
@@ -27,18 +36,30 @@ func (b bar) manifest() string { return filepath.Join(b.folder(), "manifest.json
 
 func (b bar) hasShell() bool { return b.has("omarchy-shell") }
 
+// isCloned reports whether the person has added the plugin from our sources, with “omarchy plugin add”.
+func (b bar) isCloned() bool { return exists(filepath.Join(b.folder(), "data/integration/Widget.qml")) }
+
+// isEnabled looks in the shell's configuration, which names a plugin exactly while it is.
+func (b bar) isEnabled() bool {
+	config, _ := os.ReadFile(b.inHome(".config/omarchy/shell.json")) // without one, no plugin is
+	return strings.Contains(string(config), strconv.Quote(pluginID))
+}
+
 func (b bar) state() State {
 	return State{
 		Name:      Bar,
 		Summary:   i18n.T("Show what your Bots are doing in Omarchy’s bar"),
 		Path:      b.folder(),
-		On:        b.owns(b.widget()),
+		On:        b.owns(b.widget()) || b.isCloned() && b.isEnabled(),
 		Available: b.hasShell(),
 		Suits:     b.hasShell(),
 	}
 }
 
 func (b bar) add(ctx context.Context) (string, error) {
+	if b.isCloned() {
+		return "", b.enable(ctx)
+	}
 	wasOn := b.owns(b.widget())
 	if !wasOn && exists(b.manifest()) {
 		return "", inTheWay(b.folder())
@@ -47,7 +68,8 @@ func (b bar) add(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if err := b.put(b.widget(), b.fill(data.BarWidget, string(command))); err != nil {
+	widget := strings.Replace(data.BarWidget, "installed: null", "installed: "+string(command), 1)
+	if err := b.put(b.widget(), "// "+b.mark()+"\n"+widget); err != nil {
 		return "", err
 	}
 	err = write(b.manifest(), []byte(data.BarManifest))
@@ -68,7 +90,7 @@ func (b bar) add(ctx context.Context) (string, error) {
 }
 
 func (b bar) enable(ctx context.Context) error {
-	err := b.rescan(ctx)
+	err := b.awaitDiscovery(ctx)
 	if err == nil {
 		_, err = b.host.Output(ctx, "omarchy", "plugin", "enable", pluginID)
 	}
@@ -78,12 +100,36 @@ func (b bar) enable(ctx context.Context) error {
 	return nil
 }
 
-func (b bar) rescan(ctx context.Context) error {
-	_, err := b.host.Output(ctx, "omarchy-shell", "shell", "rescanPlugins")
-	return err
+// rescan only asks. The shell scans afterwards, and the call may time out meanwhile.
+func (b bar) rescan(ctx context.Context) {
+	_, _ = b.host.Output(ctx, "omarchy-shell", "shell", "rescanPlugins")
+}
+
+// awaitDiscovery returns once the shell lists the plugin, or at once if it does not run.
+func (b bar) awaitDiscovery(ctx context.Context) error {
+	b.rescan(ctx)
+	for deadline := time.Now().Add(discoveryTimeout); ; {
+		listed, err := b.host.Output(ctx, "omarchy-shell", "shell", "listPlugins")
+		if err == nil && strings.Contains(listed, strconv.Quote(pluginID)) {
+			return nil
+		}
+		if err != nil && !strings.Contains(err.Error(), "not responding") {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return i18n.Errorf("It has not found the plugin in %d seconds.", int(discoveryTimeout.Seconds()))
+		}
+		if err := delay.For(ctx, discoveryInterval); err != nil {
+			return err
+		}
+	}
 }
 
 func (b bar) remove(ctx context.Context) (note string, err error) {
+	if b.isCloned() && b.isEnabled() { // the clone is the person's, and stays
+		_, err := b.host.Output(ctx, "omarchy", "plugin", "disable", pluginID)
+		return "", err
+	}
 	if !b.owns(b.widget()) {
 		return "", nil
 	}
@@ -94,7 +140,7 @@ func (b bar) remove(ctx context.Context) (note string, err error) {
 		note = i18n.Sprintf("Omarchy’s shell did not answer, so its shell.json may still name “%s”.", pluginID)
 	}
 	err = b.removeFiles()
-	_ = b.rescan(ctx) // a shell that is not running has nothing to forget
+	b.rescan(ctx)
 	return note, err
 }
 

@@ -1,5 +1,5 @@
-// Package integration puts Omacrew into the person's launcher, bar and login, on request, and takes it out again.
-// The files are the only record of what is on.
+// Package integration puts Omacrew into the person's keys, launcher, bar and login, on request, and takes it out
+// again. The files are the only record of what is on.
 package integration
 
 import (
@@ -18,6 +18,7 @@ import (
 
 // The names of the parts.
 const (
+	Keys    = "keys"
 	Walker  = "walker"
 	Entries = "entries"
 	Bar     = "bar"
@@ -82,13 +83,14 @@ type Service struct {
 	follower sync.WaitGroup
 }
 
-// Start returns a Service that follows the Bots until it is closed. It writes nothing unless their entries are on.
+// Start returns a Service that follows the Bots until it is closed. It writes only to parts that are on.
 func Start(config Config) *Service {
 	ctx, cancel := context.WithCancel(context.Background())
 	s := &Service{config: config, cancel: cancel}
 	botsChanged := config.Bus.Subscribe(bus.BotChanged)
 	s.follower.Go(func() {
 		defer botsChanged.Close()
+		s.yieldKeys(ctx)
 		s.followBots(ctx, botsChanged)
 	})
 	return s
@@ -104,7 +106,7 @@ func (s *Service) desktop() desktop { return desktop{Config: s.config, host: s.c
 
 func (s *Service) parts() []part {
 	d := s.desktop()
-	return []part{walker{d}, entries{d}, bar{d}, login{d}}
+	return []part{keys{d}, walker{d}, entries{d}, bar{d}, login{d}}
 }
 
 // List describes all parts.
@@ -136,7 +138,7 @@ func (s *Service) change(
 	apply func(part, context.Context) (string, error),
 	byDefault func(State) bool,
 ) ([]State, error) {
-	known := []string{Walker, Entries, Bar, Login}
+	known := []string{Keys, Walker, Entries, Bar, Login}
 	names := make([]string, len(typed))
 	for i, name := range typed {
 		names[i] = strings.ToLower(strings.TrimSpace(name))

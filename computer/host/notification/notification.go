@@ -61,13 +61,23 @@ func Server(ctx context.Context, s session.Session) (name string, err error) {
 		return "", err
 	}
 	defer conn.Close()
+	return serverName(ctx, conn.Object(service, path), dbus.FlagNoAutoStart)
+}
+
+func serverName(ctx context.Context, server dbus.BusObject, flags dbus.Flags) (name string, err error) {
 	var rest string
-	if err := conn.Object(service, path).CallWithContext(
-		ctx, service+".GetServerInformation", dbus.FlagNoAutoStart,
-	).Store(&name, &rest, &rest, &rest); err != nil {
+	err = server.CallWithContext(ctx, service+".GetServerInformation", flags).Store(&name, &rest, &rest, &rest)
+	if err != nil {
 		return "", noServer(err)
 	}
 	return name, nil
+}
+
+// keepsOnlyCritical reports whether the server is Omarchy 4's shell, which lets every other Note expire. Unlike many
+// servers, it holds a critical one back during Do Not Disturb.
+func keepsOnlyCritical(ctx context.Context, server dbus.BusObject) bool {
+	name, err := serverName(ctx, server, 0)
+	return err == nil && name == "quickshell"
 }
 
 var markup = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
@@ -99,6 +109,9 @@ func Show(ctx context.Context, s session.Session, note Note) (*Shown, error) {
 		}
 		conn.Signal(shown.signals)
 		err = conn.AddMatchSignalContext(ctx, dbus.WithMatchSender(service), dbus.WithMatchInterface(service))
+	}
+	if err == nil && note.Stays && keepsOnlyCritical(ctx, server) {
+		note.Urgency = Critical
 	}
 	if err == nil {
 		hints := map[string]dbus.Variant{

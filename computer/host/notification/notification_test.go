@@ -87,3 +87,21 @@ func TestAHungBusIsGivenUp(t *testing.T) {
 		t.Error("Show succeeded")
 	}
 }
+
+func TestANoteThatStaysIsCriticalOnlyWhereItMustBe(t *testing.T) {
+	for name, want := range map[string]notification.Urgency{"quickshell": notification.Critical, "mako": notification.Normal} {
+		host := hosttest.NewHost(t)
+		server := hosttest.NewNotificationsNamed(t, host.Bus(), name)
+		for stays, want := range map[bool]notification.Urgency{true: want, false: notification.Normal} {
+			note := notification.Note{Title: "Ada needs you", Urgency: notification.Normal, Stays: stays}
+			shown, err := notification.Show(t.Context(), host.Finder()(), note)
+			if err != nil {
+				t.Fatal(err)
+			}
+			shown.Close()
+			if got := testbed.Receive(t, server.Shown, "the note").Urgency; got != byte(want) {
+				t.Errorf("on %s, a Note that stays (%t) has the urgency %d", name, stays, got)
+			}
+		}
+	}
+}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,6 +37,11 @@ func (s Session) Bus(ctx context.Context) (*dbus.Conn, error) {
 		return nil, fmt.Errorf("The session bus does not answer: %w", err)
 	}
 	return conn, nil
+}
+
+// SystemBusAddress is where logind is.
+func (s Session) SystemBusAddress() string {
+	return cmp.Or(s.Get("DBUS_SYSTEM_BUS_ADDRESS"), "unix:path=/run/dbus/system_bus_socket")
 }
 
 // Caller is the process behind a call on a bus.
