@@ -40,12 +40,15 @@ func TestTheInstalledAppDoesTheMainJob(t *testing.T) {
 		t.Skip("build-aux/check-release runs this on what it has installed")
 	}
 	r := newRig(t)
-	// Pi is where Omarchy has it, and not on PATH.
+	// Pi is in the person's own folder of programs, which is not on PATH.
 	node, _ := exec.LookPath("node")
 	pi, _ := exec.LookPath("pi") // the rig requires it
-	r.homeFile(".local/bin/pi", fmt.Sprintf("#!/bin/sh\nexec %q %q \"$@\"\n", node, pi))
+	own := filepath.Dir(r.homeFile(".local/bin/other", ""))
+	if err := os.Symlink(pi, filepath.Join(own, "pi")); err != nil {
+		t.Fatal(err)
+	}
 	bus := r.inHome("bus")
-	r.env = append(r.env, "PATH=/usr/bin:/bin", "DBUS_SESSION_BUS_ADDRESS=unix:path="+bus)
+	r.env = append(r.env, "PATH="+filepath.Dir(node)+":/usr/bin:/bin", "DBUS_SESSION_BUS_ADDRESS=unix:path="+bus)
 	config := r.homeFile(
 		"bus.conf",
 		fmt.Sprintf(activatingBus, bus, filepath.Join(prefix, "share", "dbus-1", "services")),
