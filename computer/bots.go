@@ -1,6 +1,7 @@
 package computer
 
 import (
+	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 
 	"omacrew/computer/a11y"
+	"omacrew/computer/browser"
 	"omacrew/computer/sandbox"
 )
 
@@ -28,6 +30,21 @@ type unconfined struct{}
 func (unconfined) Sandbox(string, string) (*sandbox.Box, error) { return nil, nil }
 func (unconfined) Files(string, string) (*sandbox.Box, error)   { return nil, nil }
 func (unconfined) BrowserProfile(string) (string, error)        { return "", nil }
+
+// Passwords has those that the person has stored for Bots. Its methods may wait for the disk or the keyring.
+type Passwords interface {
+	For(bot string) ([]browser.StoredPassword, error)
+	// Get fails, in words for the model, unless the Bot has one of that name.
+	Get(ctx context.Context, bot, name string) (browser.Password, error)
+}
+
+type noPasswords struct{}
+
+func (noPasswords) For(string) ([]browser.StoredPassword, error) { return nil, nil }
+
+func (noPasswords) Get(context.Context, string, string) (browser.Password, error) {
+	return browser.Password{}, errors.New("no password is stored")
+}
 
 // botSockets is where the buses of one Bot listen.
 type botSockets struct{ dir string }

@@ -14,7 +14,7 @@ import (
 type Result struct {
 	// Text is for the model: remarks on the actions, and the state of the Screen.
 	Text string
-	// Zooms are enlarged parts of the Screen, as PNGs.
+	// Zooms are the pictures that actions have asked for, as PNGs: enlarged parts of the Screen, or those of a page.
 	Zooms [][]byte
 	// PNG is the Screen as [Call.NewPicture] gives it. It is nil if the Turn's last picture still holds.
 	PNG []byte

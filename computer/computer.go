@@ -32,6 +32,8 @@ type Config struct {
 	Limits Limits
 	// Bots may be nil, for full access and the shared browser profile.
 	Bots Bots
+	// Passwords may be nil, for none.
+	Passwords Passwords
 
 	// Changed is told that a Bot's Screen has appeared or gone, and StateChanged that the rest of its [State] has
 	// changed.
@@ -59,6 +61,9 @@ func (c Config) withDefaults() Config {
 	}
 	if c.Bots == nil {
 		c.Bots = unconfined{}
+	}
+	if c.Passwords == nil {
+		c.Passwords = noPasswords{}
 	}
 	c.Limits = c.Limits.withDefaults()
 	return c

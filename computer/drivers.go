@@ -13,6 +13,7 @@ import (
 	"omacrew/computer/a11y"
 	"omacrew/computer/browser"
 	"omacrew/computer/sway"
+	"omacrew/computer/wayland"
 )
 
 // drivers holds a Screen's references into pages and apps, which outlast a Turn. The holder of driving may use it.
@@ -21,6 +22,8 @@ type drivers struct {
 	// shown is the Turn that has the drivers' last outlines.
 	shown atomic.Pointer[turn]
 	call  *Call
+	// seatUsed is when the Bot last gave up the seat, or took it, in nanoseconds since 1970.
+	seatUsed atomic.Int64
 
 	chromium *chromium
 	pages    *browser.Driver
@@ -61,12 +64,13 @@ func (c *Computer) drive(
 	return result, err
 }
 
-// Browse runs a batch on a Bot's pages. It answers with text alone, and Bots can browse at the same time.
+// Browse runs a batch on a Bot's pages. It gives a picture only on request, and Bots can browse at the same time.
 func (c *Computer) Browse(ctx context.Context, caller Caller, actions []browser.Action) (Result, error) {
 	if err := browser.Check(actions); err != nil {
 		return Result{}, err
 	}
-	return c.drive(ctx, caller, func(ctx context.Context, s *screen) (string, error) {
+	var answer browser.Answer
+	result, err := c.drive(ctx, caller, func(ctx context.Context, s *screen) (string, error) {
 		running, err := s.needChromium(ctx)
 		if err != nil {
 			return "", err
@@ -75,8 +79,13 @@ func (c *Computer) Browse(ctx context.Context, caller Caller, actions []browser.
 		if d.chromium != running {
 			d.chromium, d.pages = running, browser.NewDriver(running.Browser, pageOwner{s, running}, &c.numbers)
 		}
-		return d.pages.Run(ctx, actions)
+		answer, err = d.pages.Run(ctx, actions)
+		return answer.Text, err
 	})
+	if !errors.Is(err, ErrTakenOver) {
+		result.Zooms = answer.Pictures
+	}
+	return result, err
 }
 
 // UseApps is [Computer.Browse] for the Screen's other windows.
@@ -151,6 +160,36 @@ func (o pageOwner) Raise(_ context.Context, page browser.Page) {
 	if w := o.windowOf(page); w.ID != 0 && !w.Visible {
 		_ = o.bringForward(w.ID) // the next call reports a Sway that has gone
 	}
+}
+
+func (o pageOwner) Shown(ctx context.Context, page browser.Page) (window *image.RGBA) {
+	w := o.windowOf(page)
+	if !w.Visible {
+		return nil
+	}
+	_ = o.output.Capture(ctx, func(picture wayland.Picture) error { // the next call reports a Sway that has gone
+		whole, err := picture.Shrunk(1)
+		if err == nil {
+			window = whole.SubImage(w.Bounds.Sub(o.head.corner())).(*image.RGBA)
+		}
+		return err
+	})
+	return window
+}
+
+func (o pageOwner) SeatUsed() time.Time {
+	if used := o.drivers.seatUsed.Load(); used != 0 {
+		return time.Unix(0, used)
+	}
+	return time.Time{}
+}
+
+func (o pageOwner) Passwords() ([]browser.StoredPassword, error) {
+	return o.desktop.config.Passwords.For(o.bot)
+}
+
+func (o pageOwner) Password(ctx context.Context, name string) (browser.Password, error) {
+	return o.desktop.config.Passwords.Get(ctx, o.bot, name)
 }
 
 func (o pageOwner) Clicking(ctx context.Context, page browser.Page, at, viewport image.Point) {

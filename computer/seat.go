@@ -70,6 +70,9 @@ func (s *Seat) OpenApp(ctx context.Context, command []string) (remark string, er
 // long or ctx ends first. Its context also ends when the lease does, as [Limits] sets out. No key or button stays
 // down afterwards.
 func (c *Call) WithSeat(ctx context.Context, work func(context.Context, *Seat) error) error {
+	noteUse := func() { c.screen.drivers.seatUsed.Store(time.Now().UnixNano()) }
+	noteUse()
+	defer noteUse()
 	s := c.screen
 	computer := s.desktop.computer
 	lease := &claim{caller: c.caller}

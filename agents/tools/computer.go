@@ -19,6 +19,7 @@ func (s *Server) computerTool() tool {
 		"y":         {Type: "integer"},
 		"to_x":      {Type: "integer"},
 		"to_y":      {Type: "integer"},
+		"points":    {Type: "array", Items: &schema{Type: "array", Items: &schema{Type: "integer"}}},
 		"width":     {Type: "integer"},
 		"height":    {Type: "integer"},
 		"button":    {Type: "string", Enum: act.ButtonNames()},

@@ -36,6 +36,18 @@ func (s *Server) browserTool() tool {
 		"key":    {Type: "string"},
 		"tab":    {Type: "integer"},
 		"accept": {Type: "boolean"},
+
+		"name":      {Type: "string"},
+		"within":    {Type: "string"},
+		"to":        {Type: "string"},
+		"button":    {Type: "string", Enum: browser.ButtonNames()},
+		"count":     {Type: "integer"},
+		"direction": {Type: "string", Enum: browser.Directions()},
+		"amount":    {Type: "number"},
+		"gone":      {Type: "boolean"},
+		"refs":      {Type: "boolean"},
+		"password":  {Type: "string"},
+		"request":   {Type: "integer"},
 	})
 	return batchTool(s, store.BrowserTools, "browser", browserDescription, fields, s.Computer.Browse)
 }

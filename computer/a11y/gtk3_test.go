@@ -97,6 +97,15 @@ func TestSeveralRowsCanBeSelectedAndTicked(t *testing.T) {
 	}
 }
 
+func TestACalendarIsInTheOutline(t *testing.T) {
+	testbed.Slow(t)
+	t.Parallel()
+	r := newRig(t)
+	b := r.newBot()
+	r.open([]string{"zenity", "--calendar", "--text=Arrival", "--day=10", "--month=3", "--year=2031"})
+	has(t, b.await("Arrival"), `calendar "Calendar:" (click it with the computer tool)`)
+}
+
 func TestAModalDialogCanBeAnsweredAndGuardsItsParent(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()

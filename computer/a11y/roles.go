@@ -6,6 +6,7 @@ import "omacrew/computer/outline"
 type role uint32
 
 const (
+	roleCalendar  role = 5
 	roleComboBox  role = 11
 	roleMenu      role = 33
 	rolePassword  role = 40
@@ -20,6 +21,7 @@ var ariaRoles = func() map[role]string {
 		outline.Text:       {1, 29, 73, 81, 116},
 		"alert":            {2, 101, 102},
 		"button":           {43, 62, 129},
+		"calendar":         {roleCalendar},
 		"cell":             {56},
 		"checkbox":         {7},
 		"columnheader":     {10, 57},
@@ -73,7 +75,7 @@ func (r role) aria() string { return ariaRoles[r] }
 // isControl reports whether the role is that of something to press or fill in, rather than of what holds those.
 func (r role) isControl() bool {
 	switch r.aria() {
-	case "button", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "radio",
+	case "button", "calendar", "checkbox", "combobox", "link", "menuitem", "menuitemcheckbox", "menuitemradio", "radio",
 		"slider", "spinbutton", "switch", "textbox":
 		return true
 	}

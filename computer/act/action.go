@@ -27,6 +27,7 @@ const (
 	MaxText    = 10_000
 	MaxClicks  = 3
 	MaxNotches = 50
+	MaxPoints  = 200
 	// MaxWait is the most seconds that one wait action may take.
 	MaxWait = 20
 	maxZoom = 4
@@ -43,6 +44,9 @@ type Action struct {
 	// ToX and ToY are where a drag ends.
 	ToX *int `json:"to_x,omitempty"`
 	ToY *int `json:"to_y,omitempty"`
+
+	// Points are those of a stroke, each as x and y.
+	Points [][]int `json:"points,omitempty"`
 
 	Width  int `json:"width,omitempty"`  // zoom
 	Height int `json:"height,omitempty"` // zoom
@@ -95,6 +99,7 @@ var planners = map[string]func(planner, Action) (step, error){
 	"click":           planner.click,
 	"move":            planner.move,
 	"drag":            planner.drag,
+	"stroke":          planner.stroke,
 	"scroll":          planner.scroll,
 	"type":            planner.typing,
 	"key":             planner.key,

@@ -105,9 +105,10 @@ func (b *batch) needsSeat() bool {
 	return slices.ContainsFunc(b.steps, func(s step) bool { return !s.onlyLooks })
 }
 
-// needsPicture is false for a batch of nothing but zooms, which make pictures of their own.
+// needsPicture is false for a batch that ends in a zoom, which makes a picture of its own, unless it asks for both.
 func (b *batch) needsPicture() bool {
-	return slices.ContainsFunc(b.actions, func(a Action) bool { return a.Action != zoomAction })
+	asked := slices.ContainsFunc(b.actions, func(a Action) bool { return a.Action == "screenshot" })
+	return asked || b.actions[len(b.actions)-1].Action != zoomAction
 }
 
 func (b *batch) runSteps(ctx context.Context) error {

@@ -120,6 +120,30 @@ func (p planner) drag(a Action) (step, error) {
 	}, from, to)
 }
 
+func (p planner) stroke(a Action) (step, error) {
+	if len(a.Points) < 2 || len(a.Points) > MaxPoints {
+		return step{}, fmt.Errorf("it needs 2 to %d points, each as [x, y]", MaxPoints)
+	}
+	var points []image.Point
+	for _, pair := range a.Points {
+		if len(pair) != 2 {
+			return step{}, errors.New("each point must be [x, y]")
+		}
+		at, err := p.position(&pair[0], &pair[1], "x and y")
+		if err != nil {
+			return step{}, err
+		}
+		points = append(points, at)
+	}
+	button, err := a.button()
+	if err != nil {
+		return step{}, err
+	}
+	return a.pointerStep(func(ctx context.Context, pointer *wayland.Pointer) error {
+		return pointer.Stroke(ctx, points, button)
+	}, points[0], points[len(points)-1])
+}
+
 func (p planner) scroll(a Action) (step, error) {
 	if a.X == nil && a.Y == nil {
 		middle := p.scale.Picture.Div(2)

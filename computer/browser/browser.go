@@ -33,7 +33,8 @@ var flags = []string{
 	// The private bus has no keyring, and asking for one would raise a dialog.
 	"--password-store=basic",
 	// Chromium would keep showing the last page, and drop input, until the next has painted some content.
-	"--disable-features=PaintHolding",
+	// A page that was kept for going back would bring a stored password, or a script that waits for one, back with it.
+	"--disable-features=PaintHolding,BackForwardCache",
 	"--allow-pre-commit-input",
 	// The pipe would otherwise set navigator.webdriver, and some sites then refuse the person's sign-in.
 	"--disable-blink-features=AutomationControlled",
@@ -124,6 +125,9 @@ func Start(ctx context.Context, config Config) (*Browser, error) {
 	err = receive(ctx, started, nil)
 	if err == nil {
 		err = receive(ctx, b.interceptFiles(""), nil)
+	}
+	if err == nil {
+		err = receive(ctx, b.reportDownloads(), nil)
 	}
 	if err != nil {
 		b.Close()

@@ -33,9 +33,9 @@ func TestAMarkStaysOutOfAnswers(t *testing.T) {
 		t,
 		map[string]string{"/": `<title>Shop</title><button onclick="document.title += ' again'">Rename</button>`},
 	)
-	window, err := o.browser.windowOf(t.Context(), o.current.page)
+	window, err := o.browser.windowOf(t.Context(), o.tabs.current.page)
 	must(t, err)
-	must(t, o.current.MarkTitle(t.Context(), window.Mark()))
+	must(t, o.tabs.current.MarkTitle(t.Context(), window.Mark()))
 	expect(t, o.do(o.clickOf("Rename")), `Tab 1: "Shop again"`)
 }
 
@@ -102,13 +102,13 @@ func TestFrozenCrashedAndHung(t *testing.T) {
 	expect(t, o.fail("does not respond", o.clickOf("Freeze")), "There is no outline")
 	expect(t, o.do(home), `button "Freeze"`)
 
-	o.browser.pipe.send(o.current.session, "Page.crash", nil)
-	must(t, o.current.awaitState(t.Context(), testbed.Patience, func(s tabState) bool { return s.crashed }))
+	o.browser.pipe.send(o.tabs.current.session, "Page.crash", nil)
+	must(t, o.tabs.current.awaitState(t.Context(), testbed.Patience, func(s tabState) bool { return s.crashed }))
 	o.fail("has crashed", Action{Action: "read"})
 	expect(t, o.do(home), `button "Freeze"`)
 
 	must(t, unix.Kill(o.browser.process.Pid(), unix.SIGSTOP))
-	if _, err := o.current.frameTree(t.Context(), o.current.session); !errors.Is(err, ErrStopped) {
+	if _, err := o.tabs.current.frameTree(t.Context(), o.tabs.current.session); !errors.Is(err, ErrStopped) {
 		t.Fatalf("a page's call to a hung Chromium gave %v", err)
 	}
 	testbed.Receive(t, o.browser.Done(), "Chromium to count as stopped")

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"maps"
 	"os"
+	"slices"
 	"time"
 
 	"omacrew/computer/outline"
@@ -23,6 +23,13 @@ type Owner interface {
 	Raise(ctx context.Context, page Page)
 	// Clicking is told just before a click. At is in the top frame's viewport, whose size is viewport.
 	Clicking(ctx context.Context, page Page, at, viewport image.Point)
+	// Shown returns the page's window as the Screen shows it, or nil if that is behind another.
+	Shown(ctx context.Context, page Page) *image.RGBA
+	// Passwords lists those that this Bot may have filled in, and Password gets one of them.
+	Passwords() ([]StoredPassword, error)
+	Password(ctx context.Context, name string) (Password, error)
+	// SeatUsed is when this Bot last had the pointer and the keyboard, or zero.
+	SeatUsed() time.Time
 	// Open opens a file that this Bot may read.
 	Open(path string) (*os.File, error)
 }
@@ -40,38 +47,41 @@ var (
 // call at a time, and Drivers run in parallel.
 type Driver struct {
 	browser *Browser
-	owner   Owner
-
-	tabs       []*ownTab
-	current    *ownTab // nil only when there are no tabs
-	lastNumber int
-
-	refs      *outline.Refs[element]
-	documents map[document]*document
+	// batch is emptied after each call, and shared with all the parts.
+	batch     *batch
+	tabs      *tabList
+	passwords *passwords
+	viewer    *viewer
+	actor     *actor
+	inspector *inspector
 
 	shown         outline.Outline
 	shownDocument *document
-
-	batch batch
 }
 
-// batch is what a batch has gathered for its answer.
-type batch struct {
-	notes []string
-	// outlineFrom is not zero once the whole outline has been asked for.
-	outlineFrom int
-	// read is how many bytes of text have been read.
-	read int
+// Answer describes the present state, for the model.
+type Answer struct {
+	Text string
+	// Pictures are the PNGs that were asked for.
+	Pictures [][]byte
 }
 
 // NewDriver returns a Driver with no current tab. Give it the numbers of the Bot's earlier Drivers, if any.
 func NewDriver(b *Browser, owner Owner, numbers *outline.Numbers) *Driver {
-	return &Driver{
-		browser:   b,
-		owner:     owner,
-		refs:      outline.NewRefs[element](numbers),
-		documents: map[document]*document{},
+	d := &Driver{browser: b, batch: &batch{}}
+	d.tabs = &tabList{browser: b, owner: owner, batch: d.batch, closed: d.forgetTab}
+	d.passwords = &passwords{browser: b, owner: owner, batch: d.batch, tabs: d.tabs}
+	d.viewer = &viewer{
+		browser: b, owner: owner, batch: d.batch, tabs: d.tabs, passwords: d.passwords,
+		refs: outline.NewRefs[element](numbers), documents: map[document]*document{},
 	}
+	d.actor = &actor{browser: b, owner: owner, batch: d.batch, tabs: d.tabs, viewer: d.viewer, passwords: d.passwords}
+	d.inspector = &inspector{batch: d.batch, tabs: d.tabs, viewer: d.viewer, passwords: d.passwords}
+	return d
+}
+
+func (d *Driver) forgetTab(t *Tab) {
+	d.viewer.forgetDocuments(func(doc *document) bool { return doc.tab == t })
 }
 
 // Forget makes the next answer a whole outline, for a model that may not have seen the earlier ones.
@@ -79,12 +89,11 @@ func (d *Driver) Forget() { d.shown, d.shownDocument = nil, nil }
 
 // Run carries out a batch, up to the first action that fails. The answer describes the present state even then. It
 // is empty only for a batch that [Check] refuses.
-func (d *Driver) Run(ctx context.Context, actions []Action) (answer string, err error) {
+func (d *Driver) Run(ctx context.Context, actions []Action) (answer Answer, err error) {
 	if err := Check(actions); err != nil {
-		return "", err
+		return Answer{}, err
 	}
-	d.batch = batch{}
-	defer d.browser.noteVisit()
+	defer d.endBatch()
 	limited, cancel := context.WithTimeoutCause(ctx, batchLimit, errBatchLimit)
 	defer cancel()
 	for i, a := range actions {
@@ -94,134 +103,150 @@ func (d *Driver) Run(ctx context.Context, actions []Action) (answer string, err 
 			break
 		}
 	}
-	return d.answer(ctx, errors.Is(err, errNoAnswer)), err
+	d.passwords.clearPasswords(ctx)
+	text := d.passwords.hide(d.answer(ctx, errors.Is(err, errNoAnswer)))
+	if err != nil {
+		err = hiddenError{err, d.passwords.hide(err.Error())}
+	}
+	return Answer{Text: text, Pictures: d.batch.pictures}, err
+}
+
+func (d *Driver) endBatch() {
+	*d.batch = batch{}
+	d.browser.noteVisit()
+	for _, t := range d.tabs.all {
+		t.change(t.journal.endBatch)
+	}
 }
 
 func (d *Driver) step(ctx context.Context, a Action, first bool) error {
 	if first {
-		if err := d.syncTabs(ctx); err != nil {
+		if err := d.tabs.syncTabs(ctx); err != nil {
 			return err
 		}
-		if t := d.current; t != nil { // the pixel tool or the person may have put another tab in front
+		if t := d.tabs.current; t != nil { // the pixel tool or the person may have put another tab in front
 			t.pipe.send(t.session, "Page.bringToFront", nil)
 		}
 	}
-	err := d.act(ctx, a)
-	if errors.Is(err, errUnready) {
-		return cmp.Or(d.usable(), err)
-	} else if err != nil {
-		return err
+	changes := !slices.Contains(onlyLook, a.Action)
+	if t := d.tabs.current; t != nil && changes {
+		t.change(t.journal.beginAction)
 	}
-	_ = d.catchUp(ctx) // the action is done, and whatever is wrong shows in the next one or in the answer
-	return nil
+	err := d.act(ctx, a)
+	if changes {
+		d.batch.view, d.batch.acted = nil, true
+	}
+	if errors.Is(err, errUnready) {
+		return cmp.Or(d.tabs.usable(), err)
+	}
+	if err == nil && changes {
+		_ = d.tabs.catchUp(ctx) // the action is done, and whatever is wrong shows in the next one or in the answer
+	}
+	return err
 }
 
 func (d *Driver) act(ctx context.Context, a Action) error {
 	switch a.Action {
 	case "tabs":
-		d.listTabs()
+		d.tabs.listTabs()
 		return nil
 	case "switch_tab", "close_tab":
-		t, err := d.numbered(a.Tab)
+		t, err := d.tabs.numbered(a.Tab)
 		if err != nil {
 			return err
 		} else if a.Action == "close_tab" {
-			return d.closeTab(ctx, t)
+			return d.tabs.closeTab(ctx, t)
 		}
-		return d.switchTo(ctx, t)
+		return d.tabs.switchTo(ctx, t)
 	}
-	unusable := d.usable()
-	if a.Action == "dialog" && d.current != nil {
-		return d.current.answerDialog(ctx, *a.Accept, a.Text)
+	unusable := d.tabs.usable()
+	if a.Action == "dialog" && d.tabs.current != nil {
+		return d.tabs.current.answerDialog(ctx, *a.Accept, a.Text)
 	} else if errors.Is(unusable, errDialog) {
 		return unusable
 	}
 	switch a.Action {
 	case "navigate":
-		return d.navigate(ctx, a.URL)
+		return d.tabs.navigate(ctx, a.URL)
 	case "new_tab":
-		if err := d.newTab(ctx); err != nil || a.URL == "" {
+		if err := d.tabs.newTab(ctx); err != nil || a.URL == "" {
 			return err
 		}
-		return d.navigate(ctx, a.URL)
+		return d.tabs.navigate(ctx, a.URL)
 	case "wait":
-		return d.wait(ctx, a)
+		return d.inspector.wait(ctx, a)
 	}
 	if a.Ref != "" {
-		if _, err := d.refs.Resolve(a.Ref); err != nil {
+		if _, err := d.viewer.refs.Resolve(a.Ref); err != nil {
 			return err
 		}
 	}
-	switch {
-	case unusable != nil:
+	if unusable != nil {
 		return unusable
-	case a.Action == "outline":
-		return d.outline(ctx, a)
-	case a.Action == "read":
-		return d.read(ctx, a)
-	case a.Action == "back":
-		return d.current.back(ctx)
-	case a.Ref == "":
-		return d.current.press(ctx, d.current.topDocument(), a.Key)
 	}
-	return d.actOnElement(ctx, a)
-}
-
-func (d *Driver) actOnElement(ctx context.Context, a Action) error {
-	h, err := d.resolve(ctx, a.Ref)
+	if !a.target().isSet() {
+		return d.actOnPage(ctx, a)
+	}
+	h, err := d.viewer.resolve(ctx, a.target())
 	if err != nil {
 		return err
 	}
 	defer h.release()
-	switch {
-	case h.kind.Disabled:
-		err = errors.New("it is disabled")
-	case a.Action == "click":
-		err = d.click(ctx, h)
-	case a.Action == "fill":
-		err = d.fill(ctx, h, a)
-	case a.Action == "select":
-		err = h.choose(ctx, a.Values)
-	case a.Action == "upload":
-		err = d.upload(ctx, h, a)
-	default:
-		err = h.press(ctx, a.Key)
-	}
-	if errors.Is(err, errGone) {
-		return &outline.StaleError{Ref: a.Ref}
-	} else if err != nil {
-		return fmt.Errorf("%s: %w", a.Ref, err)
-	}
-	return nil
+	return a.target().explain(d.actOnElement(ctx, h, a))
 }
 
-// usable says why the current tab would not answer a command, if that is known.
-func (d *Driver) usable() error {
-	if d.current == nil {
-		return errNoPage
+func (d *Driver) actOnPage(ctx context.Context, a Action) error {
+	switch t := d.tabs.current; a.Action {
+	case "back":
+		return t.back(ctx)
+	case "reload":
+		return t.reload(ctx)
+	case "press":
+		return d.actor.useKeys(ctx, d.actor.focused(), a)
+	case "type", "scroll", "select_text":
+		h, err := d.actor.implied(ctx, a)
+		if err != nil {
+			return err
+		}
+		defer h.release()
+		if a.Action == "type" {
+			return d.actor.typeIn(ctx, h, a)
+		}
+		return d.actOnElement(ctx, h, a)
 	}
-	switch state, _ := d.current.watch(); {
-	case state.gone:
-		return ErrPageClosed
-	case state.crashed:
-		return errCrashed
-	case state.dialog != nil:
-		return errDialog
-	case state.awaitingServer:
-		return errSlowServer
-	}
-	return nil
+	return d.inspector.inspect(ctx, nil, a)
 }
 
-// intern gives equal documents one address, so that their elements compare equal.
-func (d *Driver) intern(doc document) *document {
-	if d.documents[doc] == nil {
-		d.documents[doc] = &doc
+func (d *Driver) actOnElement(ctx context.Context, h *handle, a Action) error {
+	switch a.Action {
+	case "hover":
+		return h.hover(ctx)
+	case "scroll":
+		return d.actor.scroll(ctx, h, a)
+	case "click", "drag", "fill", "type", "press", "select", "select_text", "upload":
+		if h.kind.Disabled {
+			return errors.New("it is disabled")
+		}
+		d.actor.focus = h.document
 	}
-	return d.documents[doc]
-}
-
-func (d *Driver) forgetDocuments(gone func(*document) bool) {
-	maps.DeleteFunc(d.documents, func(_ document, doc *document) bool { return gone(doc) })
-	d.refs.Forget(func(e element) bool { return gone(e.document) })
+	switch a.Action {
+	case "click":
+		return d.actor.click(ctx, h, a)
+	case "drag":
+		return d.actor.drag(ctx, h, refOrName(a.To))
+	case "fill":
+		if a.Password != "" {
+			return d.passwords.fillPassword(ctx, h, a.Password)
+		}
+		return d.actor.fill(ctx, h, a)
+	case "type", "press":
+		return d.actor.useKeysOn(ctx, h, a)
+	case "select":
+		return h.choose(ctx, a.Values)
+	case "select_text":
+		return h.tab.settleAfter(ctx, h.document, d.actor.selectText(ctx, h, a.Text))
+	case "upload":
+		return d.actor.upload(ctx, h, a)
+	}
+	return d.inspector.inspect(ctx, h, a)
 }

@@ -9,14 +9,11 @@ import (
 	"strconv"
 	"time"
 
-	"omacrew/computer/outline"
+	"omacrew/computer/browser/dom"
 )
 
 //go:embed scripts/inspect.js
 var inspectScript string
-
-// nodeID identifies a node, but only within one renderer process.
-type nodeID int
 
 // document is one load of one frame.
 type document struct {
@@ -31,11 +28,11 @@ type document struct {
 // element is what a reference stands for.
 type element struct {
 	*document
-	node nodeID
+	node dom.ID
 }
 
 type nodeParams struct {
-	Node nodeID `json:"backendNodeId"`
+	Node dom.ID `json:"backendNodeId"`
 }
 
 type frameParams struct {
@@ -44,22 +41,23 @@ type frameParams struct {
 
 type frameTree struct {
 	Frame struct {
-		ID       frameID
-		LoaderID string
+		ID                      frameID
+		LoaderID, URL, MimeType string
 	}
 	ChildFrames []frameTree
 }
 
-func (f frameTree) loaderOf(frame frameID) string {
+// find returns the part of the tree that begins at a frame, which is empty if there is no such frame.
+func (f frameTree) find(frame frameID) frameTree {
 	if f.Frame.ID == frame {
-		return f.Frame.LoaderID
+		return f
 	}
 	for _, child := range f.ChildFrames {
-		if loader := child.loaderOf(frame); loader != "" {
-			return loader
+		if found := child.find(frame); found.Frame.ID == frame {
+			return found
 		}
 	}
-	return ""
+	return frameTree{}
 }
 
 func (t *Tab) frameTree(ctx context.Context, session sessionID) (frameTree, error) {
@@ -68,13 +66,15 @@ func (t *Tab) frameTree(ctx context.Context, session sessionID) (frameTree, erro
 	return reply.FrameTree, err
 }
 
+const ourWorld = "omacrew"
+
 // world returns a context for scripts that shares a frame's nodes, and that the page can neither see nor alter.
 func (t *Tab) world(ctx context.Context, session sessionID, frame frameID) (int, error) {
 	var world struct{ ExecutionContextID int }
 	err := t.call(ctx, session, "Page.createIsolatedWorld", struct {
 		frameParams
 		Name string `json:"worldName"`
-	}{frameParams{frame}, "omacrew"}, &world)
+	}{frameParams{frame}, ourWorld}, &world)
 	return world.ExecutionContextID, err
 }
 
@@ -128,7 +128,12 @@ func (t *Tab) ask(
 type handle struct {
 	element
 	object string
-	kind   struct{ Connected, Disabled, List, FileInput, Multiple bool }
+	kind   struct {
+		Connected, Disabled, List, FileInput, Multiple bool
+		// Checked is nil for anything but a checkbox, a radio button or a switch. Radio means that it cannot be unchecked.
+		Checked *bool
+		Radio   bool
+	}
 }
 
 var errGone = errors.New("the element has gone")
@@ -161,7 +166,7 @@ func (e element) hold(ctx context.Context) (h *handle, err error) {
 	// A later document may use the same number for another node, so this check comes after the lookup.
 	if frames, err := e.tab.frameTree(ctx, e.session); err != nil {
 		return nil, err
-	} else if frames.loaderOf(e.frame) != e.loader {
+	} else if frames.find(e.frame).Frame.LoaderID != e.loader {
 		return nil, errGone
 	}
 	h = &handle{element: e, object: resolved.Object.ObjectID}
@@ -202,7 +207,8 @@ func (h *handle) run(ctx context.Context, script string, argument, result any) e
 		Function  string  `json:"functionDeclaration"`
 		Arguments []value `json:"arguments"`
 		ByValue   bool    `json:"returnByValue"`
-	}{h.object, script, []value{{argument}}, true}, &reply); err != nil {
+		Await     bool    `json:"awaitPromise"`
+	}{h.object, script, []value{{argument}}, true, true}, &reply); err != nil {
 		return err
 	}
 	var objected objection
@@ -212,25 +218,6 @@ func (h *handle) run(ctx context.Context, script string, argument, result any) e
 		return &objected
 	}
 	return reply.decode(result)
-}
-
-// resolve holds what a reference stands for, which must be in the current tab. The caller releases it.
-func (d *Driver) resolve(ctx context.Context, ref string) (*handle, error) {
-	e, err := d.refs.Resolve(ref)
-	if err != nil {
-		return nil, err
-	}
-	if e.tab != d.current.Tab {
-		return nil, fmt.Errorf("%s is in tab %d; use switch_tab first", ref, d.tabOf(e.tab.page).number)
-	}
-	h, err := e.hold(ctx)
-	if err != nil {
-		e.release()
-	}
-	if errors.Is(err, errGone) {
-		return nil, &outline.StaleError{Ref: ref}
-	}
-	return h, err
 }
 
 // maxQuote is the most characters repeated of a title, an address or a message.

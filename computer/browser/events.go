@@ -4,7 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
+	"strings"
 	"time"
+
+	"omacrew/computer/browser/dom"
 )
 
 // frameID identifies a frame across its documents. A page's main frame has the id of the page.
@@ -33,20 +36,25 @@ type eventParams struct {
 	FrameID    frameID
 	Frame      struct{ ID frameID }
 
-	Type, Message     string // of a dialog
-	Mode              string // of a file chooser
-	BackendNodeID     nodeID
-	SuggestedFilename string
-	URL               string
+	Type, Message string // of a dialog
+	Mode          string // of a file chooser
+	BackendNodeID dom.ID
+	URL           string
+
+	Data json.RawMessage // of a drag
+
+	GUID, SuggestedFilename, State, FilePath string // of a download
 
 	RequestID string // of a file
 	Request   struct{ URL string }
 }
 
-// maxDownloads bounds the names kept for a page that no Driver looks at.
-const maxDownloads = 10
-
 func (b *Browser) onEvent(event incoming) {
+	domain, _, _ := strings.Cut(event.Method, ".")
+	if domain == "Network" || domain == "Runtime" || domain == "Log" {
+		b.record(domain, event)
+		return
+	}
 	var params eventParams
 	if len(event.Params) > 0 && json.Unmarshal(event.Params, &params) != nil {
 		return
@@ -59,6 +67,8 @@ func (b *Browser) onEvent(event incoming) {
 		b.follow(params.SessionID, params.TargetInfo)
 	case event.Method == "Target.detachedFromTarget":
 		b.detach(params.SessionID)
+	case event.Method == "Browser.downloadProgress":
+		b.noteProgress(params)
 	case event.Method == "Fetch.requestPaused":
 		var page PageID
 		if t != nil {
@@ -76,12 +86,28 @@ func (b *Browser) onEvent(event incoming) {
 	}
 }
 
+// record passes an event to the journal of its Tab.
+func (b *Browser) record(domain string, event incoming) {
+	b.mu.Lock()
+	t := b.tabs[event.Session]
+	b.mu.Unlock()
+	switch {
+	case t == nil:
+	case domain == "Network":
+		t.change(func() { t.journal.noteNetwork(event) })
+	case event.Method == "Runtime.bindingCalled":
+		t.change(func() { t.notePrinting(event) })
+	default:
+		t.change(func() { t.journal.noteConsole(event) })
+	}
+}
+
 // follow takes on a new page. Chromium holds the page until then, so that not even a dialog that opens at once is
 // missed. The caller holds mu.
 func (b *Browser) follow(session sessionID, page Page) {
 	t := &Tab{
 		pipe: b.pipe, page: page.ID, session: session, followed: make(chan struct{}), changed: make(chan struct{}),
-		remoteFrames: map[frameID]sessionID{}, loadingFrames: map[frameID]bool{},
+		remoteFrames: map[frameID]sessionID{}, loadingFrames: map[frameID]bool{}, observed: map[sessionID]bool{},
 	}
 	var address string
 	for _, opener := range b.tabs {
@@ -112,6 +138,7 @@ func (b *Browser) detach(session sessionID) {
 	default:
 		delete(b.tabs, session)
 		t.change(func() {
+			delete(t.observed, session)
 			maps.DeleteFunc(t.remoteFrames, func(frame frameID, other sessionID) bool {
 				if other == session {
 					delete(t.loadingFrames, frame)
@@ -127,21 +154,25 @@ func (t *Tab) update(event incoming, params eventParams) {
 	switch method := event.Method; {
 	case method == "Page.frameStartedLoading" && params.FrameID == top:
 		state.loadingSince, state.parsedAt, state.awaitingServer = time.Now(), time.Time{}, true
+		state.loads++
 	case method == "Page.frameStoppedLoading" && params.FrameID == top:
 		state.loadingSince, state.awaitingServer = time.Time{}, false
 	case method == "Page.frameNavigated" && params.Frame.ID == top:
 		state.awaitingServer, state.crashed, state.unseen = false, false, true
 		clear(t.loadingFrames)
+		t.journal.leavePage()
 	case method == "Page.navigatedWithinDocument" && params.FrameID == top:
 		state.awaitingServer = false
 	case method == "Page.domContentEventFired" && event.Session == t.session:
-		state.parsedAt = time.Now()
+		state.parsedAt, state.documentSince = time.Now(), time.Now()
 	case method == "Page.frameStartedLoading":
 		t.loadingFrames[params.FrameID] = true
 	case method == "Page.frameStoppedLoading", method == "Page.frameDetached":
 		delete(t.loadingFrames, params.FrameID)
 	case method == "Target.attachedToTarget":
 		t.remoteFrames[frameID(params.TargetInfo.ID)] = params.SessionID
+	case method == "Input.dragIntercepted":
+		state.dragged = params.Data
 	case method == "Page.windowOpen":
 		state.requested = params.URL
 	case method == "Page.javascriptDialogOpening":
@@ -155,7 +186,7 @@ func (t *Tab) update(event incoming, params eventParams) {
 			multiple: params.Mode == "selectMultiple",
 		}
 	case method == "Page.downloadWillBegin" && len(t.downloads) < maxDownloads:
-		t.downloads = append(t.downloads, params.SuggestedFilename)
+		t.downloads = append(t.downloads, &download{id: params.GUID, name: params.SuggestedFilename})
 	case method == "Inspector.targetCrashed" && event.Session == t.session:
 		state.crashed, state.dialog, state.loadingSince, state.awaitingServer = true, nil, time.Time{}, false
 	case method == "Inspector.targetReloadedAfterCrash" && event.Session == t.session:

@@ -64,7 +64,7 @@ heading "Join us" level=1
 					}.Encode(),
 				)
 				expect(t, answer, `Tab 1: "Done"`, `"Thanks"`)
-				expectNo(t, answer, "does not hold")
+				expectNo(t, answer, "The page writes")
 			})
 		})
 	}
@@ -84,7 +84,7 @@ func TestFill(t *testing.T) {
 	site.Expect(t, "hunter2")
 	expect(t, answer, "Changes:", "password filled")
 	expectNo(t, answer, "hunter2", "•", "Fixed")
-	expect(t, o.do(o.fillOf("Short", "abc")), "does not hold exactly")
+	o.fail(`it holds "ab"`, o.fillOf("Short", "abc"))
 	site.Expect(t, "ab")
 	o.do(o.fillOf("Short", ""), Action{Action: "press", Key: "Enter"})
 	site.Expect(t, "")
@@ -147,8 +147,8 @@ func TestFramesAndShadows(t *testing.T) {
 	// The second window is behind the first.
 	for _, names := range [][]string{{"nested"}, {"nested", "open", "cross", "closed", "inner", "same"}} {
 		o, site := visit(t, pages)
-		if len(o.current.remoteFrames) != 2 {
-			t.Fatalf("the frames in other processes are %v, want two", o.current.remoteFrames)
+		if len(o.tabs.current.remoteFrames) != 2 {
+			t.Fatalf("the frames in other processes are %v, want two", o.tabs.current.remoteFrames)
 		}
 		for _, name := range names {
 			o.do(o.clickOf(name+" button"), o.fillOf(name+" field", name+" 🙂"))
@@ -215,12 +215,22 @@ func TestUpload(t *testing.T) {
 
 	// A chooser that a script asks for has no input, so it would show if it were intercepted.
 	var outcome string
-	must(t, o.current.ask(t.Context(), testbed.Patience, o.current.session, frameID(o.current.ID), evaluation{
-		Expression: `showOpenFilePicker().catch(() => {}); "asked"`, UserGesture: true,
-	}, &outcome))
-	before, _ := o.current.watch()
+	must(
+		t,
+		o.tabs.current.ask(
+			t.Context(),
+			testbed.Patience,
+			o.tabs.current.session,
+			frameID(o.tabs.current.ID),
+			evaluation{
+				Expression: `showOpenFilePicker().catch(() => {}); "asked"`, UserGesture: true,
+			},
+			&outcome,
+		),
+	)
+	before, _ := o.tabs.current.watch()
 	o.do(Action{Action: "read"})
-	if after, _ := o.current.watch(); before.chooser.input == 0 || after.chooser.input == 0 {
+	if after, _ := o.tabs.current.watch(); before.chooser.input == 0 || after.chooser.input == 0 {
 		t.Fatal("file choosers are still intercepted")
 	}
 }

@@ -11,20 +11,20 @@ const thawLimit = 2 * time.Second
 
 var errSlowServer = errors.New("the page is still waiting for its server; wait, or navigate elsewhere")
 
-func (d *Driver) navigate(ctx context.Context, text string) error {
+func (l *tabList) navigate(ctx context.Context, text string) error {
 	address, err := Address(text)
 	if err != nil {
 		return err
 	}
-	if err := checkFileAddress(d.owner.Open, address); err != nil {
+	if err := checkFileAddress(l.owner.Open, address); err != nil {
 		return err
 	}
-	if d.current == nil {
-		if err := d.openWindow(ctx); err != nil {
+	if l.current == nil {
+		if err := l.openWindow(ctx); err != nil {
 			return err
 		}
 	}
-	t := d.current.Tab
+	t := l.current.Tab
 	if err := t.thaw(ctx); err != nil {
 		return err
 	}
@@ -58,4 +58,13 @@ func (t *Tab) back(ctx context.Context) error {
 	return t.settleAfter(ctx, t.topDocument(), t.call(ctx, t.session, "Page.navigateToHistoryEntry", struct {
 		Entry int `json:"entryId"`
 	}{history.Entries[history.CurrentIndex-1].ID}, nil))
+}
+
+func (t *Tab) reload(ctx context.Context) error {
+	before, _ := t.watch()
+	err := t.call(ctx, t.session, "Page.reload", nil, nil)
+	if err == nil { // the reply may come before the load is announced
+		err = t.awaitState(ctx, drawLimit, func(s tabState) bool { return s.loads != before.loads || s.blocked() })
+	}
+	return t.settleAfter(ctx, t.topDocument(), err)
 }

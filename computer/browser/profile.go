@@ -19,6 +19,12 @@ const firstPreferences = `{
 	"translate": {"enabled": false}
 }`
 
+// The values of a content setting that ask nothing.
+const (
+	allow = 1
+	block = 2
+)
+
 // continueWhereLeftOff is the one setting under which Chromium keeps session cookies.
 const continueWhereLeftOff = 1
 
@@ -68,6 +74,13 @@ func prepareProfile(profile, downloads string) error {
 	// These are set at every start, since the data folder may have moved.
 	preferenceGroup(preferences, "download")["default_directory"] = downloads
 	preferenceGroup(preferences, "savefile")["default_directory"] = downloads
+	// Chromium would ask before a page's second download, and cover the page with a list after each.
+	settings := preferenceGroup(preferenceGroup(preferences, "profile"), "default_content_setting_values")
+	settings["automatic_downloads"] = allow
+	preferenceGroup(preferences, "download_bubble")["partial_view_enabled"] = false
+	// An editor such as Monaco tries to read the clipboard at each paste, and would wait for the answer. What is on it may
+	// be another Bot's.
+	settings["clipboard"] = block
 	preferenceGroup(preferences, "session")["restore_on_startup"] = continueWhereLeftOff
 	text, err = json.Marshal(preferences)
 	if err != nil {

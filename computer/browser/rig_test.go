@@ -135,6 +135,11 @@ type bot struct {
 	clicks  []image.Point
 	// seen is every answer so far.
 	seen string
+	// stored are its passwords.
+	stored   []Password
+	seatUsed time.Time
+	// pictures are those of the latest answer.
+	pictures [][]byte
 }
 
 var numbers outline.Numbers
@@ -144,9 +149,9 @@ func newBot(t *testing.T, b *Browser) *bot {
 	o.Driver = NewDriver(b, o, &numbers)
 	t.Cleanup(func() {
 		ctx := context.WithoutCancel(t.Context())
-		_ = o.syncTabs(ctx) // the test may have ended Chromium
-		for _, tab := range o.tabs {
-			_ = o.closeTab(ctx, tab)
+		_ = o.tabs.syncTabs(ctx) // the test may have ended Chromium
+		for _, tab := range o.tabs.all {
+			_ = o.tabs.closeTab(ctx, tab)
 		}
 	})
 	return o
@@ -181,12 +186,33 @@ func openAny(_ PageID, path string) (*os.File, error) { return (*sandbox.Box)(ni
 
 func (o *bot) Open(path string) (*os.File, error) { return openAny("", path) }
 
+func (o *bot) Shown(context.Context, Page) *image.RGBA { return nil }
+
+func (o *bot) SeatUsed() time.Time { return o.seatUsed }
+
+func (o *bot) Passwords() (list []StoredPassword, err error) {
+	for _, password := range o.stored {
+		list = append(list, password.StoredPassword)
+	}
+	return list, nil
+}
+
+func (o *bot) Password(_ context.Context, name string) (Password, error) {
+	i := slices.IndexFunc(o.stored, func(password Password) bool { return password.Name == name })
+	if i < 0 {
+		return Password{}, os.ErrNotExist
+	}
+	return o.stored[i], nil
+}
+
 func (o *bot) Raise(_ context.Context, page Page) { o.raised = page.ID }
 
 func (o *bot) Clicking(_ context.Context, _ Page, at, _ image.Point) { o.clicks = append(o.clicks, at) }
 
 func (o *bot) try(actions ...Action) (string, error) {
-	answer, err := o.Run(o.t.Context(), actions)
+	whole, err := o.Run(o.t.Context(), actions)
+	answer := whole.Text
+	o.pictures = whole.Pictures
 	o.t.Logf("%v: %v\n%.3000s", actions[0].Action, err, answer)
 	o.seen += answer + "\n"
 	return answer, err
@@ -229,6 +255,36 @@ func (o *bot) clickOf(name string) Action {
 func (o *bot) fillOf(name, text string) Action {
 	o.t.Helper()
 	return Action{Action: "fill", Ref: o.ref(name), Text: text}
+}
+
+// named is an action on the element with that name.
+func named(action, name string) Action { return Action{Action: action, Name: name} }
+
+func fillNamed(name, text string) Action { return Action{Action: "fill", Name: name, Text: text} }
+
+func press(key string) Action { return Action{Action: "press", Key: key} }
+
+// open is visit for one page.
+func open(t *testing.T, page string) (*bot, *computertest.Site) {
+	t.Helper()
+	return visit(t, map[string]string{"/": page})
+}
+
+// evaluate returns what a script gives in the page's own world, as the verdict on what was done there.
+func (o *bot) evaluate(script string) string {
+	o.t.Helper()
+	reply, err := o.tabs.current.scriptValue(o.t.Context(), nil, "JSON.stringify("+script+")")
+	if err != nil || reply.ExceptionDetails != nil {
+		o.t.Fatalf("%s: %v, %v", script, err, reply.ExceptionDetails)
+	}
+	return reply.Result.String()
+}
+
+func (o *bot) expectState(script, want string) {
+	o.t.Helper()
+	if got := o.evaluate(script); got != want {
+		o.t.Fatalf("%s is\n%s, want\n%s", script, got, want)
+	}
 }
 
 func expect(t *testing.T, answer string, parts ...string) {

@@ -15,6 +15,8 @@ const (
 	resourceLimit = 3 * time.Second
 	// settleRounds is how many navigations in a row are waited for.
 	settleRounds = 4
+	// requestLimit is how long an action's requests are waited for.
+	requestLimit = 3 * time.Second
 )
 
 // topDocument stands for whatever document the page has.
@@ -22,9 +24,29 @@ func (t *Tab) topDocument() *document {
 	return &document{tab: t, session: t.session, frame: frameID(t.page)}
 }
 
-// settle waits until a document has stopped changing, and until it or its page has loaded if it moved on. It is no
-// error that the page is blocked or slow.
+// settle waits for what an action has started: loads, requests, timers and changes to the document. Each has a bound,
+// and it is no error that the page is blocked or slow.
 func (t *Tab) settle(ctx context.Context, doc *document) error {
+	var deadline time.Time
+	for {
+		if err := t.awaitStillness(ctx, doc); err != nil {
+			return err
+		}
+		if deadline.IsZero() {
+			deadline = time.Now().Add(requestLimit)
+		}
+		answered := func(s tabState) bool { return s.blocked() || s.awaitingServer || !t.awaitsRequest() }
+		if state, _ := t.watch(); answered(state) || time.Now().After(deadline) {
+			return nil
+		}
+		if err := t.awaitState(ctx, time.Until(deadline), answered); err != nil {
+			return err
+		}
+	}
+}
+
+// awaitStillness waits until a document has stopped changing, and until it or its page has loaded if it moved on.
+func (t *Tab) awaitStillness(ctx context.Context, doc *document) error {
 	for range settleRounds {
 		if err := t.awaitLoad(ctx, doc.frame); err != nil {
 			return err
@@ -33,7 +55,7 @@ func (t *Tab) settle(ctx context.Context, doc *document) error {
 		if before.blocked() || before.awaitingServer {
 			return nil
 		}
-		err := t.ask(ctx, drawLimit, doc.session, doc.frame, evaluation{Expression: quietScript}, nil)
+		err := t.ask(ctx, drawLimit, doc.session, doc.frame, evaluation{Expression: t.withSignal(quietScript)}, nil)
 		switch {
 		case refused(err): // it has moved on, perhaps to another process
 			doc = t.topDocument()

@@ -3,6 +3,7 @@ package browser
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -36,14 +37,23 @@ type Tab struct {
 	// remoteFrames are the frames that run in another process than their parent.
 	remoteFrames  map[frameID]sessionID
 	loadingFrames map[frameID]bool
-	// downloads are the names of those begun since a Driver last looked.
-	downloads []string
+	// downloads are those whose end no Driver has told.
+	downloads []*download
+	// passwordOrigins are those for which it has received a stored password.
+	passwordOrigins []string
+	// observed are the sessions that report to the journal.
+	observed map[sessionID]bool
+	journal  journal
 }
 
 type tabState struct {
 	loadingSince time.Time // zero when the page is not loading
+	// loads counts those that have begun.
+	loads int
 	// parsedAt is when the loading document's own markup was all there.
 	parsedAt time.Time
+	// documentSince is that of the present document, which outlasts a move within it.
+	documentSince time.Time
 	// awaitingServer is set until a navigation has a document. Chromium holds back commands meanwhile.
 	awaitingServer bool
 	// unseen marks a document that has yet to be waited for in the window.
@@ -59,6 +69,10 @@ type tabState struct {
 	openedFor PageID
 	// chooser is the last file chooser that was intercepted.
 	chooser *chooser
+	// scripted are the origins on which a Bot's script has run in it.
+	scripted []string
+	// dragged is what the page has put into a drag that was intercepted.
+	dragged json.RawMessage
 }
 
 func (s tabState) blocked() bool { return s.dialog != nil || s.gone || s.crashed }

@@ -13,6 +13,19 @@ import (
 // arrivalLimit is how long a new page may take to be listed as its Bot's.
 const arrivalLimit = 8 * time.Second
 
+// tabList follows a Bot's pages, and knows which is current.
+type tabList struct {
+	browser *Browser
+	owner   Owner
+	batch   *batch
+	// closed is told of each tab that has gone.
+	closed func(*Tab)
+
+	all        []*ownTab
+	current    *ownTab // nil only when there are no tabs
+	lastNumber int
+}
+
 // ownTab is one of a Bot's pages.
 type ownTab struct {
 	*Tab
@@ -28,17 +41,17 @@ func (t *ownTab) String() string {
 	return fmt.Sprintf("%d: %s %s", t.number, quote(t.Title), quote(t.URL))
 }
 
-func (d *Driver) tabOf(page PageID) *ownTab {
-	if i := slices.IndexFunc(d.tabs, func(t *ownTab) bool { return t.ID == page }); i >= 0 {
-		return d.tabs[i]
+func (l *tabList) tabOf(page PageID) *ownTab {
+	if i := slices.IndexFunc(l.all, func(t *ownTab) bool { return t.ID == page }); i >= 0 {
+		return l.all[i]
 	}
 	return nil
 }
 
 // numbered takes 0 for the current tab.
-func (d *Driver) numbered(number int) (*ownTab, error) {
-	for _, t := range d.tabs {
-		if t.number == number || number == 0 && t == d.current {
+func (l *tabList) numbered(number int) (*ownTab, error) {
+	for _, t := range l.all {
+		if t.number == number || number == 0 && t == l.current {
 			return t, nil
 		}
 	}
@@ -46,47 +59,47 @@ func (d *Driver) numbered(number int) (*ownTab, error) {
 }
 
 // syncTabs brings the list up to date with the Owner's. A page that the current one opened becomes current.
-func (d *Driver) syncTabs(ctx context.Context) error {
-	pages, err := d.owner.Pages(ctx)
+func (l *tabList) syncTabs(ctx context.Context) error {
+	pages, err := l.owner.Pages(ctx)
 	if err != nil {
 		return err
 	}
-	next, first := d.current, len(d.tabs) == 0
+	next, first := l.current, len(l.all) == 0
 	var present []*ownTab
 	for _, page := range pages {
-		tab, err := d.browser.Tab(ctx, page.ID)
+		tab, err := l.browser.Tab(ctx, page.ID)
 		if errors.Is(err, ErrPageClosed) {
 			continue
 		} else if err != nil {
 			return err
 		}
-		t := d.tabOf(page.ID)
+		t := l.tabOf(page.ID)
 		if t == nil {
-			d.lastNumber++
+			l.lastNumber++
 			state, _ := tab.watch()
 			t = &ownTab{
 				Tab:      tab,
 				Page:     page,
-				number:   d.lastNumber,
-				cameFrom: d.tabOf(page.Opener),
+				number:   l.lastNumber,
+				cameFrom: l.tabOf(page.Opener),
 				awaited:  state.opened,
 			}
-			d.tabs = append(d.tabs, t)
+			l.all = append(l.all, t)
 			if !first {
-				d.note("Tab %d has opened.", t.number)
+				l.batch.note("Tab %d has opened.", t.number)
 			}
-			if t.cameFrom != nil && t.cameFrom == d.current {
+			if t.cameFrom != nil && t.cameFrom == l.current {
 				next = t
 			}
 		}
 		t.Page, present = page, append(present, t)
 	}
-	d.tabs = slices.DeleteFunc(d.tabs, func(t *ownTab) bool {
+	l.all = slices.DeleteFunc(l.all, func(t *ownTab) bool {
 		if slices.Contains(present, t) {
 			return false
 		}
-		d.note("Tab %d has closed.", t.number)
-		d.forgetDocuments(func(doc *document) bool { return doc.tab == t.Tab })
+		l.batch.note("Tab %d has closed.", t.number)
+		l.closed(t.Tab)
 		return true
 	})
 	for next != nil && !slices.Contains(present, next) {
@@ -95,10 +108,10 @@ func (d *Driver) syncTabs(ctx context.Context) error {
 	if next == nil {
 		next = inFront(ctx, present)
 	}
-	if next == d.current {
+	if next == l.current {
 		return nil
 	}
-	return d.switchTo(ctx, next)
+	return l.switchTo(ctx, next)
 }
 
 // inFront picks the tab that has the keys, or else the first that its window shows.
@@ -125,40 +138,41 @@ func inFront(ctx context.Context, tabs []*ownTab) (front *ownTab) {
 
 // switchTo makes a tab, or none, current. The current one behaves as if it had the focus and were in view, whatever
 // the compositor says.
-func (d *Driver) switchTo(ctx context.Context, t *ownTab) error {
+func (l *tabList) switchTo(ctx context.Context, t *ownTab) error {
 	const emulateFocus = "Emulation.setFocusEmulationEnabled"
-	if d.current != nil && d.current != t {
-		d.browser.pipe.send(d.current.session, emulateFocus, switchParams{false})
+	if l.current != nil && l.current != t {
+		l.browser.pipe.send(l.current.session, emulateFocus, switchParams{false})
 	}
-	d.current = t
+	l.current = t
 	if t == nil {
 		return nil
 	}
-	<-t.followed
+	t.observe(t.session)
+	t.change(t.journal.beginAction)
 	t.pipe.send(t.session, emulateFocus, switchParams{true})
 	t.pipe.send(t.session, "Page.bringToFront", nil)
-	d.owner.Raise(ctx, t.Page)
+	l.owner.Raise(ctx, t.Page)
 	return t.settle(ctx, t.topDocument())
 }
 
 // catchUp follows an action. A page that it opened takes a moment to be the Bot's.
-func (d *Driver) catchUp(ctx context.Context) error {
-	if err := d.browser.awaitNewPages(ctx); err != nil {
+func (l *tabList) catchUp(ctx context.Context) error {
+	if err := l.browser.awaitNewPages(ctx); err != nil {
 		return err
 	}
-	if t := d.current; t != nil {
+	if t := l.current; t != nil {
 		if state, _ := t.watch(); state.opened != t.awaited {
 			t.awaited = state.opened
-			return d.awaitListed(ctx, state.opened)
+			return l.awaitListed(ctx, state.opened)
 		}
 	}
-	return d.syncTabs(ctx)
+	return l.syncTabs(ctx)
 }
 
-func (d *Driver) awaitListed(ctx context.Context, page PageID) error {
+func (l *tabList) awaitListed(ctx context.Context, page PageID) error {
 	for deadline := time.Now().Add(arrivalLimit); ; {
-		err := d.syncTabs(ctx)
-		if err != nil || d.tabOf(page) != nil || d.browser.attached(page) == nil || time.Now().After(deadline) {
+		err := l.syncTabs(ctx)
+		if err != nil || l.tabOf(page) != nil || l.browser.attached(page) == nil || time.Now().After(deadline) {
 			return err
 		}
 		if err := delay.For(ctx, lookPause); err != nil {
@@ -167,39 +181,39 @@ func (d *Driver) awaitListed(ctx context.Context, page PageID) error {
 	}
 }
 
-func (d *Driver) listTabs() {
-	d.note("Open tabs: %d", len(d.tabs))
-	for _, t := range d.tabs {
-		if t == d.current {
-			d.note(" %v (current)", t)
+func (l *tabList) listTabs() {
+	l.batch.note("Open tabs: %d", len(l.all))
+	for _, t := range l.all {
+		if t == l.current {
+			l.batch.note(" %v (current)", t)
 		} else {
-			d.note(" %v", t)
+			l.batch.note(" %v", t)
 		}
 	}
 }
 
-func (d *Driver) openWindow(ctx context.Context) error {
-	page, err := d.owner.OpenWindow(ctx)
+func (l *tabList) openWindow(ctx context.Context) error {
+	page, err := l.owner.OpenWindow(ctx)
 	if err != nil {
 		return err
 	}
-	return d.adopt(ctx, page)
+	return l.adopt(ctx, page)
 }
 
-func (d *Driver) adopt(ctx context.Context, page PageID) error {
-	from := d.current
-	if err := d.awaitListed(ctx, page); err != nil {
+func (l *tabList) adopt(ctx context.Context, page PageID) error {
+	from := l.current
+	if err := l.awaitListed(ctx, page); err != nil {
 		return err
 	}
-	t := d.tabOf(page)
+	t := l.tabOf(page)
 	if t == nil {
 		return ErrPageClosed
 	}
 	t.cameFrom = from
-	if t == d.current {
+	if t == l.current {
 		return nil
 	}
-	return d.switchTo(ctx, t)
+	return l.switchTo(ctx, t)
 }
 
 // openTabScript refuses in a popup, whose tabs Chromium puts in the last active window, which may be anyone's. It
@@ -207,11 +221,11 @@ func (d *Driver) adopt(ctx context.Context, page PageID) error {
 const openTabScript = `toolbar.visible && (open("about:blank", "_blank", "noopener"), true)`
 
 // newTab opens a tab beside the current one, or a window where the page cannot do that.
-func (d *Driver) newTab(ctx context.Context) error {
-	if d.usable() != nil {
-		return d.openWindow(ctx)
+func (l *tabList) newTab(ctx context.Context) error {
+	if l.usable() != nil {
+		return l.openWindow(ctx)
 	}
-	t := d.current
+	t := l.current
 	before, _ := t.watch()
 	var asked bool
 	if t.ask(
@@ -224,14 +238,32 @@ func (d *Driver) newTab(ctx context.Context) error {
 	}
 	if after, _ := t.watch(); after.opened != before.opened {
 		t.awaited = after.opened
-		return d.adopt(ctx, after.opened)
+		return l.adopt(ctx, after.opened)
 	}
-	return d.openWindow(ctx)
+	return l.openWindow(ctx)
 }
 
-func (d *Driver) closeTab(ctx context.Context, t *ownTab) error {
-	if err := d.browser.ClosePage(ctx, t.ID); err != nil && !refused(err) {
+func (l *tabList) closeTab(ctx context.Context, t *ownTab) error {
+	if err := l.browser.ClosePage(ctx, t.ID); err != nil && !refused(err) {
 		return err
 	}
 	return t.awaitState(ctx, arrivalLimit, func(s tabState) bool { return s.gone })
+}
+
+// usable says why the current tab would not answer a command, if that is known.
+func (l *tabList) usable() error {
+	if l.current == nil {
+		return errNoPage
+	}
+	switch state, _ := l.current.watch(); {
+	case state.gone:
+		return ErrPageClosed
+	case state.crashed:
+		return errCrashed
+	case state.dialog != nil:
+		return errDialog
+	case state.awaitingServer:
+		return errSlowServer
+	}
+	return nil
 }

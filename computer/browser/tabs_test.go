@@ -26,7 +26,7 @@ func TestPopupsAndTabs(t *testing.T) {
 			<a href="` + slow.URL + `" target=_blank>Blank</a><a href="data:text/plain,x" download=saved.txt>Save</a>`,
 		"/other": `<title>Other</title>`,
 	})
-	home := o.current.Page
+	home := o.tabs.current.Page
 	other, _ := visit(t, nil) // its window is now the last active one
 
 	expect(t, o.do(o.clickOf("Popup")), `Tab 2: "Slow"`, "Tab 2 has opened.", `button "Finish"`)
@@ -39,7 +39,7 @@ func TestPopupsAndTabs(t *testing.T) {
 	o.stale(o.clickOf("Finish"))
 	expect(t, o.do(o.clickOf("Blank")), `Tab 4: "Slow"`, `button "Finish"`)
 	expect(t, o.do(Action{Action: "new_tab", URL: site.URL + "/other"}), `Tab 5: "Other"`)
-	if o.current.Window != home.Window {
+	if o.tabs.current.Window != home.Window {
 		t.Error("the new tab is in another window")
 	}
 	expectNo(t, other.do(Action{Action: "tabs"}), " 2: ")
@@ -50,7 +50,7 @@ func TestPopupsAndTabs(t *testing.T) {
 		`/" (current)`,
 		` 5: "Other"`,
 	)
-	expect(t, o.seen+o.do(Action{Action: "tabs"}), `download has begun: "saved.txt"`)
+	expect(t, o.seen+o.do(Action{Action: "tabs"}), `Downloaded: "/tmp/workspace/saved.txt".`)
 
 	o.do(Action{Action: "switch_tab", Tab: 4})
 	o.Driver = NewDriver(o.browser, o, &numbers)

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"omacrew/computer/browser/dom"
 )
 
 // chooserLimit is how long a button is given to ask for a file.
@@ -20,7 +22,7 @@ var errChooser = errors.New("it opens a file chooser; use upload")
 type chooser struct {
 	session sessionID
 	// input is zero when a script asked without one.
-	input    nodeID
+	input    dom.ID
 	multiple bool
 }
 
@@ -66,14 +68,14 @@ func (t *Tab) provoke(ctx context.Context, doc *document, timeout time.Duration,
 	return state.chooser, err
 }
 
-func (d *Driver) upload(ctx context.Context, h *handle, a Action) error {
-	files, err := d.copyFiles(a.Files)
+func (act *actor) upload(ctx context.Context, h *handle, a Action) error {
+	files, err := act.copyFiles(a.Files)
 	if err != nil {
 		return err
 	}
 	target := &chooser{session: h.session, input: h.node, multiple: h.kind.Multiple}
 	if !h.kind.FileInput {
-		target, err = d.clickOn(ctx, h, chooserLimit)
+		target, err = act.clickOn(ctx, h, Action{}, chooserLimit)
 		if err != nil {
 			return err
 		}
@@ -92,7 +94,7 @@ func (d *Driver) upload(ctx context.Context, h *handle, a Action) error {
 	}{nodeParams{target.input}, files}, nil); err != nil && !errors.Is(err, errUnready) {
 		return err
 	}
-	d.note("%s was given %q.", a.Ref, a.Files) // a hidden input shows no change
+	act.batch.note("%v was given %q.", a.target(), a.Files) // a hidden input shows no change
 	return h.tab.settle(ctx, h.document)
 }
 
@@ -104,17 +106,17 @@ const (
 
 // copyFiles copies files to where Chromium can read them, as it sees no Bot's folders. A page may read them at any later
 // time, so they stay until Chromium ends.
-func (d *Driver) copyFiles(names []string) (copies []string, err error) {
+func (act *actor) copyFiles(names []string) (copies []string, err error) {
 	// That folder cannot be listed, so that another Bot does not find them in a file chooser.
-	if err := os.MkdirAll(d.browser.uploads, 0o300); err != nil {
+	if err := os.MkdirAll(act.browser.uploads, 0o300); err != nil {
 		return nil, err
 	}
 	for _, path := range names {
 		if !filepath.IsAbs(path) {
-			path = filepath.Join(d.browser.dir, path)
+			path = filepath.Join(act.browser.dir, path)
 		}
-		copied := filepath.Join(d.browser.uploads, rand.Text(), filepath.Base(path))
-		if err := d.copyFile(path, copied); err != nil {
+		copied := filepath.Join(act.browser.uploads, rand.Text(), filepath.Base(path))
+		if err := act.copyFile(path, copied); err != nil {
 			return nil, err
 		}
 		copies = append(copies, copied)
@@ -122,8 +124,8 @@ func (d *Driver) copyFiles(names []string) (copies []string, err error) {
 	return copies, nil
 }
 
-func (d *Driver) copyFile(path, to string) error {
-	original, info, err := openPlain(d.owner.Open, path)
+func (act *actor) copyFile(path, to string) error {
+	original, info, err := openPlain(act.owner.Open, path)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -29,46 +30,101 @@ type Node struct {
 	// Ref comes from [Refs.Issue], and is empty where there is nothing to act on.
 	Ref      string
 	Children []Node
+	// Distance is how far it is from the view, in pixels. That in view has 0, or less to come before the rest.
+	Distance int
+	// Row marks one of several alike, whose first words tell what is in it from what is in the others. Cell marks a
+	// column of one.
+	Row, Cell bool
+	// Partial marks one that may draw only the part of its content that is in view.
+	Partial bool
 }
 
-// Outline is a tree as lines, indented by depth.
-type Outline []string
+// Outline is a tree as lines. Its methods note which of them the model has been told.
+type Outline []line
+
+type line struct {
+	depth int
+	// text is all of the line but its ref. Its name is uncut, and so are its words, which have its value too.
+	ref, role, text, name, words string
+	distance                     int
+	// row is the place of the first line of the row that it is in, or -1. That line has the row's words.
+	row           int
+	told, partial bool
+}
+
+func (l line) String() string {
+	if l.ref == "" {
+		return l.text
+	}
+	return "[" + l.ref + "] " + l.text
+}
+
+func (l line) indented() string { return strings.Repeat(" ", l.depth) + l.String() }
+
+// maxRow is the most lines of a Row. One with more is a section, whose first words say little about the rest.
+const maxRow = 12
 
 // Of words a tree. It leaves out text that only repeats the name or value of what it is in or comes before.
 func Of(nodes ...Node) (lines Outline) {
 	lines.add(nodes, Node{}, 0)
-	return lines
+	return lines.withoutLabels()
 }
 
 func (o *Outline) add(nodes []Node, parent Node, depth int) {
-	nodes = shown(nodes)
-	for i, node := range nodes {
-		if words := squeeze(node.Name); node.Role == Text && node.Ref == "" &&
-			(words == "" || words == squeeze(parent.Name) || words == squeeze(parent.Value) ||
-				i+1 < len(nodes) && nodes[i+1].Role != Text && words == squeeze(nodes[i+1].Name)) {
-			continue
+	for _, node := range nodes {
+		start, words := len(*o), squeeze(node.Name)
+		switch {
+		case node.Role == "":
+			o.add(node.Children, parent, depth)
+		case node.Role == Text && node.Ref == "" &&
+			(words == "" || words == squeeze(parent.Name) || words == squeeze(parent.Value)):
+		default:
+			*o = append(*o, line{
+				depth: depth, ref: node.Ref, role: node.Role, text: node.text(), distance: node.Distance, row: -1,
+				name: words, words: strings.TrimSpace(words + " " + squeeze(node.Value)), partial: node.Partial,
+			})
+			o.add(node.Children, node, depth+1)
 		}
-		*o = append(*o, strings.Repeat(" ", depth)+node.line())
-		o.add(node.Children, node, depth+1)
+		if count := len(*o) - start; node.Row && count > 1 && count <= maxRow {
+			o.markRow(start)
+		}
 	}
 }
 
-func shown(nodes []Node) (kept []Node) {
-	for _, node := range nodes {
-		if node.Role == "" {
-			kept = append(kept, shown(node.Children)...)
-		} else {
-			kept = append(kept, node)
+// markRow makes a row of the lines from a place on, unless they are in a smaller one.
+func (o Outline) markRow(start int) {
+	for start < len(o)-1 && o[start].name == "" {
+		start++
+	}
+	for i := start; i < len(o); i++ {
+		if o[i].row < 0 {
+			o[i].row = start
 		}
+	}
+}
+
+// withoutLabels drops a text that is the name of the control just after or before it.
+func (o Outline) withoutLabels() Outline {
+	names := func(i int, text line) bool {
+		return i >= 0 && i < len(o) && o[i].role != Text && o[i].depth == text.depth && o[i].name == text.name
+	}
+	kept := make(Outline, 0, len(o))
+	moved := make([]int, len(o))
+	for i, l := range o {
+		moved[i] = len(kept)
+		if l.role == Text && l.ref == "" && (names(i+1, l) || names(i-1, l) && o[i-1].ref != "") {
+			continue
+		}
+		if l.row >= 0 {
+			l.row = moved[l.row]
+		}
+		kept = append(kept, l)
 	}
 	return kept
 }
 
-func (n Node) line() string {
+func (n Node) text() string {
 	var words []string
-	if n.Ref != "" {
-		words = append(words, "["+n.Ref+"]")
-	}
 	if n.Role != Text {
 		words = append(words, n.Role)
 	}
@@ -79,6 +135,11 @@ func (n Node) line() string {
 		words = append(words, "=", quote(n.Value))
 	}
 	return strings.Join(append(words, n.States...), " ")
+}
+
+// IsCut reports whether a text is too long to be shown whole on a line.
+func IsCut(text string) bool {
+	return len(text) > maxWords && utf8.RuneCountInString(squeeze(text)) > maxWords
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), " ") }
@@ -95,63 +156,13 @@ func quote(text string) string {
 func (o Outline) From(first int) string {
 	var text strings.Builder
 	for i := max(first, 1) - 1; i < len(o); i++ {
-		if text.Len()+len(o[i]) > MaxSize {
+		next := o[i].indented()
+		if text.Len()+len(next) > MaxSize {
 			fmt.Fprintf(&text, "(%d more lines. For them, use outline with from=%d.)\n", len(o)-i, i+1)
 			break
 		}
-		text.WriteString(o[i] + "\n")
+		text.WriteString(next + "\n")
+		o[i].told = true
 	}
 	return strings.TrimSuffix(text.String(), "\n")
-}
-
-// Since says what has changed: lines that went with "-", and lines that came or changed with "+". It gives the
-// whole outline when most of it is new.
-func (o Outline) Since(before Outline) string {
-	came, went := o.without(before), before.without(o)
-	if len(before) == 0 || 2*len(came) > len(o) && len(came) > 3 {
-		return o.From(1)
-	}
-	stillThere := map[string]bool{}
-	for _, line := range came {
-		stillThere[refOf(line)] = true
-	}
-	var changes strings.Builder
-	for _, line := range went {
-		if ref := refOf(line); ref == "" || !stillThere[ref] {
-			changes.WriteString("\n- " + line)
-		}
-	}
-	for _, line := range came {
-		changes.WriteString("\n+ " + line)
-	}
-	switch {
-	case changes.Len() == 0:
-		return "Nothing changed."
-	case changes.Len() > MaxSize || len(went) > len(o)+len(came):
-		return o.From(1)
-	}
-	return "Changes:" + changes.String()
-}
-
-// without returns the lines, unindented, that other has fewer of.
-func (o Outline) without(other Outline) (left []string) {
-	spare := map[string]int{}
-	for _, line := range other {
-		spare[strings.TrimLeft(line, " ")]++
-	}
-	for _, line := range o {
-		line = strings.TrimLeft(line, " ")
-		spare[line]--
-		if spare[line] < 0 {
-			left = append(left, line)
-		}
-	}
-	return left
-}
-
-func refOf(line string) string {
-	if ref, _, found := strings.Cut(line, "]"); found && strings.HasPrefix(ref, "[") {
-		return ref
-	}
-	return ""
 }

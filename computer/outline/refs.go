@@ -43,6 +43,9 @@ func (r *Refs[Target]) Resolve(ref string) (Target, error) {
 	return target, nil
 }
 
+// Len counts the references that have not been forgotten.
+func (r *Refs[Target]) Len() int { return len(r.refs) }
+
 // Forget drops the references to targets that are gone.
 func (r *Refs[Target]) Forget(gone func(Target) bool) {
 	maps.DeleteFunc(r.refs, func(target Target, _ string) bool { return gone(target) })

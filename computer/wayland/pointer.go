@@ -132,6 +132,26 @@ func (p *Pointer) Drag(ctx context.Context, from, to image.Point, button Button)
 	return cmp.Or(err, p.Release(ctx, button))
 }
 
+// Stroke holds a button down along straight lines through some points, of which there must be two or more.
+func (p *Pointer) Stroke(ctx context.Context, points []image.Point, button Button) error {
+	err := p.Move(ctx, points[0])
+	if err == nil {
+		err = p.Press(ctx, button)
+	}
+	// An app may draw only once a frame, and would cut the corners of a quicker stroke.
+	for _, next := range append(points[1:len(points):len(points)], points[len(points)-1]) {
+		if err == nil {
+			err = delay.For(ctx, strokePause)
+		}
+		if err == nil {
+			err = p.Move(ctx, next)
+		}
+	}
+	return cmp.Or(err, p.Release(ctx, button))
+}
+
+const strokePause = 35 * time.Millisecond
+
 // Scroll moves to a position and turns the wheel there. Positive notches go right and down.
 func (p *Pointer) Scroll(ctx context.Context, at, notches image.Point) error {
 	events := []message{p.motion(at)}

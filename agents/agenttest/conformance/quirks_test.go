@@ -162,7 +162,7 @@ func TestOpencodeWaitsForASlowCall(t *testing.T) {
 }
 
 // What Omacrew adds goes with every call to the model, and a local one may have only 16,384 tokens for everything.
-func TestOurTextAndToolsTakeAtMost12KB(t *testing.T) {
+func TestOurTextAndToolsTakeAtMost14KB(t *testing.T) {
 	t.Parallel()
 	a := apptest.New(t)
 	a.AddBot("Ada")
@@ -176,7 +176,7 @@ func TestOurTextAndToolsTakeAtMost12KB(t *testing.T) {
 		}
 	}
 	t.Logf("they take %d bytes", size)
-	if !found || size < 5000 || size > 12_000 {
+	if !found || size < 5000 || size > 14_000 {
 		t.Fail()
 	}
 }

@@ -1,5 +1,10 @@
-// Gives an element the keys.
+// Gives an element the keys. In a field that lacked them, they go to the end of its text.
 function () {
+  const focused = () => this.getRootNode().activeElement
+  const has = () => focused() === this || this.contains(focused()) || focused()?.isContentEditable && focused().contains(this)
+  if (has()) return {}
   this.focus()
-  return this.getRootNode().activeElement === this ? {} : {problem: "it does not take the focus"}
+  if (!has()) return {problem: "it does not take the focus; click it, and then give no ref or name"}
+  if (this.isContentEditable || this.select) getSelection().modify("move", "forward", "documentboundary")
+  return {}
 }

@@ -7,5 +7,8 @@ function () {
     list: this.localName === "select",
     fileInput: control.localName === "input" && control.type === "file" && control === this,
     multiple: !!control.multiple,
+    checked: control.matches('input[type="checkbox"], input[type="radio"]') ? control.checked
+      : {true: true, false: false}[control.ariaChecked] ?? null,
+    radio: control.matches('input[type="radio"], [role$="radio"]'),
   }
 }
