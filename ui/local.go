@@ -6,6 +6,7 @@ import (
 	"omacrew/ui/desktop"
 	"omacrew/ui/inbox"
 	"omacrew/ui/manage"
+	"omacrew/ui/passwords"
 	"omacrew/ui/plugins"
 	"omacrew/ui/plugins/recipients"
 	servicetab "omacrew/ui/plugins/services"
@@ -66,6 +67,7 @@ func LocalServices(a *app.App, scratchDir string) Services {
 			Integration: a.Integration,
 			Disk:        a.Disk,
 			Backups:     a.Backups,
+			Passwords:   passwords.Services{Store: a.Store, Passwords: a.Passwords},
 		},
 		Plugins: localPlugins(a),
 	}

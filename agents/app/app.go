@@ -17,6 +17,7 @@ import (
 	"omacrew/agents/disk"
 	"omacrew/agents/driver/acp"
 	"omacrew/agents/driver/program"
+	"omacrew/agents/passwords"
 	"omacrew/agents/plugins"
 	"omacrew/agents/plugins/accounts"
 	"omacrew/agents/plugins/secrets"
@@ -64,6 +65,7 @@ type App struct {
 	Plugins     *plugins.Service
 	Sharing     *plugins.Sharing
 	Computer    *computer.Computer
+	Passwords   *passwords.Service
 	Host        *host.Gate
 	Integration *integration.Service
 	Schedules   *schedule.Service
@@ -242,7 +244,7 @@ func (a *App) serve() error {
 	a.Control = control.Serve(listener, control.Services{
 		Core: a.Core, Computer: a.Computer, Schedules: a.Schedules, Host: a.Host, Desktop: a.Host,
 		Integration: a.Integration, Plugins: a.Plugins, Skills: a.Skills, Accounts: a.Accounts, Slack: a.Slack,
-		Backups: a.Backups, Disk: a.Disk,
+		Backups: a.Backups, Disk: a.Disk, Passwords: a.Passwords,
 		Tools: &tools.Server{
 			Core: a.Core, Computer: a.Computer, Schedules: a.Schedules, Host: a.Host, Slack: a.Slack,
 			Version: client.Version, HelpTimeout: a.config.HelpTimeout,

@@ -8,6 +8,7 @@ import (
 
 	"omacrew/agents/control/client"
 	"omacrew/agents/crew"
+	"omacrew/agents/passwords"
 	"omacrew/computer"
 	"omacrew/computer/host"
 	"omacrew/computer/host/desktop"
@@ -29,10 +30,12 @@ func (a *App) screensConfig() computer.Config {
 }
 
 func (a *App) startScreens() error {
+	a.Passwords = &passwords.Service{Store: a.database, Vault: a.vault, Bus: a.Bus}
 	config := a.screensConfig()
 	config.Changed = func(bot string) { a.Bus.Announce(bus.Event{Kind: bus.ScreenChanged, Bot: bot}) }
 	config.StateChanged = func(bot string) { a.Bus.Announce(bus.Event{Kind: bus.SeatChanged, Bot: bot}) }
 	config.Bots = a.Launcher
+	config.Passwords = passwords.ForBrowser{Store: &a.database.Reader, Vault: a.vault}
 	config.Wake = a.Help.Wake
 	config.HandedBack = a.Help.HandedBack
 	config.Remind = a.Help.Remind

@@ -173,24 +173,28 @@ func TestARestoreTakesThePresentKeysAndListsThoseThatAreMissing(t *testing.T) {
 	server := store.MCPServer{Name: "notes", Secrets: "old"}
 	account := store.Account{Provider: "github", Place: "GitHub", Name: "work", Identity: "7", Secrets: "old"}
 	link := store.SlackLink{Bot: h.bot.ID, Team: "T1", Secrets: "old"}
+	password := store.Password{Name: "Shop", Bots: []string{h.bot.ID}}
 	put := func(key string) {
-		server.Secrets, account.Secrets, link.Secrets = key, key, key
+		server.Secrets, account.Secrets, link.Secrets, password.Secrets = key, key, key, key
+		h.check(h.PutPassword(&password))
 		h.check(errors.Join(h.PutMCPServer(&server), h.PutAccount(&account, nil), h.PutSlackLink(link)))
 	}
 	put("old")
 	path := h.backUp(false)
 	put("new")
 	h.check(secrets.Put(t.Context(), h.vault, "new", "key"))
+	h.check(h.PutPassword(&store.Password{Name: "Later", Secrets: "new"}))
 
 	signIns := h.restore(path).SignIns
 	keys := []string{must(h.MCPServers())[0].Secrets, must(h.Accounts())[0].Secrets, must(h.SlackLink()).Secrets}
-	if len(signIns) > 0 || !slices.Equal(keys, []string{"new", "new", "new"}) {
+	keys = append(keys, must(h.Password("Shop")).Secrets, must(h.Password("Later")).Secrets)
+	if len(signIns) > 0 || !slices.Equal(keys, slices.Repeat([]string{"new"}, 5)) {
 		t.Errorf("on the same computer it has the keys %q, and asks for %q", keys, signIns)
 	}
 
 	elsewhere := newHome(t)
 	signIns = elsewhere.restore(path).SignIns
-	if !slices.Equal(signIns, []string{"the Plugin notes", "GitHub (work)", "Slack"}) {
+	if !slices.Equal(signIns, []string{"the Plugin notes", "GitHub (work)", "Slack", "the password “Shop”"}) {
 		t.Errorf("elsewhere it asks for %q", signIns)
 	}
 	if must(elsewhere.MCPCatalog(server.ID)).Problem == "" || !must(elsewhere.Accounts())[0].SignedOut {

@@ -17,9 +17,10 @@ const keyringTimeout = 20 * time.Second
 // present is what the database that is being replaced knows of secrets. A key or token that has changed since the
 // backup was made is kept under a new name, and the old one is gone.
 type present struct {
-	servers  []store.MCPServer
-	accounts []store.Account
-	slack    store.SlackLink
+	servers   []store.MCPServer
+	accounts  []store.Account
+	slack     store.SlackLink
+	passwords []store.Password
 }
 
 // readPresent returns as much as it can, since that database may be damaged or missing.
@@ -32,6 +33,7 @@ func (s *Service) readPresent() (now present) {
 	now.servers, _ = reader.MCPServers()
 	now.accounts, _ = reader.Accounts()
 	now.slack, _ = reader.SlackLink()
+	now.passwords, _ = reader.Passwords()
 	return now
 }
 
@@ -44,7 +46,9 @@ func (s *Service) settleSecrets(ctx context.Context, database *store.Store) (sig
 	servers, serversErr := now.settleServers(database, isMissing)
 	signedOut, accountsErr := now.settleAccounts(database, isMissing)
 	slack, slackErr := now.settleSlack(database, isMissing)
-	return slices.Concat(servers, signedOut, slack), errors.Join(serversErr, accountsErr, slackErr)
+	passwords, passwordsErr := now.settlePasswords(database, isMissing)
+	return slices.Concat(servers, signedOut, slack, passwords),
+		errors.Join(serversErr, accountsErr, slackErr, passwordsErr)
 }
 
 func (now present) settleServers(database *store.Store, isMissing func(string) bool) (names []string, err error) {
@@ -113,4 +117,23 @@ func (now present) settleSlack(database *store.Store, isMissing func(string) boo
 		names = []string{"Slack"}
 	}
 	return names, err
+}
+
+// settlePasswords also keeps those that were stored after the backup was made, which nothing could delete otherwise.
+func (now present) settlePasswords(database *store.Store, isMissing func(string) bool) (names []string, err error) {
+	for _, current := range now.passwords {
+		restored, findErr := database.Password(current.Name)
+		if findErr != nil && !errors.Is(findErr, store.ErrNotFound) {
+			return nil, findErr
+		}
+		current.ID = restored.ID
+		err = errors.Join(err, database.PutPassword(&current))
+	}
+	all, listErr := database.Passwords()
+	for _, password := range all {
+		if isMissing(password.Secrets) {
+			names = append(names, i18n.Sprintf("the password “%s”", password.Name))
+		}
+	}
+	return names, errors.Join(err, listErr)
 }

@@ -69,7 +69,7 @@ func (s *Service) checkDestination(path string) error {
 
 func lacks(small bool, unread []string) []string {
 	sentences := []string{
-		i18n.T("The keys and tokens of Plugins, Services and Slack, and the logins in the Bots’ browser."),
+		i18n.T("The keys and tokens of Plugins, Services and Slack, passwords, and the logins in the Bots’ browser."),
 		i18n.T(
 			"The Agents with their Sign-ins and endpoints, the Bots’ homes, and Native Sessions from outside the sandbox.",
 		),

@@ -17,6 +17,7 @@ import (
 	"omacrew/agents/control"
 	"omacrew/agents/control/client"
 	"omacrew/agents/grant/granttest"
+	"omacrew/agents/passwords"
 	"omacrew/store"
 	"omacrew/store/setting"
 )
@@ -81,6 +82,8 @@ func (r *rig) grants(thread string) []attempt {
 	chain := strconv.FormatInt(must(r.Store.Chains(1))[0].ID, 10)
 	ada, plugin := client.Target{Bot: "Ada"}, client.PluginRef{Plugin: "notes"}
 	folder := r.t.TempDir()
+	stored := must(r.Passwords.Add(r.t.Context(), granttest.Person, "shop.example", passwords.Change{Secret: new("s")}))
+	shop := client.PasswordRef{Password: stored.Name}
 	return []attempt{
 		try(client.SetPaused, client.Switch{}),
 		try(client.TogglePause, client.None{}),
@@ -143,6 +146,8 @@ func (r *rig) grants(thread string) []attempt {
 		try(client.UpdateSkills, client.SkillName{Name: "notes"}),
 		try(client.UpdateSkills, client.SkillName{}),
 		try(client.SignIn, client.AccountSignIn{Server: "notes"}),
+		try(client.AddPassword, client.PasswordEdit{Site: "bank.example", Secret: new("secret")}),
+		try(client.EditPassword, client.PasswordEdit{PasswordRef: shop, Bots: &[]string{"Ada"}}),
 		try(client.ConnectSlack, client.SlackSetUp{Bot: "Ada"}),
 		try(client.SetSlackBot, client.SlackSetUp{Bot: "Ada"}),
 		try(client.AllowInSlack, client.SlackUserIDs{Users: []string{"U0GRACE01"}}),

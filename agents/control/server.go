@@ -20,6 +20,7 @@ import (
 	"omacrew/agents/control/client"
 	"omacrew/agents/disk"
 	"omacrew/agents/grant"
+	"omacrew/agents/passwords"
 	"omacrew/agents/plugins"
 	"omacrew/agents/plugins/accounts"
 	"omacrew/agents/plugins/skills"
@@ -56,6 +57,8 @@ type Services struct {
 	Slack    *slack.Bridge
 	Backups  *backup.Service
 	Disk     *disk.Service
+	// Passwords are those for sites.
+	Passwords *passwords.Service
 	// Integration is what has been added to the desktop on request.
 	Integration *integration.Service
 	Session     session.Finder
@@ -112,6 +115,7 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleSkills()
 	s.handleAccounts()
 	s.handleSlack()
+	s.handlePasswords()
 	s.handleIntegration()
 	s.handleBackups()
 	s.running.Go(func() { s.accept(listener, false) })

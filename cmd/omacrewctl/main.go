@@ -98,6 +98,7 @@ func (c *cli) commands() map[string]func() *cobra.Command {
 		"skill":     c.skill,
 		"account":   c.account,
 		"slack":     c.slack,
+		"password":  c.password,
 		"mcp":       c.mcp,
 		"integrate": c.integrate,
 		"walker":    c.walker,

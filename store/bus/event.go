@@ -31,6 +31,7 @@ const (
 	// PluginsChanged covers MCP servers, Skills, connected accounts and Slack.
 	PluginsChanged
 	SettingsChanged
+	PasswordsChanged
 	BackupProgressed
 	// StoreFailed says that something of a Thread could not be written, and so is in no notice either.
 	StoreFailed

@@ -12,6 +12,7 @@ import (
 	"omacrew/store/bus"
 	"omacrew/store/setting"
 	"omacrew/ui/adw"
+	"omacrew/ui/passwords"
 	"omacrew/ui/view"
 )
 
@@ -48,6 +49,7 @@ func Show(views *view.Context, services Services, parent gtk.Widgetter) {
 		}
 		d := newDialog(views, services, settings.Values)
 		d.bindIntegration()
+		d.Page.Add(passwords.NewGroup(views, services.Passwords, d.Dialog))
 		addBackups(views, services, d.Dialog, d.Page)
 		addStorage(views, services, d.Dialog, d.Page)
 		d.Dialog.Present(parent)

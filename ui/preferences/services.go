@@ -9,6 +9,7 @@ import (
 	"omacrew/computer/host/integration"
 	"omacrew/store"
 	"omacrew/store/setting"
+	"omacrew/ui/passwords"
 )
 
 // Services is what the dialog needs of the app.
@@ -29,6 +30,7 @@ type Services struct {
 		// Progress never waits.
 		Progress() (done, total int64)
 	}
+	Passwords   passwords.Services
 	Integration interface {
 		List() []integration.State
 		Add(ctx context.Context, actor grant.Actor, names ...string) ([]integration.State, error)

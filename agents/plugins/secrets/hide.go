@@ -11,14 +11,20 @@ import (
 // Mask stands where a secret was.
 const Mask = "••••"
 
+// These turn Go's escapes into those of a browser's forms, and those of its encodeURIComponent.
+var (
+	asForm      = strings.NewReplacer("%2A", "*", "~", "%7E")
+	asComponent = strings.NewReplacer("+", "%20", "%2A", "*", "%21", "!", "%27", "'", "%28", "(", "%29", ")")
+)
+
 // Hider replaces each value, also as JSON or an address would spell it, with [Mask].
 func Hider(values ...string) *strings.Replacer {
 	var forms []string
 	for _, value := range values {
 		if value != "" {
-			forms = append(
-				forms, value, inJSON(value, true), inJSON(value, false), url.QueryEscape(value), url.PathEscape(value),
-			)
+			inQuery := url.QueryEscape(value)
+			forms = append(forms, value, inJSON(value, true), inJSON(value, false), inQuery, url.PathEscape(value),
+				asForm.Replace(inQuery), asComponent.Replace(inQuery))
 		}
 	}
 	// One may begin with another.

@@ -90,3 +90,9 @@ func TestAValueIsHiddenHoweverItIsSpelt(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestASecretIsHiddenAsBrowsersSpellIt(t *testing.T) {
+	if got := secrets.Hider("p@ss *!~").Replace("p%40ss+*%21%7E p%40ss%20*!~"); got != "•••• ••••" {
+		t.Errorf("got %q", got)
+	}
+}
