@@ -9,6 +9,7 @@ import (
 	"image/color"
 	"image/png"
 	"maps"
+	"time"
 )
 
 // This file notices the prompts that Chromium shows of its own, as for a permission, a login or another program. The
@@ -45,24 +46,34 @@ func (t *Tab) capture(ctx context.Context) (image.Image, error) {
 // looks several times, and leaves out whatever moves in either.
 func (l *tabList) isCovered(ctx context.Context) bool {
 	const looks = 4
-	ctx, cancel := context.WithTimeout(ctx, drawLimit)
-	defer cancel()
 	var steady differences
-	for range looks {
-		window := l.owner.Shown(ctx, l.current.Page)
-		if window == nil {
-			return false
+	for look := range looks {
+		// The first look follows every batch, so it must be quick. Once there is a sign, a busy computer gets its time.
+		limit := drawLimit
+		if look > 0 {
+			limit = answerLimit
 		}
-		page, err := l.current.capture(ctx)
-		if err != nil {
-			return false
-		}
-		steady = differencesOf(page, window).sameAs(steady)
+		steady = l.differencesNow(ctx, limit).sameAs(steady)
 		if !steady.fillAPrompt() {
 			return false
 		}
 	}
 	return true
+}
+
+// differencesNow has none for a page that is behind another, or gives no picture in time.
+func (l *tabList) differencesNow(ctx context.Context, limit time.Duration) differences {
+	ctx, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	window := l.owner.Shown(ctx, l.current.Page)
+	if window == nil {
+		return nil
+	}
+	page, err := l.current.capture(ctx)
+	if err != nil {
+		return nil
+	}
+	return differencesOf(page, window)
 }
 
 // differences has the colours of the page and of the window, at the sampled points where those differ.
