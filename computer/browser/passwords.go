@@ -64,6 +64,25 @@ func (p *passwords) showsPassword(v *view) bool {
 	return false
 }
 
+const concealScript = `function () {
+	this.style.setProperty("-webkit-text-security", "disc", "important")
+	return {}
+}`
+
+// concealPasswords has dots drawn wherever a page shows one, as a later page of its site may. So no picture has it.
+func (v *view) concealPasswords(ctx context.Context) {
+	if len(v.masked) == 0 {
+		return
+	}
+	for snapshot := range v.documents {
+		for _, n := range snapshot.Drawing(v.masked) {
+			if h, err := v.element(n).hold(ctx); err == nil {
+				_ = h.run(ctx, concealScript, struct{}{}, nil) // it fails for an element that has gone
+			}
+		}
+	}
+}
+
 // hiddenError is an error whose words have been through [passwords.hide].
 type hiddenError struct {
 	error

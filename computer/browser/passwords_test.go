@@ -93,3 +93,23 @@ func TestNoPasswordFollowsAScriptFromAClosedPopupOrTheSeat(t *testing.T) {
 	o.do(Action{Action: "new_tab", URL: site.URL}, named("click", "Help"), Action{Action: "evaluate", Text: "1"})
 	o.fail("a script of yours has run", Action{Action: "close_tab"}, fillStored)
 }
+
+func TestAPasswordThatALaterPageShowsIsInNoPicture(t *testing.T) {
+	testbed.Slow(t)
+	var pictures [][]byte
+	for _, value := range []string{"abcdefgh", "stuvwxyz"} {
+		site := computertest.NewSite(t, map[string]string{"/": loginPage, "/in": "<pre>You sent " + value + "</pre>"})
+		o := newBot(t, sharedBrowser(t))
+		o.stored = []Password{{StoredPassword{"Shop", site.URL, "ada"}, value, strings.NewReplacer(value, "••••")}}
+		o.do(
+			Action{Action: "navigate", URL: site.URL},
+			fillStored,
+			named("click", "Sign in"),
+			Action{Action: "screenshot"},
+		)
+		pictures = append(pictures, o.pictures[0])
+	}
+	if !bytes.Equal(pictures[0], pictures[1]) {
+		t.Error("the pictures differ")
+	}
+}

@@ -41,6 +41,8 @@ type view struct {
 	tab    *Tab
 	// documents has the load that each frame's snapshot is of.
 	documents map[*dom.Document]*document
+	// masked are the texts that had a stored password in them.
+	masked []string
 }
 
 // look views the current tab, and issues references for it. Until an action may have changed the page, it returns the
@@ -67,6 +69,7 @@ func (w *viewer) look(ctx context.Context) (*view, error) {
 	}
 	v.lines = outline.Of(v.Nodes...)
 	v.forgetRemoved()
+	v.concealPasswords(ctx)
 	w.batch.view = v
 	return v, nil
 }
@@ -148,7 +151,7 @@ func (v *view) capture(ctx context.Context, session sessionID, holder element) (
 	if err != nil {
 		return nil, err
 	}
-	snapshot.Replace(v.viewer.passwords.hide)
+	v.masked = append(v.masked, snapshot.Replace(v.viewer.passwords.hide)...)
 	top := snapshot.Build()
 	if top == nil {
 		return nil, &refusal{"the page has no document"}

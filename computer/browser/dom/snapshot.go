@@ -9,6 +9,7 @@ import (
 	"image"
 	"iter"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -82,11 +83,30 @@ type Document struct {
 	dialogs []*Node
 }
 
-// Replace passes every text, value and attribute through a function.
-func (s *Snapshot) Replace(replace func(string) string) {
+// Replace passes every text, value and attribute through a function, and returns what those that changed have become.
+func (s *Snapshot) Replace(replace func(string) string) (changed []string) {
 	for i, text := range s.Strings {
 		s.Strings[i] = replace(text)
+		if s.Strings[i] != text {
+			changed = append(changed, s.Strings[i])
+		}
 	}
+	return changed
+}
+
+// Drawing returns the elements that draw one of some texts, as their own or as a field's value.
+func (d *Document) Drawing(texts []string) (elements []*Node) {
+	for i := range d.nodes {
+		n := &d.nodes[i]
+		if !n.drawn || n.IsPassword() || !slices.Contains(texts, n.value) {
+			continue
+		}
+		if n.isText() {
+			n = n.parent
+		}
+		elements = append(elements, n)
+	}
+	return elements
 }
 
 // Build returns the outermost document, which has those of the same process in it, or nil if there is none.
