@@ -81,7 +81,7 @@ func (e *exchange) call() {
 
 func take[T any](t *rapid.T, from *[]T) T {
 	if len(*from) == 0 {
-		t.Skip()
+		t.Skip("nothing is pending, so rapid draws another step")
 	}
 	i := rapid.IntRange(0, len(*from)-1).Draw(t, "which")
 	taken := (*from)[i]
