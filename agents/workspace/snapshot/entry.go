@@ -1,11 +1,9 @@
 package snapshot
 
 import (
-	"bytes"
 	"encoding/binary"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 )
@@ -40,77 +38,75 @@ func (e Entry) Same(other Entry) bool {
 	return e.Kind == other.Kind && e.Mode == other.Mode && (e.Kind == Folder || e.Hash == other.Hash)
 }
 
+// HasContent reports whether it is a file or a link that has been stored.
+func (e Entry) HasContent() bool { return e.Kind == File || e.Kind == Link }
+
+// Encode returns the form in which it is stored.
+func (e Entry) Encode() string { return string(e.appendTo(nil)) }
+
+// Decode reads the result of [Entry.Encode]. Anything shorter is Absent.
+func Decode(encoded string) (e Entry) {
+	if len(encoded) >= encodedSize {
+		e.Kind, e.Ignored = Kind(encoded[0]), encoded[1] != 0
+		e.Mode = fs.FileMode(binary.BigEndian.Uint32([]byte(encoded[2:6])))
+		copy(e.Hash[:], encoded[6:])
+	}
+	return e
+}
+
+const encodedSize = 6 + len(Hash{})
+
+func (e Entry) appendTo(encoded []byte) []byte {
+	ignored := byte(0)
+	if e.Ignored {
+		ignored = 1
+	}
+	encoded = append(encoded, byte(e.Kind), ignored)
+	encoded = binary.BigEndian.AppendUint32(encoded, uint32(e.Mode))
+	return append(encoded, e.Hash[:]...)
+}
+
 // list has what is in a folder, by name. It is stored as each Entry in order, followed by its name and a zero.
 type list map[string]Entry
 
 func (l list) encode() (encoded []byte) {
 	for _, name := range slices.Sorted(maps.Keys(l)) {
-		entry, ignored := l[name], byte(0)
-		if entry.Ignored {
-			ignored = 1
-		}
-		encoded = append(encoded, byte(entry.Kind), ignored)
-		encoded = binary.BigEndian.AppendUint32(encoded, uint32(entry.Mode))
-		encoded = append(encoded, entry.Hash[:]...)
+		encoded = l[name].appendTo(encoded)
 		encoded = append(encoded, name...)
 		encoded = append(encoded, 0)
 	}
 	return encoded
 }
 
+// put replaces an entry. A folder keeps what is in it, and gives way only if that is nothing.
+func (l list) put(name string, wanted Entry) {
+	present := l[name]
+	switch {
+	case present.Kind == Folder && wanted.Kind == Folder:
+		present.Mode = wanted.Mode
+		l[name] = present
+	case present.Kind == Folder && present.Hash != Empty:
+	case wanted.Kind == Folder:
+		l[name] = Entry{Kind: Folder, Mode: wanted.Mode, Hash: Empty}
+	case wanted.Kind == Absent:
+		delete(l, name)
+	default:
+		l[name] = wanted
+	}
+}
+
 // list is empty for anything but a folder.
 func (s *Store) list(folder Entry) (list, error) {
-	if folder.Kind != Folder {
+	if folder.Kind != Folder || folder.Hash == Empty {
 		return nil, nil
 	}
-	encoded, err := s.Read(folder.Hash)
+	content, err := s.Read(folder.Hash)
 	entries := list{}
-	for err == nil && len(encoded) > 0 {
-		var entry Entry
-		var size int
-		size, err = binary.Decode(encoded, binary.BigEndian, &entry)
-		name, rest, _ := bytes.Cut(encoded[size:], []byte{0})
-		entries[string(name)], encoded = entry, rest
+	for encoded := string(content); len(encoded) > encodedSize; {
+		name, rest, _ := strings.Cut(encoded[encodedSize:], "\x00")
+		entries[name], encoded = Decode(encoded), rest
 	}
 	return entries, err
-}
-
-// Change is what became of a path, which is relative to the folder.
-type Change struct {
-	Path          string
-	Before, After Entry
-}
-
-// Compare lists what differs between two snapshots, each folder before what is in it. It leaves out what is below an
-// Unkept entry on either side, or a folder that was only ignored or no longer would seem deleted or new.
-func (s *Store) Compare(before, after Entry) ([]Change, error) { return s.compare("", before, after) }
-
-func (s *Store) compare(dir string, before, after Entry) (changes []Change, err error) {
-	if before == after || before.Kind == Unkept || after.Kind == Unkept {
-		return nil, nil
-	}
-	was, err := s.list(before)
-	if err != nil {
-		return nil, err
-	}
-	is, err := s.list(after)
-	if err != nil {
-		return nil, err
-	}
-	names := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))
-	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		change := Change{Path: path.Join(dir, name), Before: was[name], After: is[name]}
-		if !change.Before.Same(change.After) {
-			changes = append(changes, change)
-		}
-		below, err := s.compare(change.Path, change.Before, change.After)
-		if err != nil {
-			return nil, err
-		}
-		changes = append(changes, below...)
-	}
-	return changes, nil
 }
 
 // Tree finds paths in one snapshot. It is not safe for concurrent use.

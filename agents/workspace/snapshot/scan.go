@@ -2,16 +2,12 @@ package snapshot
 
 import (
 	"context"
-	"crypto/sha256"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 	"golang.org/x/sys/unix"
 
 	"omacrew/resources/i18n"
@@ -19,9 +15,9 @@ import (
 
 // stamp changes whenever a file's content may have.
 type stamp struct {
-	inode             uint64
-	size              int64
-	modified, changed unix.Timespec
+	Inode             uint64
+	Size              int64
+	Modified, Changed unix.Timespec
 }
 
 // node is a name that a scan has met.
@@ -33,36 +29,6 @@ type node struct {
 	// A folder has what is inside it, and a digest of the rules by which that was judged to be ignored.
 	inside map[string]*node
 	rules  Hash
-}
-
-// rules are the patterns of the .gitignore files down to a folder.
-type rules struct {
-	patterns []gitignore.Pattern
-	digest   Hash
-}
-
-// with adds the rules in a folder, which is at those names.
-func (r rules) with(dir int, names []string) rules {
-	const longest = 1 << 20
-	fd, err := unix.Openat(dir, ".gitignore", unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return r
-	}
-	file := os.NewFile(uintptr(fd), ".gitignore")
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return r
-	}
-	text, _ := io.ReadAll(io.LimitReader(file, longest)) // with fewer rules, only more is kept
-	r.patterns = slices.Clip(r.patterns)
-	for line := range strings.Lines(string(text)) {
-		line = strings.TrimRight(line, "\r\n")
-		if strings.TrimSpace(line) != "" && line[0] != '#' {
-			r.patterns = append(r.patterns, gitignore.ParsePattern(line, names))
-		}
-	}
-	r.digest = sha256.Sum256(slices.Concat(r.digest[:], []byte(strings.Join(names, "/")+"\x00"), text))
-	return r
 }
 
 // scan looks at all of a folder before any file is read, so that one past the limits is refused quickly. It follows no
@@ -105,12 +71,7 @@ func (s *scan) folder(n *node, fd int, names []string, above rules, earlier *nod
 		if before != nil && before.Kind == inner.Kind && earlier.rules == own.digest {
 			inner.Ignored = before.Ignored
 		} else {
-			inner.Ignored = gitignore.NewMatcher(
-				own.patterns,
-			).Match(
-				append(slices.Clip(names), name),
-				inner.Kind == Folder,
-			)
+			inner.Ignored = own.ignore(append(slices.Clip(names), name), inner.Kind == Folder)
 		}
 		switch {
 		case inner.Kind == Folder && (inner.Ignored || name == ".git"):
@@ -152,7 +113,7 @@ func (s *scan) enter(n *node, parent int, names []string, above rules, earlier *
 
 // file decides whether a file or a link is to be kept, and takes its hash from the last scan if that still holds.
 func (s *scan) file(n, before *node) {
-	size := n.stamp.size
+	size := n.stamp.Size
 	switch {
 	case n.Kind == Unkept:
 	case size > s.limits.File || n.Ignored && size > s.limits.IgnoredFile:

@@ -151,7 +151,7 @@ func TestPruningKeepsOnlyWhatIsAskedForAndDamageHeals(t *testing.T) {
 	dropped := must(r.Tree(r.take()).At("deep/notes"))
 	r.write("deep/notes", "second")
 	top := r.take()
-	r.check(r.Prune([]Entry{top}))
+	r.check(r.Prune([]Entry{top}, time.Now().Add(time.Hour)))
 	if _, err := r.Read(dropped.Hash); err == nil || r.read(top, "deep/notes") != "second" {
 		t.Errorf("the first version gave %v", err)
 	}

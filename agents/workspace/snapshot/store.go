@@ -11,7 +11,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"sync"
+	"slices"
+	"time"
 
 	"github.com/klauspost/compress/s2"
 	"golang.org/x/sys/unix"
@@ -22,6 +23,9 @@ import (
 
 // Hash names some content, or a snapshot.
 type Hash [sha256.Size]byte
+
+// Empty is the Hash of an empty file, and of an empty folder.
+var Empty = Hash(sha256.Sum256(nil))
 
 func (h Hash) String() string { return hex.EncodeToString(h[:]) }
 
@@ -36,23 +40,19 @@ type Limits struct {
 }
 
 // UsualLimits are those of the app.
-var UsualLimits = Limits{File: 10 << 20, IgnoredFile: 64 << 10, Files: 50_000, Bytes: 500 << 20, FreeSpace: 1 << 30}
+var UsualLimits = Limits{File: 10 << 20, IgnoredFile: 64 << 10, Files: 50_000, Bytes: 500 << 20, FreeSpace: 256 << 20}
 
-// Store is safe for concurrent use. Only one may have its folder open.
+// Store is safe for concurrent use, except for [Store.Prune]. Only one may have its folder open.
 type Store struct {
 	dir    string
 	limits Limits
-
-	// pruning is held for writing while contents are deleted.
-	pruning sync.RWMutex
-	mu      sync.Mutex
-	// latest has the last look at each folder, which spares reading the files that have not changed since.
-	latest map[string]*node
+	looks  looks
 }
 
 // Open creates the folder if need be, and clears away what a kill has left in it.
 func Open(dir string, limits Limits) (*Store, error) {
-	s := &Store{dir: dir, limits: limits, latest: map[string]*node{}}
+	s := &Store{dir: dir, limits: limits}
+	s.looks = looks{dir: filepath.Join(dir, "looks"), latest: map[string]*node{}, busy: map[string]chan struct{}{}}
 	if err := os.RemoveAll(s.scratch()); err != nil {
 		return nil, err
 	}
@@ -95,19 +95,28 @@ func (s *Store) Put(content []byte) (Hash, error) {
 func (s *Store) Read(hash Hash) ([]byte, error) {
 	packed, err := os.ReadFile(s.pathOf(hash))
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, i18n.Errorf("That version is no longer kept.")
+		return nil, s.lost(i18n.T("That version is no longer kept."))
 	}
 	if err != nil {
 		return nil, err
 	}
 	content, err := s2.Decode(nil, packed)
 	if err != nil || sha256.Sum256(content) != hash {
-		// With both gone, the next snapshot that meets this content stores it afresh.
-		_ = os.Remove(s.pathOf(hash))
-		s.Forget()
-		return nil, i18n.Errorf("The kept copy of that version is damaged.")
+		_ = os.Remove(s.pathOf(hash)) // or it is found damaged again
+		return nil, s.lost(i18n.T("The kept copy of that version is damaged."))
 	}
 	return content, nil
+}
+
+// LostError says that some content is not in the Store, or is not whole.
+type LostError string
+
+func (e LostError) Error() string { return string(e) }
+
+// lost makes sure that the next snapshot which meets that content stores it afresh.
+func (s *Store) lost(why string) error {
+	s.looks.forgetAll()
+	return LostError(why)
 }
 
 // Sync returns once all that has been stored is on the disk.
@@ -120,18 +129,25 @@ func (s *Store) Sync() error {
 	return os.NewSyscallError("syncfs", unix.Syncfs(int(dir.Fd())))
 }
 
-// Forget frees the memory that makes later snapshots quick.
-func (s *Store) Forget() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	clear(s.latest)
+// Rest frees the memory that makes later snapshots quick, and keeps that knowledge on the disk instead.
+func (s *Store) Rest() error {
+	if err := s.Sync(); err != nil { // or after a loss of power it would name contents that are not there
+		return err
+	}
+	return s.looks.rest()
 }
 
-// Prune deletes all but what some entries hold, folders with everything in them. No snapshot is taken meanwhile.
-func (s *Store) Prune(keep []Entry) error {
-	s.pruning.Lock()
-	defer s.pruning.Unlock()
-	s.Forget()
+// Prune deletes all but what some entries hold, folders with everything in them. It also keeps the last snapshot of each
+// folder that has had one since a moment. Nothing else may use the Store meanwhile.
+func (s *Store) Prune(keep []Entry, since time.Time) error {
+	if s.Rest() != nil { // as on a full disk, where pruning matters most
+		s.looks.forgetAll()
+	}
+	latest, err := s.looks.since(since)
+	if err != nil {
+		return err
+	}
+	keep = slices.Concat(keep, latest)
 	used := map[string]bool{}
 	if err := s.mark(keep, used, map[Hash]bool{}); err != nil {
 		return err
@@ -140,7 +156,7 @@ func (s *Store) Prune(keep []Entry) error {
 		switch {
 		case err != nil:
 			return err
-		case path == s.scratch():
+		case path == s.scratch() || path == s.looks.dir:
 			return fs.SkipDir
 		case entry.IsDir() || used[path]:
 			return nil
@@ -158,7 +174,7 @@ func (s *Store) mark(entries []Entry, used map[string]bool, entered map[Hash]boo
 		}
 		entered[entry.Hash] = true
 		inside, err := s.list(entry)
-		if err != nil {
+		if _, isLost := errors.AsType[LostError](err); err != nil && !isLost {
 			return err
 		}
 		for _, inner := range inside {

@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -25,10 +24,8 @@ import (
 const clockTick = 2 * time.Second
 
 // Take returns a snapshot of a folder. It refuses one that holds the Store itself, as a home does. What it has stored
-// before ctx ends is not stored again by the next call.
+// before ctx ends is not stored again by the next call. Calls for one folder take turns.
 func (s *Store) Take(ctx context.Context, folder string) (Entry, error) {
-	s.pruning.RLock()
-	defer s.pruning.RUnlock()
 	folder, err := filepath.EvalSymlinks(folder)
 	if err != nil {
 		return Entry{}, err
@@ -36,6 +33,11 @@ func (s *Store) Take(ctx context.Context, folder string) (Entry, error) {
 	if s.isIn(folder) {
 		return Entry{}, i18n.Errorf("%s holds Omacrew’s own data.", folder)
 	}
+	release, err := s.looks.await(ctx, folder)
+	if err != nil {
+		return Entry{}, err
+	}
+	defer release()
 	began := time.Now()
 	top, err := s.scan(ctx, folder)
 	if err != nil {
@@ -54,7 +56,7 @@ func (s *Store) Take(ctx context.Context, folder string) (Entry, error) {
 				return context.Cause(ctx)
 			}
 			err := s.keep(root, name, n)
-			n.stored = n.Kind != Unkept && began.Sub(time.Unix(n.stamp.changed.Unix())) > clockTick
+			n.stored = n.Kind != Unkept && began.Sub(time.Unix(n.stamp.Changed.Unix())) > clockTick
 			return err
 		})
 	})
@@ -64,9 +66,7 @@ func (s *Store) Take(ctx context.Context, folder string) (Entry, error) {
 	if err := s.keepLists(top); err != nil {
 		return Entry{}, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.latest[folder] = top
+	s.looks.remember(folder, top)
 	return top.Entry, nil
 }
 
@@ -81,14 +81,12 @@ func (s *Store) scan(ctx context.Context, folder string) (*node, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: folder, Err: err}
 	}
-	s.mu.Lock()
-	earlier := cmp.Or(s.latest[folder], &node{})
-	s.mu.Unlock()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	top := &node{Entry: Entry{Kind: Folder}}
 	look := scan{ctx: ctx, stop: stop, limits: s.limits, helpers: make(chan struct{}, runtime.GOMAXPROCS(0)-1)}
-	look.folder(top, fd, nil, rules{}, earlier)
+	above, names := rulesAbove(folder)
+	look.folder(top, fd, names, above, s.looks.last(folder))
 	if top.Kind != Folder {
 		return nil, i18n.Errorf("%s cannot be read.", folder)
 	}
@@ -108,7 +106,7 @@ func (n *node) eachUnstored(dir string, visit func(name string, n *node)) {
 
 // leaveOut makes a file Unkept.
 func (n *node) leaveOut() {
-	n.Kind, n.Hash = Unkept, sha256.Sum256(fmt.Append(nil, n.stamp.size, n.stamp.modified))
+	n.Kind, n.Hash = Unkept, sha256.Sum256(fmt.Append(nil, n.stamp.Size, n.stamp.Modified))
 }
 
 // keep stores a file or a link. One that cannot be read, or has become something else since the scan, is left out.

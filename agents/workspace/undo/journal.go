@@ -20,6 +20,8 @@ import (
 type Journal struct {
 	Folder string
 	Plan   Plan
+	// Purpose is what the caller will need to know, should it have to go on after a crash.
+	Purpose []byte
 	// Scratch is the name under which each file is written, beside the one that it then replaces.
 	Scratch string
 
@@ -30,8 +32,15 @@ type Journal struct {
 }
 
 // Begin writes the journal of a plan to a file. By then, all that the plan replaces or needs is safely in the store.
-func Begin(store *snapshot.Store, file, folder string, plan Plan) (*Journal, error) {
-	j := &Journal{Folder: folder, Plan: plan, Scratch: ".omacrew-undo-" + rand.Text(), store: store, file: file}
+func Begin(store *snapshot.Store, file, folder string, plan Plan, purpose []byte) (*Journal, error) {
+	j := &Journal{
+		Folder:  folder,
+		Plan:    plan,
+		Purpose: purpose,
+		Scratch: ".omacrew-undo-" + rand.Text(),
+		store:   store,
+		file:    file,
+	}
 	for _, entry := range j.Contents() {
 		if _, err := store.Read(entry.Hash); err != nil {
 			return nil, err
@@ -73,11 +82,7 @@ func (j *Journal) Contents() (entries []snapshot.Entry) {
 	for _, step := range j.Plan.Steps {
 		entries = append(entries, step.Before, step.After)
 	}
-	return slices.DeleteFunc(entries, func(entry snapshot.Entry) bool { return !hasContent(entry) })
-}
-
-func hasContent(entry snapshot.Entry) bool {
-	return entry.Kind == snapshot.File || entry.Kind == snapshot.Link
+	return slices.DeleteFunc(entries, func(entry snapshot.Entry) bool { return !entry.HasContent() })
 }
 
 // Finish deletes the journal. Call it once the Outcome has been stored.

@@ -3,13 +3,11 @@
 package undo
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
-
+	"omacrew/agents/workspace/diff"
 	"omacrew/agents/workspace/snapshot"
 )
 
@@ -117,29 +115,15 @@ func (p *planner) merged(before, after, now snapshot.Entry) (_ snapshot.Entry, p
 	var texts []string
 	for _, entry := range []snapshot.Entry{before, after, now} {
 		content, err := p.store.Read(entry.Hash)
-		if err != nil || bytes.IndexByte(content, 0) >= 0 {
+		if err != nil || !diff.IsText(content) {
 			return now, false, err
 		}
 		texts = append(texts, string(content))
 	}
-	text, possible := merge(texts[1], texts[0], texts[2])
+	text, possible := diff.Merge(texts[1], texts[0], texts[2])
 	if !possible {
 		return now, false, nil
 	}
 	now.Hash, err = p.store.Put([]byte(text))
 	return now, true, err
-}
-
-// merge makes the edits of both sides to a base. As in git, edits that touch each other conflict unless they are the same.
-func merge(base, ours, theirs string) (merged string, possible bool) {
-	edits := slices.Concat(udiff.Lines(base, ours), udiff.Lines(base, theirs))
-	udiff.SortEdits(edits)
-	edits = slices.Compact(edits)
-	for i := 1; i < len(edits); i++ {
-		if edits[i].Start <= edits[i-1].End {
-			return "", false
-		}
-	}
-	merged, err := udiff.Apply(base, edits)
-	return merged, err == nil
 }

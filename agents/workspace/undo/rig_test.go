@@ -58,7 +58,7 @@ func (r *rig) turn(work func()) []snapshot.Change {
 }
 
 func (r *rig) begin(changes []snapshot.Change) *Journal {
-	return must(Begin(r.store, r.journal, r.folder, must(NewPlan(r.store, changes, r.take()))))
+	return must(Begin(r.store, r.journal, r.folder, must(NewPlan(r.store, changes, r.take())), nil))
 }
 
 func (r *rig) undo(changes []snapshot.Change) Outcome {

@@ -142,7 +142,7 @@ func (w writer) present(name string) snapshot.Entry {
 // apply passes over a step whose path is no longer as the plan found it.
 func (w writer) apply(step snapshot.Change) error {
 	isDue := func() bool { return w.isReachable(step.Path) && w.present(step.Path).Same(step.Before) }
-	if hasContent(step.After) && isDue() {
+	if step.After.HasContent() && isDue() {
 		if err := w.writeScratch(step); err != nil {
 			return err
 		}
@@ -159,7 +159,7 @@ func (w writer) apply(step snapshot.Change) error {
 
 func (w writer) put(step snapshot.Change) error {
 	switch {
-	case hasContent(step.After):
+	case step.After.HasContent():
 		return w.root.Rename(w.scratchBeside(step.Path), step.Path)
 	case step.After.Kind == snapshot.Folder && step.Before.Kind == snapshot.Folder:
 		return w.root.Chmod(step.Path, step.After.Mode)
