@@ -15,11 +15,13 @@ const (
 	CheckoutKept CheckoutState = "kept"
 )
 
-// Checkout is a Worker's own copy of a git repository.
+// Checkout is a copy of a git repository for one Worker, or for one Thread that works apart.
 type Checkout struct {
 	Path string
 	// Worker is its id as a Bot, and empty once that is deleted. The names are as they were when it was spawned.
 	Worker, WorkerName, LeadName string
+	// Thread is the one that works apart in it, whose title is then the WorkerName. Bot is that Thread's, or the Worker.
+	Thread, Bot string
 	// Repository is the person's. Source is where the Worker's parent works: there too, or in another Checkout.
 	Repository, Source, Branch string
 	// Base is the commit that it starts from, Pin the last before that in the Repository, and Delivered the last that
@@ -36,13 +38,15 @@ type Checkout struct {
 }
 
 const selectCheckouts = `SELECT path, coalesce((SELECT bot FROM workers WHERE worktree = path AND worktree != ''), ''),
+	coalesce(thread, ''), coalesce((SELECT bot FROM threads WHERE id = checkouts.thread),
+		(SELECT bot FROM workers WHERE worktree = path AND worktree != ''), ''),
 	worker_name, lead_name, repository, source, branch, base, pin, delivered, delivered_as,
 	unfilled, state, adopted, size, updated
 	FROM checkouts `
 
 func (c *Checkout) columns() []any {
 	return []any{
-		&c.Path, &c.Worker, &c.WorkerName, &c.LeadName, &c.Repository, &c.Source, &c.Branch,
+		&c.Path, &c.Worker, &c.Thread, &c.Bot, &c.WorkerName, &c.LeadName, &c.Repository, &c.Source, &c.Branch,
 		&c.Base, &c.Pin, &c.Delivered, &c.DeliveredAs, &c.Unfilled, &c.State, &c.Adopted, &c.Size, &c.Updated,
 	}
 }
@@ -57,19 +61,19 @@ func (c *Checkout) BranchWithWork() string {
 
 func putCheckout(tx *sql.Tx, c Checkout) error {
 	return exec(tx, `REPLACE INTO checkouts (path, worker_name, lead_name, repository, source, branch,
-		base, pin, delivered, delivered_as, unfilled, state, adopted, size, updated)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		base, pin, delivered, delivered_as, unfilled, state, adopted, size, updated, thread)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, (SELECT id FROM threads WHERE id = ?))`,
 		c.Path, c.WorkerName, c.LeadName, c.Repository, c.Source, c.Branch,
-		c.Base, c.Pin, c.Delivered, c.DeliveredAs, c.Unfilled, c.State, c.Adopted, c.Size, now())
+		c.Base, c.Pin, c.Delivered, c.DeliveredAs, c.Unfilled, c.State, c.Adopted, c.Size, now(), c.Thread)
 }
 
-// PutCheckout stores one. It forgets one that is absent and has no Worker left to need it.
+// PutCheckout stores one. It forgets one that is absent and has no Worker or Thread left to need it.
 func (s *Store) PutCheckout(c Checkout) error {
 	return s.write(func(tx *sql.Tx) error {
 		if err := putCheckout(tx, c); err != nil {
 			return err
 		}
-		_, err := tx.Exec(`DELETE FROM checkouts WHERE path = ?1 AND state = 'absent'
+		_, err := tx.Exec(`DELETE FROM checkouts WHERE path = ?1 AND state = 'absent' AND thread IS NULL
 			AND NOT EXISTS (SELECT 1 FROM workers WHERE worktree = ?1 AND worktree != '')`, c.Path)
 		return err
 	})
@@ -80,10 +84,15 @@ func (r *Reader) Checkout(path string) (Checkout, error) {
 	return first(all(r, (*Checkout).columns, selectCheckouts+`WHERE path = ?`, path))
 }
 
-// KeptCheckouts lists those that have been found to hold work, the latest first, even if they are in use again.
+// KeptCheckouts lists those that have been found to hold work, the latest first, even if they are in use again. That
+// of a Thread which works apart is listed only once the Thread is gone.
 func (r *Reader) KeptCheckouts() ([]Checkout, error) {
-	return all(r, (*Checkout).columns, selectCheckouts+`WHERE state = 'kept' OR state = 'used' AND size > 0
-		ORDER BY updated DESC`)
+	return all(
+		r,
+		(*Checkout).columns,
+		selectCheckouts+`WHERE (state = 'kept' OR state = 'used' AND size > 0) AND thread IS NULL
+		ORDER BY updated DESC`,
+	)
 }
 
 // KeptBelow lists the paths of those that hold the work of a Thread's Workers, at any depth.
@@ -92,7 +101,7 @@ func (r *Reader) KeptBelow(thread string) ([]string, error) {
 		return nil, nil
 	}
 	return all(r, single[string], subtree+`SELECT path FROM workers JOIN checkouts ON path = worktree
-		WHERE thread IN below AND thread != ?1 AND checkouts.state = 'kept' ORDER BY path`, thread)
+		WHERE workers.thread IN below AND workers.thread != ?1 AND checkouts.state = 'kept' ORDER BY path`, thread)
 }
 
 // CheckoutUse says who needs a Checkout.

@@ -12,6 +12,8 @@ const (
 	ThinkingEntry EntryKind = "thinking"
 	ToolEntry     EntryKind = "tool"
 	NoticeEntry   EntryKind = "notice"
+	// ChangesEntry marks where the window shows what a Turn has changed. It says nothing, so only pages of Entries have it.
+	ChangesEntry EntryKind = "changes"
 )
 
 // EntryState says whether an Entry is complete.
@@ -36,9 +38,9 @@ type Entry struct {
 	Kind           EntryKind
 	State          EntryState
 	Created, Ended Time
-	// Sender and SenderName are those of a user Entry.
-	Sender     Sender
-	SenderName string
+	// Sender, SenderName and SenderThread are those of a user Entry's Message.
+	Sender                   Sender
+	SenderName, SenderThread string
 	// Text is the tool's name in a tool Entry.
 	Text string
 	// Server is the MCP server that a tool belongs to, and Subject a line on what the call is about.
@@ -103,8 +105,8 @@ const wholeText = `text || coalesce((SELECT group_concat(text, '' ORDER BY id) F
 func insertEntry(tx *sql.Tx, entry *Entry, details string) error {
 	entry.Created, entry.HasDetails = now(), details != ""
 	return tx.QueryRow(
-		`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, sender, sender_name, text, details)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, sender, sender_name, sender_thread, text, details)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 		entry.Thread,
 		entry.Turn,
 		entry.Kind,
@@ -115,6 +117,7 @@ func insertEntry(tx *sql.Tx, entry *Entry, details string) error {
 		entry.Subject,
 		entry.Sender,
 		entry.SenderName,
+		entry.SenderThread,
 		entry.Text,
 		details,
 	).Scan(&entry.ID)

@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 )
 
 // Sender is who a Message is from. It is empty for the person.
@@ -39,15 +40,29 @@ type Message struct {
 	Chain  int64
 	Sender Sender
 	// SenderName is that of the Bot, the Schedule or the Slack user, as it was then.
-	SenderName  string
-	Text        string
-	Attachments []Attachment
+	SenderName string
+	// SenderThread is that of the Worker, in a result.
+	SenderThread string
+	Text         string
+	Attachments  []Attachment
 }
 
-const messageColumns = `id, thread, turn, held, parked OR permit IS NOT NULL, iif(chain, chain, id), sender, sender_name, text`
+const messageColumns = `id, thread, turn, held, parked OR permit IS NOT NULL, iif(chain, chain, id), sender, sender_name,
+	sender_thread, text`
 
 func (m *Message) columns() []any {
-	return []any{&m.ID, &m.Thread, &m.Turn, &m.Held, &m.Parked, &m.Chain, &m.Sender, &m.SenderName, &m.Text}
+	return []any{
+		&m.ID,
+		&m.Thread,
+		&m.Turn,
+		&m.Held,
+		&m.Parked,
+		&m.Chain,
+		&m.Sender,
+		&m.SenderName,
+		&m.SenderThread,
+		&m.Text,
+	}
 }
 
 // enqueue fills in the Message's id and Chain. It returns [ErrNotFound] if the Thread is gone.
@@ -59,13 +74,14 @@ func enqueue(tx *sql.Tx, m *Message) error {
 		return err
 	}
 	err := tx.QueryRow(
-		`INSERT INTO messages (thread, chain, parked, sender, sender_name, text) VALUES (?, ?, ?, ?, ?, ?)
+		`INSERT INTO messages (thread, chain, parked, sender, sender_name, sender_thread, text) VALUES (?, ?, ?, ?, ?, ?, ?)
 		RETURNING id, iif(chain, chain, id)`,
 		m.Thread,
 		m.Chain,
 		m.Parked,
 		m.Sender,
 		m.SenderName,
+		m.SenderThread,
 		m.Text,
 	).Scan(&m.ID, &m.Chain)
 	if err != nil {
@@ -91,13 +107,28 @@ func enqueueSequel(tx *sql.Tx, m *Message) error {
 // Enqueue queues a Message of the person's. A Thread without an id is created along with it. The Message
 // also takes the attachments of the draft at a Place, unless that is the zero value, and replaces it.
 func (s *Store) Enqueue(thread Thread, text string, attachments []Attachment, draft Place) (Message, error) {
+	return s.EnqueueApart(thread, Checkout{}, text, attachments, draft)
+}
+
+const apartNote = "You work in a copy of %s as of its last commit, on the branch %s. " +
+	"The person will review your work there and merge it."
+
+// EnqueueApart is [Store.Enqueue] for a new Thread that works in a Checkout of its own, unless that is the zero value.
+func (s *Store) EnqueueApart(
+	thread Thread, checkout Checkout, text string, attachments []Attachment, draft Place,
+) (Message, error) {
 	message := Message{Thread: thread.ID, Text: text}
 	err := s.writeDurably(func(tx *sql.Tx) (err error) {
 		if thread.ID == "" {
 			message.Thread, err = createThread(tx, thread)
-			if err != nil {
-				return err
-			}
+		}
+		if err == nil && checkout.Path != "" {
+			checkout.Thread = message.Thread
+			note := fmt.Sprintf(apartNote, checkout.Repository, checkout.Branch)
+			err = errors.Join(putCheckout(tx, checkout), addNote(tx, message.Thread, note))
+		}
+		if err != nil {
+			return err
 		}
 		if err := enqueue(tx, &message); err != nil {
 			return err
@@ -221,13 +252,14 @@ func (s *Store) Deliver(message, turn int64) (entry Entry, err error) {
 			}
 		}
 		entry = Entry{
-			Thread:     queued.Thread,
-			Turn:       turn,
-			Kind:       UserEntry,
-			State:      EntryDone,
-			Sender:     queued.Sender,
-			SenderName: queued.SenderName,
-			Text:       queued.Text,
+			Thread:       queued.Thread,
+			Turn:         turn,
+			Kind:         UserEntry,
+			State:        EntryDone,
+			Sender:       queued.Sender,
+			SenderName:   queued.SenderName,
+			SenderThread: queued.SenderThread,
+			Text:         queued.Text,
 		}
 		if err := insertEntry(tx, &entry, ""); err != nil {
 			return err

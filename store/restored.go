@@ -58,6 +58,8 @@ func (s *Store) HoldAllWork() (held, stopped int, err error) {
 			UPDATE runs SET state = 'stopped', finished = due, text = '' WHERE state = 'due';
 			UPDATE slack_threads SET settled = (SELECT coalesce(max(id), 0) FROM turns);
 			UPDATE agents SET status = '';
+			DELETE FROM changes WHERE state = 'open';
+			UPDATE changes SET state = 'expired' WHERE state = 'kept';
 			UPDATE slack_posts SET problem = ? WHERE problem = ''`,
 			i18n.T("It was waiting when the backup was made, and may have been posted since."))
 		if err != nil {
@@ -73,7 +75,7 @@ var (
 	pathColumns = [][2]string{
 		{"bots", "folder"}, {"threads", "folder"}, {"drafts", "folder"}, {"schedules", "folder"}, {"entries", "file"},
 		{"workers", "repository"}, {"workers", "worktree"},
-		{"checkouts", "path"}, {"checkouts", "repository"}, {"checkouts", "source"},
+		{"checkouts", "path"}, {"checkouts", "repository"}, {"checkouts", "source"}, {"changes", "folder"},
 	}
 	jsonColumns = [][2]string{
 		{

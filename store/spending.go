@@ -41,6 +41,11 @@ func spend(tx *sql.Tx, thread string, added UsageReport) error {
 		ON CONFLICT DO UPDATE
 		SET tokens = tokens + excluded.tokens, cost = cost + excluded.cost, bot_name = excluded.bot_name`,
 		thread, today, added.InputTokens+added.OutputTokens, added.Cost)
+	if err != nil {
+		return err
+	}
+	_, err = tx.Exec(`UPDATE turns SET tokens = tokens + ?, cost = cost + ?
+		WHERE id = (SELECT max(id) FROM turns WHERE thread = ?)`, added.InputTokens+added.OutputTokens, added.Cost, thread)
 	if err != nil || !added.Unattended {
 		return err
 	}

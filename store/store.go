@@ -29,6 +29,8 @@ const (
 	WorkspaceName = "workspace"
 	CheckoutsName = "worktrees"
 	SkillsName    = "skills"
+	// ChangesName holds the snapshots of folders, which no backup has.
+	ChangesName = "changes"
 	// HomesName has the home of each sandboxed Bot, SessionsName its Native Sessions, and SignInsName the Sign-ins.
 	HomesName    = "homes"
 	SessionsName = "sessions"

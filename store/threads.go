@@ -191,6 +191,11 @@ func (s *Store) RenameThread(id, title string) error {
 // MoveThread changes a Thread's folder. Its Native Session belongs to the old one, and is let go.
 func (s *Store) MoveThread(id, folder string) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
+		// Its checkout is then listed among those that are kept.
+		if _, err := tx.Exec(`UPDATE checkouts SET thread = NULL, state = iif(state = 'used', 'kept', state)
+			WHERE thread = ? AND instr(? || '/', path || '/') != 1`, id, folder); err != nil {
+			return err
+		}
 		return exec(tx, `UPDATE threads SET folder = ?, `+noNativeSession+` WHERE id = ?`, folder, id)
 	})
 }

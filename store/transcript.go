@@ -7,13 +7,31 @@ import (
 )
 
 const entryColumns = `id, thread, turn, kind, state, created, ended, server, subject, offer,
-	file, added, removed, plan, octet_length(details) > 0, sender, sender_name,
+	file, added, removed, plan, octet_length(details) > 0, sender, sender_name, sender_thread,
 	kind = 'tool' AND EXISTS (SELECT 1 FROM frames WHERE entry = entries.id AND replayed), ` + wholeText
 
 func (e *Entry) columns() []any {
 	return []any{
-		&e.ID, &e.Thread, &e.Turn, &e.Kind, &e.State, &e.Created, &e.Ended, &e.Server, &e.Subject, &e.Offer,
-		&e.File, &e.Added, &e.Removed, &e.Plan, &e.HasDetails, &e.Sender, &e.SenderName, &e.HasFrames, &e.Text,
+		&e.ID,
+		&e.Thread,
+		&e.Turn,
+		&e.Kind,
+		&e.State,
+		&e.Created,
+		&e.Ended,
+		&e.Server,
+		&e.Subject,
+		&e.Offer,
+		&e.File,
+		&e.Added,
+		&e.Removed,
+		&e.Plan,
+		&e.HasDetails,
+		&e.Sender,
+		&e.SenderName,
+		&e.SenderThread,
+		&e.HasFrames,
+		&e.Text,
 	}
 }
 
@@ -58,7 +76,7 @@ func (r *Reader) EntriesAfter(thread string, after int64, limit int) ([]Entry, e
 
 // TurnEntries returns the Entries of one Turn, oldest first.
 func (r *Reader) TurnEntries(turn int64) ([]Entry, error) {
-	return r.findEntries(`turn = ? ORDER BY id`, turn)
+	return r.findEntries(`turn = ? AND kind != 'changes' ORDER BY id`, turn)
 }
 
 // WrittenFiles lists the files that a Thread's tool calls have written, the latest first.
@@ -100,7 +118,7 @@ func (r *Reader) Snapshot(thread string) (s Snapshot, err error) {
 		if err != nil {
 			return err
 		}
-		s.Entries, err = r.entries(tx, `thread = ? ORDER BY id`, thread)
+		s.Entries, err = r.entries(tx, `thread = ? AND kind != 'changes' ORDER BY id`, thread)
 		if err != nil {
 			return err
 		}

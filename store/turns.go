@@ -23,12 +23,14 @@ type Turn struct {
 	Started, Ended Time
 	// GaveWay means that it was ended while it waited for its Workers.
 	GaveWay bool
+	// Chain is the id of the Message that it stems from.
+	Chain int64
 }
 
-const turnColumns = `id, thread, state, started, ended, gave_way`
+const turnColumns = `id, thread, state, started, ended, gave_way, chain`
 
 func (t *Turn) columns() []any {
-	return []any{&t.ID, &t.Thread, &t.State, &t.Started, &t.Ended, &t.GaveWay}
+	return []any{&t.ID, &t.Thread, &t.State, &t.Started, &t.Ended, &t.GaveWay, &t.Chain}
 }
 
 // beginTurn takes a chain of zero for that of the Thread's last Turn.

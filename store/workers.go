@@ -241,11 +241,12 @@ func (s *Store) Report(worker Worker, state WorkerState, result string) error {
 		err := enqueue(
 			tx,
 			&Message{
-				Thread:     worker.ParentThread,
-				Sender:     Result,
-				SenderName: worker.Name,
-				Chain:      worker.Chain,
-				Text:       result,
+				Thread:       worker.ParentThread,
+				Sender:       Result,
+				SenderName:   worker.Name,
+				SenderThread: worker.Thread,
+				Chain:        worker.Chain,
+				Text:         result,
 			},
 		)
 		if errors.Is(err, ErrNotFound) { // the parent is being deleted

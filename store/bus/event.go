@@ -32,6 +32,8 @@ const (
 	PluginsChanged
 	SettingsChanged
 	PasswordsChanged
+	// FilesChanged says that an undo, a commit or a merge has changed the files of a Thread, or of any if none is named.
+	FilesChanged
 	BackupProgressed
 	// StoreFailed says that something of a Thread could not be written, and so is in no notice either.
 	StoreFailed

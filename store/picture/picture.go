@@ -54,6 +54,18 @@ func Fit(path string, width, height int) (*image.NRGBA, error) {
 	return imaging.Fit(whole, width, height, imaging.CatmullRom), nil
 }
 
+// FitContent is [Fit] for an image in memory.
+func FitContent(content []byte, width, height int) (*image.NRGBA, error) {
+	if _, _, err := measure(bytes.NewReader(content)); err != nil {
+		return nil, err
+	}
+	whole, err := imaging.Decode(bytes.NewReader(content), imaging.AutoOrientation(true))
+	if err != nil {
+		return nil, err
+	}
+	return imaging.Fit(whole, width, height, imaging.CatmullRom), nil
+}
+
 // Square crops an image to its middle square, shrinks that to side pixels, and returns it as PNG.
 func Square(path string, side int) ([]byte, error) {
 	whole, err := decode(path)

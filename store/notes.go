@@ -1,0 +1,32 @@
+package store
+
+import "database/sql"
+
+// Note is something that a Bot is told along with its next Message, since it is not worth a Turn of its own.
+type Note struct {
+	ID   int64
+	Text string
+}
+
+func addNote(tx *sql.Tx, thread, text string) error {
+	return exec(tx, `INSERT INTO notes (thread, text) SELECT id, ? FROM threads WHERE id = ?`, text, thread)
+}
+
+// AddNote adds one to a Thread.
+func (s *Store) AddNote(thread, text string) error {
+	return s.write(func(tx *sql.Tx) error { return addNote(tx, thread, text) })
+}
+
+// Notes lists those of a Thread, oldest first.
+func (r *Reader) Notes(thread string) ([]Note, error) {
+	return all(r, func(n *Note) []any { return []any{&n.ID, &n.Text} },
+		`SELECT id, text FROM notes WHERE thread = ? ORDER BY id`, thread)
+}
+
+// DropNotes deletes those of a Thread up to one that the Agent has taken.
+func (s *Store) DropNotes(thread string, last int64) error {
+	return s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec(`DELETE FROM notes WHERE thread = ? AND id <= ?`, thread, last)
+		return err
+	})
+}
