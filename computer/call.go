@@ -20,6 +20,8 @@ type Result struct {
 	PNG []byte
 	// Frames are for the replay of the Turn.
 	Frames []Frame
+	// Visited has the addresses of the pages that the browser was on.
+	Visited []string
 }
 
 // Call is one use of a Screen by its Bot. Its methods only look: input takes a [Seat], from [Call.WithSeat]. A Call

@@ -83,7 +83,7 @@ func (c *Computer) Browse(ctx context.Context, caller Caller, actions []browser.
 		return answer.Text, err
 	})
 	if !errors.Is(err, ErrTakenOver) {
-		result.Zooms = answer.Pictures
+		result.Zooms, result.Visited = answer.Pictures, answer.Visited
 	}
 	return result, err
 }

@@ -180,6 +180,7 @@ func (a *App) buildCore() (err error) {
 		},
 		InTerminal:  func(command []string) ([]string, error) { return a.search.InTerminal(paths.Runtime, command) },
 		Env:         a.search.Env,
+		PersonsEnv:  func() []string { return personsEnvironment(a.config.Env, a.search) },
 		BeforeAgent: func() error { return linkPrograms(a.linkFolder(), a.config.Relay, a.screensConfig()) },
 		Tools: func(token string) []agents.MCPServer {
 			return []agents.MCPServer{a.relay(tools.ServerName, token)}

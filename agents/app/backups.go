@@ -23,7 +23,9 @@ func (a *App) startBackups() error {
 	a.Backups = backup.New(backup.Config{
 		DataDir: paths.Data, Home: a.variable("HOME"), Vault: a.vault, Bus: a.Bus, Restart: a.config.Restart,
 	})
-	a.Disk = disk.New(disk.Config{Store: a.database, Bus: a.Bus, Data: paths.Data, State: paths.State})
+	a.Disk = disk.New(
+		disk.Config{Store: a.database, Snapshots: a.Changes.Keeper, Bus: a.Bus, Data: paths.Data, State: paths.State},
+	)
 	a.Inbox.Handle(
 		store.Restored,
 		func(request store.Request, _ inbox.Response) error { return a.Inbox.Withdraw(request) },

@@ -75,6 +75,26 @@ func agentEnvironment(env []string, display, links string) []string {
 		"BROWSER="+filepath.Join(links, client.OpenerName))
 }
 
+// personsEnvironment is that of Agents, with the keys and the PATH of the person's shell, but on their own desktop.
+func personsEnvironment(own []string, search *program.Search) []string {
+	isOfDesktop := func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(hostVariables, name)
+	}
+	env := slices.DeleteFunc(search.Env(), isOfDesktop)
+	for i, variable := range env {
+		if path, hasLinks := strings.CutPrefix(variable, "PATH="+search.First+":"); hasLinks {
+			env[i] = "PATH=" + path
+		}
+	}
+	for _, variable := range own {
+		if isOfDesktop(variable) {
+			env = append(env, variable)
+		}
+	}
+	return env
+}
+
 // neverLinked are our own programs and the Agents', whose desktop apps may have the same names.
 var neverLinked = []string{
 	"omacrew",

@@ -28,6 +28,8 @@ type Config struct {
 	Limits interface {
 		CarryOnAtReset(thread string, on bool) error
 	}
+	// Snapshots begins the first one of a folder, and never waits.
+	Snapshots interface{ Prepare(folder string) }
 	// OwnSkills, if set, lists those that the Agent of that name reads by itself. It may wait for the disk.
 	OwnSkills func(agent string) []agents.Command
 }

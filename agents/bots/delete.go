@@ -86,7 +86,10 @@ func (b *Bots) DropThread(id string) error {
 				return err
 			}
 			defer b.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged, Bot: thread.Bot, Thread: thread.ID})
-			return b.config.Store.DeleteThread(thread.ID)
+			if err := b.config.Store.DeleteThread(thread.ID); err != nil {
+				return err
+			}
+			return b.tidyCheckouts(thread)
 		})
 	})
 }
@@ -107,10 +110,17 @@ func (b *Bots) remove(id string) error {
 	if err != nil {
 		return err
 	}
+	threads, err := b.config.Store.Threads(id)
+	if err != nil {
+		return err
+	}
 	if err := b.config.Store.DeleteBot(id); err != nil {
 		return err
 	}
-	_, err = b.config.Workspace.Checkouts.Tidy(worker.Worktree)
+	if worker.Bot != "" { // whose Thread may have been moved out of it
+		threads = []store.Thread{{Folder: worker.Worktree}}
+	}
+	err = b.tidyCheckouts(threads...)
 	b.config.Bus.Announce(bus.Event{Kind: bus.BotChanged, Bot: id})
 	b.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged, Bot: id})
 	b.Release(id)
@@ -118,4 +128,13 @@ func (b *Bots) remove(id string) error {
 		deleted(id)
 	}
 	return errors.Join(err, b.config.Boxes.Remove(id))
+}
+
+// tidyCheckouts removes those that deleted Threads have worked in, unless they hold work.
+func (b *Bots) tidyCheckouts(threads ...store.Thread) (err error) {
+	for _, thread := range threads {
+		_, tidyErr := b.config.Workspace.Checkouts.Tidy(thread.Folder)
+		err = errors.Join(err, tidyErr)
+	}
+	return err
 }

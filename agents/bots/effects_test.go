@@ -77,7 +77,7 @@ func TestDiffsPlansFilesAndUsageComeFromPi(t *testing.T) {
 
 	r.Check(os.Chtimes(r.Write("data/workspace/later", ""), time.Time{}, time.Now().Add(time.Hour)))
 	var files []string
-	for _, file := range must(r.Workspace.Files(t.Context(), thread)) {
+	for _, file := range must(r.Changes.Reviews.Files(t.Context(), thread)) {
 		files = append(files, file.Path)
 	}
 	slices.Sort(files)

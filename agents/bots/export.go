@@ -109,6 +109,7 @@ func (d *document) entry(entry store.Entry, body store.Body) {
 		d.quote("*" + i18n.T("Thinking") + "*\n\n" + entry.Text)
 	case store.NoticeEntry:
 		d.quote(literal(entry.Text))
+	case store.ChangesEntry:
 	case store.ToolEntry:
 		d.block(strings.TrimSpace("**" + literal(entry.Text) + "** " + literal(entry.Subject)))
 		d.code("json", body.Arguments)

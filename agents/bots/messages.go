@@ -35,6 +35,8 @@ type Outgoing struct {
 	// MoreFolders and Selection are those of a new Thread.
 	MoreFolders []string
 	Selection   choices.Selection
+	// Apart gives a new Thread a checkout of its own, of the repository that its folder lies in.
+	Apart bool
 	// FromDraft makes the Message take the attachments and the folder of the draft there, and replace it. With
 	// Quick that is the draft of Quick Ask.
 	FromDraft, Quick bool
@@ -76,7 +78,15 @@ func (m *Messages) Send(actor grant.Actor, outgoing Outgoing) (store.Message, er
 		thread.Title = plain.Excerpt(firstFile.Name, titleLength)
 	}
 
-	message, err := m.config.Store.Enqueue(thread, text, attachments, outgoing.draftPlace(thread))
+	var checkout store.Checkout
+	if outgoing.Apart {
+		checkout, err = m.config.planApart(actor, &thread)
+	}
+	if err != nil {
+		store.DiscardAttachments(attachments...)
+		return store.Message{}, err
+	}
+	message, err := m.config.Store.EnqueueApart(thread, checkout, text, attachments, outgoing.draftPlace(thread))
 	if err != nil {
 		store.DiscardAttachments(attachments...)
 		return store.Message{}, i18n.Errorf("The Message could not be saved, so it was not sent: %w", err)
@@ -133,6 +143,8 @@ func (m *Messages) existingThread(bot store.Bot, outgoing Outgoing) (store.Threa
 		return thread, i18n.Errorf("Thread %s does not belong to %s.", thread.ID, bot.Name)
 	case outgoing.Folder != "":
 		return thread, i18n.Errorf("Only a new Thread can be given a folder. Move this one instead.")
+	case outgoing.Apart:
+		return thread, i18n.Errorf("Only a new Thread can work apart.")
 	case outgoing.Selection != choices.Selection{} || len(outgoing.MoreFolders) > 0:
 		return thread, i18n.Errorf("Only a new Thread takes its choices with a Message. Change this one first.")
 	default:

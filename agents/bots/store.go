@@ -21,7 +21,9 @@ type Store interface {
 	Draft(at store.Place) (draft store.Draft, err error)
 	EditMemory(bot string, edit func(current string) (string, error)) (memory string, err error)
 	EditMessage(id int64, text string) error
-	Enqueue(thread store.Thread, text string, attachments []store.Attachment, draft store.Place) (store.Message, error)
+	EnqueueApart(
+		thread store.Thread, checkout store.Checkout, text string, attachments []store.Attachment, draft store.Place,
+	) (store.Message, error)
 	EnqueueFrom(sender store.Sender, thread, text string) error
 	FindBot(nameOrID string) (store.Bot, error)
 	FindThread(id string) (store.Thread, error)
@@ -44,6 +46,7 @@ type Store interface {
 	SetPicture(bot string, png []byte) error
 	SetSelection(id string, own choices.Selection) error
 	Thread(id string) (store.Thread, error)
+	Threads(bot string) ([]store.Thread, error)
 	ThreadsIn(folder, agent string) ([]store.Thread, error)
 	ToolsOff(botID string) (store.ToolGroups, error)
 	Transcript(thread string) (entries []store.Entry, queue []store.Message, err error)

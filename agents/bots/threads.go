@@ -113,7 +113,7 @@ func (t *Threads) SetMoreFolders(actor grant.Actor, threadID string, typed []str
 
 // mayGiveFolders applies the rule for grants to resolved folders that a Thread is about to work in. An Agent writes
 // in them without asking, so each is a grant unless the Thread or its Bot has it already. It also refuses
-// what a sandbox cannot have.
+// what a sandbox cannot have. Those that pass get their first snapshot, so that no Turn need wait for that.
 func (c *Config) mayGiveFolders(actor grant.Actor, thread store.Thread, folders ...string) error {
 	bot, err := c.Store.Bot(thread.Bot)
 	if err != nil {
@@ -126,7 +126,13 @@ func (c *Config) mayGiveFolders(actor grant.Actor, thread store.Thread, folders 
 	}
 	had := slices.Concat([]string{c.Workspace.Shared(), bot.Folder, thread.Folder}, thread.MoreFolders, bot.Shared)
 	isNew := func(folder string) bool { return !slices.Contains(had, folder) }
-	return actor.MayGrantIf(slices.ContainsFunc(folders, isNew))
+	if err := actor.MayGrantIf(slices.ContainsFunc(folders, isNew)); err != nil {
+		return err
+	}
+	for _, folder := range folders {
+		c.Snapshots.Prepare(folder)
+	}
+	return nil
 }
 
 // tidyMoreFolders checks only those that are new to the Thread.

@@ -134,6 +134,11 @@ func (r *rig) grants(thread string) []attempt {
 		try(client.Answer, question),
 		try(client.ResumeChain, client.ChainRef{ID: chain}),
 
+		try(client.Commit, client.CommitRequest{GitStep: client.GitStep{Thread: thread}, Message: "Work"}),
+		try(client.Push, client.GitStep{Thread: thread}),
+		try(client.Propose, client.GitStep{Thread: thread}),
+		try(client.Merge, client.GitStep{Thread: thread}),
+
 		try(client.EditHost, client.HostEdit{Announce: new(false)}),
 		try(client.ImportHost, client.HostFile{Path: omcp}),
 

@@ -43,7 +43,7 @@ func (s *Server) send(c *call, outgoing client.Outgoing) (client.Sent, error) {
 	}
 	message, err := s.Messages.Send(c.actor, bots.Outgoing{
 		Bot: outgoing.Bot, Thread: outgoing.Thread, Text: outgoing.Text, Files: outgoing.Files, Folder: outgoing.Folder,
-		MoreFolders: outgoing.MoreFolders, Selection: outgoing.Selection,
+		MoreFolders: outgoing.MoreFolders, Selection: outgoing.Selection, Apart: outgoing.Apart,
 	})
 	return s.sent(c, message, outgoing.Wait, err)
 }

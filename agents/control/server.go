@@ -107,6 +107,8 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleBots()
 	s.handleThreads()
 	s.handleMessages()
+	s.handleChanges()
+	s.handleCommits()
 	s.handleSettings()
 	s.handleRequests()
 	s.handleScreens()

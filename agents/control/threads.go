@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"omacrew/agents/control/client"
-	"omacrew/agents/workspace"
+	"omacrew/agents/workspace/changes"
 	"omacrew/store"
 )
 
@@ -37,8 +37,8 @@ func (s *Server) handleThreads() {
 		return client.Export{Markdown: markdown}, err
 	})
 	reading(s, client.ListFiles, func(c *call, target client.Target) ([]client.File, error) {
-		files, err := s.Workspace.Files(c, target.Thread)
-		return each(files, func(file workspace.File) client.File { return client.File(file) }), err
+		files, err := s.Changes.Reviews.Files(c, target.Thread)
+		return each(files, func(file changes.File) client.File { return client.File(file) }), err
 	})
 	reading(s, client.Search, func(_ *call, query client.Query) ([]client.Hit, error) {
 		hits, err := s.Store.Search(query.Text, max(query.Limit, 1))

@@ -17,6 +17,10 @@ type Observer interface {
 	// after it has spent something. An Observer that has said no wakes the Thread once it would say yes.
 	MayBegin(*Runner) (bool, error)
 	MayGoOn(*Runner) (bool, error)
+	// TurnOpened is called first in every Turn, even one that the Agent has begun by itself. TurnClosing is called last,
+	// before anyone can see that the Turn has ended. The Thread waits for both.
+	TurnOpened(r *Runner, turn int64) error
+	TurnClosing(r *Runner, turn int64) error
 	// TurnBegan is called when Messages have begun a Turn, before the Agent gets them.
 	TurnBegan(*Runner) error
 	// Called is called with the result of each tool call of a running Turn.
@@ -52,6 +56,12 @@ func (Indifferent) Resting(*Runner) error          { return nil }       //nolint
 func (Indifferent) Stopping(*Runner, Stop) error   { return nil }       //nolint:revive // see Observer
 func (Indifferent) Stopped(store.Thread)           {}                   //nolint:revive // see Observer
 func (Indifferent) Pausing()                       {}                   //nolint:revive // see Observer
+
+// TurnOpened implements [Observer].
+func (Indifferent) TurnOpened(*Runner, int64) error { return nil }
+
+// TurnClosing implements [Observer].
+func (Indifferent) TurnClosing(*Runner, int64) error { return nil }
 
 // Called implements [Observer].
 func (Indifferent) Called(*Runner, transcript.Call, agents.ToolOutput) error { return nil }

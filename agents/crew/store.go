@@ -16,6 +16,7 @@ type Store interface {
 	Bot(nameOrID string) (store.Bot, error)
 	CarryingOn() ([]string, error)
 	CloseRequest(id int64) error
+	DropNotes(thread string, last int64) error
 	DueThreads() ([]string, error)
 	EnqueueFrom(sender store.Sender, thread, text string) error
 	FindBot(nameOrID string) (store.Bot, error)

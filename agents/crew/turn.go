@@ -30,8 +30,10 @@ type turn struct {
 	beganNativeSession bool
 	// needsRecap means that the Agent still lacks earlier Entries after this Turn's Prompt.
 	needsRecap bool
-	retries    retries
-	room       room
+	// lastNote is the id of the last of the Thread's Notes that its Prompt has, or zero.
+	lastNote int64
+	retries  retries
+	room     room
 
 	// steerable means that the Agent has refused no Message, and offered is the one that it is considering.
 	steerable bool
@@ -73,8 +75,11 @@ func (t *turn) closeOffer() {
 func (r *Runner) setTurn(id int64) {
 	r.turn = &turn{id: id, ended: make(chan struct{}), began: time.Now()}
 	r.transcript.Turn, r.attended = id, false
-	r.progressed()
 	r.announce(bus.ThreadChanged)
+	for _, observer := range r.crew.observing() {
+		r.transcript.Check(observer.TurnOpened(r, id))
+	}
+	r.progressed()
 }
 
 func (r *Runner) beginTurn(messages []store.Message) {
@@ -134,7 +139,11 @@ func (r *Runner) promptOpening() error {
 		if err != nil {
 			return err
 		}
-		preface = recap + memory + r.noteOnGivingWay()
+		notes, lastNote, err := prompt.Notes(r.store, r.thread.ID)
+		if err != nil {
+			return err
+		}
+		preface, t.lastNote = recap+memory+notes+r.noteOnGivingWay(), lastNote
 	}
 	t.beganNativeSession = r.agent.Blank && recap == ""
 	r.send(prompt.New(preface+strings.Join(texts, "\n\n"), first.Attachments))
@@ -152,6 +161,9 @@ func (r *Runner) send(p agents.Prompt) {
 func (r *Runner) promptTaken() {
 	if r.turn != nil && !r.turn.needsRecap && r.turn.room.step != summarising {
 		r.transcript.Check(r.store.MarkTold(r.thread.ID))
+	}
+	if r.turn != nil && r.turn.lastNote != 0 {
+		r.transcript.Check(r.store.DropNotes(r.thread.ID, r.turn.lastNote))
 	}
 }
 
@@ -244,6 +256,10 @@ func (r *Runner) turnCancelled() {
 func (r *Runner) endTurn(state store.TurnState, notice *store.Notice) {
 	if state != store.TurnDone {
 		r.withdrawRequests(everyRequest)
+	}
+	r.transcript.Flush()
+	for _, observer := range r.crew.observing() {
+		r.transcript.Check(observer.TurnClosing(r, r.turn.id))
 	}
 	r.transcript.EndTurn(state, notice)
 	if r.turn.isStopping() {

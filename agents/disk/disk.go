@@ -17,8 +17,9 @@ import (
 
 // Config is what a Service is made from.
 type Config struct {
-	Store interface{ ClearReplays() error }
-	Bus   *bus.Bus
+	Store     interface{ ClearReplays() error }
+	Snapshots interface{ Clear() error }
+	Bus       *bus.Bus
 	// Data and State are the app's two folders.
 	Data, State string
 }
@@ -42,6 +43,7 @@ type Use struct {
 
 const (
 	replays     = "replays"
+	snapshots   = "changes"
 	pluginFiles = "plugin-files"
 )
 
@@ -53,49 +55,69 @@ func (s *Service) kinds() []Use {
 		return paths
 	}
 	data := func(names ...string) []string { return in(s.config.Data, names...) }
-	return []Use{{
-		Name:  "threads",
-		Title: i18n.T("Threads"),
-		Hint:  i18n.T("With their attachments. Delete Threads to free this."),
-		paths: data(store.DatabaseName, store.DatabaseName+"-wal", store.AttachmentsName),
-	}, {
-		Name:  replays,
-		Title: i18n.T("Replays"),
-		Hint:  i18n.T("With the pictures that tools returned"),
-		Loss:  i18n.T("Threads keep their text, but lose their replays and the pictures that tools returned."),
-		paths: data(store.ReplaysName),
-	}, {
-		Name:  "workspace",
-		Title: i18n.T("Shared Workspace"),
-		Hint:  i18n.T("The files that Bots have made"),
-		paths: data(store.WorkspaceName + "/"),
-	}, {
-		Name:  "homes",
-		Title: i18n.T("Bots’ Homes"),
-		Hint:  i18n.T("Their caches, Native Sessions and own logins. Each goes with its Bot."),
-		paths: data(store.HomesName, store.SessionsName),
-	}, {
-		Name:  "checkouts",
-		Title: i18n.T("Workers’ Files"),
-		Hint:  i18n.T("Discard them on the Team page"),
-		paths: data(store.CheckoutsName),
-	}, {
-		Name:  "copies",
-		Title: i18n.T("Safety Copies"),
-		Hint:  i18n.T("Of the database for seven days, and from before upgrades and restores"),
-		Loss:  i18n.T("You can no longer go back to the last days, or to what an upgrade or a restore has replaced."),
-		paths: data(store.CopiesName),
-	}, {
-		Name:  pluginFiles,
-		Title: i18n.T("Files from Plugins"),
-		Loss:  i18n.T("Bots can no longer open the files that Plugins have returned to them."),
-		paths: in(s.config.State, pluginFiles),
-	}, {
-		Name:  "programs",
-		Title: i18n.T("Agents, Skills and Browser"),
-		Hint:  i18n.T("What Omacrew has installed, and the browser’s profile"),
-		paths: data("agents", store.SkillsName, store.SignInsName, "computer"),
-	}}
+	return []Use{
+		{
+			Name:  "threads",
+			Title: i18n.T("Threads"),
+			Hint:  i18n.T("With their attachments. Delete Threads to free this."),
+			paths: data(store.DatabaseName, store.DatabaseName+"-wal", store.AttachmentsName),
+		},
+		{
+			Name:  replays,
+			Title: i18n.T("Replays"),
+			Hint:  i18n.T("With the pictures that tools returned"),
+			Loss:  i18n.T("Threads keep their text, but lose their replays and the pictures that tools returned."),
+			paths: data(store.ReplaysName),
+		},
+		{
+			Name:  "workspace",
+			Title: i18n.T("Shared Workspace"),
+			Hint:  i18n.T("The files that Bots have made"),
+			paths: data(store.WorkspaceName + "/"),
+		},
+		{
+			Name:  snapshots,
+			Title: i18n.T("Changes"),
+			Hint:  i18n.T("What files held before and after each Turn, for 14 days and up to 2 GB"),
+			Loss: i18n.T(
+				"You can no longer review, undo or redo what Turns have changed so far. Your files stay as they are.",
+			),
+			paths: data(store.ChangesName),
+		},
+		{
+			Name:  "homes",
+			Title: i18n.T("Bots’ Homes"),
+			Hint:  i18n.T("Their caches, Native Sessions and own logins. Each goes with its Bot."),
+			paths: data(store.HomesName, store.SessionsName),
+		},
+		{
+			Name:  "checkouts",
+			Title: i18n.T("Workers’ Files"),
+			Hint:  i18n.T("Discard them on the Team page"),
+			paths: data(store.CheckoutsName),
+		},
+		{
+			Name:  "copies",
+			Title: i18n.T("Safety Copies"),
+			Hint:  i18n.T("Of the database for seven days, and from before upgrades and restores"),
+			Loss: i18n.T(
+				"You can no longer go back to the last days, or to what an upgrade or a restore has replaced.",
+			),
+			paths: data(store.CopiesName),
+		},
+		{
+			Name:  pluginFiles,
+			Title: i18n.T("Files from Plugins"),
+			Loss:  i18n.T("Bots can no longer open the files that Plugins have returned to them."),
+			paths: in(s.config.State, pluginFiles),
+		},
+		{
+			Name:  "programs",
+			Title: i18n.T("Agents, Skills and Browser"),
+			Hint:  i18n.T("What Omacrew has installed, and the browser’s profile"),
+			paths: data("agents", store.SkillsName, store.SignInsName, "computer"),
+		},
+	}
 }
 
 // Uses measures each kind.
@@ -124,6 +146,9 @@ func (s *Service) clear(use Use) error {
 	if use.Name == replays {
 		defer s.config.Bus.Announce(bus.Event{Kind: bus.Lagged}) // any Entry may have changed
 		return s.config.Store.ClearReplays()
+	}
+	if use.Name == snapshots {
+		return s.config.Snapshots.Clear()
 	}
 	// A running Bot has its folder of files from Plugins mounted, and would not see a new one in its place.
 	return empty(use.paths[0], use.Name == pluginFiles)

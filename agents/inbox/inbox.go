@@ -21,6 +21,7 @@ type Store interface {
 	RequestsIn(thread string) ([]store.Request, error)
 	OpenRequest(store.Request) (int64, error)
 	CloseRequest(id int64) error
+	AddDeed(thread string, deed store.Deed) error
 }
 
 // Response is what the person has made of a Request.

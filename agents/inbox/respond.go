@@ -2,8 +2,10 @@ package inbox
 
 import (
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
+	"time"
 
 	"omacrew/agents/grant"
 	"omacrew/resources/i18n"
@@ -20,7 +22,25 @@ func (in *Inbox) respond(request store.Request, response Response) error {
 	if !ok {
 		return fmt.Errorf("nothing handles a Request of the kind %q", request.Kind)
 	}
-	return handler(request, response)
+	deed := deedOf(request, response)
+	if err := handler(request, response); err != nil {
+		return err
+	}
+	if err := in.store.AddDeed(request.Thread, deed); err != nil {
+		slog.Warn("a response is missing from its receipt", "thread", request.Thread, "error", err)
+	}
+	return nil
+}
+
+// deedOf leaves out the answer and the details, either of which may be a secret.
+func deedOf(request store.Request, response Response) store.Deed {
+	const length = 400
+	deed := store.Deed{Created: store.Time(time.Now().UnixMilli()), Kind: store.Refused}
+	deed.Text = plain.Excerpt(request.Summary+" "+request.Command, length)
+	if response.Accepted {
+		deed.Kind = store.Accepted
+	}
+	return deed
 }
 
 // Approve says yes to any Request but a question.

@@ -12,9 +12,10 @@ const (
 	recapSize    = 24_000
 )
 
-// Store is where a recap comes from.
+// Store is where a recap and the Notes come from.
 type Store interface {
 	Thread(id string) (store.Thread, error)
+	Notes(thread string) ([]store.Note, error)
 	EntriesBefore(thread string, before int64, limit int) ([]store.Entry, error)
 }
 
@@ -60,7 +61,7 @@ func retell(entry store.Entry, size int) string {
 		return "You: " + withoutMiddle(entry.Text, size/6) + "\n\n"
 	case store.ToolEntry:
 		return "You used " + entry.Text + ": " + entry.Subject + "\n\n"
-	case store.ThinkingEntry, store.NoticeEntry:
+	case store.ThinkingEntry, store.NoticeEntry, store.ChangesEntry:
 	}
 	return ""
 }

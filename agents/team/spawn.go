@@ -88,7 +88,9 @@ func (w *Workers) planCheckout(ctx context.Context, caller agents.Caller, planne
 	if err != nil {
 		return err
 	}
-	checkout, folder, err := w.config.Workspace.Checkouts.Plan(ctx, planned.Worker, planned.Thread.Folder, parents)
+	checkout, folder, err := w.config.Workspace.Checkouts.Plan(
+		ctx, planned.Worker.Name, planned.Worker.Bot, planned.Thread.Folder, parents,
+	)
 	planned.Checkout, planned.Thread.Folder = checkout, folder
 	planned.Checkout.LeadName = lead.Name
 	return err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"log/slog"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -47,6 +48,9 @@ func batchTool[Action any](s *Server, group store.ToolGroups, name, description 
 				})
 			}
 			s.Crew.Record(caller, name, arguments, shots(result.Frames))
+			if err := s.Receipts.NoteVisits(caller.Thread, result.Visited); err != nil {
+				slog.Warn("a site is missing from its receipt", "thread", caller.Thread, "error", err)
+			}
 			result.Text = strings.TrimSpace(outcome(err) + "\n" + result.Text)
 			return answer(result, err)
 		},

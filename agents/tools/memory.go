@@ -81,7 +81,7 @@ func retell(entries []store.Entry) string {
 			)
 		case store.TextEntry, store.NoticeEntry, store.ToolEntry:
 			fmt.Fprintf(&told, "[%s] %.1200s %s\n", entry.Kind, entry.Text, entry.Subject)
-		case store.ThinkingEntry:
+		case store.ThinkingEntry, store.ChangesEntry:
 		}
 	}
 	return told.String()

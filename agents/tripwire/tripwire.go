@@ -31,6 +31,9 @@ const (
 	maxFile  = 1 << 20
 )
 
+// Unchecked stands, as a name in a folder, for the files there that were too many or could not be listed.
+const Unchecked = "…"
+
 // Findings has a digest of each file that would run something, by its path.
 type Findings map[string]string
 
@@ -63,7 +66,7 @@ func (f Findings) findRepositories(top string) {
 		}
 		for _, entry := range entries {
 			if entry.Name() == ".git" {
-				f.addRepository(dir)
+				f.addGitDir(GitDir(dir), dir)
 			} else if entry.IsDir() {
 				waiting = append(waiting, filepath.Join(dir, entry.Name()))
 			}
@@ -78,21 +81,25 @@ func isGitDir(entries []fs.DirEntry) bool {
 	return has("HEAD") && (has("objects") && has("refs") || has("commondir"))
 }
 
-func (f Findings) addRepository(worktree string) {
+// GitDir is where the top folder of a repository has its HEAD.
+func GitDir(worktree string) string {
 	gitDir := filepath.Join(worktree, ".git")
 	if named, isFile := strings.CutPrefix(read(gitDir), "gitdir:"); isFile {
-		gitDir = from(worktree, named)
+		return from(worktree, named)
 	}
-	f.addGitDir(gitDir, worktree)
+	return gitDir
 }
 
-// addGitDir also follows a git folder to the one that it shares, since a new "commondir" swaps all its settings.
-func (f Findings) addGitDir(gitDir, worktree string) {
-	dirs := []string{gitDir}
+// withShared also follows a git folder to the one that it shares, since a new "commondir" swaps all its settings.
+func withShared(gitDir string) []string {
 	if common := read(filepath.Join(gitDir, "commondir")); common != "" {
-		dirs = append(dirs, from(gitDir, common))
+		return []string{gitDir, from(gitDir, common)}
 	}
-	for _, dir := range dirs {
+	return []string{gitDir}
+}
+
+func (f Findings) addGitDir(gitDir, worktree string) {
+	for _, dir := range withShared(gitDir) {
 		f.addSettings(filepath.Join(dir, "config"), worktree, 0)
 		f.addSettings(filepath.Join(dir, "config.worktree"), worktree, 0)
 		f.addAll(filepath.Join(dir, "hooks"))
@@ -119,7 +126,12 @@ func (f Findings) addAll(path string) {
 	_ = filepath.WalkDir(path+"/", func(below string, entry fs.DirEntry, err error) error {
 		seen++
 		switch {
-		case err != nil || seen > 1000:
+		case err != nil: // git cannot list it either, but may still run what it knows by name
+			if seen > 1 {
+				f.add(filepath.Join(path, Unchecked), below)
+			}
+		case seen > 1000:
+			f.add(filepath.Join(path, Unchecked), below)
 			return fs.SkipAll
 		case entry.Name() == "node_modules":
 			return fs.SkipDir
@@ -132,9 +144,12 @@ func (f Findings) addAll(path string) {
 
 func (f Findings) add(path, content string) {
 	if content != "" {
-		f[path] = fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
+		f[path] = Digest(content)
 	}
 }
+
+// Digest is what Findings have of some content.
+func Digest(content string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(content))) }
 
 // read returns the start of a plain file, and nothing for anything else.
 func read(path string) string {

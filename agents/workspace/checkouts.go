@@ -24,8 +24,9 @@ import (
 	"omacrew/store/bus"
 )
 
-// Checkouts keeps the Workers' own copies of repositories. Each is made when a Turn needs it, and goes when its Worker
-// ends unless it holds work. It is safe for concurrent use, and its methods may wait for git.
+// Checkouts keeps the copies of repositories that Workers have, and Threads that work apart. Each is made when a Turn needs
+// it, and a Worker's goes when that ends unless it holds work.
+// It is safe for concurrent use, and its methods may wait for git.
 type Checkouts struct {
 	config Config
 	life   context.Context //nolint:containedctx // it bounds work that a Runner cannot cancel
@@ -83,19 +84,19 @@ func (c *Checkouts) git(sandboxed bool, scratch string, folders ...string) check
 	return git
 }
 
-// gitFor runs in a sandbox unless the Checkout's Worker is known to have full access.
+// gitFor runs in a sandbox unless the Checkout's Bot is known to have full access.
 func (c *Checkouts) gitFor(found *store.Checkout) checkout.Git {
-	worker, err := c.config.Store.Bot(found.Worker)
-	return c.git(err != nil || !worker.FullAccess, checkout.Scratch(found), found.Repository, found.Source, found.Path)
+	bot, err := c.config.Store.Bot(found.Bot)
+	return c.git(err != nil || !bot.FullAccess, checkout.Scratch(found), found.Repository, found.Source, found.Path)
 }
 
 var notInBranchName = regexp.MustCompile(`[^\pL\pN]+`)
 
-// Plan names a copy for a Worker from the last commit, and returns the folder's place in that. It makes nothing yet.
+// Plan names a copy from the last commit after its owner, and returns the folder's place in that. It makes nothing yet.
 // A folder that is not part of a commit stays as it is, with the zero Checkout. So does one whose repository lies
-// beyond the files of the Worker's parent, which are nil for full access.
+// beyond the files of a Worker's parent, which are nil for full access or for the person. The id makes the name unique.
 func (c *Checkouts) Plan(
-	ctx context.Context, worker store.Worker, folder string, parents *sandbox.Box,
+	ctx context.Context, owner, id, folder string, parents *sandbox.Box,
 ) (store.Checkout, string, error) {
 	top, isRepository := checkout.TopOf(folder)
 	if !isRepository || !parents.Writes(top) {
@@ -113,11 +114,11 @@ func (c *Checkouts) Plan(
 	if !committed || !parents.Writes(place.Top) || !filepath.IsLocal(cmp.Or(place.Within, ".")) {
 		return store.Checkout{}, folder, ctx.Err()
 	}
-	name := notInBranchName.ReplaceAllString(strings.ToLower(worker.Name), "-")
-	name = strings.Trim(fmt.Sprintf("%.40s-%s", name, worker.Bot[len(worker.Bot)-6:]), "-")
+	name := notInBranchName.ReplaceAllString(strings.ToLower(owner), "-")
+	name = strings.Trim(fmt.Sprintf("%.40s-%s", name, id[len(id)-6:]), "-")
 	planned := store.Checkout{
 		Path: filepath.Join(c.config.Checkouts, strings.ReplaceAll(name, "--", "-")), State: store.CheckoutAbsent,
-		WorkerName: worker.Name, Repository: place.Top, Source: place.Top, Base: place.Head, Pin: place.Head,
+		WorkerName: owner, Repository: place.Top, Source: place.Top, Base: place.Head, Pin: place.Head,
 	}
 	planned.Branch = checkout.BranchPrefix + filepath.Base(planned.Path)
 	// The copy borrows only from the person's repository, so that it outlives that of a parent Worker.
@@ -129,6 +130,21 @@ func (c *Checkouts) Plan(
 
 // Holds reports whether a folder lies in a Checkout, made or not. It never waits.
 func (c *Checkouts) Holds(folder string) bool { return c.pathOf(folder) != "" }
+
+// Of finds the Checkout in which a folder lies, made or not.
+func (c *Checkouts) Of(folder string) (store.Checkout, bool) {
+	if !c.Holds(folder) {
+		return store.Checkout{}, false
+	}
+	found, err := c.config.Store.Checkout(c.pathOf(folder))
+	return found, err == nil
+}
+
+// Use runs git on the Checkout in which a folder lies, while nothing else does, and stores what became of it.
+func (c *Checkouts) Use(folder string, work func(checkout.Git, *store.Checkout) error) error {
+	_, err := c.change(folder, func(found *store.Checkout) error { return work(c.gitFor(found), found) })
+	return err
+}
 
 // pathOf returns that of the Checkout in which a folder lies, or "".
 func (c *Checkouts) pathOf(folder string) string {
@@ -180,7 +196,7 @@ func (c *Checkouts) ensure(folder string) error {
 	_, err := c.change(folder, func(found *store.Checkout) error {
 		if found.State == store.CheckoutAbsent {
 			if err := c.gitFor(found).Make(c.life, found); err != nil {
-				summary := i18n.Sprintf("The Worker’s copy of %s could not be made.", found.Repository)
+				summary := i18n.Sprintf("The copy of %s could not be made.", found.Repository)
 				return &agents.Failure{Summary: summary, Details: err.Error()}
 			}
 			found.Adopted = false
@@ -235,14 +251,16 @@ func (c *Checkouts) settle(found *store.Checkout, exceptThread string) error {
 }
 
 // deliver only logs a failure. The commits then keep the Checkout, and no branch is named as having them.
-func (c *Checkouts) deliver(found *store.Checkout) {
+func (c *Checkouts) deliver(found *store.Checkout) (isDone bool) {
 	if found.Adopted || found.State == store.CheckoutAbsent {
-		return
+		return true
 	}
-	if err := c.gitFor(found).Deliver(c.life, found); err != nil {
+	err := c.gitFor(found).Deliver(c.life, found)
+	if err != nil {
 		slog.Warn("could not deliver a Worker's branch", "checkout", found.Path, "error", err)
 		found.DeliveredAs = ""
 	}
+	return err == nil
 }
 
 func (c *Checkouts) remove(found *store.Checkout) error {

@@ -48,7 +48,7 @@ func (s *Service) Folders(ctx context.Context) (Folders, error) {
 		}
 	}
 	for _, folder := range recent {
-		if _, err := os.Stat(folder); err == nil && len(found.Recent) < maxRecentFolders {
+		if _, err := os.Stat(folder); err == nil && !s.Checkouts.Holds(folder) && len(found.Recent) < maxRecentFolders {
 			add(&found.Recent, folder)
 		}
 	}

@@ -66,7 +66,7 @@ func TestFoldersOffersRecentOnesAndRepositories(t *testing.T) {
 	runGit(r, "-C", in("app"), "checkout", "--detach")
 	for folder, want := range map[string]string{in("tree"): "fix/ünï", in("a/b"): "trunk", in("app"): "", r.Home: "",
 		in("gone"): ""} {
-		if got := r.Workspace.Branch(t.Context(), folder); got != want {
+		if got := r.Workspace.Branch(t.Context(), folder).Name; got != want {
 			t.Errorf("%s is on %q, want %q", folder, got, want)
 		}
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"crypto/rand"
 	"errors"
 	"log/slog"
 	"os"
@@ -96,7 +97,7 @@ func (c *Checkouts) Find(typed string) (store.Checkout, error) {
 }
 
 // Discard is the person's removal of one with all that it holds. Its branch stays in their repository unless that is
-// merged.
+// merged. A Thread that works apart starts afresh from their last commit.
 func (c *Checkouts) Discard(path string) error {
 	_, err := c.change(path, func(found *store.Checkout) error {
 		use, err := c.config.Store.UseOfCheckout(found.Path, "")
@@ -106,8 +107,16 @@ func (c *Checkouts) Discard(path string) error {
 		if use.Busy {
 			return i18n.Errorf("A Bot is working in %s. Stop it first.", found.Path)
 		}
-		c.deliver(found)
-		return c.remove(found)
+		if !c.deliver(found) && checkout.IsRepository(found.Repository) {
+			return i18n.Errorf("The commits in %s could not be put on a branch, so nothing was deleted.", found.Path)
+		}
+		if err := c.remove(found); err != nil || found.Thread == "" {
+			return err
+		}
+		// Its old branch would bring the commits back.
+		found.Branch = checkout.BranchPrefix + filepath.Base(found.Path) + "-" + strings.ToLower(rand.Text()[:4])
+		found.Base = ""
+		return nil
 	})
 	return err
 }

@@ -7,12 +7,9 @@ type Store interface {
 	Bot(nameOrID string) (store.Bot, error)
 	BotSummaries() ([]store.BotSummary, error)
 	Checkout(path string) (store.Checkout, error)
-	FindThread(id string) (store.Thread, error)
 	KeptCheckouts() ([]store.Checkout, error)
 	PutCheckout(c store.Checkout) error
 	RecentFolders(limit int) ([]string, error)
 	Settings() (store.Settings, error)
-	Turns(thread string) ([]store.Turn, error)
 	UseOfCheckout(path, exceptThread string) (store.CheckoutUse, error)
-	WrittenFiles(thread string, limit int) ([]string, error)
 }

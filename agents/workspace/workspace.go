@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"sync"
 	"time"
 
 	"omacrew/agents"
@@ -70,19 +71,55 @@ func (s *Service) EnsureFolder(folder string) error {
 	return nil
 }
 
-// Branch is the git branch that is checked out in a folder, or "" if there is none.
-func (s *Service) Branch(ctx context.Context, folder string) string {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
+// Repository is one that git can be asked about without running anything that a Bot has put there.
+type Repository struct {
+	checkout.Git
+	Top string
+}
+
+// RepositoryOf finds the one that a folder lies in. One around the person's whole home counts only for the home itself.
+func (s *Service) RepositoryOf(folder string) (Repository, bool) {
 	top, isRepository := checkout.TopOf(folder)
 	if !isRepository {
-		return ""
+		return Repository{}, false
 	}
-	git := checkout.Git{Env: s.config.Env}
-	// No sandboxed Bot writes to a folder that is refused. And where there are no sandboxes, this one question is safe to
-	// ask without: it runs nothing that a repository names.
-	if s.config.Boxes.CheckFolder(store.Bot{}, top) == nil && sandbox.Check() == nil {
-		git.Sandbox = func() (*sandbox.Box, error) { return s.config.Boxes.ForGit("", top) }
+	found := Repository{Git: checkout.Git{Env: s.config.Env}, Top: top}
+	if s.config.Boxes.IsPlanted(top) {
+		return Repository{}, false
 	}
-	return git.Branch(ctx, folder)
+	if s.config.Boxes.CheckFolder(store.Bot{}, top) != nil { // so no sandboxed Bot writes to it
+		return found, top == folder
+	}
+	if copied, isCopy := s.Checkouts.Of(folder); isCopy {
+		found.Git = s.Checkouts.gitFor(&copied)
+	} else if sandbox.Check() == nil {
+		found.Sandbox = sync.OnceValues(func() (*sandbox.Box, error) { return s.config.Boxes.ForGit("", top) })
+	}
+	return found, true
+}
+
+// Branch is the state of a folder's repository. It is the zero value if there is none.
+type Branch struct {
+	// Name is empty if no branch is checked out.
+	Name string
+	// Uncommitted counts files.
+	Uncommitted int
+	// CopyOf is the person's repository, if the folder lies in a Checkout.
+	CopyOf string
+}
+
+// Branch reads that of a folder.
+func (s *Service) Branch(ctx context.Context, folder string) Branch {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	repository, found := s.RepositoryOf(folder)
+	if !found {
+		return Branch{}
+	}
+	copied, _ := s.Checkouts.Of(folder)
+	return Branch{
+		CopyOf:      copied.Repository,
+		Name:        repository.Branch(ctx, folder),
+		Uncommitted: repository.Uncommitted(ctx, repository.Top),
+	}
 }

@@ -190,9 +190,9 @@ func TestAKillWhileGitFetchesASkillLeavesNoProcess(t *testing.T) {
 	r.expectContains(r.Must("skill", "list", "--json"), `"description":"First"`)
 }
 
-// onMount runs the app with its data folder on a file system that only it sees.
-func (r rig) onMount(options string) *exec.Cmd {
-	succeed(r.t, os.MkdirAll(r.dataDir(), 0o700))
+// onMount runs the app with a folder on a file system that only it sees.
+func (r rig) onMount(folder, options string) *exec.Cmd {
+	succeed(r.t, os.MkdirAll(folder, 0o700))
 	app := r.Command("omacrew", "--headless")
 	cmd := exec.Command(
 		"unshare",
@@ -204,7 +204,7 @@ func (r rig) onMount(options string) *exec.Cmd {
 		`mount -t tmpfs -o "$1" tmpfs "$2" && exec setpriv --ambient-caps=-all "$3" --headless`,
 		"sh",
 		options,
-		r.dataDir(),
+		folder,
 		app.Path,
 	)
 	cmd.Dir, cmd.Env = app.Dir, app.Env
@@ -214,7 +214,7 @@ func (r rig) onMount(options string) *exec.Cmd {
 func TestAFullDiskRefusesClearlyAndLosesNothing(t *testing.T) {
 	testbed.Slow(t)
 	r := newRig(t)
-	app := r.onMount("size=8m")
+	app := r.onMount(r.dataDir(), "size=8m")
 	r.Begin(app)
 	r.Await("the app", func() bool { running, _ := r.status(); return running })
 	r.AddBot("Ada")
@@ -255,7 +255,7 @@ func TestAFullDiskRefusesClearlyAndLosesNothing(t *testing.T) {
 func TestOnAFullDiskABackupElsewhereAndDeletingBothWork(t *testing.T) {
 	testbed.Slow(t)
 	r := newRig(t)
-	app := r.onMount("size=24m")
+	app := r.onMount(r.dataDir(), "size=24m")
 	r.Begin(app)
 	r.Await("the app", func() bool { running, _ := r.status(); return running })
 	r.AddBot("Ada")
@@ -289,7 +289,7 @@ func TestOnAFullDiskABackupElsewhereAndDeletingBothWork(t *testing.T) {
 func TestAReadOnlyDataFolderIsNamed(t *testing.T) {
 	testbed.Slow(t)
 	r := newRig(t)
-	r.expectFailure(r.Begin(r.onMount("ro")).Wait(), 1, r.dataDir(), "read-only")
+	r.expectFailure(r.Begin(r.onMount(r.dataDir(), "ro")).Wait(), 1, r.dataDir(), "read-only")
 }
 
 func TestAVanishedFolderFailsTheTurnAndKeepsTheThread(t *testing.T) {

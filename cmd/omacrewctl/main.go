@@ -74,6 +74,7 @@ func (c *cli) commands() map[string]func() *cobra.Command {
 		"bot":       c.bot,
 		"send":      c.send,
 		"thread":    c.thread,
+		"changes":   c.changes,
 		"queue":     c.queue,
 		"native":    c.native,
 		"team":      c.team,

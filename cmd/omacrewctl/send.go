@@ -44,7 +44,13 @@ func (c *cli) send() *cobra.Command {
 		false,
 		i18n.T("continue the Bot’s latest Thread, in --folder if that is given"),
 	)
-	command.MarkFlagsMutuallyExclusive("thread", "continue")
+	command.Flags().BoolVar(
+		&outgoing.Apart,
+		"apart",
+		false,
+		i18n.T("give the new Thread a copy of the repository to itself"),
+	)
+	command.MarkFlagsMutuallyExclusive("thread", "continue", "apart")
 	selectionFlags(command, &outgoing.Selection)
 	return command
 }

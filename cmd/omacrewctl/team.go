@@ -123,6 +123,7 @@ func (c *cli) chain() *cobra.Command {
 	})
 	return group(
 		"chain", i18n.T("See and stop all the mail and Workers that stem from one Message"), list, stop, resume,
+		c.receipt(), c.undoChain(false), c.undoChain(true),
 	)
 }
 

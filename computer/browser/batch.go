@@ -14,6 +14,8 @@ type batch struct {
 	// searched means that the model knows what it wants of the page, and needs little of its outline.
 	searched bool
 	pictures [][]byte
+	// visited has the address of the current page after each action.
+	visited []string
 	// view is nil once the page may have changed.
 	view *view
 }

@@ -64,6 +64,8 @@ type Answer struct {
 	Text string
 	// Pictures are the PNGs that were asked for.
 	Pictures [][]byte
+	// Visited has the addresses of the pages that the batch was on. Some may repeat.
+	Visited []string
 }
 
 // NewDriver returns a Driver with no current tab. Give it the numbers of the Bot's earlier Drivers, if any.
@@ -98,6 +100,7 @@ func (d *Driver) Run(ctx context.Context, actions []Action) (answer Answer, err 
 	defer cancel()
 	for i, a := range actions {
 		err = d.step(limited, a, i == 0)
+		d.notePage()
 		if err != nil {
 			err = outline.Failed(i, len(actions), a.Action, err)
 			break
@@ -108,7 +111,14 @@ func (d *Driver) Run(ctx context.Context, actions []Action) (answer Answer, err 
 	if err != nil {
 		err = hiddenError{err, d.passwords.hide(err.Error())}
 	}
-	return Answer{Text: text, Pictures: d.batch.pictures}, err
+	d.notePage()
+	return Answer{Text: text, Pictures: d.batch.pictures, Visited: d.batch.visited}, err
+}
+
+func (d *Driver) notePage() {
+	if d.tabs.current != nil {
+		d.batch.visited = append(d.batch.visited, d.tabs.current.URL)
+	}
 }
 
 func (d *Driver) endBatch() {

@@ -18,10 +18,13 @@ import (
 	"omacrew/agents/inbox"
 	"omacrew/agents/launch"
 	"omacrew/agents/prefs"
+	"omacrew/agents/receipt"
 	"omacrew/agents/roster"
 	"omacrew/agents/team"
 	"omacrew/agents/transcript"
 	"omacrew/agents/workspace"
+	"omacrew/agents/workspace/changes"
+	"omacrew/agents/workspace/commit"
 	"omacrew/computer/sandbox"
 	"omacrew/store"
 	"omacrew/store/bus"
@@ -47,7 +50,9 @@ type Config struct {
 	Other      func(id string, command []string) agents.Agent
 	InTerminal func(command []string) ([]string, error)
 
-	Env          func() []string
+	Env func() []string
+	// PersonsEnv is that of the person's own git. It is Env if nil.
+	PersonsEnv   func() []string
 	BeforeAgent  func() error
 	Tools        func(token string) []agents.MCPServer
 	Plugins      func(store.Bot) launch.Kit
@@ -57,6 +62,8 @@ type Config struct {
 	crew.Timeouts
 	Clock       alarm.Clock
 	ResetMargin time.Duration
+	// ChangeLimits are those of package changes.
+	ChangeLimits changes.Limits
 }
 
 // Core is those parts, each built from the ones above it in this list.
@@ -74,6 +81,12 @@ type Core struct {
 	Crew      *crew.Crew
 	Help      *help.Desk
 	Budget    *budget.Budget
+
+	Changes   *changes.Changes
+	Committer *commit.Committer
+	Publisher *commit.Publisher
+	Merger    *commit.Merger
+	Receipts  *receipt.Receipts
 
 	Bots     *bots.Bots
 	Threads  *bots.Threads
@@ -96,6 +109,10 @@ type Core struct {
 func New(config Config) (*Core, error) {
 	c := &Core{Store: &config.Store.Reader, Bus: config.Bus}
 	if err := c.buildEngine(config); err != nil {
+		c.Close()
+		return nil, err
+	}
+	if err := c.buildChanges(config); err != nil {
 		c.Close()
 		return nil, err
 	}
@@ -185,10 +202,37 @@ func (c *Core) followSettings(config Config) error {
 	})
 }
 
+func (c *Core) buildChanges(config Config) (err error) {
+	c.Changes, err = changes.Open(changes.Config{
+		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Workspace: c.Workspace, Boxes: c.Boxes,
+		Dir: filepath.Join(config.DataDir, store.ChangesName), Limits: config.ChangeLimits,
+	})
+	if err != nil {
+		return err
+	}
+	shared := commit.Config{
+		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Workspace: c.Workspace,
+		Reviews: c.Changes.Reviews, Occupancy: c.Changes.Occupancy, Env: config.PersonsEnv,
+	}
+	if shared.Env == nil {
+		shared.Env = config.Env
+	}
+	c.Committer, c.Publisher, c.Merger = commit.NewCommitter(
+		shared,
+	), commit.NewPublisher(
+		shared,
+	), commit.NewMerger(
+		shared,
+	)
+	c.Receipts = &receipt.Receipts{Store: config.Store, Reviews: c.Changes.Reviews}
+	c.Crew.Observe(commit.NewBaseline(shared), c.Changes.Recorder)
+	return nil
+}
+
 func (c *Core) buildBots(config Config) {
 	shared := bots.Config{
 		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Roster: c.Roster, Launcher: c.Launcher, Workspace: c.Workspace,
-		Boxes: c.Boxes, Limits: c.Budget, OwnSkills: config.OwnSkills,
+		Boxes: c.Boxes, Limits: c.Budget, OwnSkills: config.OwnSkills, Snapshots: c.Changes.Recorder,
 	}
 	c.Bots = bots.NewBots(shared)
 	c.Threads = bots.NewThreads(shared)
@@ -250,6 +294,9 @@ func (c *Core) Interrupt() {
 // Close interrupts the running Turns, and waits until nothing of the Core runs.
 func (c *Core) Close() {
 	c.Interrupt()
+	if c.Changes != nil {
+		c.Changes.Close()
+	}
 	if c.watch != nil {
 		c.watch.Close()
 	}

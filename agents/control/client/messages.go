@@ -26,6 +26,8 @@ type Outgoing struct {
 	// MoreFolders and Selection are those of a new Thread.
 	MoreFolders []string `json:"more_folders,omitempty"`
 	choices.Selection
+	// Apart gives a new Thread a checkout of its own.
+	Apart bool `json:"apart,omitempty"`
 	// Continue takes the Bot's latest Thread, in Folder if that is set, and a new one only if there is none.
 	Continue bool `json:"continue,omitempty"`
 	Wait     bool `json:"wait,omitempty"`

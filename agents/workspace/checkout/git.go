@@ -1,4 +1,5 @@
-// Package checkout does the git work for a Worker's own copy of a repository.
+// Package checkout runs git in folders that Bots write to: to see what differs there, and for their own copies of
+// repositories.
 //
 // A copy is a clone that borrows the person's objects, and not a worktree, so the Worker never writes to their .git.
 // Its commits come back through a bundle, which is plain data.
@@ -8,6 +9,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -28,6 +30,11 @@ type Git struct {
 
 // command runs any program as git is run.
 func (g Git) command(ctx context.Context, folder string, args ...string) (string, error) {
+	printed, err := g.output(ctx, folder, args...)
+	return strings.TrimSuffix(string(printed), "\n"), err
+}
+
+func (g Git) output(ctx context.Context, folder string, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	var box *sandbox.Box
@@ -35,24 +42,24 @@ func (g Git) command(ctx context.Context, folder string, args ...string) (string
 		var err error
 		box, err = g.Sandbox()
 		if err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 	spec := process.Spec{Args: args, Env: g.Env(), Dir: folder}
 	if box != nil {
 		spec.Env = box.Env
 	}
-	printed, err := process.Run(ctx, box.Enclose(spec))
-	return strings.TrimSuffix(string(printed), "\n"), err
+	return process.Run(ctx, box.Enclose(spec))
 }
 
-// run runs no hooks, which a Bot could otherwise have run without asking.
+// quietGit runs no hooks, which a Bot could otherwise have run without asking. It only looks where it is only asked to.
+var quietGit = []string{
+	"git", "--no-optional-locks", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0",
+	"-c", "maintenance.auto=false",
+}
+
 func (g Git) run(ctx context.Context, folder string, args ...string) (string, error) {
-	git := []string{
-		"git", "-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false", "-c", "gc.auto=0",
-		"-c", "maintenance.auto=false",
-	}
-	return g.command(ctx, folder, append(git, args...)...)
+	return g.command(ctx, folder, slices.Concat(quietGit, args)...)
 }
 
 // Branch is the one that is checked out in a folder, or "" if there is none.
