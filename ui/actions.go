@@ -26,6 +26,7 @@ var accelerators = map[string]string{
 	"thread.dictate":          "<Control>d",
 	"thread.focus":            "<Control>l",
 	"thread.full-screen":      "F11",
+	"thread.review":           "<Control>g",
 	"thread.toggle-control":   "<Control><Alt>Return",
 	"win.screens":             "<Control><Shift>w",
 	"thread.stop":             "<Control>period",

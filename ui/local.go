@@ -3,6 +3,7 @@ package ui
 import (
 	"omacrew/agents/app"
 	"omacrew/ui/composer"
+	"omacrew/ui/decide"
 	"omacrew/ui/desktop"
 	"omacrew/ui/inbox"
 	"omacrew/ui/manage"
@@ -14,6 +15,8 @@ import (
 	"omacrew/ui/plugins/slack"
 	"omacrew/ui/preferences"
 	"omacrew/ui/quickask"
+	"omacrew/ui/receipt"
+	"omacrew/ui/review"
 	"omacrew/ui/schedules"
 	"omacrew/ui/screen"
 	"omacrew/ui/search"
@@ -54,6 +57,7 @@ func LocalServices(a *app.App, scratchDir string) Services {
 			Chains:    a.Chains,
 			Workers:   a.Workers,
 			Checkouts: a.Workspace.Checkouts,
+			Receipt:   receipt.Services{Receipts: a.Receipts, Decide: localDecide(a)},
 		},
 		Schedules: schedules.Services{Store: a.Store, Schedules: a.Schedules},
 		Wall:      screen.WallServices{Store: a.Store, Computer: a.Computer},
@@ -86,14 +90,21 @@ func localThread(a *app.App) thread.Services {
 		Workspace: a.Workspace,
 		Computer:  a.Computer,
 		Entries:   a.Store,
+		Reviews:   a.Changes.Reviews,
 
 		Composer: localComposer(a),
 		Cards:    localCards(a),
 		Screen:   screen.Services{Computer: a.Computer},
 		Replay:   screen.ReplayServices{Store: a.Store},
+		Review:   review.Services{Reviews: a.Changes.Reviews, Decide: localDecide(a)},
+		Receipt:  receipt.Services{Receipts: a.Receipts, Decide: localDecide(a)},
 		Manage:   localManage(a),
 		Setup:    localSetup(a),
 	}
+}
+
+func localDecide(a *app.App) decide.Services {
+	return decide.Services{Undoer: a.Changes.Undoer, Committer: a.Committer, Publisher: a.Publisher, Merger: a.Merger}
 }
 
 func localPlugins(a *app.App) plugins.Services {

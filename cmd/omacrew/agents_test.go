@@ -90,13 +90,13 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.Find("button", "Approve").Press()
 
 	// From another Thread, the next is in a strip, and can be answered there.
-	r.FindText("+violets are blue.")
+	r.FindText("violets are blue.")
 	r.Key("ctrl+n")
 	r.FindText("Ada needs you")
 	r.AwaitGone("button", "Approve")
 	r.inspect("strip")
 	r.Find("toggle button", "Requests in Other Threads").Press()
-	r.FindText("+violets are blue.")
+	r.FindText("violets are blue.")
 	r.inspect("approve-diff")
 	r.Find("toggle button", "More Ways to Approve").Press()
 	r.Save("approve-further")

@@ -22,6 +22,7 @@ func TestTheManualsPictures(t *testing.T) {
 	for name, scene := range map[string]func(*rig){
 		"get-started":     newBotScene,
 		"work-on-code":    codeScene,
+		"review":          reviewScene,
 		"work-on-the-web": webScene,
 		"overnight":       teamScene,
 		"schedules":       schedulesScene,
@@ -58,11 +59,23 @@ func newBotScene(r *rig) {
 	r.Find("button", "Create")
 }
 
+func reviewScene(r *rig) {
+	codeScene(r)
+	r.Key("ctrl+g")
+	r.Find("list", "Lines")
+	r.Settle()
+	r.Key("c")
+	r.awaitFocus("Comment")
+	r.Type("Add a test for midnight")
+	r.Key("Return")
+	r.Find("button", "Send 1 Comment…")
+}
+
 func codeScene(r *rig) {
 	project := r.inHome("Work/tides")
 	writeFile(r.t, filepath.Join(project, "clock.py"),
 		"def clock(minutes):\n    hours, minutes = divmod(minutes, 60)\n    return f\"{hours}:{minutes}\"\n")
-	r.must("git", "init", "--quiet", "--initial-branch=main", project)
+	r.inFolder(project, "chmod -x clock.py; git init --quiet --initial-branch=main")
 	r.model.When("9:5",
 		agenttest.Answer{agenttest.Call("read", `{"path": "clock.py"}`)},
 		agenttest.Answer{agenttest.Call("edit",
@@ -80,7 +93,7 @@ func codeScene(r *rig) {
 	r.showBot("Coder")
 	r.awaitRest("I have run none.")
 	r.Find("toggle button", "edit clock.py").Press()
-	r.FindText(`+    return f"{hours:02}:{minutes:02}"`)
+	r.FindText(`    return f"{hours:02}:{minutes:02}"`)
 }
 
 const bookingPage = `<title>The Example Kitchen</title><style>

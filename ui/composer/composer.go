@@ -52,7 +52,7 @@ type Events struct {
 	// Sent is called when a Message has been queued in the Thread that is shown, which may be new.
 	Sent func(thread string)
 	// NewThread returns the choices and further folders for a Thread that a Message to a Bot begins.
-	NewThread func(bot string) store.Thread
+	NewThread func(bot string) NewThread
 	// FolderChanged is called when [Composer.Folder] may have changed.
 	FolderChanged func()
 	// Page asks to scroll the transcript up (-1) or down (1).

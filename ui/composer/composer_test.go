@@ -106,7 +106,7 @@ func newRig(t *testing.T, mainThread *panetest.MainThread) *rig {
 		services := Services{Store: r.drafts, Drafts: r.drafts, Messages: r.drafts}
 		r.composer = New(r.Views, services, gio.NewSimpleActionGroup(), Events{
 			Sent:          func(string) {},
-			NewThread:     func(string) store.Thread { return r.unborn },
+			NewThread:     func(string) NewThread { return NewThread{Thread: r.unborn} },
 			FolderChanged: func() {},
 		})
 		r.Window.SetChild(r.composer.Root)

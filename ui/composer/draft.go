@@ -215,6 +215,26 @@ func (c *Composer) insert(to *place, words string) {
 	buffer.InsertAtCursor(view.Plain(words))
 }
 
+// AddParagraph adds one at the end of a Thread's draft, which need not be the one that is shown.
+func (c *Composer) AddParagraph(bot, thread, paragraph string) {
+	to := store.Place{Bot: bot, Thread: thread}
+	after := func(text string) string {
+		if text == "" {
+			return paragraph
+		}
+		return "\n\n" + paragraph
+	}
+	if c.at.shown == to {
+		buffer := c.Text.Buffer()
+		buffer.Insert(buffer.EndIter(), view.Plain(after(view.BufferText(c.Text))))
+		return
+	}
+	c.editStored(&place{shown: to, written: to}, func(draft *store.Draft) {
+		draft.Text += after(draft.Text)
+		draft.Cursor = len([]rune(draft.Text))
+	}, func(string) {})
+}
+
 // insertAndSend is insert, after which it sends that draft.
 func (c *Composer) insertAndSend(actor grant.Actor, to *place, words string) {
 	if c.at.shown != to.shown {

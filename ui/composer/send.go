@@ -45,7 +45,7 @@ func (c *Composer) sendDraft(actor grant.Actor, from *place, text string) {
 		to := from.written
 		outgoing := bots.Outgoing{Bot: to.Bot, Thread: to.Thread, Text: text, FromDraft: true, Quick: to.Quick}
 		if to.Thread == "" {
-			outgoing.Selection, outgoing.MoreFolders = unborn.Selection, unborn.MoreFolders
+			outgoing.Selection, outgoing.MoreFolders, outgoing.Apart = unborn.Selection, unborn.MoreFolders, unborn.Apart
 		}
 		message, err := c.services.Messages.Send(actor, outgoing)
 		if err == nil && !to.Quick {
@@ -103,3 +103,9 @@ func (c *Composer) putBack(to *place, texts []string) {
 }
 
 func (c *Composer) prepend(text string) { c.Text.Buffer().Insert(c.Text.Buffer().StartIter(), text) }
+
+// NewThread is what a Thread that has yet to begin will have: its choices, its further folders, and whether it works apart.
+type NewThread struct {
+	store.Thread
+	Apart bool
+}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -14,9 +13,7 @@ import (
 	"omacrew/agents/grant"
 	"omacrew/resources/i18n"
 	"omacrew/store"
-	"omacrew/ui/adw"
-	"omacrew/ui/markdown"
-	"omacrew/ui/prose"
+	"omacrew/ui/diffview"
 	"omacrew/ui/view"
 )
 
@@ -26,7 +23,8 @@ const settling = 500 * time.Millisecond
 type card struct {
 	Root                          *gtk.Box
 	Heading, Summary, Details     *gtk.Label
-	Command, Diff                 *gtk.Label
+	Command                       *gtk.Label
+	EvidenceBox                   *gtk.Box
 	Evidence, AnswerArea, Buttons *gtk.Widget
 	Options                       *gtk.Box
 	Answer                        *gtk.TextView
@@ -37,6 +35,7 @@ type card struct {
 	FurtherOptions                *gtk.Box
 
 	column           *Cards
+	diff             *diffview.Excerpt
 	holds            int
 	request          store.Request
 	options, further *view.List[int, *option]
@@ -75,7 +74,8 @@ func (c *Cards) newCard() *card {
 		view.Toast(card.Root, i18n.T("The whole Request is copied"))
 	})
 	card.Open.ConnectClicked(func() { c.open(card.request.Bot, card.request.Thread) })
-	adw.StyleManagerGetDefault().ConnectDarkChanged(card.showDiff)
+	card.diff = diffview.NewExcerpt()
+	card.EvidenceBox.Append(card.diff.Root)
 	return card
 }
 
@@ -120,11 +120,11 @@ func (c *card) show(request store.Request) {
 	c.Open.SetVisible(!here && request.Thread != "")
 	view.SetClass(c.Accept, "suggested-action", request.Kind != store.Help)
 	view.SetText(c.Heading, fmt.Sprintf(heading, request.BotName))
-	view.SetText(c.Summary, view.Clip(revealed(summaryOf(request))))
-	view.SetText(c.Details, view.Clip(revealed(request.Details)))
-	view.SetText(c.Command, view.Clip(revealed(request.Command)))
-	c.showDiff()
-	c.CopyAll.SetVisible(max(len(request.Details), len(request.Command), len(request.Diff)) > view.MaxPlainText)
+	view.SetText(c.Summary, view.Clip(view.Revealed(summaryOf(request))))
+	view.SetText(c.Details, view.Clip(view.Revealed(request.Details)))
+	view.SetText(c.Command, view.Clip(view.Revealed(request.Command)))
+	c.diff.Show(request.Diff, "")
+	c.CopyAll.SetVisible(max(len(request.Details), len(request.Command)) > view.MaxPlainText || c.diff.IsClipped())
 	c.Evidence.SetVisible(request.Command != "" || request.Diff != "")
 	view.SetName(c.Root, cmp.Or(request.Summary, c.Heading.Text()))
 	c.Reject.SetLabel(reject)
@@ -142,26 +142,6 @@ func summaryOf(request store.Request) string {
 		return i18n.T("Run this command?")
 	}
 	return request.Summary
-}
-
-// revealed spells out the characters that could make a command look like another.
-func revealed(command string) string {
-	var plain strings.Builder
-	for _, r := range command {
-		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
-			fmt.Fprintf(&plain, "⟨%U⟩", r)
-		} else {
-			plain.WriteRune(r)
-		}
-	}
-	return plain.String()
-}
-
-func (c *card) showDiff() {
-	c.Diff.SetMarkup(
-		markdown.Diff(view.Clip(revealed(strings.ReplaceAll(c.request.Diff, "\r\n", "\n"))), prose.Style()),
-	)
-	c.Diff.SetVisible(c.request.Diff != "")
 }
 
 func (c *card) showOptions() {

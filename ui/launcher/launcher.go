@@ -8,10 +8,12 @@ package launcher
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 
 	"github.com/google/shlex"
@@ -37,14 +39,50 @@ func Terminal(folder string, command ...string) error {
 
 // Editor opens a folder in the person's editor.
 func Editor(folder string) error {
-	if _, err := exec.LookPath("omarchy-launch-editor"); err == nil {
-		return detach(folder, "omarchy-launch-editor", folder)
+	return edit(folder, func(string) []string { return []string{folder} })
+}
+
+// EditorAt opens a file in the person's editor, at a line if the editor is one that is known.
+func EditorAt(file string, line int) error {
+	if _, err := os.Stat(file); err != nil {
+		return i18n.Errorf("“%s” is no longer there.", filepath.Base(file))
 	}
-	command, err := shlex.Split(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")))
-	if err != nil || len(command) == 0 {
+	return edit(filepath.Dir(file), func(editor string) []string {
+		place := fmt.Sprintf("%s:%d", file, line)
+		switch filepath.Base(editor) {
+		case "nvim", "vim", "vi", "nano", "micro", "emacs", "emacsclient", "kak", "gedit", "gnome-text-editor":
+			return []string{fmt.Sprint("+", line), file}
+		case "code", "codium", "code-insiders", "cursor", "windsurf":
+			return []string{"--goto", place}
+		case "hx", "helix", "zed", "zeditor", "subl", "sublime_text", "fresh":
+			return []string{place}
+		}
+		return []string{file}
+	})
+}
+
+// edit starts the editor in a folder, with the arguments that suit its program.
+func edit(folder string, arguments func(editor string) []string) error {
+	command, splitErr := shlex.Split(cmp.Or(os.Getenv("VISUAL"), os.Getenv("EDITOR")))
+	if _, err := exec.LookPath("omarchy-launch-editor"); err == nil {
+		return detach(folder, "omarchy-launch-editor", arguments(omarchysEditor())...)
+	}
+	if splitErr != nil || len(command) == 0 {
 		return i18n.Errorf("No editor is set. Name yours in the variable EDITOR.")
 	}
-	return Terminal(folder, append(command, folder)...)
+	return Terminal(folder, append(command, arguments(command[0])...)...)
+}
+
+// omarchysEditor is the one that its launcher picks. Omarchy 4 keeps the choice in a file, and Omarchy 3 in EDITOR.
+func omarchysEditor() string {
+	chosen, _ := os.ReadFile(
+		filepath.Join(os.Getenv("HOME"), ".local/state/omarchy/defaults/editor"),
+	) // or it is the default
+	editor := cmp.Or(strings.TrimSpace(string(chosen)), os.Getenv("EDITOR"))
+	if _, err := exec.LookPath(editor); err != nil {
+		return "nvim"
+	}
+	return editor
 }
 
 // Open opens a link, or the file or folder at an absolute path, in the app that the person uses for it.

@@ -107,23 +107,6 @@ func TestCodeColoursSuitTheStyle(t *testing.T) {
 	}
 }
 
-func TestDiff(t *testing.T) {
-	const first = "@@ -1,2 +1,2 @@\n a <b>\n--- removed comment\n+++ added counter\n"
-	const second = "@@ -1 +1 @@\n-x\n+y\n\\ No newline at end of file"
-	unified := "diff --git a/q b/q\nindex 1..2 100644\n--- a/q\n+++ b/q\n" + first + "--- a/r\n+++ b/r\n" + second +
-		"\n"
-	markup := Diff(strings.ReplaceAll(unified, "\n", "\r\n"), Style{})
-	if shown, err := visibleText(markup); err != nil || shown != first+second {
-		t.Errorf("shows %q, %v", shown, err)
-	}
-	for _, want := range []string{`"#b3172a" background_alpha="10%">--- removed`,
-		`"#17703f" background_alpha="10%">+y<`, "\n a &lt;b&gt;\n"} {
-		if !strings.Contains(markup, want) {
-			t.Errorf("no %s in %s", want, markup)
-		}
-	}
-}
-
 func TestOpensWithoutAsking(t *testing.T) {
 	for uri, want := range map[string]bool{
 		"http://a": true, "HTTPS://a": true, "MailTo:a@b": true,

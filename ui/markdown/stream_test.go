@@ -40,9 +40,6 @@ func TestAnySplitEndsInTheBlocksOfOneParseWithValidMarkup(t *testing.T) {
 		if diff := diffBlocks(Parse(text, Style{}), shown); diff != "" {
 			t.Fatalf("(-parsed +streamed):\n%s", diff)
 		}
-		if _, err := visibleText(Diff(text, Style{})); err != nil {
-			t.Fatalf("as a diff: %v", err)
-		}
 	})
 }
 

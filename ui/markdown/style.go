@@ -20,15 +20,20 @@ var colours = [...]struct{ onLight, onDark string }{
 	syntax.Removed:  {"#b3172a", "#ff938c"},
 }
 
+// Colour is that of any class but [syntax.Plain].
+func (s Style) Colour(class syntax.Class) string {
+	if s.Dark {
+		return colours[class].onDark
+	}
+	return colours[class].onLight
+}
+
 func (s Style) paint(markup *strings.Builder, class syntax.Class, text string) {
 	if class == syntax.Plain {
 		markup.WriteString(escape(text))
 		return
 	}
-	colour := colours[class].onLight
-	if s.Dark {
-		colour = colours[class].onDark
-	}
+	colour := s.Colour(class)
 	markup.WriteString(`<span foreground="` + colour + `"`)
 	if class == syntax.Added || class == syntax.Removed {
 		markup.WriteString(` background="` + colour + `" background_alpha="10%"`)

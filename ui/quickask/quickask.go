@@ -47,8 +47,10 @@ func New(views *view.Context, services Services, app adw.Application, noBots fun
 	q.avatar = view.NewAvatar(views, q.Avatar)
 	actions := gio.NewSimpleActionGroup()
 	q.composer = composer.New(views, services.Composer, actions, composer.Events{
-		Sent:      func(string) { q.Window.Close() },
-		NewThread: func(string) store.Thread { return store.Thread{} }, FolderChanged: func() {}, Page: func(int) {},
+		Sent:          func(string) { q.Window.Close() },
+		NewThread:     func(string) composer.NewThread { return composer.NewThread{} },
+		FolderChanged: func() {},
+		Page:          func(int) {},
 	})
 	q.ComposerBin.SetChild(q.composer.Root)
 	q.Window.InsertActionGroup("thread", actions)

@@ -2,11 +2,11 @@ package team
 
 import (
 	"cmp"
-	"context"
 	"strconv"
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
+	"omacrew/ui/receipt"
 	"omacrew/ui/view"
 )
 
@@ -16,7 +16,7 @@ func (p *Page) chains(chains []store.Chain) []view.Section {
 	}
 	return []view.Section{
 		{
-			Note: i18n.T("A Chain is all the mail and Workers that stem from one Message."),
+			Note: i18n.T("A Chain is all the mail and Workers that stem from one Message. Click one for its receipt."),
 			Lines: view.Each(chains, func(chain store.Chain) view.Line {
 				line := view.Line{
 					Key: strconv.FormatInt(chain.ID, 10), Look: chainLook(chain),
@@ -26,26 +26,18 @@ func (p *Page) chains(chains []store.Chain) []view.Section {
 						p.views.Do(p.Root, func() error { return p.services.Chains.ResumeChain(actor, chain.ID) })
 					},
 				}
-				if chain.Thread != "" {
-					line.Open = func() {
-						view.Async(
-							p.views,
-							func(context.Context) (store.Thread,
-								error) {
-								return p.services.Store.FindThread(chain.Thread)
-							},
-							func(thread store.Thread, err error) {
-								if !view.Failed(p.Root, err) {
-									p.open(thread.Bot, thread.ID)
-								}
-							},
-						)
-					}
-				}
+				line.Open = func() { p.showReceipt(line.Key) }
 				return line
 			}),
 		},
 	}
+}
+
+func (p *Page) showReceipt(chain string) {
+	if p.receipt == nil {
+		p.receipt = receipt.New(p.views, p.services.Receipt, p.open)
+	}
+	p.receipt.Present(p.Root, chain)
 }
 
 func chainLook(chain store.Chain) (look view.Look) {

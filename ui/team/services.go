@@ -4,6 +4,7 @@ import (
 	"omacrew/agents/grant"
 	"omacrew/agents/team"
 	"omacrew/store"
+	"omacrew/ui/receipt"
 )
 
 // Services is what a [Page] needs of the app.
@@ -11,7 +12,6 @@ type Services struct {
 	Store interface {
 		BotSummaries() ([]store.BotSummary, error)
 		Settings() (store.Settings, error)
-		FindThread(id string) (store.Thread, error)
 		Workers(limit int) ([]store.Worker, error)
 		Projects(lead string) ([]store.Project, error)
 		Chains(limit int) ([]store.Chain, error)
@@ -34,4 +34,5 @@ type Services struct {
 		// HealthOf never waits.
 		HealthOf(worker store.Worker) team.Health
 	}
+	Receipt receipt.Services
 }

@@ -10,6 +10,7 @@ import (
 
 	"omacrew/store"
 	"omacrew/store/bus"
+	"omacrew/ui/receipt"
 	"omacrew/ui/view"
 )
 
@@ -33,6 +34,7 @@ type Page struct {
 	services Services
 	open     func(bot, thread string)
 	tabs     [4]*view.Sections
+	receipt  *receipt.Dialog // made on first need
 }
 
 type snapshot struct {

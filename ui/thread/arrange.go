@@ -50,12 +50,18 @@ func arrange(rows []row, d display, atEnd bool) {
 		}
 		switch r := r.(type) {
 		case *noticeRow:
-			r.setOffering(atEnd && i == len(rows)-1 && !d.atLimit)
+			r.setOffering(atEnd && isLast(rows[i+1:]) && !d.atLimit)
 		case *textRow:
 			r.setEnding(endsTurn(rows[i+1:], entry.Turn, d.working && atEnd))
 		}
 	}
 	group(run, d.found)
+}
+
+// isLast reports whether a row ends the Thread, given those after it. After a crash, the card for a Turn's changes comes
+// behind its last notice.
+func isLast(later []row) bool {
+	return len(later) == 0 || len(later) == 1 && later[0].entry().Kind == store.ChangesEntry
 }
 
 // endsTurn reports whether a text is the last of its Turn, given the rows after it.

@@ -33,6 +33,12 @@ func (p *Pane) offerMoreFolders(group *gio.SimpleActionGroup) {
 		})
 		return row
 	})
+	p.status.Apart.ConnectToggled(func() {
+		unborn := p.unborn[p.bot]
+		unborn.Apart = p.status.Apart.Active()
+		p.unborn[p.bot] = unborn
+		p.showMoreFolders()
+	})
 	view.Action(group, "add-folder", func() {
 		p.status.Popover.Popdown()
 		manage.ChooseFolder(p.views, p.services.Manage, p.Root, func(folder string) {
@@ -65,14 +71,23 @@ func (p *Pane) showMoreFolders() {
 		view.SetName(row.Remove, i18n.Sprintf("Remove %s", row.Path.Text()))
 	}
 	p.status.AddFolder.SetVisible(p.state.agent.Capabilities.MoreFolders)
-	p.status.FolderCount.SetText(i18n.Sprintf("+%d", len(folders)))
-	p.status.FolderCount.SetVisible(len(folders) > 0)
+	var marks []string
+	if len(folders) > 0 {
+		marks = append(marks, i18n.Sprintf("+%d", len(folders)))
+	}
+	isApart := p.unborn[p.bot].Apart
+	if isApart && p.thread == "" {
+		marks = append(marks, i18n.T("apart"))
+	}
+	p.status.Apart.SetActive(isApart)
+	view.SetText(p.status.FolderCount, view.Dotted(marks...))
 }
 
 // Move gives the Thread another folder, whether or not it has begun.
 func (p *Pane) Move(folder string) {
 	thread, actor := p.thread, p.views.Actor()
 	if thread == "" {
+		p.status.Apart.SetActive(false) // the new one may be no repository
 		p.composer.SetFolder(folder)
 	} else {
 		p.views.Do(p.Root, func() error { return p.services.Threads.MoveThread(actor, thread, folder) })

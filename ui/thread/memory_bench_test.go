@@ -83,7 +83,7 @@ func (w *window) visit(thread *seededThread) {
 		strips = append(strips, gtk.BaseWidget(call.body.files.Root))
 	}
 	w.rig.await("the tool call and the pictures", func() bool {
-		return (call.body.Output.Text() != "" || call.body.Diff.Text() != "") &&
+		return (call.body.Output.Text() != "" || call.body.diff.Root.Visible()) &&
 			!slices.ContainsFunc(strips, func(strip *gtk.Widget) bool { return !showsPicture(strip) })
 	})
 	w.Root.QueueDraw()

@@ -15,6 +15,7 @@ import (
 	"omacrew/ui/files"
 	"omacrew/ui/inbox"
 	"omacrew/ui/manage"
+	"omacrew/ui/review"
 	"omacrew/ui/screen"
 	"omacrew/ui/setup"
 	"omacrew/ui/view"
@@ -38,7 +39,7 @@ type Pane struct {
 	BlankTitle               *gtk.Label
 	StatusBin                adw.Bin
 	TranscriptBin, ScreenBin adw.Bin
-	ComposerBin              adw.Bin
+	ComposerBin, ApartBin    adw.Bin
 	Requests                 *gtk.Box
 
 	views       *view.Context
@@ -50,6 +51,9 @@ type Pane struct {
 	screen      *screen.Pane
 	replay      *screen.Replay // made on first need
 	status      *statusLine
+	reviewing   *reviewing
+	apart       *review.ApartBar
+	needThread  []*gio.SimpleAction
 	manage      *manage.Actions
 	avatar      *view.Avatar
 	window      *gtk.ApplicationWindow
@@ -67,7 +71,7 @@ type Pane struct {
 	// screenHidden holds the Bots whose Screen the person has put away, so that it does not come back by itself.
 	screenHidden map[string]bool
 	// unborn has the choices and further folders of the Thread that each Bot is yet to begin.
-	unborn map[string]store.Thread
+	unborn map[string]composer.NewThread
 }
 
 // Events is what a Pane tells its window.
@@ -90,14 +94,16 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 		window:       window,
 		events:       events,
 		screenHidden: map[string]bool{},
-		unborn:       map[string]store.Thread{},
+		unborn:       map[string]composer.NewThread{},
 	}
 	p.selectors = map[choices.Kind]*gio.SimpleAction{}
 	view.Build(uiFiles, "thread.ui", p)
 	p.loader = view.NewLoader(views, p.prepare, p.update)
 	actions := p.actions()
 	p.avatar = view.NewAvatar(views, p.BlankAvatar)
-	p.transcript = newTranscript(views, services.Entries, p.markRead)
+	p.reviewing = &reviewing{views: views, services: services, parent: p.Root, open: p.open}
+	p.apart = p.reviewing.newApartBar()
+	p.transcript = newTranscript(views, services.Entries, p.reviewing, p.markRead)
 	p.requests = inbox.NewCards(views, services.Cards)
 	p.others = inbox.NewStrip(views, services.Cards, events.Open)
 	p.screen = screen.New(views, services.Screen)
@@ -113,12 +119,14 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 			p.Show(p.bot, thread)
 			p.transcript.showEnd()
 		},
-		NewThread:     func(bot string) store.Thread { return p.unborn[bot] },
+		NewThread:     func(bot string) composer.NewThread { return p.unborn[bot] },
 		FolderChanged: p.loader.Load,
 		Page:          p.transcript.scroller.page,
 	})
 	p.manage = manage.NewActions(views, services.Manage, window, events.Detach, events.Created)
-	p.MenuButton.SetMenuModel(manage.Menu(true, true))
+	p.reviewing.add = p.composer.AddParagraph
+	p.addMenu(actions)
+	p.ApartBin.SetChild(p.apart.Root)
 	p.TranscriptBin.SetChild(p.transcript.Root)
 	p.Requests.Append(p.others.Root)
 	p.Requests.Append(p.requests.Root)
@@ -146,6 +154,23 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 	})
 	views.Watch(p.changed)
 	return p
+}
+
+func (p *Pane) addMenu(actions gio.ActionMapper) {
+	menu := manage.Menu(true, true)
+	var reviews *gio.Menu
+	p.needThread, reviews = p.reviewing.addActions(actions, p.Thread)
+	menu.PrependSection("", reviews)
+	p.MenuButton.SetMenuModel(menu)
+}
+
+// open shows a Thread with the cursor in its composer, here if it is this Pane's.
+func (p *Pane) open(bot, thread string) {
+	if thread == p.thread {
+		p.Focus()
+		return
+	}
+	p.events.Open(bot, thread)
 }
 
 // PackStart puts a widget of the window's at the start of the header bar.
@@ -193,6 +218,7 @@ func (p *Pane) Show(bot, thread string) {
 			p.Content.SetVisibleChildName("transcript")
 		}
 		p.requests.Show(nil)
+		p.apart.Show(thread)
 		p.composer.Show(bot, thread)
 		p.transcript.show(thread, 0)
 		p.loader.Cancel()
@@ -211,6 +237,8 @@ func (p *Pane) changed(change bus.Event) {
 		if change.Bot == p.bot && p.services.Computer.HasScreen(p.bot) && !p.screenHidden[p.bot] {
 			p.ScreenButton.SetActive(true)
 		}
+	case bus.FilesChanged:
+		p.status.lookUpBranch()
 	case bus.SeatChanged:
 		if change.Bot == p.bot {
 			p.loader.Load()

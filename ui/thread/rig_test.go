@@ -24,6 +24,8 @@ import (
 	"omacrew/store/bus"
 	"omacrew/ui/adw"
 	"omacrew/ui/composer"
+	"omacrew/ui/decide"
+	"omacrew/ui/review"
 	"omacrew/ui/screen"
 	"omacrew/ui/uitest"
 	"omacrew/ui/view"
@@ -93,7 +95,8 @@ func newRig(t testing.TB, windows int) *rig {
 	gtk.StyleContextAddProviderForDisplay(gdk.DisplayGetDefault(), sheet, gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
 	r.services = Services{
 		Store: c.Store, Entries: c.Store, Inbox: c.Inbox, Crew: c.Crew, Bots: c.Bots, Threads: c.Threads,
-		Messages: c.Messages, Roster: c.Roster, Workspace: c.Workspace, Computer: screens,
+		Messages: c.Messages, Roster: c.Roster, Workspace: c.Workspace, Computer: screens, Reviews: c.Changes.Reviews,
+		Review:   review.Services{Reviews: c.Changes.Reviews, Decide: decide.Services{Merger: c.Merger}},
 		Composer: composer.Services{Store: c.Store, Drafts: c.Drafts, Messages: c.Messages},
 		Screen:   screen.Services{Computer: screens},
 	}

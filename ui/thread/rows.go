@@ -40,9 +40,10 @@ func (*baseRow) reveal()               {}
 func (*baseRow) restyle()              {}
 
 type rowFactory struct {
-	views   *view.Context
-	entries Entries
-	prose   *prose.Factory
+	views     *view.Context
+	entries   Entries
+	prose     *prose.Factory
+	reviewing *reviewing
 	// unfolded is called when the reader opens something, which must then not scroll away.
 	unfolded func()
 	// regroup is called when the reader opens or closes a run of tool calls.
@@ -50,13 +51,14 @@ type rowFactory struct {
 	pools   map[store.EntryKind]*view.Pool[row]
 }
 
-func newRowFactory(views *view.Context, entries Entries, unfolded, regroup func()) *rowFactory {
+func newRowFactory(views *view.Context, entries Entries, reviewing *reviewing, unfolded, regroup func()) *rowFactory {
 	f := &rowFactory{
-		views:    views,
-		entries:  entries,
-		prose:    prose.NewFactory(views),
-		unfolded: unfolded,
-		regroup:  regroup,
+		views:     views,
+		entries:   entries,
+		reviewing: reviewing,
+		prose:     prose.NewFactory(views),
+		unfolded:  unfolded,
+		regroup:   regroup,
 	}
 	f.pools = map[store.EntryKind]*view.Pool[row]{
 		store.UserEntry:     {New: f.newUserRow},
@@ -64,6 +66,7 @@ func newRowFactory(views *view.Context, entries Entries, unfolded, regroup func(
 		store.ThinkingEntry: {New: f.newThinkingRow},
 		store.ToolEntry:     {New: f.newToolRow},
 		store.NoticeEntry:   {New: f.newNoticeRow},
+		store.ChangesEntry:  {New: f.newChangesRow},
 	}
 	return f
 }

@@ -9,11 +9,14 @@ import (
 	"omacrew/agents/grant"
 	"omacrew/agents/roster"
 	"omacrew/agents/workspace"
+	"omacrew/agents/workspace/changes"
 	"omacrew/computer"
 	"omacrew/store"
 	"omacrew/ui/composer"
 	"omacrew/ui/inbox"
 	"omacrew/ui/manage"
+	"omacrew/ui/receipt"
+	"omacrew/ui/review"
 	"omacrew/ui/screen"
 	"omacrew/ui/setup"
 )
@@ -61,8 +64,10 @@ type Services struct {
 		Shared() string
 		// DefaultFolder never waits.
 		DefaultFolder(bot store.Bot) string
-		Files(ctx context.Context, thread string) ([]workspace.File, error)
-		Branch(ctx context.Context, folder string) string
+		Branch(ctx context.Context, folder string) workspace.Branch
+	}
+	Reviews interface {
+		Files(ctx context.Context, thread string) ([]changes.File, error)
 	}
 	Computer interface {
 		// HasScreen never waits.
@@ -76,6 +81,8 @@ type Services struct {
 	Cards    inbox.Services
 	Screen   screen.Services
 	Replay   screen.ReplayServices
+	Review   review.Services
+	Receipt  receipt.Services
 	Manage   manage.Services
 	Setup    setup.Services
 }

@@ -42,7 +42,7 @@ func (s state) working() bool {
 }
 
 func (p *Pane) prepare() func() (state, error) {
-	bot, thread, unborn := p.bot, p.thread, p.unborn[p.bot]
+	bot, thread, unborn := p.bot, p.thread, p.unborn[p.bot].Thread
 	return func() (state, error) { return readState(p.services, bot, thread, unborn) }
 }
 
@@ -112,6 +112,9 @@ func (p *Pane) update(s state, err error) {
 	p.showBanners()
 	p.stop.SetEnabled(s.working())
 	p.manage.SetTarget(s.bot, s.thread)
+	for _, action := range p.needThread {
+		action.SetEnabled(s.thread.ID != "")
+	}
 	p.transcript.update(s.bot, s.thread, s.doing())
 	p.requests.Show(s.requests)
 	p.others.Show(s.others)

@@ -9,6 +9,7 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/workspace"
+	"omacrew/agents/workspace/changes"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/files"
@@ -21,7 +22,8 @@ import (
 type statusLine struct {
 	Root                        *gtk.Widget
 	FolderButton, AgentButton   *gtk.MenuButton
-	AddFolder                   *gtk.Button
+	AddFolder, Uncommitted      *gtk.Button
+	Apart                       *gtk.CheckButton
 	FolderCount, Selection      *gtk.Label
 	Popover                     *gtk.Popover
 	Folder, Branch, Path, Usage *gtk.Label
@@ -57,6 +59,7 @@ func newStatusLine(
 	view.Build(uiFiles, "status-line.ui", s)
 	s.FilesBox.Append(s.files.Root)
 	s.Popover.ConnectShow(s.listFiles)
+	s.Uncommitted.ConnectClicked(s.Popover.Popdown)
 	for name, open := range map[string]func(folder string) error{
 		"open-files":    launcher.Open,
 		"open-editor":   launcher.Editor,
@@ -88,7 +91,7 @@ func (s *statusLine) show(thread store.Thread, folder string) {
 		name := manage.FolderName(folder, s.services.Workspace.Shared())
 		view.SetText(s.Folder, name)
 		view.SetText(s.Path, view.ShortPath(folder))
-		view.SetText(s.Branch, "")
+		s.showBranch(workspace.Branch{})
 		view.SetName(s.FolderButton, i18n.Sprintf("Folder %s", name))
 	}
 	s.shown = at
@@ -99,11 +102,27 @@ func (s *statusLine) lookUpBranch() {
 	s.cancelBranch()
 	folder := s.shown.folder
 	if folder != "" && folder != s.services.Workspace.Shared() {
-		s.cancelBranch = view.Async(s.views, func(ctx context.Context) (string, error) {
+		s.cancelBranch = view.Async(s.views, func(ctx context.Context) (workspace.Branch, error) {
 			return s.services.Workspace.Branch(ctx, folder), nil
 		},
-			func(branch string, _ error) { view.SetText(s.Branch, branch) })
+			func(branch workspace.Branch, _ error) { s.showBranch(branch) })
 	}
+}
+
+func (s *statusLine) showBranch(branch workspace.Branch) {
+	if branch.CopyOf != "" { // whose own name only repeats that of its branch
+		view.SetText(s.Folder, filepath.Base(branch.CopyOf))
+	}
+	chip, hint := branch.Name, ""
+	if branch.Uncommitted > 0 {
+		chip = strings.TrimSpace(i18n.Sprintf("%s ±%d", branch.Name, branch.Uncommitted))
+		hint = i18n.Plural("%d uncommitted file", "%d uncommitted files", branch.Uncommitted)
+	}
+	view.SetText(s.Branch, chip)
+	view.SetClass(s.Branch, "uncommitted", branch.Uncommitted > 0)
+	s.Branch.SetTooltipText(hint)
+	s.Uncommitted.SetVisible(branch.Uncommitted > 0 && s.shown.thread != "")
+	s.Apart.SetVisible(branch.Name != "" && s.shown.thread == "")
 }
 
 func (s *statusLine) listFiles() {
@@ -112,12 +131,12 @@ func (s *statusLine) listFiles() {
 	s.FilesArea.SetVisible(false)
 	thread := s.shown.thread
 	if thread != "" {
-		s.cancelFiles = view.Async(s.views, func(ctx context.Context) ([]workspace.File, error) {
-			return s.services.Workspace.Files(ctx, thread)
+		s.cancelFiles = view.Async(s.views, func(ctx context.Context) ([]changes.File, error) {
+			return s.services.Reviews.Files(ctx, thread)
 		},
-			func(found []workspace.File, err error) {
+			func(found []changes.File, err error) {
 				view.Failed(s.Root, err)
-				s.files.Show(view.Keys(found, func(file workspace.File) store.Attachment {
+				s.files.Show(view.Keys(found, func(file changes.File) store.Attachment {
 					return store.Attachment{Name: filepath.Base(file.Path), Path: file.Path, Size: file.Size}
 				}))
 				s.FilesArea.SetVisible(len(found) > 0)

@@ -12,9 +12,8 @@ import (
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
+	"omacrew/ui/diffview"
 	"omacrew/ui/files"
-	"omacrew/ui/markdown"
-	"omacrew/ui/prose"
 	"omacrew/ui/view"
 )
 
@@ -46,9 +45,10 @@ type groupPlace struct {
 }
 
 type toolBody struct {
-	Root                    *gtk.Box
-	Diff, Arguments, Output *gtk.Label
+	Root              *gtk.Box
+	Arguments, Output *gtk.Label
 
+	diff   *diffview.Excerpt
 	files  *files.Strip
 	loader *view.Loader[store.Body]
 }
@@ -151,23 +151,24 @@ func (r *toolRow) updateFolds() {
 		r.body.loader.Load()
 	case r.body != nil:
 		r.body.loader.Cancel()
-		r.body.show(store.Body{}, nil)
+		r.body.show(store.Body{}, "", nil)
 		r.body.Root.SetVisible(false)
 	}
 }
 
 func (r *toolRow) buildBody() {
 	views := r.factory.views
-	r.body = &toolBody{files: files.NewStrip(views, 220, nil)}
+	r.body = &toolBody{files: files.NewStrip(views, 220, nil), diff: diffview.NewExcerpt()}
 	view.Build(uiFiles, "entry-tool-body.ui", r.body)
+	r.body.Root.Prepend(r.body.diff.Root)
 	r.body.Root.Append(r.body.files.Root)
 	r.Call.Append(r.body.Root)
 	r.body.loader = view.NewLoader(views, func() func() (store.Body, error) {
-		id, style := r.shown.ID, prose.Style()
+		id := r.shown.ID
 		return func() (store.Body, error) {
 			body, err := r.factory.entries.Body(id)
 			if body.Diff != "" { // which says all that the arguments do
-				return store.Body{Diff: markdown.Diff(view.Clip(body.Diff), style)}, err
+				return store.Body{Diff: body.Diff}, err
 			}
 			return store.Body{
 				Arguments: view.Clip(indent(body.Arguments)),
@@ -183,15 +184,13 @@ func (r *toolRow) buildBody() {
 		if !r.body.Root.Visible() {
 			r.factory.unfolded() // only now does the row grow
 		}
-		r.body.show(body, attachments)
+		r.body.show(body, file, attachments)
 		r.body.Root.SetVisible(!view.Failed(r.Root, err))
 	})
 }
 
-// show takes a Body whose Diff is markup.
-func (b *toolBody) show(body store.Body, attachments []store.Attachment) {
-	b.Diff.SetMarkup(body.Diff)
-	b.Diff.SetVisible(body.Diff != "")
+func (b *toolBody) show(body store.Body, file string, attachments []store.Attachment) {
+	b.diff.Show(body.Diff, file)
 	view.SetText(b.Arguments, body.Arguments)
 	view.SetText(b.Output, body.Details)
 	b.files.Show(attachments)
@@ -204,8 +203,6 @@ func indent(arguments string) string {
 	}
 	return indented.String()
 }
-
-func (r *toolRow) restyle() { r.updateFolds() }
 
 func (r *toolRow) reset() {
 	r.Toggle.SetActive(false)

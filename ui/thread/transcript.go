@@ -45,11 +45,11 @@ type transcript struct {
 	warm bool
 }
 
-func newTranscript(views *view.Context, entries Entries, reachedEnd func()) *transcript {
+func newTranscript(views *view.Context, entries Entries, reviewing *reviewing, reachedEnd func()) *transcript {
 	t := &transcript{views: views, entries: entries, reachedEnd: reachedEnd}
 	view.Build(uiFiles, "transcript.ui", t)
 	t.scroller = newScroller(t.Scrolled, t.Column, t.steadyRows, t.scrolled)
-	t.factory = newRowFactory(views, entries, func() { t.scroller.following = false }, t.arrangeSoon)
+	t.factory = newRowFactory(views, entries, reviewing, func() { t.scroller.following = false }, t.arrangeSoon)
 	t.loader = view.NewLoader(views, t.prepare, t.apply)
 	t.Earlier.ConnectClicked(func() {
 		t.scroller.following = false
@@ -118,6 +118,12 @@ func (t *transcript) changed(change bus.Event) {
 		t.atEnd, t.scroller.hasEnd = false, false // until the next page says so
 		for _, r := range t.rows {
 			t.reread(r.entry().ID)
+		}
+	case change.Kind == bus.FilesChanged:
+		for _, r := range t.rows {
+			if card, isCard := r.(*changesRow); isCard {
+				card.show(card.shown)
+			}
 		}
 	case change.Thread != t.thread:
 	case change.Kind == bus.TextAppended && t.appendText(change):

@@ -6,6 +6,7 @@ import (
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/files"
+	"omacrew/ui/review"
 	"omacrew/ui/view"
 )
 
@@ -17,10 +18,13 @@ type userRow struct {
 	Sender, Text *gtk.Label
 
 	attachments *files.Strip
+	reviewing   *reviewing
+	// apart is made for the first result of a Worker.
+	apart *review.ApartBar
 }
 
 func (f *rowFactory) newUserRow() row {
-	r := &userRow{attachments: files.NewStrip(f.views, 160, nil)}
+	r := &userRow{attachments: files.NewStrip(f.views, 160, nil), reviewing: f.reviewing}
 	view.Build(uiFiles, "entry-user.ui", r)
 	r.widget = &r.Root.Widget
 	r.attachments.Root.SetHAlign(gtk.AlignEnd)
@@ -38,7 +42,18 @@ func (r *userRow) show(entry store.Entry) {
 	view.SetText(r.Text, view.Clip(entry.Text))
 	r.Text.SetTooltipText(entry.Created.Local().Format("2006-01-02 15:04"))
 	r.attachments.Show(entry.Attachments)
+	r.showApart(entry.SenderThread)
 	r.shown, r.shown.Text = entry, ""
+}
+
+func (r *userRow) showApart(thread string) {
+	if r.apart == nil && thread != "" {
+		r.apart = r.reviewing.newApartBar()
+		r.Root.Append(r.apart.Root)
+	}
+	if r.apart != nil {
+		r.apart.Show(thread)
+	}
 }
 
 func senderOf(entry store.Entry) string {
@@ -61,4 +76,5 @@ func senderOf(entry store.Entry) string {
 func (r *userRow) reset() {
 	r.Text.SetText("")
 	r.attachments.Show(nil)
+	r.showApart("")
 }

@@ -12,6 +12,8 @@ type Question struct {
 	// Accept labels the button that goes ahead, with an underline before its mnemonic.
 	Accept      string
 	Destructive bool
+	// Decline labels the other button, if Cancel will not do.
+	Decline string
 	// Extra, if not nil, goes below the body, and its Field, if any, gets the focus. Enter accepts one that has an
 	// Extra and is not Destructive, and cancels any other.
 	Extra, Field gtk.Widgetter
@@ -25,6 +27,9 @@ func Ask(parent gtk.Widgetter, question Question, accepted func()) {
 	dialog.SetHeading(Plain(question.Heading))
 	dialog.SetBody(Plain(question.Body))
 	dialog.SetResponseLabel("accept", question.Accept)
+	if question.Decline != "" {
+		dialog.SetResponseLabel("cancel", question.Decline)
+	}
 	if question.Destructive {
 		dialog.SetResponseAppearance("accept", adw.ResponseDestructive)
 	}

@@ -104,3 +104,6 @@ func MarkedName(bot store.Bot) string {
 	}
 	return i18n.Sprintf("%s (Full Access)", bot.Name)
 }
+
+// FileName makes a path from a Bot fit to show: on one line, and with nothing that could disguise it.
+func FileName(path string) string { return Revealed(strings.ReplaceAll(Plain(path), "\n", "␊")) }

@@ -1,7 +1,9 @@
 package view
 
 import (
+	"fmt"
 	"strings"
+	"unicode"
 
 	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
@@ -98,4 +100,17 @@ func MayAnimate() bool {
 	settings := gtk.SettingsGetDefault()
 	return settings.ObjectProperty("gtk-enable-animations") == true &&
 		settings.ObjectProperty("gtk-interface-reduced-motion") == gtk.ReducedMotionNoPreference
+}
+
+// Revealed spells out the characters that could make a command or a line of code look like another.
+func Revealed(text string) string {
+	var plain strings.Builder
+	for _, r := range text {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			fmt.Fprintf(&plain, "⟨%U⟩", r)
+		} else {
+			plain.WriteRune(r)
+		}
+	}
+	return plain.String()
 }

@@ -59,7 +59,7 @@ func definitions() []language {
 		likeC          = []span{starComment, triple, double, character}
 	)
 	return []language{
-		{names: "diff patch udiff", wholeLine: DiffClass},
+		{names: "diff patch udiff", wholeLine: diffClass},
 		{
 			names:        "go golang",
 			lineComments: slashes,

@@ -40,8 +40,8 @@ func NewScanner(name string) Scanner {
 	return Scanner{language: languages()[strings.ToLower(name)]}
 }
 
-// DiffClass classifies a line of a unified diff.
-func DiffClass(line string) Class {
+// diffClass classifies a line of a unified diff.
+func diffClass(line string) Class {
 	switch {
 	case strings.HasPrefix(line, "+"):
 		return Added
