@@ -43,7 +43,7 @@ func (l look) apply(views *view.Context) {
 	// Tabbing through a transcript is not selecting it.
 	gtk.SettingsGetDefault().SetObjectProperty("gtk-label-select-on-focus", false)
 	own, palette := gtk.NewCSSProvider(), gtk.NewCSSProvider()
-	own.LoadFromString(view.StyleSheet)
+	own.LoadFromString(view.StyleSheet())
 	gtk.StyleContextAddProviderForDisplay(display, own, gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
 	gtk.StyleContextAddProviderForDisplay(display, palette, gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
 

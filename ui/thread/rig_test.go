@@ -91,7 +91,7 @@ func newRig(t testing.TB, windows int) *rig {
 
 	adw.Init()
 	sheet := gtk.NewCSSProvider()
-	sheet.LoadFromString(view.StyleSheet)
+	sheet.LoadFromString(view.StyleSheet())
 	gtk.StyleContextAddProviderForDisplay(gdk.DisplayGetDefault(), sheet, gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
 	r.services = Services{
 		Store: c.Store, Entries: c.Store, Inbox: c.Inbox, Crew: c.Crew, Bots: c.Bots, Threads: c.Threads,

@@ -15,11 +15,6 @@ import (
 //go:embed *.ui
 var uiFiles embed.FS
 
-// StyleSheet is the app's own CSS, which all panes share.
-//
-//go:embed style.css
-var StyleSheet string
-
 // Build makes the objects of a .ui file, and sets each exported field of *widgets to the object whose id is the
 // field's name. Each pane passes the files that it embeds. A missing file, or a field without an object of its type,
 // is a bug and panics.
