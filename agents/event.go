@@ -29,6 +29,9 @@ type Switched struct {
 	Value string
 }
 
+// Titled is the Agent's own title for the conversation.
+type Titled struct{ Title string }
+
 // PersonSaid is a Message of the past. It occurs only in [Historian.ReadNativeSession].
 type PersonSaid struct{ Text string }
 
@@ -116,6 +119,8 @@ type Asked struct {
 	Command, Diff string
 	// Options are the answers to choose from. Those of an approval are further ways to say yes, such as "always".
 	Options []string
+	// OptionNotes has what the Agent says about each of them, and is empty if it says nothing.
+	OptionNotes []string
 	// Freeform means that a question with Options also takes a typed answer, and Multiple that it takes several.
 	Freeform, Multiple bool
 	// Secret means that the answer is not to be shown as it is typed.
@@ -166,6 +171,7 @@ func (SessionLost) event()   {}
 func (Progress) event()      {}
 func (Offered) event()       {}
 func (Switched) event()      {}
+func (Titled) event()        {}
 func (PersonSaid) event()    {}
 func (PromptTaken) event()   {}
 func (Text) event()          {}

@@ -48,7 +48,7 @@ type Bot struct {
 func (b Bot) HasHostTools() bool { return b.HostTools && !b.Worker }
 
 const botColumns = `bots.id, name, agent, model, mode, effort, trust, instructions, bots.folder, avatar, picture IS NOT NULL,
-	pinned, hide_thinking, hide_tools, tools_off, host_tools, bots.silent, name_key = bots.id, bots.created, ` +
+	bots.pinned, hide_thinking, hide_tools, tools_off, host_tools, bots.silent, name_key = bots.id, bots.created, ` +
 	reachColumns
 
 func (b *Bot) columns() []any {
@@ -176,25 +176,25 @@ type BotSummary struct {
 	Bot
 	// Activity is running if any Turn is, and otherwise as in the latest Thread.
 	Activity
-	// LastLine and Updated are those of the latest Thread, or else empty and the Bot's creation.
-	LastLine string
-	Updated  Time
+	// Gist and Updated are those of the latest Thread that is not archived, or else empty and the Bot's creation.
+	Gist    string
+	Updated Time
 }
 
 // BotSummaries lists the Bots: the pinned ones, then the rest, each with the most recently active first. The Workers
 // that have not finished come last, oldest first.
 func (r *Reader) BotSummaries() ([]BotSummary, error) {
 	return all(r, func(b *BotSummary) []any {
-		return append(b.columns(), &b.State, &b.Waiting, &b.Unread, &b.LastLine, &b.Updated)
+		return append(b.columns(), &b.State, &b.Waiting, &b.Unread, &b.Gist, &b.Updated)
 	}, `
 		SELECT `+botColumns+`,
 			CASE WHEN bots.id IN (SELECT bot FROM turns JOIN threads ON threads.id = thread WHERE state = 'running') THEN 'running'
 			ELSE coalesce((SELECT state FROM turns WHERE thread = latest.id ORDER BY id DESC LIMIT 1), '') END,
 			bots.id IN (SELECT bot FROM requests JOIN threads ON threads.id = thread),
 			EXISTS (SELECT 1 FROM threads INDEXED BY threads_unread WHERE bot = bots.id AND unread),
-			coalesce(latest.last_line, ''), coalesce(latest.updated, bots.created)
+			coalesce(nullif(latest.last_line, ''), latest.title, ''), coalesce(latest.updated, bots.created)
 		FROM bots LEFT JOIN threads AS latest
-			ON latest.id = (SELECT id FROM threads WHERE bot = bots.id ORDER BY updated DESC, rowid DESC LIMIT 1)
+			ON latest.id = (SELECT id FROM threads WHERE bot = bots.id AND NOT archived ORDER BY updated DESC, rowid DESC LIMIT 1)
 		WHERE name_key != bots.id OR bots.id IN (SELECT bot FROM workers WHERE state = 'working')
-		ORDER BY iif(name_key = bots.id, bots.rowid, 0), pinned DESC, coalesce(latest.updated, bots.created) DESC, bots.rowid DESC`)
+		ORDER BY iif(name_key = bots.id, bots.rowid, 0), bots.pinned DESC, coalesce(latest.updated, bots.created) DESC, bots.rowid DESC`)
 }

@@ -51,6 +51,9 @@ func (r *Reader) Draft(at Place) (draft Draft, err error) {
 
 // changeDraft runs change on the id of the draft at a place, which it creates if need be.
 func (s *Store) changeDraft(at Place, change func(tx *sql.Tx, id int64) error) error {
+	if at.Quick {
+		at.Thread = "" // that draft outlives the Thread that it would go to
+	}
 	return s.write(func(tx *sql.Tx) error {
 		id, err := first(query(tx, single[int64], `INSERT INTO drafts (key, bot, thread)
 			SELECT ?1, id, nullif(?3, '') FROM bots WHERE id = ?2 AND (?3 = '' OR EXISTS (SELECT 1 FROM threads WHERE id = ?3 AND bot = ?2))

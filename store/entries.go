@@ -127,11 +127,11 @@ func closeEntry(tx *sql.Tx, id int64, state EntryState) error {
 	entry := Entry{ID: id}
 	err := tx.QueryRow(
 		`UPDATE entries SET state = ?, ended = ?, text = `+wholeText+
-			` WHERE id = ? RETURNING thread, kind, subject, text`,
+			` WHERE id = ? RETURNING thread, turn, kind, subject, text`,
 		state,
 		now(),
 		id,
-	).Scan(&entry.Thread, &entry.Kind, &entry.Subject, &entry.Text)
+	).Scan(&entry.Thread, &entry.Turn, &entry.Kind, &entry.Subject, &entry.Text)
 	if err != nil {
 		return err
 	}
@@ -141,14 +141,20 @@ func closeEntry(tx *sql.Tx, id int64, state EntryState) error {
 	return publish(tx, entry)
 }
 
-// publish makes a finished Entry searchable, and what was said in it the last line of its Thread.
-func publish(tx *sql.Tx, entry Entry) error {
-	if entry.Kind == UserEntry && entry.Sender != Omacrew || entry.Kind == TextEntry {
-		if line := lastLine(searchable(entry)); line != "" {
-			if err := exec(tx, `UPDATE threads SET last_line = ? WHERE id = ?`, line, entry.Thread); err != nil {
-				return err
-			}
-		}
+// publish makes a finished Entry searchable, and what was said in it the gist of its Thread.
+func publish(tx *sql.Tx, entry Entry) (err error) {
+	said := ""
+	switch {
+	case entry.Kind == TextEntry && entry.Turn != 0:
+		said, err = gistOfTurn(tx, entry.Turn)
+	case entry.Kind == TextEntry || entry.Kind == UserEntry && entry.Sender != Omacrew:
+		said = gist(searchable(entry))
+	}
+	if err != nil {
+		return err
+	}
+	if err := setGist(tx, entry.Thread, said); err != nil {
+		return err
 	}
 	return indexEntry(tx, entry)
 }

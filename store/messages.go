@@ -121,6 +121,9 @@ func (s *Store) EnqueueApart(
 	err := s.writeDurably(func(tx *sql.Tx) (err error) {
 		if thread.ID == "" {
 			message.Thread, err = createThread(tx, thread)
+			if err == nil {
+				err = exec(tx, `UPDATE threads SET title_guessed = 1 WHERE id = ?`, message.Thread)
+			}
 		}
 		if err == nil && checkout.Path != "" {
 			checkout.Thread = message.Thread
@@ -131,6 +134,9 @@ func (s *Store) EnqueueApart(
 			return err
 		}
 		if err := enqueue(tx, &message); err != nil {
+			return err
+		}
+		if err := setGist(tx, message.Thread, gist(text)); err != nil { // it may be long in the queue
 			return err
 		}
 		if draft != (Place{}) {

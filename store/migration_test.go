@@ -38,6 +38,10 @@ func TestADatabaseOfTheFirstFormatOpensWhole(t *testing.T) {
 	if bot.Instructions != "Be brief." || thread.NativeSession != "native" || thread.State != TurnDone {
 		t.Errorf("got %+v and %+v", bot, thread)
 	}
+	succeed(t, s.OfferTitle("thr_a", "The Agent's"))
+	if after := must(s.Thread("thr_a")); after.Title != thread.Title || after.Pinned || after.Archived {
+		t.Errorf("a title that the person may have given is replaced, or the Thread is marked: %+v", after)
+	}
 	entries, queue, err := s.Transcript("thr_a")
 	succeed(t, err)
 	if len(entries) != 2 || entries[0].Text != "Plan Tromsø" || entries[0].Sender != "" ||

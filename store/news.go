@@ -1,30 +1,92 @@
 package store
 
-import "database/sql"
-
-// News is a Thread whose latest Turn the person has not read.
+// News is a Thread whose latest Turn the person has not read, or a Worker that has failed.
 type News struct {
 	Thread, Title, Bot, BotName string
-	Turn                        int64
-	State                       TurnState
-	// Line is the last that was said, or the notice of a failure.
+	// Lead is the name of the Bot at the top of a Worker's tree, and empty for any other Bot.
+	Lead  string
+	Turn  int64
+	State TurnState
+	// Waiting means that a Request is open, and Leading counts the Workers that have yet to report. With either, the
+	// work is not over, whatever the State.
+	Waiting bool
+	Leading int
+	// Line is the gist of what was said, or the notice of a failure.
 	Line string
 	// Offer is what helps after a failure.
 	Offer   Offer
 	Updated Time
+	// Schedule is the one that has run in the Thread since it was read, or zero. Of its Runs there, FailedRuns have
+	// failed. Retry is when the last is tried again, or zero.
+	Schedule         int64
+	ScheduleName     string
+	Runs, FailedRuns int
+	Retry            Time
 }
 
-// News lists it, the latest first. A Worker's goes to its parent instead.
+// Failed reports whether the work has ended badly. A Stop is the person's doing, and so is no failure.
+func (n News) Failed() bool { return n.State == TurnFailed || n.State == TurnInterrupted }
+
+func (n *News) columns() []any {
+	return []any{
+		&n.Thread, &n.Title, &n.Bot, &n.BotName, &n.Lead, &n.Turn, &n.State, &n.Waiting, &n.Leading, &n.Line, &n.Offer,
+		&n.Updated, &n.Schedule, &n.ScheduleName, &n.Runs, &n.FailedRuns, &n.Retry,
+	}
+}
+
+const (
+	unreadRuns = `FROM runs WHERE runs.thread = threads.id AND runs.turn > read_turn`
+	lastNotice = `FROM entries WHERE turn = turns.id AND kind = 'notice' ORDER BY id DESC LIMIT 1`
+	// unreadThreads joins each with its latest Turn, with the Worker that it belongs to, and with the Schedule that has run
+	// in it. The Thread of a run that was read long ago, and then talked in, is no longer that Schedule's news.
+	unreadThreads = `FROM threads INDEXED BY threads_unread JOIN bots ON bots.id = threads.bot
+		JOIN turns ON turns.id = (SELECT max(id) FROM turns WHERE thread = threads.id)
+		LEFT JOIN workers ON workers.thread = threads.id
+		LEFT JOIN schedules ON schedules.id = coalesce((SELECT schedule ` + unreadRuns + ` ORDER BY id DESC LIMIT 1),
+			iif(read_turn = 0, threads.schedule, NULL))
+		WHERE unread AND turns.state != 'running' AND workers.state IS NOT 'working'`
+	newsState = `iif(workers.state = 'failed', 'failed', turns.state)`
+)
+
+// News lists it, the latest first.
 func (r *Reader) News(limit int) ([]News, error) {
-	return all(r, func(n *News) []any {
-		return []any{&n.Thread, &n.Title, &n.Bot, &n.BotName, &n.Turn, &n.State, &n.Line, &n.Updated, &n.Offer}
-	},
-		`SELECT threads.id, title, bot, name, turns.id, state,
-			coalesce((SELECT text FROM entries WHERE turn = turns.id AND kind = 'notice' AND turns.state != 'done' ORDER BY id DESC LIMIT 1), last_line), updated,
-			CASE WHEN turns.state = 'done' OR carry_on THEN '' WHEN limit_reset > ?2 THEN ?3
-				ELSE coalesce((SELECT offer FROM entries WHERE turn = turns.id AND kind = 'notice' ORDER BY id DESC LIMIT 1), '') END
-		FROM threads INDEXED BY threads_unread JOIN bots ON bots.id = bot JOIN turns ON turns.id = (SELECT max(id) FROM turns WHERE thread = threads.id)
-		WHERE unread AND state != 'running' ORDER BY updated DESC LIMIT ?1`, limit, now(), OfferCarryOn)
+	return all(r, (*News).columns, `SELECT threads.id, title, threads.bot, bots.name,
+		coalesce((SELECT name FROM bots AS leader WHERE leader.id = workers.lead), ''), turns.id, `+newsState+`,
+		EXISTS (SELECT 1 FROM requests WHERE thread = threads.id),
+		(SELECT count(*) FROM workers AS child WHERE child.parent_thread = threads.id AND child.state = 'working'),
+		coalesce(iif(turns.state IN ('done', 'stopped'), NULL, (SELECT text `+lastNotice+`)), last_line),
+		CASE WHEN turns.state = 'done' OR carry_on OR workers.thread IS NOT NULL THEN '' WHEN limit_reset > ?2 THEN ?3
+			ELSE coalesce((SELECT offer `+lastNotice+`), '') END,
+		updated, coalesce(schedules.id, 0), coalesce(schedules.name, ''),
+		(SELECT count(*) `+unreadRuns+`), (SELECT count(*) `+unreadRuns+` AND runs.state = 'failed'),
+		(SELECT coalesce(max(wake), 0) `+unreadRuns+` AND runs.state = 'due')
+		`+unreadThreads+` ORDER BY updated DESC, threads.rowid DESC LIMIT ?1`, limit, now(), OfferCarryOn)
+}
+
+// Failures counts what has gone wrong and waits to be read: Threads, with those of one Schedule as one, and
+// [Reader.MissedRuns]. One with an open Request is counted as that, and so not here.
+func (r *Reader) Failures() (int, error) {
+	return first(all(r, single[int], `SELECT (SELECT count(DISTINCT coalesce(schedules.id, threads.id)) `+unreadThreads+`
+			AND (`+newsState+` IN ('failed', 'interrupted') OR EXISTS (SELECT 1 `+unreadRuns+` AND runs.state = 'failed'))
+			AND NOT EXISTS (SELECT 1 FROM requests WHERE thread = threads.id))
+		+ (SELECT count(DISTINCT schedule) FROM runs WHERE `+runIsMissed+`)`))
+}
+
+// UnreadSpending is what the unread Turns have used, with the Workers of their Chains.
+func (r *Reader) UnreadSpending() (Spent, error) {
+	return first(all(r, func(s *Spent) []any { return []any{&s.Tokens, &s.Cost} }, `WITH fresh AS (
+			SELECT turns.id, chain, started FROM threads INDEXED BY threads_unread
+			JOIN turns ON thread = threads.id AND turns.id > read_turn WHERE unread)
+		SELECT coalesce(sum(tokens), 0), total(cost) FROM turns WHERE id IN (SELECT id FROM fresh
+			UNION SELECT delegated.id FROM fresh
+			JOIN turns AS delegated ON delegated.chain = fresh.chain AND delegated.started >= fresh.started
+			JOIN workers ON workers.thread = delegated.thread WHERE fresh.chain != 0)`))
+}
+
+// Reply is all that a Bot has said in a Turn so far, as Markdown.
+func (r *Reader) Reply(turn int64) (string, error) {
+	return first(all(r, single[string], `SELECT coalesce(group_concat(`+wholeText+`, char(10, 10) ORDER BY id), '')
+		FROM entries WHERE turn = ? AND kind = 'text'`, turn))
 }
 
 // LatestIDs returns those of the latest Turn and the latest open Request, or zero. Later ones have higher ids.
@@ -43,12 +105,4 @@ func (r *Reader) Silenced(thread string) (bool, error) {
 		OR EXISTS (SELECT 1 FROM schedules JOIN runs ON schedule = schedules.id
 			WHERE silent AND message != 0 AND (message = (SELECT chain FROM turns WHERE thread = ?1 ORDER BY id DESC LIMIT 1)
 				OR runs.chain != 0 AND turn = (SELECT max(id) FROM turns WHERE thread = ?1)))`, thread))
-}
-
-// MarkAllRead clears every unread mark, and the [Reader.MissedRuns].
-func (s *Store) MarkAllRead() error {
-	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`UPDATE threads SET unread = 0 WHERE unread; UPDATE runs SET unseen = 0 WHERE unseen`)
-		return err
-	})
 }

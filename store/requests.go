@@ -67,6 +67,14 @@ func (r Request) Obstacle() (kind ObstacleKind, rest string) {
 	return ObstacleKind(name), rest
 }
 
+// NoteOn returns what the Agent says about the option at that index, if anything.
+func (r Request) NoteOn(option int) string {
+	if option >= len(r.OptionNotes) {
+		return ""
+	}
+	return r.OptionNotes[option]
+}
+
 // Standing reports whether a Request stays open when its Agent's process ends.
 func (k RequestKind) Standing() bool {
 	return slices.Contains([]RequestKind{
@@ -93,6 +101,8 @@ type Request struct {
 	Command, Diff string
 	// Options are the answers to choose from. Those of an approval are further ways to say yes.
 	Options List[string]
+	// OptionNotes has what the Agent says about each of them, and is empty if it says nothing.
+	OptionNotes List[string]
 	// Freeform means that a question with Options also takes a typed answer, and Multiple that it takes several.
 	Freeform, Multiple bool
 	// Secret means that the answer is not to be shown as it is typed.
@@ -104,14 +114,14 @@ type Request struct {
 func (r *Request) columns() []any {
 	return []any{
 		&r.ID, &r.Thread, &r.Bot, &r.BotName, &r.Kind, &r.Created, &r.Summary, &r.Details, &r.Options, &r.Suggestion,
-		&r.Command, &r.Diff, &r.Freeform, &r.Multiple, &r.Secret, &r.About, &r.Subject,
+		&r.Command, &r.Diff, &r.Freeform, &r.Multiple, &r.Secret, &r.About, &r.Subject, &r.OptionNotes,
 	}
 }
 
 func openRequest(tx *sql.Tx, r Request) (id int64, err error) {
 	err = tx.QueryRow(
-		`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about, client, subject)
-		VALUES (nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		`INSERT INTO requests (thread, kind, created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about, client, subject, option_notes)
+		VALUES (nullif(?, ''), ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 		r.Thread,
 		r.Kind,
 		now(),
@@ -127,6 +137,7 @@ func openRequest(tx *sql.Tx, r Request) (id int64, err error) {
 		r.About,
 		r.BotName,
 		r.Subject,
+		r.OptionNotes,
 	).Scan(&id)
 	return id, err
 }
@@ -183,7 +194,8 @@ func closeRequestsAbout(tx *sql.Tx, kind RequestKind, about int64) error {
 }
 
 const selectRequests = `SELECT requests.id, coalesce(thread, ''), coalesce(bot, ''), coalesce(name, client), kind,
-	requests.created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about, subject
+	requests.created, summary, details, options, suggestion, command, diff, freeform, multiple, secret, about, subject,
+	option_notes
 	FROM requests LEFT JOIN threads ON threads.id = thread LEFT JOIN bots ON bots.id = bot `
 
 // Requests lists the open Requests, oldest first.

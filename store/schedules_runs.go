@@ -52,10 +52,17 @@ type Run struct {
 	Note string
 	// Text is that of its Message, and Digest what its check found.
 	Text, Digest string
+	// Waiting means that it cannot go on until the person responds to a Request.
+	Waiting bool
 }
 
+// Retrying reports whether it has failed and will be tried again.
+func (r Run) Retrying() bool { return r.State == RunDue && r.Attempts > 0 }
+
 const selectRuns = `SELECT id, schedule, state, count, manual, due, started, finished, wake, attempts, coalesce(thread, ''), message, turn,
-	unseen, note, text, digest, chain FROM runs `
+	unseen, note, text, digest, chain,
+	state = 'running' AND EXISTS (SELECT 1 FROM requests WHERE requests.thread = runs.thread
+		OR requests.thread IN (SELECT thread FROM workers WHERE parent_thread = runs.thread)) FROM runs `
 
 func (r *Run) columns() []any {
 	return []any{
@@ -77,12 +84,36 @@ func (r *Run) columns() []any {
 		&r.Text,
 		&r.Digest,
 		&r.Chain,
+		&r.Waiting,
 	}
 }
 
 // Runs is a Schedule's history, the latest first.
 func (r *Reader) Runs(schedule int64) ([]Run, error) {
 	return all(r, (*Run).columns, selectRuns+`WHERE schedule = ? ORDER BY id DESC`, schedule)
+}
+
+// LastRun is a Schedule's latest Run that was not missed, with the gist of what the Bot said in it if it is done.
+type LastRun struct {
+	Run
+	Gist string
+}
+
+// LastRun returns the zero value for a Schedule that has not run.
+func (r *Reader) LastRun(schedule int64) (LastRun, error) {
+	runs, err := all(r, (*Run).columns, selectRuns+`WHERE schedule = ? AND state != 'missed' ORDER BY id DESC LIMIT 1`,
+		schedule)
+	if len(runs) == 0 {
+		return LastRun{}, err
+	}
+	last := LastRun{Run: runs[0]}
+	if last.State == RunDone {
+		err = r.read(func(tx *sql.Tx) (err error) {
+			last.Gist, err = gistOfTurn(tx, last.Turn)
+			return err
+		})
+	}
+	return last, err
 }
 
 // OpenRuns lists the Runs that have not ended, oldest first.
@@ -215,16 +246,22 @@ func (s *Store) SaveRun(run Run, from RunState) error {
 // MissedRun stands for the Count runs of one Schedule that were missed or could not start. Due and Note are those of
 // the latest record of them.
 type MissedRun struct {
+	Schedule           int64
 	Bot, BotName, Name string
 	Due                Time
 	Count              int
 	Note               string
 }
 
+// runIsMissed leaves out a run whose failure is told of by its unread Thread.
+const runIsMissed = `unseen AND NOT EXISTS (SELECT 1 FROM threads WHERE threads.id = runs.thread AND unread)`
+
 // MissedRuns lists those since [Store.MarkAllRead], the latest first.
 func (r *Reader) MissedRuns(limit int) ([]MissedRun, error) {
-	return all(r, func(m *MissedRun) []any { return []any{&m.Bot, &m.BotName, &m.Name, &m.Due, &m.Count, &m.Note} },
-		`SELECT bot, bots.name, schedules.name, max(due) AS latest, sum(count), note
+	return all(r, func(m *MissedRun) []any {
+		return []any{&m.Schedule, &m.Bot, &m.BotName, &m.Name, &m.Due, &m.Count, &m.Note}
+	},
+		`SELECT schedule, bot, bots.name, schedules.name, max(due) AS latest, sum(count), note
 		FROM runs JOIN schedules ON schedules.id = schedule JOIN bots ON bots.id = bot
-		WHERE unseen GROUP BY schedule ORDER BY latest DESC LIMIT ?`, limit)
+		WHERE `+runIsMissed+` GROUP BY schedule ORDER BY latest DESC LIMIT ?`, limit)
 }

@@ -30,6 +30,17 @@ func (s Spent) Sentence() string {
 	}
 }
 
+// Brief gives the cost, or the tokens where an Agent reports none. It is empty if there is neither.
+func (s Spent) Brief() string {
+	switch {
+	case s.Cost > 0:
+		return i18n.Sprintf("$%.2f", max(s.Cost, 0.01))
+	case s.Tokens > 0:
+		return i18n.Sprintf("%s tokens", i18n.Count(s.Tokens))
+	}
+	return ""
+}
+
 // spend books what a Thread has just used.
 func spend(tx *sql.Tx, thread string, added UsageReport) error {
 	today := Day(time.Now())

@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"fmt"
 	"slices"
-	"strings"
 	"testing"
 )
 
@@ -20,7 +19,7 @@ func TestSummariesFollowActivityAndPins(t *testing.T) {
 		t.Helper()
 		var got []string
 		for _, b := range must(s.BotSummaries()) {
-			got = append(got, fmt.Sprintf("%s|%s|%s|unread %t", b.Name, b.State, b.LastLine, b.Unread))
+			got = append(got, fmt.Sprintf("%s|%s|%s|unread %t", b.Name, b.State, b.Gist, b.Unread))
 		}
 		if !slices.Equal(got, want) {
 			t.Fatalf("the Bots are\n%q, want\n%q", got, want)
@@ -36,7 +35,7 @@ func TestSummariesFollowActivityAndPins(t *testing.T) {
 	nextMillisecond()
 	say(t, s, ada, "First.\n\n**All** done.\n")
 	must(s.EndTurn(ada.Turn, TurnDone, nil))
-	expect("Ada|done|All done.|unread true", "Bo|stopped|map.png|unread false", "Idle|||unread false")
+	expect("Ada|done|First. All done.|unread true", "Bo|stopped|map.png|unread false", "Idle|||unread false")
 
 	idle.Pinned = true
 	succeed(t, s.UpdateBot(idle))
@@ -77,21 +76,4 @@ func TestThreadsKeepTheirOrderWhenTheClockIsSetBack(t *testing.T) {
 	setClockBack()
 	must(s.EndTurn(bo.Turn, TurnDone, nil))
 	expect("Bo", "Cy", "Ada")
-}
-
-func TestALastLineLosesOnlyItsMarkdown(t *testing.T) {
-	for text, want := range map[string]string{
-		"Run:\n```sh\nmake test\n```\n\n---\n":                           "make test",
-		"> - [x] See **[the docs](http://a/b)** and `go vet`":            "See the docs and go vet",
-		"## Result ![chart](c.png)":                                      "Result chart",
-		"[link](http://example.org/" + strings.Repeat("x", 300) + ") ok": "link ok",
-		"-5 °C, a[0] is 2**3":                                            "-5 °C, a[0] is 2**3",
-		"#1 priority":                                                    "#1 priority",
-		"???":                                                            "???",
-		strings.Repeat("日", 1000):                                        strings.Repeat("日", 66),
-	} {
-		if got := lastLine(text); got != want {
-			t.Errorf("%.60q gives %q, want %q", text, got, want)
-		}
-	}
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"errors"
 
 	"omacrew/agents/choices"
 )
@@ -23,6 +24,8 @@ type Thread struct {
 	// Untold is the id from which the Agent has no record of the Entries, or zero if it has them all.
 	Untold           int64
 	Created, Updated Time
+	// Pinned keeps it at the top of its Bot's list, and Archived out of that list until something happens in it.
+	Pinned, Archived bool
 	Activity
 	Usage Usage
 	Limit UsageLimit
@@ -40,7 +43,7 @@ type Activity struct {
 
 const threadColumns = `id, bot, title, status, folder, native_session, untold, created, updated,
 	unread, input_tokens, output_tokens, context_tokens, context_window, cost,
-	more_folders, own_model, own_mode, own_effort, own_trust, limit_reset, carry_on,
+	more_folders, own_model, own_mode, own_effort, own_trust, limit_reset, carry_on, pinned, archived,
 	coalesce((SELECT state FROM turns WHERE thread = threads.id ORDER BY id DESC LIMIT 1), ''),
 	EXISTS (SELECT 1 FROM requests WHERE thread = threads.id)`
 
@@ -68,6 +71,8 @@ func (t *Thread) columns() []any {
 		&t.Selection.Trust,
 		&t.Limit.Reset,
 		&t.Limit.CarryOn,
+		&t.Pinned,
+		&t.Archived,
 		&t.State,
 		&t.Waiting,
 	}
@@ -102,26 +107,35 @@ func (r *Reader) Thread(id string) (Thread, error) {
 	return first(all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE id = ?`, id))
 }
 
-// Threads lists a Bot's Threads, the most recently active first.
-func (r *Reader) Threads(bot string) ([]Thread, error) { return r.RecentThreads(bot, -1) }
+// Threads lists all of a Bot's Threads, the most recently active first.
+func (r *Reader) Threads(bot string) ([]Thread, error) { return r.latestThreads(bot, `TRUE`, -1) }
 
-// RecentThreads is the start of [Reader.Threads].
+// RecentThreads is the start of [Reader.Threads], without those that are archived.
 func (r *Reader) RecentThreads(bot string, limit int) ([]Thread, error) {
-	return all(
-		r,
-		(*Thread).columns,
-		`SELECT `+threadColumns+` FROM threads WHERE bot = ? ORDER BY updated DESC, rowid DESC LIMIT ?`,
-		bot,
-		limit,
-	)
+	return r.latestThreads(bot, `NOT archived`, limit)
+}
+
+// PinnedThreads is the part of [Reader.Threads] that is pinned.
+func (r *Reader) PinnedThreads(bot string) ([]Thread, error) {
+	return r.latestThreads(bot, `pinned`, -1)
+}
+
+// ArchivedThreads is the start of the part of [Reader.Threads] that is archived.
+func (r *Reader) ArchivedThreads(bot string, limit int) ([]Thread, error) {
+	return r.latestThreads(bot, `archived`, limit)
+}
+
+func (r *Reader) latestThreads(bot, condition string, limit int) ([]Thread, error) {
+	return all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE bot = ? AND `+condition+`
+		ORDER BY updated DESC, rowid DESC LIMIT ?`, bot, limit)
 }
 
 // LatestThread finds the most recently active Thread that is no Worker's: of a Bot and in a folder unless those are
-// empty, and if running is set, among those with a Turn under way.
+// empty. If running is set it looks among those with a Turn under way, and otherwise among those that are not archived.
 func (r *Reader) LatestThread(bot, folder string, running bool) (Thread, error) {
 	return first(
 		all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE ? IN ('', bot) AND ? IN ('', folder)
-		AND (NOT ? OR id IN (SELECT thread FROM turns WHERE state = 'running')) AND id NOT IN (SELECT thread FROM workers)
+		AND iif(?, id IN (SELECT thread FROM turns WHERE state = 'running'), NOT archived) AND id NOT IN (SELECT thread FROM workers)
 		ORDER BY updated DESC, rowid DESC LIMIT 1`, bot, folder, running),
 	)
 }
@@ -181,7 +195,21 @@ func (s *Store) MarkTold(thread string) error {
 // RenameThread changes a Thread's title.
 func (s *Store) RenameThread(id, title string) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		if err := exec(tx, `UPDATE threads SET title = ? WHERE id = ?`, title, id); err != nil {
+		if err := exec(tx, `UPDATE threads SET title = ?, title_guessed = 0 WHERE id = ?`, title, id); err != nil {
+			return err
+		}
+		return indexTitle(tx, id, title)
+	})
+}
+
+// OfferTitle replaces a title that is only the start of the Thread's first Message, and leaves any other.
+func (s *Store) OfferTitle(id, title string) error {
+	return s.write(func(tx *sql.Tx) error {
+		err := exec(tx, `UPDATE threads SET title = ?, title_guessed = 0 WHERE id = ? AND title_guessed`, title, id)
+		if errors.Is(err, ErrNotFound) {
+			return nil
+		}
+		if err != nil {
 			return err
 		}
 		return indexTitle(tx, id, title)
@@ -222,11 +250,6 @@ func (s *Store) SetMoreFolders(id string, folders List[string]) error {
 	})
 }
 
-// MarkRead clears a Thread's unread mark.
-func (s *Store) MarkRead(id string) error {
-	return s.write(func(tx *sql.Tx) error { return exec(tx, `UPDATE threads SET unread = 0 WHERE id = ?`, id) })
-}
-
 // RecentFolders lists the folders that Threads work in, the most recently used first.
 func (r *Reader) RecentFolders(limit int) ([]string, error) {
 	return all(
@@ -240,13 +263,14 @@ const moveThreadsBack = `UPDATE threads SET updated = ?1 - place FROM (
 		FROM threads WHERE updated > ?1)
 	WHERE threads.rowid = thread`
 
-// touchThread makes a Thread the most recently active one, even if the clock has been set back.
+// touchThread makes a Thread the most recently active one, even if the clock has been set back. That brings it back from
+// the archive.
 func touchThread(tx *sql.Tx, id string) error {
 	moment := now()
 	if _, err := tx.Exec(moveThreadsBack, moment); err != nil {
 		return err
 	}
-	return exec(tx, `UPDATE threads SET updated = ? WHERE id = ?`, moment, id)
+	return exec(tx, `UPDATE threads SET updated = ?, archived = 0 WHERE id = ?`, moment, id)
 }
 
 // SetStatus sets the line in which a Bot says what it is doing in a Thread.

@@ -133,3 +133,20 @@ func (r *Reader) Transcript(thread string) (entries []Entry, queue []Message, er
 	s, err := r.Snapshot(thread)
 	return s.Entries, s.Queue, err
 }
+
+// SentTexts lists up to limit of the person's own Messages to a Bot, the latest first. Those of one Thread, if it is given,
+// come before those of the Bot's other recent ones.
+func (r *Reader) SentTexts(bot, thread string, limit int) ([]string, error) {
+	const threadsLooked = 20
+	threads, err := all(r, single[string], `SELECT id FROM threads WHERE bot = ?
+		ORDER BY id = ? DESC, updated DESC LIMIT ?`, bot, thread, threadsLooked)
+	var texts []string
+	for i := 0; err == nil && i < len(threads) && len(texts) < limit; i++ {
+		var sent []string
+		sent, err = all(r, single[string], `SELECT text FROM entries
+			WHERE thread = ? AND kind = 'user' AND sender = '' AND text != '' ORDER BY id DESC LIMIT ?`,
+			threads[i], limit-len(texts))
+		texts = append(texts, sent...)
+	}
+	return slices.Compact(texts), err
+}

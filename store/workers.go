@@ -238,6 +238,10 @@ func (s *Store) Report(worker Worker, state WorkerState, result string) error {
 			worker.Thread, state); err != nil {
 			return err
 		}
+		// Its parent may make light of a failure, so the person hears of it too.
+		if err := exec(tx, `UPDATE threads SET unread = ? WHERE id = ?`, state == WorkerFailed, worker.Thread); err != nil {
+			return err
+		}
 		err := enqueue(
 			tx,
 			&Message{

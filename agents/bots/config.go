@@ -12,6 +12,7 @@ import (
 	"omacrew/agents/launch"
 	"omacrew/agents/roster"
 	"omacrew/agents/workspace"
+	"omacrew/store"
 	"omacrew/store/bus"
 )
 
@@ -28,6 +29,8 @@ type Config struct {
 	Limits interface {
 		CarryOnAtReset(thread string, on bool) error
 	}
+	// Help ends the call for help that a Message answers.
+	Help interface{ Replied(store.Thread) }
 	// Snapshots begins the first one of a folder, and never waits.
 	Snapshots interface{ Prepare(folder string) }
 	// OwnSkills, if set, lists those that the Agent of that name reads by itself. It may wait for the disk.

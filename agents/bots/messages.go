@@ -50,7 +50,7 @@ func (o Outgoing) draftPlace(thread store.Thread) store.Place {
 }
 
 // Send queues a Message, which is safely on disk when Send returns. During a Turn it steers the Bot if the
-// Agent can; otherwise it waits for the next. Giving a new Thread its own mode, trust or folders is a grant.
+// Agent can; otherwise it waits for the next. It answers a call for help. Giving a new Thread its own mode, trust or folders is a grant.
 func (m *Messages) Send(actor grant.Actor, outgoing Outgoing) (store.Message, error) {
 	text, err := messageText(outgoing.Text)
 	if err != nil {
@@ -90,6 +90,9 @@ func (m *Messages) Send(actor grant.Actor, outgoing Outgoing) (store.Message, er
 	if err != nil {
 		store.DiscardAttachments(attachments...)
 		return store.Message{}, i18n.Errorf("The Message could not be saved, so it was not sent: %w", err)
+	}
+	if thread.ID != "" && text != agents.CompactCommand {
+		m.config.Help.Replied(thread)
 	}
 	m.config.Crew.Queued(message.Thread)
 	return message, nil

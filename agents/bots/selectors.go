@@ -29,7 +29,7 @@ func (c *Config) selectors(bot store.Bot, thread store.Thread) []agents.Selector
 	selectors = slices.Clone(selectors)
 	selection := thread.Selection.Or(bot.Selection)
 	for i, selector := range selectors {
-		selectors[i].Current = cmp.Or(*selection.Field(selector.Kind), selector.Current)
+		selectors[i].Current = selector.Meant(cmp.Or(*selection.Field(selector.Kind), selector.Current))
 	}
 	return selectors
 }
@@ -74,7 +74,7 @@ func (c *Config) tidySelection(bot store.Bot, thread string, typed choices.Selec
 		switch {
 		case *value == "":
 		case offered >= 0:
-			*value = findChoice(selectors[offered], *value)
+			*value = selectors[offered].Meant(*value)
 		case info.Readiness == agents.Ready && kind == choices.Mode:
 			return typed, i18n.Errorf("%s has no modes.", info.Name)
 		case info.Readiness == agents.Ready && kind == choices.Trust:
@@ -86,21 +86,4 @@ func (c *Config) tidySelection(bot store.Bot, thread string, typed choices.Selec
 		return typed, i18n.Errorf("Trust is either “%s” or “%s”.", choices.Trusted, choices.Untrusted)
 	}
 	return selection, nil
-}
-
-// findChoice returns the value of the one choice that was meant, or else what was typed.
-func findChoice(selector agents.Selector, typed string) string {
-	if _, exact := selector.Choice(typed); exact {
-		return typed
-	}
-	var matches []string
-	for _, choice := range selector.Choices {
-		if strings.EqualFold(choice.Value, typed) || strings.EqualFold(choice.Name, typed) {
-			matches = append(matches, choice.Value)
-		}
-	}
-	if len(matches) != 1 {
-		return typed
-	}
-	return matches[0]
 }

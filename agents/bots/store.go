@@ -42,6 +42,7 @@ type Store interface {
 	SaveDraft(at store.Place, text string, cursor int) error
 	Scrub() error
 	SetDraftFolder(at store.Place, folder string) error
+	SetMark(mark store.Mark, on bool, threads ...string) error
 	SetMoreFolders(id string, folders store.List[string]) error
 	SetPicture(bot string, png []byte) error
 	SetSelection(id string, own choices.Selection) error

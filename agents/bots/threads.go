@@ -19,7 +19,7 @@ const (
 	maxTitleLength = 200
 )
 
-// Threads changes a Thread's title, folders and choices.
+// Threads changes a Thread's title, marks, folders and choices.
 type Threads struct {
 	approvalFollowers
 	config Config
@@ -63,6 +63,26 @@ func (t *Threads) MarkRead(id string) error { return t.config.markRead(id) }
 
 func (c *Config) markRead(id string) error {
 	return c.changeThread(id, func(thread store.Thread) error { return c.Store.MarkRead(thread.ID) })
+}
+
+// SetMark puts a Mark on some Threads or takes it off them. If one of them is not there, none is changed.
+func (t *Threads) SetMark(mark store.Mark, on bool, ids ...string) error {
+	var threads []store.Thread
+	var found []string
+	for _, id := range ids {
+		thread, err := t.config.Store.FindThread(id)
+		if err != nil {
+			return err
+		}
+		threads, found = append(threads, thread), append(found, thread.ID)
+	}
+	if err := t.config.Store.SetMark(mark, on, found...); err != nil {
+		return err
+	}
+	for _, thread := range threads {
+		t.config.Bus.Announce(bus.Event{Kind: bus.ThreadChanged, Bot: thread.Bot, Thread: thread.ID})
+	}
+	return nil
 }
 
 // MarkAllRead clears every unread mark.

@@ -39,6 +39,7 @@ func (s *Server) respond(id string, with func(store.Request) error) (client.Requ
 func wireRequest(r store.Request) client.Request {
 	return client.Request{
 		ID: wireID(r.ID), Kind: string(r.Kind), Summary: r.Summary, Details: r.Details, Options: r.Options,
-		Command: r.Command, Diff: r.Diff, Freeform: r.Freeform, Multiple: r.Multiple, Bot: r.BotName, Thread: r.Thread,
+		OptionNotes: r.OptionNotes,
+		Command:     r.Command, Diff: r.Diff, Freeform: r.Freeform, Multiple: r.Multiple, Bot: r.BotName, Thread: r.Thread,
 	}
 }

@@ -102,6 +102,7 @@ func (s *Server) changeSchedule(change func(int64) error) func(*call, client.Sch
 }
 
 func (s *Server) wireSchedule(of store.Schedule) client.Schedule {
+	last, _ := s.Store.LastRun(of.ID) // the Schedule itself has just been read, and matters more
 	wired := client.Schedule{
 		When: client.When{
 			Cron: of.Cron,
@@ -117,6 +118,7 @@ func (s *Server) wireSchedule(of store.Schedule) client.Schedule {
 		Upcoming:     schedule.Upcoming(of, s.Schedules.Now()),
 		Keep:         of.Keep,
 		LastRun:      string(of.Last),
+		LastResult:   schedule.Result(last, s.Schedules.Now()),
 		OneThread:    of.OneThread,
 		Thread:       of.Thread,
 		CheckCommand: of.Command,
@@ -151,6 +153,10 @@ func wireRun(run store.Run) client.Run {
 		Attempts: run.Attempts,
 		Thread:   run.Thread,
 		Note:     run.Note,
+		Waiting:  run.Waiting,
+	}
+	if run.Retrying() {
+		wired.Retry = run.Wake.Local()
 	}
 	if run.Started != 0 {
 		wired.Started = run.Started.Local()

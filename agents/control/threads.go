@@ -28,6 +28,9 @@ func (s *Server) handleThreads() {
 	tightening(s, client.MarkRead, func(_ *call, target client.Target) (client.None, error) {
 		return client.None{}, s.Threads.MarkRead(target.Thread)
 	})
+	tightening(s, client.MarkThreads, func(_ *call, mark client.ThreadMark) (client.None, error) {
+		return client.None{}, s.Threads.SetMark(store.Mark(mark.Mark), mark.On, mark.Threads...)
+	})
 	tightening(s, client.DeleteThreads, func(_ *call, ids client.ThreadIDs) (client.Deleted, error) {
 		deleted, err := s.Bots.DeleteThreads(ids.Threads...)
 		return client.Deleted{Threads: deleted}, err
@@ -104,7 +107,7 @@ func (s *Server) wireThread(t store.Thread) client.Thread {
 	thread := client.Thread{
 		ID: t.ID, Bot: t.Bot, Title: t.Title, Folder: t.Folder, State: string(t.State),
 		NativeSession: t.NativeSession, Updated: t.Updated.Local(), Unread: t.Unread, Usage: client.Usage(t.Usage),
-		MoreFolders: t.MoreFolders, Selection: t.Selection,
+		MoreFolders: t.MoreFolders, Selection: t.Selection, Pinned: t.Pinned, Archived: t.Archived,
 		Progress: live.Progress, SilentSince: live.SilentSince, CarryOn: t.Limit.CarryOn,
 	}
 	if t.Limit.Reset != 0 {

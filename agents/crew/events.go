@@ -37,6 +37,8 @@ func (r *Runner) handle(event agents.Event) {
 		r.changeLive(func(live *Live) { live.Selectors = event.Selectors })
 	case agents.Switched:
 		r.switched(event)
+	case agents.Titled:
+		r.titled(event.Title)
 	case agents.PromptTaken:
 		r.promptTaken()
 	case agents.Usage:
@@ -101,4 +103,13 @@ func (r *Runner) switched(change agents.Switched) {
 	*thread.Selection.Field(change.Kind) = change.Value
 	r.transcript.Check(r.store.SetSelection(thread.ID, thread.Selection))
 	r.announce(bus.ThreadChanged)
+}
+
+func (r *Runner) titled(given string) {
+	const longest = 80
+	title := plain.Excerpt(plain.Label(given), longest)
+	if !plain.IsBlank(title) {
+		r.transcript.Check(r.store.OfferTitle(r.thread.ID, title))
+		r.announce(bus.ThreadChanged)
+	}
 }

@@ -25,7 +25,7 @@ func (r *Runner) openRequest(asked agents.Asked) {
 	request := store.Request{
 		Thread: r.thread.ID, Kind: store.Question,
 		Summary: asked.Summary, Details: asked.Details, Command: asked.Command, Diff: asked.Diff,
-		Options: asked.Options, Suggestion: asked.Suggestion,
+		Options: asked.Options, OptionNotes: asked.OptionNotes, Suggestion: asked.Suggestion,
 		Freeform: asked.Freeform, Multiple: asked.Multiple, Secret: asked.Secret,
 	}
 	if asked.Approval {

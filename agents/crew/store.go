@@ -30,6 +30,7 @@ type Store interface {
 	MarkGaveWay(id int64) error
 	MarkTold(thread string) error
 	NativeState(thread string) (store.NativeState, error)
+	OfferTitle(id, title string) error
 	OpenRequest(request store.Request) (id int64, err error)
 	Queue(thread string) (queue []store.Message, err error)
 	ResumeCost(thread string, cost float64) error

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"omacrew/computer"
 	"sync"
 	"time"
 
@@ -25,6 +26,8 @@ type Takeovers interface {
 	// HandBack ends any takeover for "", and leads to [Desk.HandedBack]. EndTakeover does not lead there.
 	HandBack(actor grant.Actor, bot string) error
 	EndTakeover(bot string)
+	// State never waits.
+	State(bot string) computer.State
 }
 
 // Desk keeps the calls for help. It is a [crew.Observer], and is safe for concurrent use.
@@ -33,6 +36,8 @@ type Desk struct {
 	store Store
 	crew  *crew.Crew
 	inbox *inbox.Inbox
+	// takeovers is nil until [Desk.HandleRequests].
+	takeovers Takeovers
 
 	mu sync.Mutex
 	// waiting has a channel for the outcome of each Request whose tool call still waits.
@@ -46,6 +51,7 @@ func New(database Store, engine *crew.Crew, in *inbox.Inbox) *Desk {
 
 // HandleRequests registers the Handlers for calls for help and for reminders.
 func (d *Desk) HandleRequests(takeovers Takeovers) {
+	d.takeovers = takeovers
 	d.inbox.Handle(store.Help, func(request store.Request, response inbox.Response) error {
 		takeovers.EndTakeover(request.Bot) // or the Bot would be refused its Screen
 		return d.close(request, response.Accepted, response.Text)
@@ -155,6 +161,27 @@ func (d *Desk) close(request store.Request, helped bool, words string) error {
 		r.Notice(store.Notice{Text: verdict})
 		return d.inbox.Withdraw(request)
 	})
+}
+
+// Replied ends a Thread's call for help, as the person has just queued a Message that answers it. While they have control of
+// the Screen it stays open, because handing that back is what the Bot waits for.
+func (d *Desk) Replied(thread store.Thread) {
+	calls, err := d.callsOf(thread.ID)
+	if len(calls) > 0 && (d.takeovers == nil || !d.takeovers.State(thread.Bot).Controlled) {
+		err = d.crew.Do(thread, func(r *crew.Runner) error {
+			if answered := d.takeWaiting(calls[0].ID); answered != nil {
+				answered <- i18n.T("The person has answered in a message, which comes next. If you do not have it yet, end your turn.")
+			}
+			if err := d.inbox.Withdraw(calls[0]); err != nil {
+				return err
+			}
+			r.Notice(store.Notice{Text: i18n.Sprintf("Answered: %s", subjectOf(calls[0]))})
+			return nil
+		})
+	}
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
+		slog.Error("could not end a call for help", "thread", thread.ID, "error", err)
+	}
 }
 
 func subjectOf(request store.Request) string {

@@ -12,7 +12,7 @@ import (
 var backoff = []time.Duration{30 * time.Second, 2 * time.Minute, 8 * time.Minute, 30 * time.Minute}
 
 // settle brings an open Run into line with its Message and its Turns. It stays open through those that take its
-// Workers' results or follow a pause at a limit, or the next run would do the same work again.
+// Workers' results or follow a pause at a limit or a call for help, or the next run would do the same work again.
 func (s *Service) settle(run store.Run, now time.Time) error {
 	before := run
 	if run.State == store.RunDue {
@@ -40,7 +40,7 @@ func (s *Service) settle(run store.Run, now time.Time) error {
 		run.Started = stamp(now)
 	}
 	run.State, run.Note = store.RunRunning, ""
-	if pending {
+	if pending || turn.State == store.TurnDone && s.waitsForPerson(run) {
 		turn.State = store.TurnRunning
 	}
 	switch turn.State {

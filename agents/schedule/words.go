@@ -1,6 +1,7 @@
 package schedule
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -123,11 +124,35 @@ func Upcoming(s store.Schedule, now time.Time) string {
 }
 
 // StateWords names the state of a Run.
-func StateWords(state store.RunState) string {
+func StateWords(run store.Run) string {
+	switch {
+	case run.Waiting:
+		return i18n.T("Waiting for you")
+	case run.Retrying():
+		return i18n.T("Failed")
+	}
 	return map[store.RunState]string{
 		store.RunDue: i18n.T("Due"), store.RunQueued: i18n.T("Queued"), store.RunRunning: i18n.T("Running"),
 		store.RunDone: i18n.T("Done"), store.RunFailed: i18n.T("Failed"), store.RunStopped: i18n.T("Stopped"),
 		store.RunInterrupted: i18n.T("Interrupted"), store.RunSuperseded: i18n.T("Superseded"),
 		store.RunUnchanged: i18n.T("Nothing new"), store.RunMissed: i18n.T("Missed"),
-	}[state]
+	}[run.State]
+}
+
+// Result says how a Schedule's last Run went: what the Bot said, or why it failed and when it is tried again. It is empty
+// if there has been none.
+func Result(last store.LastRun, now time.Time) string {
+	result := StateWords(last.Run)
+	if detail := cmp.Or(last.Note, last.Gist); detail != "" {
+		result = i18n.Sprintf("%s: %s", result, detail)
+	}
+	if last.Retrying() {
+		result += " " + RetryWords(last.Wake, now)
+	}
+	return result
+}
+
+// RetryWords says when a Run that has failed is tried again.
+func RetryWords(wake store.Time, now time.Time) string {
+	return i18n.Sprintf("Next try: %s.", when.Moment(wake.Local(), now))
 }

@@ -5,7 +5,10 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"omacrew/agents/workspace/paths"
 	"os"
+	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
@@ -69,6 +72,33 @@ func (s *Service) EnsureFolder(folder string) error {
 		return &agents.Failure{Summary: summary}
 	}
 	return nil
+}
+
+// Origin is the person's own folder that one in a Checkout is a copy of. Any other folder is its own origin.
+func (s *Service) Origin(folder string) string {
+	copied, isCopy := s.Checkouts.Of(folder)
+	if !isCopy {
+		return folder
+	}
+	return filepath.Join(copied.Repository, strings.TrimPrefix(folder, copied.Path))
+}
+
+// ProjectName is the name of the repository that a folder belongs to, or else its own. The Shared Workspace has none.
+func (s *Service) ProjectName(folder string) string {
+	if folder == s.config.Shared {
+		return ""
+	}
+	folder = s.Origin(folder)
+	top, isRepository := checkout.TopOf(folder)
+	if !isRepository || top == userpath.ExpandHome("~") { // a home that is a repository of dotfiles says nothing
+		return filepath.Base(folder)
+	}
+	return filepath.Base(top)
+}
+
+// Paths lists those of some folders, as [paths.Read] does.
+func (*Service) Paths(ctx context.Context, folders ...string) paths.Index {
+	return paths.Read(ctx, folders...)
 }
 
 // Repository is one that git can be asked about without running anything that a Bot has put there.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -25,8 +26,13 @@ func (c *cli) printRequest(request client.Request) {
 		c,
 		func(r client.Request) []string { return []string{r.ID, r.Kind, r.Bot, r.Summary} },
 	)([]client.Request{request})
-	for _, part := range []string{request.Details, request.Command, request.Diff,
-		strings.Join(request.Options, " | ")} {
+	parts := []string{request.Details, request.Command, request.Diff, strings.Join(request.Options, " | ")}
+	for i, note := range request.OptionNotes {
+		if note != "" {
+			parts = append(parts, request.Options[i]+": "+note)
+		}
+	}
+	for _, part := range parts {
 		for line := range strings.Lines(part) {
 			c.println("    " + strings.TrimSuffix(line, "\n"))
 		}
@@ -79,11 +85,19 @@ func (c *cli) answer() *cobra.Command {
 
 func (c *cli) news() *cobra.Command {
 	var read client.Switch
+	var summary bool
 	command := verb("news", i18n.T("List what happened while you were away"), 0, 0, func([]string) error {
+		if summary {
+			return perform(c, client.SumUpNews, client.None{}, func(digest client.Digest) {
+				c.println(cmp.Or(digest.Text, i18n.T("All Caught Up")))
+			})
+		}
 		return perform(c, client.ListNews, read, table(c, func(n client.News) []string {
 			return []string{n.Time.Format(minutes), n.Kind, n.Bot, n.Thread, n.Title, n.Text}
 		}))
 	})
 	command.Flags().BoolVar(&read.On, "read", false, i18n.T("mark it all as read"))
+	command.Flags().BoolVar(&summary, "summary", false, i18n.T("say in one line what ran, needs you, failed and it cost"))
+	command.MarkFlagsMutuallyExclusive("read", "summary")
 	return command
 }

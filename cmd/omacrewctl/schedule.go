@@ -65,7 +65,7 @@ func (c *cli) deleteRuns() *cobra.Command {
 }
 
 func scheduleRow(s client.Schedule) []string {
-	return []string{s.ID, s.Bot, s.Name, s.Rhythm, s.Outlook}
+	return []string{s.ID, s.Bot, s.Name, s.Rhythm, s.Outlook, s.LastResult}
 }
 
 func runRow(run client.Run) []string {
@@ -77,6 +77,12 @@ func runRow(run client.Run) []string {
 	}
 	if run.Count > 1 {
 		run.State += " ×" + strconv.Itoa(run.Count)
+	}
+	if run.Waiting {
+		run.State = "waiting"
+	}
+	if !run.Retry.IsZero() {
+		run.State, run.Note = "failed", run.Note+" "+i18n.Sprintf("Next try: %s.", when(run.Retry))
 	}
 	return []string{run.State, when(run.Due), when(run.Started), when(run.Finished), run.Thread, run.Note}
 }

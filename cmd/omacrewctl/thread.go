@@ -94,6 +94,11 @@ func (c *cli) thread() *cobra.Command {
 		rename,
 		move,
 		read,
+		c.threadMark("unread", i18n.T("Mark Threads as unread"), "unread", true),
+		c.threadMark("pin", i18n.T("Keep Threads at the top of their Bot’s list"), "pinned", true),
+		c.threadMark("unpin", i18n.T("Let pinned Threads take their usual place"), "pinned", false),
+		c.threadMark("archive", i18n.T("Put Threads out of sight until something happens in them"), "archived", true),
+		c.threadMark("unarchive", i18n.T("Bring Threads back from the archive"), "archived", false),
 		export,
 		files,
 		remove,
@@ -102,6 +107,12 @@ func (c *cli) thread() *cobra.Command {
 		c.threadAlso(),
 		c.threadCarryOn(),
 	)
+}
+
+func (c *cli) threadMark(name, summary, mark string, on bool) *cobra.Command {
+	return verb(name+" ID…", summary, 1, math.MaxInt, func(args []string) error {
+		return perform(c, client.MarkThreads, client.ThreadMark{Threads: args, Mark: mark, On: on}, nil)
+	})
 }
 
 func (c *cli) printDeleted(deleted client.Deleted) {

@@ -33,6 +33,7 @@ func conform(t *testing.T, s subject) {
 	r.runSteps([]step{
 		{"probe", r.isAsDocumented},
 		{"order of Entries, and a crew tool's picture", r.keepsOrder},
+		{"title, commands and modes", r.presentsItself},
 		{"attachment", r.takesAttachments},
 		{"approve", r.runsWhatIsApproved},
 		{"reject", r.skipsWhatIsRejected},
@@ -57,6 +58,30 @@ func (r *rig) isAsDocumented() {
 	}
 	if r.added == nil {
 		r.checkTable()
+	}
+}
+
+// presentsItself follows the Thread's first Turn, whose Message was "Look".
+func (r *rig) presentsItself() {
+	title := r.transcript().Title
+	if title != "Look" && !strings.Contains(agenttest.Aside, title) {
+		r.t.Errorf("the title is %q, which is neither the Message nor the model's", title)
+	}
+	if r.id == "claude" || r.id == "codex" {
+		r.await("the Agent's own title", func() bool { return r.transcript().Title == "Scripted aside" })
+	}
+	commands := r.Must("bot", "commands", "Ada")
+	for _, internal := range []string{"/heapdump ", "/logout ", "/extensions ", "/llama ", "/rename "} {
+		if r.standIn == "" && strings.Contains(commands, internal) {
+			r.t.Errorf("%sis among the commands:\n%s", internal, commands)
+		}
+	}
+	for _, selector := range r.agent.Selectors {
+		for _, choice := range selector.Choices {
+			if selector.Kind == "mode" && choice.Description == "" && r.standIn == "" {
+				r.t.Errorf("the mode %q has no description", choice.Name)
+			}
+		}
 	}
 }
 

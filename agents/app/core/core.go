@@ -232,7 +232,7 @@ func (c *Core) buildChanges(config Config) (err error) {
 func (c *Core) buildBots(config Config) {
 	shared := bots.Config{
 		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Roster: c.Roster, Launcher: c.Launcher, Workspace: c.Workspace,
-		Boxes: c.Boxes, Limits: c.Budget, OwnSkills: config.OwnSkills, Snapshots: c.Changes.Recorder,
+		Boxes: c.Boxes, Limits: c.Budget, Help: c.Help, OwnSkills: config.OwnSkills, Snapshots: c.Changes.Recorder,
 	}
 	c.Bots = bots.NewBots(shared)
 	c.Threads = bots.NewThreads(shared)

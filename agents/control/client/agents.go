@@ -106,6 +106,7 @@ type Choice struct {
 	Value       string `json:"value"`
 	Name        string `json:"name"`
 	Description string `json:"description,omitempty"`
+	Group       string `json:"group,omitempty"`
 	Unasked     bool   `json:"unasked,omitempty"`
 }
 

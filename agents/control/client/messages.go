@@ -86,6 +86,8 @@ type Request struct {
 	Diff    string `json:"diff,omitempty"`
 	// Options are a question's answers, or further ways to approve.
 	Options []string `json:"options,omitempty"`
+	// OptionNotes has what the Agent says about each of them, if it says anything.
+	OptionNotes []string `json:"option_notes,omitempty"`
 	// Freeform means that a question with Options also takes other answers, and Multiple that it takes several.
 	Freeform bool   `json:"freeform,omitempty"`
 	Multiple bool   `json:"multiple,omitempty"`

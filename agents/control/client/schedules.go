@@ -81,6 +81,7 @@ type Schedule struct {
 	Upcoming     string    `json:"upcoming"`
 	Keep         int       `json:"keep"`
 	LastRun      string    `json:"last_run,omitempty"`
+	LastResult   string    `json:"last_result,omitempty"`
 	OneThread    bool      `json:"one_thread"`
 	Thread       string    `json:"thread,omitempty"`
 	CheckCommand string    `json:"check_command,omitempty"`
@@ -99,4 +100,7 @@ type Run struct {
 	Attempts int       `json:"attempts"`
 	Thread   string    `json:"thread,omitempty"`
 	Note     string    `json:"note,omitempty"`
+	// Waiting means that it runs but waits for the person, and Retry is when one that has failed is tried again.
+	Waiting bool      `json:"waiting,omitempty"`
+	Retry   time.Time `json:"retry,omitzero"`
 }

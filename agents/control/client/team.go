@@ -16,7 +16,8 @@ const (
 	GetUnattended Verb[None, Unattended]   = "usage.unattended"
 	EditMemory    Verb[MemoryEdit, Memory] = "memory"
 	// ListNews also marks it as read if the Switch is on.
-	ListNews Verb[Switch, []News] = "news"
+	ListNews  Verb[Switch, []News] = "news"
+	SumUpNews Verb[None, Digest]   = "news.summary"
 )
 
 // Spent is tokens read and written, and their cost in US dollars.
@@ -107,8 +108,8 @@ type Memory struct {
 	Text string `json:"text"`
 }
 
-// News is something that happened while the person was away. Its kind is the state of a Turn, or missed for a run
-// of a Schedule.
+// News is something that happened while the person was away. Its kind is the state of a Turn, waiting for one
+// that has left a Request open, or missed for a run of a Schedule.
 type News struct {
 	Kind   string `json:"kind"`
 	Bot    string `json:"bot"`
@@ -118,4 +119,13 @@ type News struct {
 	// Offer is the step that helps after a failure.
 	Offer string    `json:"offer,omitempty"`
 	Time  time.Time `json:"time"`
+}
+
+// Digest sums up the News.
+type Digest struct {
+	Text     string `json:"text"`
+	Ran      int    `json:"ran"`
+	Requests int    `json:"requests"`
+	Failed   int    `json:"failed"`
+	Spent
 }

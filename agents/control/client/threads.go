@@ -14,6 +14,7 @@ const (
 	RenameThread  Verb[ThreadEdit, Thread] = "thread.rename"
 	MoveThread    Verb[ThreadEdit, Thread] = "thread.move"
 	MarkRead      Verb[Target, None]       = "thread.read"
+	MarkThreads   Verb[ThreadMark, None]   = "thread.mark"
 	DeleteThreads Verb[ThreadIDs, Deleted] = "thread.delete"
 	ExportThread  Verb[Target, Export]     = "thread.export"
 	ListFiles     Verb[Target, []File]     = "thread.files"
@@ -37,6 +38,8 @@ type Thread struct {
 	NativeSession string    `json:"native_session,omitempty"`
 	Updated       time.Time `json:"updated"`
 	Unread        bool      `json:"unread"`
+	Pinned        bool      `json:"pinned"`
+	Archived      bool      `json:"archived"`
 	Usage         Usage     `json:"usage"`
 
 	MoreFolders []string `json:"more_folders,omitempty"`
@@ -60,6 +63,13 @@ type ThreadSelection struct {
 type ThreadFolders struct {
 	Thread  string   `json:"thread"`
 	Folders []string `json:"folders"`
+}
+
+// ThreadMark puts the mark pinned, archived or unread on some Threads, or takes it off them.
+type ThreadMark struct {
+	Threads []string `json:"threads"`
+	Mark    string   `json:"mark"`
+	On      bool     `json:"on"`
 }
 
 // ThreadSwitch turns something on or off for a Thread.

@@ -15,15 +15,16 @@ func codex() profile {
 	return profile{
 		id: "codex", name: "Codex", programs: []string{"codex-acp"}, adapts: "codex",
 		pinned: pinned("codex", i18n.T("Codex’s ACP adapter"), 440), own: "node_modules/.bin/codex-acp",
-		howToGet:     i18n.Sprintf("To install it yourself, run: %s", "npm install -g @agentclientprotocol/codex-acp"),
-		signIn:       []string{"cli", "login"},
-		prepare:      prepareCodex,
-		takesStdio:   true,
-		footprint:    codexFootprint,
-		readInfo:     readCodexInfo,
-		reviewPrefix: "guardian_assessment:",
-		compact:      "/compact",
-		unaskedModes: []string{"agent", "agent-full-access"},
+		howToGet:         i18n.Sprintf("To install it yourself, run: %s", "npm install -g @agentclientprotocol/codex-acp"),
+		signIn:           []string{"cli", "login"},
+		prepare:          prepareCodex,
+		takesStdio:       true,
+		footprint:        codexFootprint,
+		readInfo:         readCodexInfo,
+		reviewPrefix:     "guardian_assessment:",
+		compact:          "/compact",
+		internalCommands: []string{"logout", "rename", "skills"},
+		unaskedModes:     []string{"agent", "agent-full-access"},
 	}
 }
 

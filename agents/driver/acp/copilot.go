@@ -12,6 +12,10 @@ func copilot() profile {
 		programs: []string{"copilot"}, readText: readCopilotText, tokensAreTotals: true,
 		errorText: regexp.MustCompile(`^Error: \S+ \S`), endsErrorsAsUsual: true,
 		footprint: copilotFootprint,
+		internalCommands: []string{
+			"add-dir", "allow-all", "cwd", "env", "list-dirs", "model", "permissions", "plugin", "remote",
+			"rename", "reset-allowed-tools", "sandbox", "session",
+		},
 	}
 }
 

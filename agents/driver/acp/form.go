@@ -81,8 +81,8 @@ func (f form) question(name string, content map[string]sdk.ElicitationContentVal
 	_, freeform := f.RequestedSchema.Properties[name+otherSuffix]
 	choices, notes := field.options()
 	asked := agents.Asked{
-		Summary: cmp.Or(field.Description, field.Title, name), Details: notes,
-		Options: choices.names, Freeform: freeform, Multiple: field.Type == "array",
+		Summary: cmp.Or(field.Description, field.Title, name),
+		Options: choices.names, OptionNotes: notes, Freeform: freeform, Multiple: field.Type == "array",
 	}
 	return question{Asked: asked, take: func(reply agents.Reply) (err error) {
 		chosen := choices.values(reply.Chosen)
@@ -104,8 +104,8 @@ func (f form) question(name string, content map[string]sdk.ElicitationContentVal
 	}}
 }
 
-// options also returns what the Agent says about each, one a line.
-func (f field) options() (choices options, notes string) {
+// options also returns what the Agent says about each, or nil if it says nothing.
+func (f field) options() (choices options, notes []string) {
 	if f.Type == "boolean" {
 		choices.add(i18n.T("Yes"), "true")
 		choices.add(i18n.T("No"), "false")
@@ -113,13 +113,15 @@ func (f field) options() (choices options, notes string) {
 	for _, value := range slices.Concat(f.Enum, f.Items.Enum) {
 		choices.add(value, value)
 	}
+	notes = make([]string, len(choices.names))
 	for _, option := range slices.Concat(f.OneOf, f.AnyOf, f.Items.OneOf, f.Items.AnyOf) {
 		choices.add(option.Title, option.Const)
-		if option.Description != "" {
-			notes += cmp.Or(option.Title, option.Const) + ": " + option.Description + "\n"
-		}
+		notes = append(notes, option.Description)
 	}
-	return choices, strings.TrimSpace(notes)
+	if cmp.Or(notes...) == "" {
+		return choices, nil
+	}
+	return choices, notes
 }
 
 func (f field) value(given []string) (sdk.ElicitationContentValue, error) {

@@ -22,15 +22,16 @@ func opencode() profile {
 		own: "node_modules/opencode-linux-" + strings.Replace(
 			runtime.GOARCH, "amd64", "x64", 1,
 		) + "/bin/opencode",
-		howToGet:        i18n.Sprintf("To install it yourself, run: %s", "npm install -g opencode-ai"),
-		signIn:          []string{"auth", "login"},
-		prepare:         prepareOpencode,
-		takesStdio:      true,
-		footprint:       opencodeFootprint,
-		exportsSessions: true,
-		joinsPrompts:    true,
-		compact:         "/compact",
-		unasked:         true,
+		howToGet:         i18n.Sprintf("To install it yourself, run: %s", "npm install -g opencode-ai"),
+		signIn:           []string{"auth", "login"},
+		prepare:          prepareOpencode,
+		takesStdio:       true,
+		footprint:        opencodeFootprint,
+		exportsSessions:  true,
+		joinsPrompts:     true,
+		compact:          "/compact",
+		internalCommands: []string{"customize-opencode"},
+		unasked:          true,
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"embed"
 	"io/fs"
 	"regexp"
+	"slices"
+	"strings"
 
 	sdk "github.com/coder/acp-go-sdk"
 
@@ -77,6 +79,14 @@ type profile struct {
 	// unasked means that it runs commands without asking as it comes, and unaskedModes that it does in those.
 	unasked      bool
 	unaskedModes []string
+	// internalCommands serve the Agent's own terminal, accounts or developers, and are of no use in a Thread.
+	internalCommands []string
+}
+
+// isInternal reports whether a command is left out of the list that the person sees. It still works if typed.
+func (p profile) isInternal(command string) bool {
+	first, _, _ := strings.Cut(command, " ") // Gemini lists each form of a command
+	return strings.HasPrefix(first, "_") || slices.Contains(p.internalCommands, first)
 }
 
 // start is a process that is about to start.

@@ -14,6 +14,11 @@ func qwen() profile {
 		footprint:      qwenFootprint,
 		tokensInChunks: true,
 		unaskedModes:   []string{"auto", "yolo"},
+		internalCommands: []string{
+			"auth", "bug", "clear", "config", "directory", "docs", "doctor", "effort", "export", "extensions",
+			"hooks", "import-config", "language", "model", "output-style", "skills", "stats", "status", "stuck",
+			"update", "workflow-authoring",
+		},
 	}
 }
 

@@ -69,11 +69,15 @@ func (s *session) readOptions(options []sdk.SessionConfigOption) {
 			continue
 		}
 		var values []sdk.SessionConfigSelectOption
+		groupOf := map[sdk.SessionConfigValueId]string{}
 		if plain := option.Select.Options.Ungrouped; plain != nil {
 			values = *plain
 		} else if groups := option.Select.Options.Grouped; groups != nil {
 			for _, group := range *groups {
 				values = append(values, group.Options...)
+				for _, value := range group.Options {
+					groupOf[value.Value] = group.Name
+				}
 			}
 		}
 		selector := agents.Selector{
@@ -81,10 +85,9 @@ func (s *session) readOptions(options []sdk.SessionConfigOption) {
 			Current: string(option.Select.CurrentValue),
 		}
 		for _, value := range values {
-			selector.Choices = append(
-				selector.Choices,
-				agents.Choice{Value: string(value.Value), Name: value.Name, Description: text(value.Description)},
-			)
+			selector.Choices = append(selector.Choices, agents.Choice{
+				Value: string(value.Value), Name: value.Name, Description: text(value.Description), Group: groupOf[value.Value],
+			})
 		}
 		s.offers[selector.Kind] = offer{selector, option.Select.Id}
 	}

@@ -3,6 +3,7 @@ package acp
 import (
 	"cmp"
 	"fmt"
+	"omacrew/resources/plain"
 	"strings"
 	"time"
 
@@ -25,6 +26,8 @@ type transcript struct {
 	shown      int
 	compaction sdk.CompactionId
 	stray      *time.Timer
+	// firstPrompt is that of a Native Session which this process has begun, and empty for one that it has resumed.
+	firstPrompt string
 }
 
 func (s *session) updated(notification sdk.SessionNotification) {
@@ -34,7 +37,9 @@ func (s *session) updated(notification sdk.SessionNotification) {
 	case update.AvailableCommandsUpdate != nil:
 		s.commands = []agents.Command{}
 		for _, command := range update.AvailableCommandsUpdate.AvailableCommands {
-			s.commands = append(s.commands, agents.Command{Name: command.Name, Description: command.Description})
+			if !s.driver.isInternal(command.Name) {
+				s.commands = append(s.commands, agents.Command{Name: command.Name, Description: command.Description})
+			}
 		}
 		s.driver.commands.Store(s.launch.Folder, s.commands)
 	case update.Notice != nil:
@@ -62,9 +67,20 @@ func (s *session) updated(notification sdk.SessionNotification) {
 		if meta, _ := update.SessionInfoUpdate.Meta.Value(); s.turn != nil && s.driver.readInfo != nil {
 			s.driver.readInfo(s, meta)
 		}
+		if title, _ := update.SessionInfoUpdate.Title.Value(); s.isOwnTitle(title) {
+			s.Emit(agents.Titled{Title: title})
+		}
 	default:
 		s.worked(update)
 	}
+}
+
+// isOwnTitle tells a title that the Agent has thought of from the start of the first prompt, which it gives until it has one.
+// That may be our words and not the person's.
+func (t *transcript) isOwnTitle(title string) bool {
+	const compared = 30
+	start := strings.TrimRight(plain.Excerpt(title, compared), ".…")
+	return t.firstPrompt != "" && !strings.Contains(plain.OneLine(t.firstPrompt), start)
 }
 
 // worked handles the updates that make Entries.

@@ -58,7 +58,11 @@ func (s *session) advance() {
 			return
 		}
 		t.sent = true
-		s.send(s.instructed(s.withLost(t.prompt)))
+		whole := s.instructed(s.withLost(t.prompt))
+		if s.launch.NativeSession == "" && s.firstPrompt == "" {
+			s.firstPrompt = whole.Text
+		}
+		s.send(whole)
 		s.steer()
 	}
 }

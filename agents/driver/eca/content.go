@@ -21,6 +21,10 @@ func (s *session) received(it item) {
 		if it.ChatID == s.chat {
 			s.Emit(usageOf(c))
 		}
+	case c.Type == "metadata":
+		if it.ChatID == s.chat && c.Title != "" {
+			s.Emit(agents.Titled{Title: c.Title})
+		}
 	case t == nil || !t.sent:
 		if it.ChatID == s.chat && it.Role == "system" && c.Type == "text" {
 			s.notice(c.Text, false)

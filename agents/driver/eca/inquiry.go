@@ -102,9 +102,10 @@ func (s *session) questionAsked(id jsonrpc.ID, q question) {
 	asked := agents.Asked{Summary: q.Question, Freeform: q.AllowFreeform == nil || *q.AllowFreeform}
 	for _, option := range q.Options {
 		asked.Options = append(asked.Options, option.Label)
-		if option.Description != "" {
-			asked.Details = joined("\n", asked.Details, option.Label+": "+option.Description)
-		}
+		asked.OptionNotes = append(asked.OptionNotes, option.Description)
+	}
+	if cmp.Or(asked.OptionNotes...) == "" {
+		asked.OptionNotes = nil
 	}
 	s.ask(asked, &inquiry{chat: q.ChatID, call: q.ToolCallID, respond: func(reply agents.Reply) {
 		if t := s.turn; t != nil && t.login { // which a cancelled question ends

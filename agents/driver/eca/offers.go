@@ -83,7 +83,11 @@ func (o *offers) selectors(wanted choices.Selection) (selectors []agents.Selecto
 	add := func(kind choices.Kind, values []string) {
 		selector := agents.Selector{Kind: kind, Current: *current.Field(kind)}
 		for _, value := range values {
-			selector.Choices = append(selector.Choices, agents.Choice{Value: value, Name: value})
+			choice := agents.Choice{Value: value, Name: value}
+			if kind == choices.Mode {
+				choice.Description = describeMode(value)
+			}
+			selector.Choices = append(selector.Choices, choice)
 		}
 		if len(values) > 0 {
 			selectors = append(selectors, selector)
@@ -101,4 +105,12 @@ func (o *offers) selectors(wanted choices.Selection) (selectors []agents.Selecto
 			Unasked:     true,
 		},
 	}})
+}
+
+// describeMode knows the two that ECA comes with, since ECA gives only names.
+func describeMode(name string) string {
+	return map[string]string{
+		"code": i18n.T("Reads and changes files, and runs commands."),
+		"plan": i18n.T("Looks around and proposes a plan, without changing files."),
+	}[name]
 }

@@ -22,9 +22,7 @@ func (a *Agent) Commands(ctx context.Context, folder string, box *sandbox.Box) (
 		Name:        agents.CompactCommand[1:],
 		Description: i18n.T("Summarise the conversation so far, to make room"),
 	}
-	commands := append(
-		slices.DeleteFunc(answers[0].Data.Commands, func(c agents.Command) bool { return c.Name == compact.Name }),
-		compact,
-	)
-	return commands, nil
+	// Pi's /llama works only in its own terminal.
+	isLeftOut := func(c agents.Command) bool { return c.Name == compact.Name || c.Name == "llama" }
+	return append(slices.DeleteFunc(answers[0].Data.Commands, isLeftOut), compact), nil
 }
