@@ -17,6 +17,7 @@ import (
 // accelerators are listed for the person in shortcuts.ui.
 var accelerators = map[string]string{
 	"app.quit":                "<Control>q",
+	"manage.archive":          "<Control><Shift>a",
 	"manage.edit-bot":         "<Control>e",
 	"manage.rename":           "F2",
 	"thread.agent-menu":       "<Control>m",
@@ -37,6 +38,12 @@ var accelerators = map[string]string{
 	"win.team":                "<Control>t",
 	"win.schedules":           "<Control><Shift>h",
 	"win.desktop":             "<Control><Shift>d",
+	"win.back":                "<Alt>Left",
+	"win.focus-request":       "<Control><Shift>j",
+	"win.move":                "<Control><Shift>Return",
+	"win.next-needing":        "<Control>j",
+	"win.next-thread":         "<Control>Page_Down",
+	"win.previous-thread":     "<Control>Page_Up",
 	"win.new-bot":             "<Control><Shift>n",
 	"win.new-thread":          "<Control>n",
 	"win.next-bot":            "<Alt>Down",
@@ -52,21 +59,7 @@ var accelerators = map[string]string{
 func (w *window) addActions(config Config) {
 	w.addSharedActions(w.Window, w.Toasts)
 	view.Action(w.Window, "new-bot", func() { manage.NewBot(w.views, w.services.Manage, w.Window, w.botCreated) })
-	view.Action(w.Window, "new-thread", func() {
-		bot := w.thread.Lead()
-		if bot != "" {
-			w.putSidebarAway()
-			w.showExactly(bot, "")
-		}
-	})
-	for name, step := range map[string]int{"previous-bot": -1, "next-bot": 1} {
-		view.Action(w.Window, name, func() {
-			bot := w.sidebar.Neighbour(step)
-			if bot != "" {
-				w.show(bot, "", nil)
-			}
-		})
-	}
+	w.addWaysAround()
 	for _, page := range pages {
 		view.Action(w.Window, page, func() { w.togglePage(page) })
 	}

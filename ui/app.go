@@ -54,7 +54,9 @@ type App struct {
 }
 
 type openRequest struct {
-	to     client.Destination
+	to client.Destination
+	// toQuit means that the window is wanted to ask about quitting.
+	toQuit bool
 	result chan<- error
 }
 
@@ -70,15 +72,20 @@ func (a *App) Close() { a.end() }
 
 // Show goes to a Destination whose Bot and Thread are ids. Any goroutine but the main one may call it.
 func (a *App) Show(to client.Destination) error {
-	if a.headless {
-		return i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
-	}
 	if to.Page != "" && !slices.Contains(pages, to.Page) {
 		return i18n.Errorf("The page must be one of: %s", strings.Join(pages, ", "))
 	}
+	return a.request(openRequest{to: to})
+}
+
+func (a *App) request(request openRequest) error {
+	if a.headless {
+		return i18n.Errorf("Omacrew is running with --headless. Run “omacrewctl quit” and start it again for a window.")
+	}
 	result := make(chan error, 1)
+	request.result = result
 	select {
-	case a.requests <- openRequest{to, result}:
+	case a.requests <- request:
 		return <-result
 	case <-a.ended:
 		return i18n.Errorf("Omacrew is closing.")
@@ -92,7 +99,9 @@ func (a *App) InView(thread string) bool {
 		return false
 	}
 	seen := make(chan bool, 1)
-	views.Post(func() { seen <- a.main != nil && a.main.inView(thread) })
+	views.Post(func() {
+		seen <- a.main != nil && a.main.inView(thread) || a.quickAsk != nil && a.quickAsk.InView(thread)
+	})
 	select {
 	case is := <-seen:
 		return is
@@ -112,7 +121,7 @@ func (a *App) Run(ctx context.Context, config Config) {
 		case first := <-a.requests:
 			if startGTK() {
 				first.result <- nil
-				a.runWindows(ctx, first.to)
+				a.runWindows(ctx, first)
 				return
 			}
 			first.result <- i18n.Errorf("Omacrew was started without a display, so it has no window. Start it from the desktop, or use --headless.")
@@ -124,6 +133,13 @@ func (a *App) Run(ctx context.Context, config Config) {
 func newApplication() adw.Application {
 	gtk.WindowSetDefaultIconName(data.AppID) // or GTK would read the whole icon theme to look for one
 	return adw.NewApplication(data.AppID, gio.ApplicationNonUnique)
+}
+
+func (a *App) serve(app adw.Application, request openRequest) {
+	a.show(app, request.to)
+	if request.toQuit {
+		a.askToQuit(app)
+	}
 }
 
 func (a *App) show(app adw.Application, to client.Destination) {
@@ -139,7 +155,7 @@ func (a *App) show(app adw.Application, to client.Destination) {
 		return
 	}
 	if a.quickAsk == nil {
-		a.quickAsk = quickask.New(views, a.config.Services.QuickAsk, app, func() { a.show(app, client.Destination{}) })
+		a.quickAsk = quickask.New(views, a.config.Services.QuickAsk, app, func(to client.Destination) { a.show(app, to) })
 	}
 	a.quickAsk.Present(to)
 }
@@ -162,9 +178,9 @@ func (a *App) orLatest(to client.Destination) client.Destination {
 	return to
 }
 
-func (a *App) runWindows(ctx context.Context, first client.Destination) {
+func (a *App) runWindows(ctx context.Context, first openRequest) {
 	look, found := readLook(a.config.IconDir), make(chan client.Destination, 1)
-	go func() { found <- a.orLatest(first) }() // while libadwaita starts, which takes ten times as long
+	go func() { found <- a.orLatest(first.to) }() // while libadwaita starts, which takes ten times as long
 	views := view.NewContext(a.config.Services.View)
 	defer views.Close()
 
@@ -176,14 +192,15 @@ func (a *App) runWindows(ctx context.Context, first client.Destination) {
 			session.SetExitOnClose(false) // and so does losing the session bus
 		}
 		look.apply(views)
-		addAppActions(app, views, a.config.Services, a.config.Quit)
+		addAppActions(app, views, a.config.Services, func() { a.askToQuit(app) })
 		a.views.Store(views)
-		a.show(app, <-found)
+		first.to = <-found
+		a.serve(app, first)
 		views.Go(func(closing context.Context) {
 			for {
 				select {
 				case request := <-a.requests:
-					views.Post(func() { a.show(app, request.to) })
+					views.Post(func() { a.serve(app, request) })
 					request.result <- nil
 				case <-ctx.Done():
 					views.Post(app.Quit)

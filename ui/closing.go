@@ -33,7 +33,7 @@ func (w *window) explainClosing(config Config) {
 		view.Build(uiFiles, "keeps-running.ui", &widgets)
 		widgets.Dialog.ConnectResponse(func(response string) {
 			if response == "quit" {
-				config.Quit()
+				w.Window.ActivateAction("app.quit", nil)
 			} else {
 				w.Window.SetVisible(false)
 			}

@@ -3,8 +3,8 @@ package ui
 import (
 	"omacrew/agents/app"
 	"omacrew/ui/desktop"
-	"omacrew/ui/inbox"
 	"omacrew/ui/manage"
+	"omacrew/ui/morning"
 	"omacrew/ui/passwords"
 	"omacrew/ui/plugins"
 	"omacrew/ui/plugins/recipients"
@@ -12,7 +12,6 @@ import (
 	"omacrew/ui/plugins/skills"
 	"omacrew/ui/plugins/slack"
 	"omacrew/ui/preferences"
-	"omacrew/ui/quickask"
 	"omacrew/ui/receipt"
 	"omacrew/ui/schedules"
 	"omacrew/ui/screen"
@@ -35,11 +34,13 @@ func LocalServices(a *app.App, scratchDir string) Services {
 		Host:        a.Host,
 		Integration: a.Integration,
 
-		View:     view.Services{Bus: a.Bus, Desktop: a.Host, Store: a.Store, ScratchDir: scratchDir},
-		Sidebar:  sidebar.Services{Store: a.Store, Inbox: a.Inbox, Computer: a.Computer, Manage: localManage(a)},
+		View: view.Services{Bus: a.Bus, Desktop: a.Host, Store: a.Store, ScratchDir: scratchDir},
+		Sidebar: sidebar.Services{
+			Store: a.Store, Inbox: a.Inbox, Computer: a.Computer, Workspace: a.Workspace, Manage: localManage(a),
+		},
 		Thread:   localThread(a),
-		QuickAsk: quickask.Services{Store: a.Store, Crew: a.Crew, Workspace: a.Workspace, Composer: localComposer(a)},
-		InboxPage: inbox.PageServices{
+		QuickAsk: localQuickAsk(a),
+		Morning: morning.Services{
 			Store:    a.Store,
 			Inbox:    a.Inbox,
 			Crew:     a.Crew,

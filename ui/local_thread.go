@@ -5,6 +5,7 @@ import (
 	"omacrew/ui/composer"
 	"omacrew/ui/decide"
 	"omacrew/ui/inbox"
+	"omacrew/ui/quickask"
 	"omacrew/ui/receipt"
 	"omacrew/ui/review"
 	"omacrew/ui/screen"
@@ -42,9 +43,16 @@ func localDecide(a *app.App) decide.Services {
 }
 
 func localComposer(a *app.App) composer.Services {
-	return composer.Services{Store: a.Store, Drafts: a.Drafts, Messages: a.Messages}
+	return composer.Services{Store: a.Store, Drafts: a.Drafts, Messages: a.Messages, Workspace: a.Workspace}
 }
 
 func localCards(a *app.App) inbox.Services {
-	return inbox.Services{Inbox: a.Inbox, Setup: localSetup(a)}
+	return inbox.Services{Inbox: a.Inbox, Computer: a.Computer, Setup: localSetup(a)}
+}
+
+func localQuickAsk(a *app.App) quickask.Services {
+	return quickask.Services{
+		Store: a.Store, Crew: a.Crew, Threads: a.Threads, Workspace: a.Workspace,
+		Composer: localComposer(a), Cards: localCards(a),
+	}
 }

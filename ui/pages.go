@@ -7,7 +7,7 @@ import (
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/desktop"
-	"omacrew/ui/inbox"
+	"omacrew/ui/morning"
 	"omacrew/ui/schedules"
 	"omacrew/ui/screen"
 	"omacrew/ui/team"
@@ -41,6 +41,7 @@ func (w *window) showPage(name string) {
 	w.Pages.SetVisibleChildName("crew")
 	w.Content.SetVisibleChildName(name)
 	w.sidebar.SelectPage(name)
+	w.trail.visit(stop{page: name})
 }
 
 // newPage also returns the box at the start of the page's header bar.
@@ -50,8 +51,10 @@ func (w *window) newPage(name string) (root gtk.Widgetter, start *gtk.Box) {
 		openOffer := func(news store.News) {
 			w.goTo(client.Destination{Bot: news.Bot, Thread: news.Thread, Offer: string(news.Offer)})
 		}
-		page := inbox.NewPage(w.views, w.services.InboxPage, w.open, openOffer, func() { w.showPage(schedulesPage) })
-		return page.Root, page.Start
+		w.inbox = morning.NewPage(w.views, w.services.Morning, morning.Events{
+			Open: w.open, OpenOffer: openOffer, Schedules: func() { w.showPage(schedulesPage) },
+		})
+		return w.inbox.Root, w.inbox.Start
 	case teamPage:
 		page := team.NewPage(w.views, w.services.Team, w.open)
 		return page.Root, page.Start

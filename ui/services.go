@@ -7,8 +7,8 @@ import (
 	"omacrew/computer/host/integration"
 	"omacrew/store"
 	"omacrew/ui/desktop"
-	"omacrew/ui/inbox"
 	"omacrew/ui/manage"
+	"omacrew/ui/morning"
 	"omacrew/ui/plugins"
 	"omacrew/ui/preferences"
 	"omacrew/ui/quickask"
@@ -29,6 +29,8 @@ type Services struct {
 		RecentThreads(bot string, limit int) ([]store.Thread, error)
 		LatestThread(bot, folder string, running bool) (store.Thread, error)
 		Settings() (store.Settings, error)
+		News(limit int) ([]store.News, error)
+		RunningTurns() ([]store.Turn, error)
 	}
 	Prefs interface {
 		EditSettings(actor grant.Actor, edit func(*store.Settings)) (store.Settings, error)
@@ -59,7 +61,7 @@ type Services struct {
 	Sidebar     sidebar.Services
 	Thread      thread.Services
 	QuickAsk    quickask.Services
-	InboxPage   inbox.PageServices
+	Morning     morning.Services
 	Team        team.Services
 	Schedules   schedules.Services
 	Wall        screen.WallServices

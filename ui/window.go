@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"omacrew/ui/morning"
 	"slices"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -41,7 +42,9 @@ type window struct {
 	thread   *thread.Pane
 	search   *search.Dialog
 	plugins  *plugins.Dialog
+	inbox    *morning.Page // made on first need
 	detached []*threadWindow
+	trail    trail
 	// finding cancels the search for the Thread that is about to be shown, and is nil without one.
 	finding context.CancelFunc
 	// pausesOnClick is what the button of HostBanner says.
@@ -67,8 +70,11 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	})
 	w.SidebarBin.SetChild(w.sidebar.Root)
 	w.thread = thread.NewPane(views, w.services.Thread, w.Window, thread.Events{
-		Shown: w.sidebar.Select, Open: w.open, Detach: w.detach, Created: w.botCreated,
-		Gone: w.threadGone,
+		Open: w.open, Detach: w.detach, Created: w.botCreated, Gone: w.threadGone,
+		Shown: func(bot, thread string) {
+			w.sidebar.Select(bot, thread)
+			w.trail.visit(stop{bot: bot, thread: thread})
+		},
 	})
 	w.thread.StackAt(w.Medium, w.Narrow)
 	w.thread.PackStart(w.SidebarButton)
@@ -196,10 +202,11 @@ func (w *window) showExactly(bot, id string) *thread.Pane {
 		own.Window.Present()
 		return own.pane
 	}
+	w.thread.Show(bot, id) // first, or the Thread behind a page would come into view for a moment and count as read
+	w.trail.visit(stop{bot: bot, thread: id})
 	w.Pages.SetVisibleChildName("crew")
 	w.Content.SetVisibleChildName(threadPage)
 	w.sidebar.SelectPage("")
-	w.thread.Show(bot, id)
 	w.focusComposer()
 	return w.thread
 }
@@ -216,5 +223,5 @@ func (w *window) showSearch() {
 		})
 	}
 	w.Window.Present()
-	w.search.Present(w.Window)
+	w.search.Present(w.Window, w.commands())
 }

@@ -22,12 +22,16 @@ func (r *rig) offer(program string) {
 	}
 }
 
-func (r *rig) choose(selector, choice string) {
+// choose picks a model or a mode, and checks that what is typed next goes to the composer.
+func (r *rig) choose(choice string) {
 	r.t.Helper()
 	r.Key("ctrl+m")
-	r.Find("menu item", selector).Press()
-	r.Find("", choice).Press()
-	r.AwaitGone("menu item", selector)
+	r.awaitFocus("Search Models and Modes")
+	r.Type(choice)
+	r.Find("list", "Choices").Find("list item", choice)
+	r.Key("Return")
+	r.AwaitGone("list", "Choices")
+	r.awaitFocus("Message")
 }
 
 func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
@@ -72,8 +76,14 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.AwaitGone("text box", "Name")
 	r.declineParts()
 	r.awaitFocus("Message")
-	r.choose("Mode: Auto", "Manual")
-	r.choose("Model: Default (recommended)", "Sonnet 5.5")
+	r.Key("ctrl+m")
+	r.Find("toggle button", "Mode").Press()
+	r.Find("list", "Choices").Find("list item", "Manual")
+	r.Save("modes")
+	r.Key("Escape")
+	r.awaitFocus("Message")
+	r.choose("Manual")
+	r.choose("Sonnet 5.5")
 	r.FindText("Sonnet 5.5 · Manual")
 	r.send("Write a poem")
 
@@ -133,9 +143,9 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.Key("Escape")
 
 	r.Key("ctrl+m")
-	r.Find("menu item", "Compact the Thread")
+	r.Find("button", "Compact the Thread")
 	r.Save("agent-menu")
-	r.Find("menu item", "Make These the Bot’s Defaults").Press()
+	r.Find("button", "Make These the Bot’s Defaults").Press()
 	r.Await("the Bot's defaults", func() bool {
 		return call(r, client.ListBots, client.None{})[0].Selection == choices.Selection{
 			Model: "sonnet",

@@ -47,7 +47,7 @@ func TestECAIsSignedInAndItsOwnChatsAreResumedAndDeleted(t *testing.T) {
 	}
 	r.awaitFocus("Message")
 	r.Key("ctrl+m")
-	r.Find("menu item", "Native Sessions…").Press()
+	r.Find("button", "Native Sessions…").Press()
 	r.Find("button", "Delete Forget this")
 	r.inspect("native-sessions")
 	r.Find("button", "Delete Forget this").Press()

@@ -55,5 +55,5 @@ func TestAFailureOffersTheSameStepInTheThreadTheInboxAndTheNotification(t *testi
 		t.Errorf("the Bot does not wait for the limit in %q", thread.Title)
 	}
 	r.Find("button", "Choose Model…").Press()
-	r.Find("menu item", "Compact the Thread")
+	r.Find("button", "Compact the Thread")
 }

@@ -111,9 +111,17 @@ func TestQuickAsk(t *testing.T) {
 		return len(files) == 2 && r.Find("text box", "Message").Text() != ""
 	})
 	call(r, client.DeleteBot, client.Target{Bot: "Ada"})
+	r.model.When("What is this?", agenttest.Answer{agenttest.Say("A harbour under the **midnight sun**:\n\n- boats\n- snow")})
+	r.model.When("And in June?", agenttest.Answer{agenttest.Say("Less snow.")})
 	r.Key("Return")
+	r.awaitRest("A harbour under the midnight sun")
+	r.Save("quick-ask-answer")
+	r.Type("And in June?")
+	r.Key("Return")
+	r.awaitRest("Less snow.")
+	r.Await("the answer to count as read", func() bool { return !r.latestThread("Bo").Unread })
+	r.Key("Escape")
 	r.AwaitGone("window", "Quick Ask")
-	r.must("omacrewctl", "send", "Bo", "And?", "--continue", "--wait")
 	asked := r.latestThread("Bo").Entries[0]
 	text, _ := os.ReadFile(asked.Attachments[0].Path)
 	if asked.Text != "What is this?" || string(text) != "Tromsø in May" || len(asked.Attachments) != 2 {
@@ -123,6 +131,16 @@ func TestQuickAsk(t *testing.T) {
 	r.awaitText("Message", "")
 	if r.Has("window", "Omacrew") || r.Has("button", "Remove Picture.png") {
 		t.Errorf("the desktop has:\n%s", r.Tree())
+	}
+
+	r.say("And in June?")
+	r.awaitRest("Less snow.")
+	r.Key("ctrl+shift+Return")
+	r.AwaitGone("window", "Quick Ask")
+	r.Find("window", "Omacrew")
+	r.FindText("Less snow.")
+	if threads := call(r, client.ListThreads, client.Target{Bot: "Bo"}); len(threads) != 2 {
+		t.Errorf("two questions with a follow-up have made %d Threads", len(threads))
 	}
 }
 

@@ -47,7 +47,7 @@ func TestTheLimitsForTheNightAreSetInPreferencesAndAskInTheInbox(t *testing.T) {
 		t.Errorf("the rejected Schedule is still there: %+v", left)
 	}
 	r.Find("button", "Go On").Press()
-	r.FindText("Ada · There are no notes.")
+	r.FindText("There are no notes.")
 }
 
 func TestAWorkersFilesAreListedUntilThePersonDiscardsThem(t *testing.T) {

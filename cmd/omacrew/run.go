@@ -59,7 +59,8 @@ func run(ctx context.Context, paths client.Paths, o options) error {
 	}
 	trayIcon := tray.New(tray.Config{
 		Store: running.Store, Bus: running.Bus, Crew: running.Crew, Desktop: running.Host, App: running.Control,
-		Session: findSession, IconDir: icons, Quit: quit,
+		Session: findSession, IconDir: icons,
+		Quit: func() { window.AskToQuit(running.Store.RunningTurns, quit) },
 	})
 	if !o.headless {
 		onDesktop := presence{

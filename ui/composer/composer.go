@@ -20,20 +20,23 @@ var uiFiles embed.FS
 
 // Composer is the pane.
 type Composer struct {
-	Root                *gtk.Box
-	Text                *gtk.TextView
-	Placeholder         *gtk.Label
-	AttachmentsArea     *gtk.Widget
-	AttachmentsBin      adw.Bin
-	Send, Stop, Dictate *gtk.Button
-	DictationBar        *gtk.Widget
-	DictationState      *gtk.Label
+	Root                 *gtk.Box
+	Text                 *gtk.TextView
+	Placeholder          *gtk.Label
+	AttachmentsArea      *gtk.Widget
+	AttachmentsBin       adw.Bin
+	Send, Stop, Dictate  *gtk.Button
+	DictationBar         *gtk.Widget
+	DictationState, Hint *gtk.Label
 
 	views       *view.Context
 	services    Services
 	events      Events
 	queue       *queue
+	suggestions *suggestions
 	commands    *commands
+	mentions    *mentions
+	recall      *recall
 	attachments *files.Strip
 	dictation   *dictation
 	// cancel is enabled only during dictation, since it takes Escape from the whole window.
@@ -64,14 +67,18 @@ func New(views *view.Context, services Services, actions gio.ActionMapper, event
 	c := &Composer{views: views, services: services, events: events, at: &place{}}
 	view.Build(uiFiles, "composer.ui", c)
 	c.queue = newQueue(views, services, func(text string) { c.insert(c.at, text) })
-	c.commands = newCommands(views, services, c.Text)
+	c.suggestions = newSuggestions()
+	c.commands = &commands{views: views, services: services, text: c.Text, list: c.suggestions}
+	c.mentions = &mentions{views: views, services: services, text: c.Text, list: c.suggestions, press: c.keyPressed}
+	c.recall = &recall{views: views, services: services, text: c.Text}
 	c.attachments = files.NewStrip(views, 56, c.detach)
 	c.AttachmentsBin.SetChild(c.attachments.Root)
-	c.Root.Prepend(c.commands.Root)
+	c.Root.Prepend(c.suggestions.Root)
 	c.Root.Prepend(c.queue.Root)
 
 	c.Send.ConnectClicked(func() { c.send(views.Actor()) })
 	c.Text.Buffer().ConnectChanged(c.edited)
+	c.Text.Buffer().NotifyProperty("cursor-position", c.mentions.cursorMoved)
 	onKey(c.Text, c.handlesKey, c.keyPressed)
 	files.AcceptPaste(c.Text, func() func(files.Incoming) {
 		to := c.at
@@ -94,6 +101,7 @@ func (c *Composer) Update(bot store.Bot, thread store.Thread, folder string, que
 	c.Placeholder.SetText(view.Plain(i18n.Sprintf("Message %s", bot.Name)))
 	c.queue.show(thread.ID, queued)
 	c.commands.setSource(bot.ID, folder)
+	c.mentions.setFolders(append([]string{folder}, thread.MoreFolders...))
 	c.update()
 }
 
@@ -112,7 +120,10 @@ func (c *Composer) hasFiles() bool { return len(c.stored.Attachments) > 0 || c.a
 
 func (c *Composer) edited() {
 	c.update()
-	c.commands.update(!c.filling)
+	typing := !c.filling && !c.recall.filling
+	c.commands.update(typing)
+	c.mentions.update(typing)
+	c.recall.edited()
 	if !c.filling && !c.loading {
 		c.save()
 	}
@@ -123,18 +134,23 @@ func isEnter(key uint) bool {
 }
 
 func (c *Composer) handlesKey(key uint) bool {
-	return isEnter(key) || key == gdk.KEY_Page_Up || key == gdk.KEY_Page_Down || c.commands.handlesKey(key)
+	return isEnter(key) || key == gdk.KEY_Page_Up || key == gdk.KEY_Page_Down ||
+		c.mentions.holdsKey(key) || c.suggestions.handlesKey(key) || c.recall.handlesKey(key)
 }
 
 func (c *Composer) keyPressed(key uint) {
 	switch {
-	case c.commands.handlesKey(key):
-		c.commands.keyPressed(key)
+	case c.mentions.holdsKey(key):
+		c.mentions.held = key
+	case c.suggestions.handlesKey(key):
+		c.suggestions.keyPressed(key)
+	case c.recall.handlesKey(key):
+		c.recall.keyPressed(key, c.at.shown)
 	case key == gdk.KEY_Page_Up:
 		c.events.Page(-1)
 	case key == gdk.KEY_Page_Down:
 		c.events.Page(1)
-	default:
+	case isEnter(key):
 		c.send(c.views.Actor())
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"io"
+	"omacrew/agents/workspace/paths"
 	"slices"
 	"sync"
 	"testing"
@@ -30,6 +32,9 @@ type fakeDrafts struct {
 	// copying is called for each file, which "broken" then fails to be.
 	copying func()
 	sent    panetest.Log[string]
+	// listing is called before index is returned.
+	listing func()
+	index   paths.Index
 
 	mu     sync.Mutex
 	drafts map[store.Place]store.Draft
@@ -90,6 +95,17 @@ func (*fakeDrafts) Commands(context.Context, string, string) ([]agents.Command, 
 	return nil, nil
 }
 
+func (*fakeDrafts) SentTexts(string, string, int) ([]string, error) {
+	return []string{"The latest", "Two\nlines"}, nil
+}
+
+func (*fakeDrafts) Origin(folder string) string { return folder }
+
+func (f *fakeDrafts) Paths(context.Context, ...string) paths.Index {
+	f.listing()
+	return f.index
+}
+
 // rig is a Composer whose files are copied only once finishCopying has been called.
 type rig struct {
 	*panetest.Rig
@@ -103,7 +119,7 @@ func newRig(t *testing.T, mainThread *panetest.MainThread) *rig {
 	r := &rig{Rig: mainThread.NewRig(t), drafts: &fakeDrafts{drafts: map[store.Place]store.Draft{}}}
 	r.drafts.copying, r.finishCopying = r.NewDelay()
 	r.Do(func() {
-		services := Services{Store: r.drafts, Drafts: r.drafts, Messages: r.drafts}
+		services := Services{Store: r.drafts, Drafts: r.drafts, Messages: r.drafts, Workspace: r.drafts}
 		r.composer = New(r.Views, services, gio.NewSimpleActionGroup(), Events{
 			Sent:          func(string) {},
 			NewThread:     func(string) NewThread { return NewThread{Thread: r.unborn} },
@@ -134,8 +150,59 @@ func (r *rig) awaitText(text string) {
 	r.Await("the text "+text, func() bool { return view.BufferText(r.composer.Text) == text })
 }
 
+// press is what the text view does with a key, short of moving the cursor.
+func (r *rig) press(key uint) {
+	r.Do(func() {
+		if r.composer.handlesKey(key) {
+			r.composer.keyPressed(key)
+		}
+	})
+}
+
+func (r *rig) write(text string) { r.Do(func() { r.composer.Text.Buffer().InsertAtCursor(text) }) }
+
 func TestComposer(t *testing.T) {
 	mainThread := panetest.Start(t)
+
+	t.Run("typing goes on while 100,000 paths are listed, and Enter waits for them", func(t *testing.T) {
+		r := newRig(t, mainThread)
+		for i := range 100_000 {
+			r.drafts.index = append(r.drafts.index, fmt.Sprintf("src/part%d/file%d.go", i/100, i))
+		}
+		r.drafts.index = append(r.drafts.index, "my notes/", "my notes/limiter.md")
+		var finishListing func()
+		r.drafts.listing, finishListing = r.NewDelay()
+		r.open("first")
+		r.write("Read @my")
+		r.write("no")
+		r.press(gdk.KEY_Return)
+		r.awaitText("Read @myno")
+		finishListing()
+		r.awaitText(`Read @"my notes/`)
+		r.press(gdk.KEY_Tab)
+		r.awaitText(`Read @"my notes/limiter.md" `)
+		r.write("and write to ada@example.org")
+		r.press(gdk.KEY_Return)
+		r.drafts.sent.Expect(r.Rig, `first: Read @"my notes/limiter.md" and write to ada@example.org []`)
+	})
+
+	t.Run("Up recalls Messages and never replaces what was typed", func(t *testing.T) {
+		r := newRig(t, mainThread)
+		r.open("first")
+		for range 3 {
+			r.press(gdk.KEY_Up)
+		}
+		r.awaitText("Two\nlines")
+		r.press(gdk.KEY_Down)
+		r.awaitText("The latest")
+		r.press(gdk.KEY_Down)
+		r.awaitText("")
+		r.press(gdk.KEY_Up)
+		r.write(", changed")
+		r.press(gdk.KEY_Up)
+		r.press(gdk.KEY_Return)
+		r.drafts.sent.Expect(r.Rig, "first: The latest, changed []")
+	})
 
 	t.Run("copying holds up no other write", func(t *testing.T) {
 		r := newRig(t, mainThread)

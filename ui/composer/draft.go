@@ -66,8 +66,10 @@ func (c *Composer) begin(at *place, thread string) {
 // Show turns to the draft of a Thread, or to that of the Bot's next Thread for "".
 func (c *Composer) Show(bot, thread string) { c.show(store.Place{Bot: bot, Thread: thread}) }
 
-// ShowQuick turns to the draft of Quick Ask, each Message from which begins a Thread with the Bot.
-func (c *Composer) ShowQuick(bot string) { c.show(store.Place{Bot: bot, Quick: true}) }
+// ShowQuick turns to the draft of Quick Ask. Its next Message goes to a Thread, or begins one with the Bot for "".
+func (c *Composer) ShowQuick(bot, thread string) {
+	c.show(store.Place{Bot: bot, Thread: thread, Quick: true})
+}
 
 func (c *Composer) show(to store.Place) {
 	if c.at.shown == to {
@@ -84,6 +86,7 @@ func (c *Composer) show(to store.Place) {
 	at := &place{shown: to, written: to}
 	c.at, c.stored, c.loading = at, store.Draft{}, true
 	c.queue.show("", nil)
+	c.recall.end()
 	c.fill("", 0)
 	view.WriteIn(
 		c.views,
@@ -166,6 +169,23 @@ func (c *Composer) Folder() string { return c.stored.Folder }
 func (c *Composer) SetFolder(folder string) {
 	actor := c.views.Actor()
 	c.change(c.at, func(at store.Place) error { return c.services.Drafts.SetDraftFolder(actor, at, folder) })
+}
+
+// SuggestFolder is [Composer.SetFolder] for the folder of another Thread, or for the person's own if that is a copy. It leaves a
+// draft that was written for a folder where it is, and does nothing for "".
+func (c *Composer) SuggestFolder(folder string) {
+	if folder == "" {
+		return
+	}
+	actor := c.views.Actor()
+	c.change(c.at, func(at store.Place) error {
+		draft, err := c.services.Store.Draft(at)
+		if err == nil && (draft.Text == "" || draft.Folder == "") {
+			// The Bot's own folder will do if that one is gone or refused.
+			_ = c.services.Drafts.SetDraftFolder(actor, at, c.services.Workspace.Origin(folder))
+		}
+		return err
+	})
 }
 
 // Attach adds files to the draft. One that is refused does not keep the others out.

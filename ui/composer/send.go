@@ -48,7 +48,7 @@ func (c *Composer) sendDraft(actor grant.Actor, from *place, text string) {
 			outgoing.Selection, outgoing.MoreFolders, outgoing.Apart = unborn.Selection, unborn.MoreFolders, unborn.Apart
 		}
 		message, err := c.services.Messages.Send(actor, outgoing)
-		if err == nil && !to.Quick {
+		if err == nil {
 			from.written.Thread = message.Thread
 		}
 		return message, err
@@ -68,7 +68,7 @@ func (c *Composer) sendDraft(actor grant.Actor, from *place, text string) {
 }
 
 func (c *Composer) sent(from *place, message store.Message) {
-	if from.shown.Thread == "" && !from.shown.Quick {
+	if from.shown.Thread == "" {
 		c.begin(from, message.Thread)
 	}
 	if c.at == from {

@@ -3,6 +3,7 @@ package composer
 import (
 	"context"
 	"io"
+	"omacrew/agents/workspace/paths"
 
 	"omacrew/agents"
 	"omacrew/agents/bots"
@@ -15,6 +16,11 @@ type Services struct {
 	Store interface {
 		Settings() (store.Settings, error)
 		Draft(at store.Place) (store.Draft, error)
+		SentTexts(bot, thread string, limit int) ([]string, error)
+	}
+	Workspace interface {
+		Origin(folder string) string
+		Paths(ctx context.Context, folders ...string) paths.Index
 	}
 	Drafts interface {
 		OpenDraft(at store.Place) (store.Draft, error)

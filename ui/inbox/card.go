@@ -3,6 +3,7 @@ package inbox
 import (
 	"cmp"
 	"fmt"
+	"omacrew/resources/plain"
 	"slices"
 	"strings"
 	"time"
@@ -21,9 +22,11 @@ import (
 const settling = 500 * time.Millisecond
 
 type card struct {
-	Root                          *gtk.Box
-	Heading, Summary, Details     *gtk.Label
-	Command                       *gtk.Label
+	Root                      *gtk.Box
+	Heading, Summary, Details *gtk.Label
+	Command, Placeholder      *gtk.Label
+	// Words is the answer to a call for help.
+	Words                         *gtk.Entry
 	EvidenceBox                   *gtk.Box
 	Evidence, AnswerArea, Buttons *gtk.Widget
 	Options                       *gtk.Box
@@ -45,7 +48,19 @@ type card struct {
 func (c *Cards) newCard() *card {
 	card := &card{column: c}
 	view.Build(uiFiles, "request.ui", card)
-	card.Answer.Buffer().ConnectChanged(func() { c.answers[card.request.ID] = view.BufferText(card.Answer) })
+	card.Answer.Buffer().ConnectChanged(func() {
+		c.answers[card.request.ID] = view.BufferText(card.Answer)
+		card.Placeholder.SetVisible(card.Answer.Buffer().CharCount() == 0)
+	})
+	card.Words.ConnectChanged(func() {
+		c.answers[card.request.ID] = card.Words.Text()
+		card.showWaysToHelp()
+	})
+	card.Words.ConnectActivate(func() {
+		if !plain.IsBlank(card.Words.Text()) {
+			card.accept()
+		}
+	})
 	card.options = view.NewBoxList[int](card.Options, func() *option {
 		return newOption(func(name string) { card.choose([]string{name}) })
 	})
@@ -58,7 +73,6 @@ func (c *Cards) newCard() *card {
 			})
 		})
 		o.SetCSSClasses([]string{"flat", "menu-item"})
-		o.label.SetXAlign(0)
 		return o
 	})
 	card.Reject.ConnectClicked(func() {
@@ -115,10 +129,9 @@ func (c *card) show(request store.Request) {
 		heading, accept = i18n.T("%s is signed out"), i18n.T("Sign In")
 	case store.Question:
 	}
-	here := c.column.open == nil
-	c.TakeControl.SetVisible(request.Kind == store.Help && here)
-	c.Open.SetVisible(!here && request.Thread != "")
-	view.SetClass(c.Accept, "suggested-action", request.Kind != store.Help)
+	c.TakeControl.SetVisible(false)
+	c.Open.SetVisible(c.column.open != nil && request.Thread != "")
+	c.Accept.AddCSSClass("suggested-action")
 	view.SetText(c.Heading, fmt.Sprintf(heading, request.BotName))
 	view.SetText(c.Summary, view.Clip(view.Revealed(summaryOf(request))))
 	view.SetText(c.Details, view.Clip(view.Revealed(request.Details)))
@@ -133,7 +146,37 @@ func (c *card) show(request store.Request) {
 	)
 	c.Accept.SetLabel(accept)
 	c.showOptions()
+	c.showWaysToHelp()
 	c.Root.Announce(c.Heading.Text(), gtk.AccessibleAnnouncementPriorityMedium)
+}
+
+// showWaysToHelp makes the likeliest next step of a call for help stand out. Accepting one also ends a takeover.
+func (c *card) showWaysToHelp() {
+	if c.request.Kind != store.Help {
+		return
+	}
+	controlled := c.column.services.Computer.State(c.request.Bot).Controlled
+	typed := !plain.IsBlank(c.Words.Text())
+	label := i18n.T("Done")
+	switch {
+	case controlled:
+		label = i18n.T("Hand Back")
+	case typed:
+		label = i18n.T("Answer")
+	}
+	c.Accept.SetLabel(label)
+	view.SetClass(c.Accept, "suggested-action", controlled || typed)
+	c.TakeControl.SetVisible(c.column.open == nil && !controlled)
+	view.SetClass(c.TakeControl, "suggested-action", !typed)
+}
+
+// focus moves to where the Request is read or an answer is typed, and never to a button.
+func (c *card) focus() {
+	for _, field := range []gtk.Widgetter{c.Words, c.Secret, c.Answer, c.Summary, c.Details} {
+		if gtk.BaseWidget(field).IsVisible() && gtk.BaseWidget(field).GrabFocus() {
+			return
+		}
+	}
 }
 
 // summaryOf does not say a command twice.
@@ -155,10 +198,10 @@ func (c *card) showOptions() {
 	default:
 		single = request.Options
 	}
-	showOptions(c.options, single)
-	showOptions(c.further, further)
+	showOptions(c.options, single, request)
+	showOptions(c.further, further, request)
 	for i, tick := range c.ticks.Set(view.Positions(len(several))) {
-		tick.show(several[i])
+		tick.show(several[i], request.NoteOn(i))
 	}
 	typed := c.request.Kind == store.Question && (len(c.request.Options) == 0 || c.request.Freeform)
 	c.Options.SetVisible(len(single)+len(several) > 0)
@@ -170,7 +213,13 @@ func (c *card) showOptions() {
 	if !begun {
 		answer = c.request.Suggestion
 	}
-	c.Answer.Buffer().SetText(view.Plain(answer))
+	c.Words.SetVisible(request.Kind == store.Help)
+	if request.Kind == store.Help {
+		c.Words.SetText(view.Plain(answer))
+	} else {
+		c.Answer.Buffer().SetText(view.Plain(answer))
+	}
+	c.Placeholder.SetVisible(answer == "")
 }
 
 // holdBack keeps a click that was meant for something else from answering a Request that the person has not seen.
@@ -195,6 +244,7 @@ func (c *card) leave() {
 	}
 	c.request = store.Request{}
 	c.Secret.SetText("")
+	c.Words.SetText("")
 }
 
 func (c *card) focused() bool {
@@ -204,6 +254,13 @@ func (c *card) focused() bool {
 
 func (c *card) accept() {
 	if c.request.Kind == store.Blocked && c.remedy() {
+		return
+	}
+	words := c.Words.Text()
+	if c.request.Kind == store.Help && words != "" {
+		c.respond(func(actor grant.Actor, request store.Request) error {
+			return c.column.services.Inbox.Choose(actor, request, nil, words)
+		})
 		return
 	}
 	if c.request.Kind != store.Question {

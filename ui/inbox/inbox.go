@@ -3,6 +3,7 @@ package inbox
 
 import (
 	"embed"
+	"omacrew/store/bus"
 	"slices"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -14,7 +15,7 @@ import (
 //go:embed *.ui
 var uiFiles embed.FS
 
-// Cards is a column of Requests. It never takes the focus, nor lets it pass from one Request to another, so a key
+// Cards is a column of Requests. It never takes the focus by itself, nor lets it pass from one Request to another, so a key
 // meant for something else cannot answer one.
 type Cards struct {
 	Root *gtk.Box
@@ -38,7 +39,23 @@ func NewCards(views *view.Context, services Services) *Cards {
 	}
 	c.Root.SetVisible(false)
 	c.cards = view.NewBoxList[int64](c.Root, c.newCard)
+	views.Watch(func(change bus.Event) {
+		if change.Concerns(bus.SeatChanged, bus.ScreenChanged) {
+			for _, card := range c.cards.Rows() {
+				card.showWaysToHelp()
+			}
+		}
+	})
 	return c
+}
+
+// Focus moves the focus into the first Request, and reports whether there is one. No key that follows by habit answers it.
+func (c *Cards) Focus() bool {
+	cards := c.cards.Rows()
+	if len(cards) > 0 {
+		cards[0].focus()
+	}
+	return len(cards) > 0
 }
 
 // NewCardsOfAll returns one for the Requests of any Thread, which open shows.

@@ -2,63 +2,72 @@ package inbox
 
 import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
-	"github.com/diamondburned/gotk4/pkg/pango"
 
+	"omacrew/store"
 	"omacrew/ui/view"
 )
+
+// wording is the name of an answer, above what the Agent says about it.
+type wording struct {
+	Root       *gtk.Box
+	Name, Note *gtk.Label
+}
+
+func newWording() *wording {
+	w := &wording{}
+	view.Build(uiFiles, "option.ui", w)
+	return w
+}
+
+func (w *wording) show(control gtk.Widgetter, name, note string) {
+	view.SetText(w.Name, name)
+	view.SetText(w.Note, view.Clip(note))
+	view.SetName(control, name)
+	view.SetDescription(control, note)
+}
 
 // option answers with one click.
 type option struct {
 	*gtk.Button
-	label *gtk.Label
-	name  string
+	wording *wording
+	name    string
 }
 
 // tick is one of several answers that may be given together.
 type tick struct {
 	*gtk.CheckButton
-	label *gtk.Label
-	name  string
+	wording *wording
+	name    string
 }
 
 func (o *option) Widget() gtk.Widgetter { return o.Button }
 func (t *tick) Widget() gtk.Widgetter   { return t.CheckButton }
 
-func newLabel() *gtk.Label {
-	label := gtk.NewLabel("")
-	label.SetWrap(true)
-	label.SetWrapMode(pango.WrapWordChar)
-	label.SetMaxWidthChars(44)
-	return label
-}
-
 func newOption(chosen func(name string)) *option {
-	o := &option{Button: gtk.NewButton(), label: newLabel()}
-	o.SetChild(o.label)
+	o := &option{Button: gtk.NewButton(), wording: newWording()}
+	o.SetChild(o.wording.Root)
 	o.SetFocusOnClick(false)
 	o.ConnectClicked(func() { chosen(o.name) })
 	return o
 }
 
-func showOptions(list *view.List[int, *option], names []string) {
+// showOptions takes either all of a Request's Options, or none.
+func showOptions(list *view.List[int, *option], names []string, of store.Request) {
 	for i, o := range list.Set(view.Positions(len(names))) {
 		o.name = names[i]
-		view.SetText(o.label, o.name)
-		view.SetName(o.Button, o.name)
+		o.wording.show(o.Button, o.name, of.NoteOn(i))
 	}
 }
 
 func newTick() *tick {
-	t := &tick{CheckButton: gtk.NewCheckButton(), label: newLabel()}
-	t.label.SetXAlign(0)
-	t.label.SetMarginStart(4)
-	t.SetChild(t.label)
+	t := &tick{CheckButton: gtk.NewCheckButton(), wording: newWording()}
+	t.wording.Root.SetMarginStart(4)
+	t.SetChild(t.wording.Root)
 	return t
 }
 
-func (t *tick) show(name string) {
+func (t *tick) show(name, note string) {
 	t.name = name
 	t.SetActive(false)
-	view.SetText(t.label, name)
-	view.SetName(t.CheckButton, name)
+	t.wording.show(t.CheckButton, name, note)
 }

@@ -2,6 +2,7 @@ package inbox
 
 import (
 	"omacrew/agents/grant"
+	"omacrew/computer"
 	"omacrew/store"
 	"omacrew/ui/setup"
 )
@@ -14,29 +15,10 @@ type Services struct {
 		Choose(actor grant.Actor, request store.Request, chosen []string, typed string) error
 		Reject(request store.Request) error
 	}
+	Computer interface {
+		// State never waits.
+		State(bot string) computer.State
+	}
 
 	Setup setup.Services
-}
-
-// PageServices is what a [Page] needs of the app.
-type PageServices struct {
-	Store interface {
-		News(limit int) ([]store.News, error)
-		MissedRuns(limit int) ([]store.MissedRun, error)
-	}
-	Inbox interface {
-		Requests() ([]store.Request, error)
-	}
-	Crew interface {
-		// Paused never waits.
-		Paused() bool
-	}
-	Threads interface {
-		MarkAllRead() error
-	}
-	Messages interface {
-		TakeOffer(thread string, offer store.Offer) error
-	}
-
-	Cards Services
 }

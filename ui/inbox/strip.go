@@ -30,6 +30,14 @@ func NewStrip(views *view.Context, services Services, open func(bot, thread stri
 	return s
 }
 
+// Focus unfolds the Strip and moves the focus into its first Request, if it has any.
+func (s *Strip) Focus() {
+	if len(s.requests) > 0 {
+		s.Toggle.SetActive(true)
+		s.cards.Focus()
+	}
+}
+
 // Show brings the Strip up to date.
 func (s *Strip) Show(requests []store.Request) {
 	grew := len(requests) > len(s.requests)

@@ -28,6 +28,8 @@ type Actions struct {
 	bot                  store.Bot
 	thread               store.Thread
 	silence              *gio.SimpleAction
+	pinThread, archive   *gio.SimpleAction
+	markRead, markUnread *gio.SimpleAction
 	pin, thinking, tools *gio.SimpleAction
 	needBot, needThread  []*gio.SimpleAction
 	notForWorkers        []*gio.SimpleAction
@@ -93,6 +95,10 @@ func NewActions(
 		view.Action(a.Group, "memory", func() { editMemory(views, services, parent, a.bot) }),
 		view.Action(a.Group, "duplicate", func() { duplicateBot(views, services, parent, a.bot, created) }),
 	}
+	a.pinThread = view.Switch(a.Group, "pin-thread", func(on bool) { a.mark(store.MarkPinned, on) })
+	a.archive = view.Switch(a.Group, "archive", func(on bool) { a.mark(store.MarkArchived, on) })
+	a.markRead = view.Action(a.Group, "mark-read", func() { a.mark(store.MarkUnread, false) })
+	a.markUnread = view.Action(a.Group, "mark-unread", func() { a.mark(store.MarkUnread, true) })
 	a.needThread = []*gio.SimpleAction{
 		view.Action(a.Group, "rename", a.rename),
 		view.Action(a.Group, "export", a.export),
@@ -121,6 +127,45 @@ func (a *Actions) SetTarget(bot store.Bot, thread store.Thread) {
 	for _, action := range a.needThread {
 		action.SetEnabled(thread.ID != "")
 	}
+	isListed := thread.ID != "" && !bot.Worker
+	a.pinThread.SetState(glib.NewVariantBoolean(thread.Pinned))
+	a.pinThread.SetEnabled(isListed)
+	a.archive.SetState(glib.NewVariantBoolean(thread.Archived))
+	a.archive.SetEnabled(isListed)
+	a.markRead.SetEnabled(isListed && thread.Unread)
+	a.markUnread.SetEnabled(isListed && !thread.Unread)
+}
+
+func (a *Actions) mark(mark store.Mark, on bool) { a.Mark(mark, on, a.thread.ID) }
+
+// Mark puts a Mark on any Threads, or takes it off them.
+func (a *Actions) Mark(mark store.Mark, on bool, threads ...string) {
+	write := func() (struct{}, error) { return struct{}{}, a.services.Threads.SetMark(mark, on, threads...) }
+	view.Write(a.views, write, func(_ struct{}, err error) {
+		switch {
+		case view.Failed(a.parent, err):
+			a.SetTarget(a.bot, a.thread) // which turns the switch back
+		case mark == store.MarkArchived && on:
+			view.Toast(a.parent, i18n.Plural("Archived %d Thread", "Archived %d Threads", len(threads)))
+		}
+	})
+}
+
+// Delete deletes any Threads, once the person has agreed. Then it calls done.
+func (a *Actions) Delete(threads []string, done func()) {
+	view.Ask(a.parent, view.Question{
+		Heading: i18n.Plural("Delete %d Thread?", "Delete %d Threads?", len(threads)),
+		Body: i18n.T("They are stopped, and deleted with their attachments. The files in their folders stay.") +
+			"\n\n" + copiesLast(),
+		Accept:      i18n.T("_Delete"),
+		Destructive: true,
+	}, func() {
+		a.views.Do(a.parent, func() error {
+			_, err := a.services.Bots.DeleteThreads(threads...)
+			return err
+		})
+		done()
+	})
 }
 
 func copiesLast() string {

@@ -24,6 +24,7 @@ func (f fakeBots) EditBot(_ grant.Actor, id string, edit func(*store.Bot)) (stor
 func (fakeBots) CreateBot(grant.Actor, store.Bot) (store.Bot, error) { panic("not called") }
 func (fakeBots) SetAvatar(string, []byte) (store.Bot, error)         { panic("not called") }
 func (fakeBots) DeleteBot(string) (store.Bot, error)                 { panic("not called") }
+func (fakeBots) DeleteThreads(...string) (int, error)                { panic("not called") }
 func (fakeBots) DeleteThread(string) error                           { panic("not called") }
 
 func (fakeBots) DuplicateBot(grant.Actor, string, func(*store.Bot)) (store.Bot, error) {

@@ -1,7 +1,7 @@
 package manage
 
 import (
-	"cmp"
+	"omacrew/ui/picker"
 	"slices"
 	"strings"
 
@@ -15,27 +15,6 @@ import (
 	"omacrew/ui/setup"
 	"omacrew/ui/view"
 )
-
-// SelectorName is what a kind of selector is called.
-func SelectorName(kind choices.Kind) string {
-	return map[choices.Kind]string{
-		choices.Model: i18n.T("Model"), choices.Mode: i18n.T("Mode"), choices.Effort: i18n.T("Effort"),
-		choices.Trust: i18n.T("Trust"),
-	}[kind]
-}
-
-// ChoicesWith lists a selector's choices, and adds one for value if the selector does not offer it. A choice without
-// a name is named after its value.
-func ChoicesWith(selector agents.Selector, value string) []agents.Choice {
-	choices := slices.Clone(selector.Choices)
-	if other, offered := selector.Choice(value); !offered && value != "" {
-		choices = append(choices, other)
-	}
-	for i, choice := range choices {
-		choices[i].Name = cmp.Or(choice.Name, choice.Value)
-	}
-	return choices
-}
 
 // defaultRow chooses one of a Bot's defaults.
 type defaultRow struct {
@@ -81,12 +60,12 @@ func (d *botDialog) showAgent(agent roster.Info) {
 		if at < 0 {
 			continue
 		}
-		value := *d.bot.Field(r.kind)
+		value := agent.Selectors[at].Meant(*d.bot.Field(r.kind))
 		choices := slices.Insert(
-			ChoicesWith(agent.Selectors[at], value), 0, agents.Choice{Name: i18n.T("Agent’s Default")},
+			picker.ChoicesWith(agent.Selectors[at], value), 0, agents.Choice{Name: i18n.T("Agent’s Default")},
 		)
 		chosen := slices.IndexFunc(choices, func(choice agents.Choice) bool { return choice.Value == value })
-		names := view.Each(choices, func(choice agents.Choice) string { return view.Plain(choice.Name) })
+		names := view.Each(choices, func(choice agents.Choice) string { return view.Plain(picker.Name(choices, choice)) })
 		r.SetModel(gtk.NewStringList(names))
 		r.SetSelected(uint(chosen))
 		r.SetSubtitle(view.Plain(choices[chosen].Description))

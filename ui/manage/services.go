@@ -23,10 +23,12 @@ type Services struct {
 		DuplicateBot(actor grant.Actor, nameOrID string, edit func(*store.Bot)) (store.Bot, error)
 		SetAvatar(nameOrID string, png []byte) (store.Bot, error)
 		DeleteBot(nameOrID string) (store.Bot, error)
+		DeleteThreads(ids ...string) (int, error)
 		DeleteThread(id string) error
 	}
 	Threads interface {
 		Export(thread string) (string, error)
+		SetMark(mark store.Mark, on bool, ids ...string) error
 		RenameThread(id, typed string) error
 	}
 	History interface {

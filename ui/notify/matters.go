@@ -41,7 +41,9 @@ func (n *notifier) matters() (matters []matter, err error) {
 		}
 	}
 	for _, turn := range news {
-		if turn.Turn > n.AfterTurn && (turn.State == store.TurnDone || turn.State == store.TurnFailed) {
+		// A Worker's failure is for its parent to deal with first, and work that waits has not finished.
+		hasFinished := turn.State == store.TurnDone && !turn.Waiting && turn.Leading == 0
+		if turn.Turn > n.AfterTurn && turn.Lead == "" && (hasFinished || turn.State == store.TurnFailed) {
 			matters = append(matters, n.ofTurn(turn, settings))
 		}
 	}

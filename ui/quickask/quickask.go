@@ -1,4 +1,4 @@
-// Package quickask is a small window for one Message, made to be opened by a key binding.
+// Package quickask is a small window for a question and its answer, made to be opened by a key binding.
 package quickask
 
 import (
@@ -22,36 +22,49 @@ var uiFiles embed.FS
 
 // Window has a draft of its own, which stays until it is sent and follows the Bot that is chosen.
 type Window struct {
-	Window      *gtk.ApplicationWindow
-	Toasts      adw.ToastOverlay
-	Avatar      adw.Avatar
-	Bot         *gtk.DropDown
-	ComposerBin adw.Bin
-	Paused      adw.Banner
+	Window                 *gtk.ApplicationWindow
+	Toasts                 adw.ToastOverlay
+	Avatar                 adw.Avatar
+	Bot                    *gtk.DropDown
+	AnswerBin, ComposerBin adw.Bin
+	Paused                 adw.Banner
 
 	views    *view.Context
 	services Services
 	composer *composer.Composer
+	answer   *answer
 	avatar   *view.Avatar
 	bots     []store.Bot
 	// listing means that the list is being filled, not chosen from.
 	listing bool
-	noBots  func()
+	// toWindow shows the main window.
+	toWindow func(client.Destination)
 }
 
-// New returns a hidden Window. While there is nobody to ask, it calls noBots in place of showing itself.
-func New(views *view.Context, services Services, app adw.Application, noBots func()) *Window {
-	q := &Window{views: views, services: services, noBots: noBots}
+// New returns a hidden Window. While there is nobody to ask, it calls toWindow in place of showing itself.
+func New(views *view.Context, services Services, app adw.Application, toWindow func(client.Destination)) *Window {
+	q := &Window{views: views, services: services, toWindow: toWindow}
 	view.Build(uiFiles, "quick-ask.ui", q)
 	app.AddWindow(&q.Window.Window)
 	q.avatar = view.NewAvatar(views, q.Avatar)
 	actions := gio.NewSimpleActionGroup()
 	q.composer = composer.New(views, services.Composer, actions, composer.Events{
-		Sent:          func(string) { q.Window.Close() },
+		Sent:          func(thread string) { q.answer.show(thread) },
 		NewThread:     func(string) composer.NewThread { return composer.NewThread{} },
 		FolderChanged: func() {},
 		Page:          func(int) {},
 	})
+	q.answer = newAnswer(views, services, q.move, q.answerChanged)
+	q.AnswerBin.SetChild(q.answer.Root)
+	view.Action(actions, "stop", func() {
+		thread := q.answer.thread
+		views.Do(q.Window, func() error { return services.Crew.StopThread(thread) })
+	})
+	view.Action(actions, "focus", func() { q.composer.Text.GrabFocus() })
+	view.Action(q.Window, "move", func() { q.move(q.answer.shown.thread.Bot, q.answer.thread) })
+	view.Action(q.Window, "focus-request", func() { q.answer.requests.Focus() })
+	q.Window.ConnectHide(func() { q.answer.show("") }) // the Bot works on, and its reply is then news
+	q.Window.NotifyProperty("is-active", q.markRead)
 	q.ComposerBin.SetChild(q.composer.Root)
 	q.Window.InsertActionGroup("thread", actions)
 	view.TextAction(q.Window, "toast", q.Toasts.AddToast)
@@ -89,7 +102,7 @@ func (q *Window) Present(to client.Destination) {
 		return l, err
 	}, func(l listing, err error) {
 		if len(l.bots) == 0 {
-			q.noBots()
+			q.toWindow(client.Destination{})
 			return
 		}
 		view.Failed(q.Window, err)
@@ -137,7 +150,38 @@ func (q *Window) address() {
 	}
 	bot := q.bots[q.Bot.Selected()]
 	q.avatar.Show(bot)
-	q.composer.ShowQuick(bot.ID)
-	q.composer.Update(bot, store.Thread{}, q.services.Workspace.DefaultFolder(bot), nil, false)
+	q.answer.show("")
+	q.answerChanged()
 	q.views.Post(func() { q.composer.Text.GrabFocus() }) // after the list has closed
+}
+
+// answerChanged points the composer at the Thread of the answer, or at a new one if there is none.
+func (q *Window) answerChanged() {
+	if int(q.Bot.Selected()) >= len(q.bots) {
+		return
+	}
+	bot, shown := q.bots[q.Bot.Selected()], q.answer.shown
+	q.composer.ShowQuick(bot.ID, q.answer.thread)
+	q.composer.Update(bot, shown.thread, q.services.Workspace.DefaultFolder(bot), shown.queue, shown.working())
+	q.markRead()
+}
+
+func (q *Window) markRead() {
+	thread := q.answer.shown.thread
+	if thread.Unread && q.Window.IsActive() {
+		q.views.Do(q.Window, func() error { return q.services.Threads.MarkRead(thread.ID) })
+	}
+}
+
+// InView reports whether the person is looking at the answer in that Thread.
+func (q *Window) InView(thread string) bool {
+	return thread != "" && q.answer.thread == thread && q.Window.IsActive()
+}
+
+// move goes on in the main window.
+func (q *Window) move(bot, thread string) {
+	if thread != "" {
+		q.toWindow(client.Destination{Bot: bot, Thread: thread})
+		q.Window.Close()
+	}
 }

@@ -3,6 +3,7 @@ package quickask
 import (
 	"omacrew/store"
 	"omacrew/ui/composer"
+	"omacrew/ui/inbox"
 )
 
 // Services is what a [Window] needs of the app.
@@ -10,10 +11,19 @@ type Services struct {
 	Store interface {
 		BotSummaries() ([]store.BotSummary, error)
 		Draft(at store.Place) (store.Draft, error)
+		Thread(id string) (store.Thread, error)
+		Queue(thread string) ([]store.Message, error)
+		RequestsIn(thread string) ([]store.Request, error)
+		LastTurn(thread string) (store.Turn, error)
+		TurnEntries(turn int64) ([]store.Entry, error)
 	}
 	Crew interface {
 		// Paused never waits.
 		Paused() bool
+		StopThread(id string) error
+	}
+	Threads interface {
+		MarkRead(id string) error
 	}
 	Workspace interface {
 		// DefaultFolder never waits.
@@ -21,4 +31,5 @@ type Services struct {
 	}
 
 	Composer composer.Services
+	Cards    inbox.Services
 }

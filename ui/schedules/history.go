@@ -91,7 +91,9 @@ func (r *runRow) show(run store.Run, now time.Time) {
 	if run.Attempts > 1 {
 		facts = append(facts, i18n.Plural("%d attempt", "%d attempts", run.Attempts))
 	}
-	if run.State == store.RunDue && run.Wake.Local().After(now) {
+	if run.Retrying() {
+		facts = append(facts, i18n.Sprintf("Next try %s", clock(run.Wake)))
+	} else if run.State == store.RunDue && run.Wake.Local().After(now) {
 		facts = append(facts, i18n.Sprintf("Starts %s", clock(run.Wake)))
 	}
 	r.thread = run.Thread
@@ -99,12 +101,21 @@ func (r *runRow) show(run store.Run, now time.Time) {
 	r.Root.SetSubtitle(view.Plain(strings.TrimSpace(strings.Join(facts, " · ") + "\n" + run.Note)))
 	r.Root.SetObjectProperty("activatable", run.Thread != "")
 	r.Arrow.SetVisible(run.Thread != "")
-	style := map[store.RunState]string{
-		store.RunDone:    "success",
-		store.RunRunning: "accent",
-		store.RunFailed:  "error",
-		store.RunMissed:  "warning",
+	r.State.SetText(schedule.StateWords(run))
+	r.State.SetCSSClasses([]string{"caption-heading", styleOf(run)})
+}
+
+// styleOf is the class that colours the state of a Run.
+func styleOf(run store.Run) string {
+	if run.Retrying() {
+		return "error"
 	}
-	r.State.SetText(schedule.StateWords(run.State))
-	r.State.SetCSSClasses([]string{"caption-heading", cmp.Or(style[run.State], "dimmed")})
+	styles := map[store.RunState]string{
+		store.RunDone:        "success",
+		store.RunRunning:     "accent",
+		store.RunFailed:      "error",
+		store.RunInterrupted: "error",
+		store.RunMissed:      "warning",
+	}
+	return cmp.Or(styles[run.State], "dimmed")
 }

@@ -36,7 +36,9 @@ type Page struct {
 
 type listing struct {
 	schedules []store.Schedule
-	bots      []store.Bot
+	// last has the last Run of each.
+	last []store.LastRun
+	bots []store.Bot
 }
 
 // NewPage returns a Page that calls open with the Thread of a run that is chosen.
@@ -73,6 +75,10 @@ func (p *Page) read() (l listing, err error) {
 	if err == nil {
 		l.schedules, err = p.services.Store.Schedules("")
 	}
+	l.last = make([]store.LastRun, len(l.schedules))
+	for i := 0; err == nil && i < len(l.schedules); i++ {
+		l.last[i], err = p.services.Store.LastRun(l.schedules[i].ID)
+	}
 	return l, err
 }
 
@@ -83,7 +89,7 @@ func (p *Page) show(l listing, err error) {
 	p.bots = l.bots
 	now := p.services.Schedules.Now()
 	for i, r := range p.rows.Set(view.Keys(l.schedules, func(s store.Schedule) int64 { return s.ID })) {
-		r.show(l.schedules[i], l.bots, now)
+		r.show(l.schedules[i], l.last[i], l.bots, now)
 	}
 	showList(p.Content, len(l.schedules))
 	p.forgetMidnight()

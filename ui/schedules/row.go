@@ -17,11 +17,11 @@ import (
 )
 
 type row struct {
-	Root   adw.ActionRow
-	Avatar adw.Avatar
-	Failed *gtk.Image
-	On     *gtk.Switch
-	More   *gtk.MenuButton
+	Root                  *gtk.ListBoxRow
+	Avatar                adw.Avatar
+	Title, Timing, Result *gtk.Label
+	On                    *gtk.Switch
+	More                  *gtk.MenuButton
 
 	avatar   *view.Avatar
 	silence  *gio.SimpleAction
@@ -30,7 +30,7 @@ type row struct {
 	showing bool
 }
 
-func (r *row) Widget() gtk.Widgetter { return r.Root.Widget }
+func (r *row) Widget() gtk.Widgetter { return r.Root }
 
 func (p *Page) newRow() *row {
 	r := &row{}
@@ -92,18 +92,18 @@ func (p *Page) change(change func(int64) error, id int64) {
 	})
 }
 
-func (r *row) show(s store.Schedule, bots []store.Bot, now time.Time) {
+func (r *row) show(s store.Schedule, last store.LastRun, bots []store.Bot, now time.Time) {
 	r.schedule = s
 	if i := slices.IndexFunc(bots, func(bot store.Bot) bool { return bot.ID == s.Bot }); i >= 0 {
 		r.avatar.Show(bots[i])
 	}
-	outlook := schedule.Outlook(s, now)
-	if s.Last.Open() {
-		outlook = schedule.StateWords(s.Last) + " · " + outlook
-	}
-	r.Root.SetTitle(view.Plain(s.Name))
-	r.Root.SetSubtitle(view.Plain(s.BotName + " · " + schedule.Rhythm(s.Timing) + "\n" + outlook))
-	r.Failed.SetVisible(s.Last == store.RunFailed)
+	view.SetText(r.Title, s.Name)
+	view.SetName(r.Root, s.Name)
+	view.SetText(r.Timing, view.Dotted(s.BotName, schedule.Rhythm(s.Timing), schedule.Outlook(s, now)))
+	view.SetText(r.Result, schedule.Result(last, now))
+	r.Result.SetCSSClasses([]string{"caption"})
+	view.SetClass(r.Result, "error", styleOf(last.Run) == "error")
+	view.SetClass(r.Result, "accent", last.Waiting)
 	r.silence.SetState(glib.NewVariantBoolean(s.Silent))
 	r.showing = true
 	r.On.SetActive(s.PausedBy == "")

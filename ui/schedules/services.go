@@ -13,6 +13,7 @@ import (
 type Services struct {
 	Store interface {
 		BotSummaries() ([]store.BotSummary, error)
+		LastRun(schedule int64) (store.LastRun, error)
 		Runs(schedule int64) ([]store.Run, error)
 		Schedules(bot string) ([]store.Schedule, error)
 	}

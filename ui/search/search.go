@@ -1,15 +1,13 @@
-// Package search is the dialog that finds Bots, Threads and Entries as the person types.
+// Package search is the dialog that finds commands, Bots, Threads and Entries as the person types.
 package search
 
 import (
 	"embed"
-	"regexp"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
-	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/adw"
 	"omacrew/ui/view"
@@ -19,9 +17,6 @@ import (
 var uiFiles embed.FS
 
 const maxHits = 40
-
-// emphasis matches the signs of bold text and of code, which a snippet has as the Bot wrote them.
-var emphasis = regexp.MustCompile(`\*\*([^*\s](?:[^*]*[^*\s])?)\*\*|` + "`([^`]+)`")
 
 // Dialog is made once and shown many times.
 type Dialog struct {
@@ -36,14 +31,19 @@ type Dialog struct {
 	rows     *view.List[int, *row]
 	loader   *view.Loader[results]
 	open     func(store.Hit)
+	// commands are activated on parent.
+	commands []Command
+	parent   gtk.Widgetter
 	// stale means that the rows are not yet those of the query, and entered that Enter was pressed meanwhile.
 	stale, entered bool
 }
 
 type results struct {
 	query string
-	hits  []store.Hit
-	bots  map[string]store.Bot
+	// commands come before the hits.
+	commands []Command
+	hits     []store.Hit
+	bots     map[string]store.Bot
 }
 
 // New returns a Dialog that calls open with the chosen hit. A hit on a Bot has no Thread.
@@ -72,7 +72,8 @@ func New(views *view.Context, services Services, open func(store.Hit)) *Dialog {
 }
 
 // Present shows the dialog, with the last query ready to be typed over.
-func (d *Dialog) Present(parent gtk.Widgetter) {
+func (d *Dialog) Present(parent gtk.Widgetter, commands []Command) {
+	d.parent, d.commands = parent, commands
 	d.Dialog.Present(parent)
 	d.Query.GrabFocus()
 	d.Query.SelectRegion(0, -1)
@@ -86,7 +87,11 @@ func (d *Dialog) search() {
 
 func (d *Dialog) prepare() func() (results, error) {
 	found := results{query: d.Query.Text(), bots: map[string]store.Bot{}}
+	found.commands = matching(d.commands, found.query)
 	return func() (results, error) {
+		if strings.HasPrefix(found.query, onlyCommands) {
+			return found, nil
+		}
 		bots, err := d.services.Store.BotSummaries()
 		if err != nil {
 			return found, err
@@ -96,7 +101,7 @@ func (d *Dialog) prepare() func() (results, error) {
 			if strings.TrimSpace(found.query) == "" || store.Matches(bot.Name, found.query) {
 				found.hits = append(
 					found.hits,
-					store.Hit{Bot: bot.ID, Time: bot.Updated, Snippet: store.Snippet{{Text: bot.LastLine}}},
+					store.Hit{Bot: bot.ID, Time: bot.Updated, Snippet: store.Snippet{{Text: bot.Gist}}},
 				)
 			}
 		}
@@ -108,10 +113,14 @@ func (d *Dialog) prepare() func() (results, error) {
 
 func (d *Dialog) show(found results, err error) {
 	view.Failed(d.Query, err)
-	for i, r := range d.rows.Set(view.Positions(len(found.hits))) {
-		r.show(found.hits[i], found.bots[found.hits[i].Bot])
+	rows := d.rows.Set(view.Positions(len(found.commands) + len(found.hits)))
+	for i, command := range found.commands {
+		rows[i].showCommand(command)
 	}
-	if len(found.hits) == 0 {
+	for i, hit := range found.hits {
+		rows[len(found.commands)+i].show(hit, found.bots[hit.Bot])
+	}
+	if len(rows) == 0 {
 		d.Pages.SetVisibleChildName("nothing")
 	} else {
 		d.Pages.SetVisibleChildName("hits")
@@ -140,46 +149,10 @@ func (d *Dialog) enter() {
 
 func (d *Dialog) choose(chosen *gtk.ListBoxRow) {
 	d.Dialog.Close()
+	action := d.rows.Rows()[chosen.Index()].action
+	if action != "" {
+		gtk.BaseWidget(d.parent).ActivateAction(action, nil)
+		return
+	}
 	d.open(d.rows.Rows()[chosen.Index()].hit)
-}
-
-type row struct {
-	Root                 *gtk.ListBoxRow
-	Avatar               adw.Avatar
-	Title, Time, Snippet *gtk.Label
-
-	avatar *view.Avatar
-	hit    store.Hit
-}
-
-func newRow(views *view.Context) *row {
-	r := &row{}
-	view.Build(uiFiles, "search-row.ui", r)
-	r.avatar = view.NewAvatar(views, r.Avatar)
-	return r
-}
-
-func (r *row) Widget() gtk.Widgetter { return r.Root }
-
-func (r *row) show(hit store.Hit, bot store.Bot) {
-	r.hit = hit
-	r.avatar.Show(bot)
-	title := bot.Name
-	if hit.Thread != "" {
-		title = i18n.Sprintf("%s · %s", bot.Name, hit.Title)
-	}
-	view.SetText(r.Title, title)
-	view.SetText(r.Time, view.When(hit.Time))
-	view.SetName(r.Root, title)
-
-	var markup strings.Builder
-	for _, part := range hit.Snippet {
-		if part.Match {
-			markup.WriteString("<b>" + view.Escape(part.Text) + "</b>")
-		} else {
-			markup.WriteString(`<span alpha="70%">` + view.Escape(part.Text) + "</span>")
-		}
-	}
-	r.Snippet.SetMarkup(emphasis.ReplaceAllString(markup.String(), "$1$2"))
-	r.Snippet.SetVisible(hit.Snippet.String() != "")
 }

@@ -1,7 +1,6 @@
 package sidebar
 
 import (
-	"cmp"
 	"reflect"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -12,70 +11,78 @@ import (
 	"omacrew/ui/view"
 )
 
-// row shows a Bot, a Thread, or the way to more Threads.
+// row shows an item.
 type row struct {
-	Root             *gtk.ListBoxRow
-	Avatar           adw.Avatar
-	Upper, Unread    *gtk.Widget
-	Name, Time, Line *gtk.Label
-	Full, Pin, State *gtk.Image
+	Root                    *gtk.ListBoxRow
+	Avatar                  adw.Avatar
+	Lower, Unread           *gtk.Widget
+	Name, Time, Line, Needs *gtk.Label
+	Tick, Full, Pin, State  *gtk.Image
 
 	avatar *view.Avatar
 	item   item
-	time   string
+	look   look
 }
 
-// item is what a row stands for. One without a Thread is a Bot's own row, unless it leads to more Threads.
-type item struct {
-	bot    store.BotSummary
-	thread store.Thread
-	more   bool
-	// inLine means that it waits for the seat or for its Screen.
-	inLine bool
+// look is an item in words.
+type look struct {
+	class, name, line, time string
+	pinned                  bool
+	activity                store.Activity
 }
-
-func (i item) place() place { return place{i.bot.ID, i.thread.ID, i.more} }
 
 func (r *row) Widget() gtk.Widgetter { return r.Root }
 
+func lookOf(i item) look {
+	switch {
+	case i.role == toBot && i.bot.Gist == "":
+		return look{class: "bot-row", name: i.bot.Name, line: i18n.T("No Threads yet"), pinned: i.bot.Pinned}
+	case i.role == toBot:
+		return look{"bot-row", i.bot.Name, i.bot.Gist, view.When(i.bot.Updated), i.bot.Pinned, i.bot.Activity}
+	case i.bot.Worker:
+		return look{class: "thread-row", name: i.bot.Name, line: "↳ " + i.thread.Title, activity: i.thread.Activity}
+	case i.role == toThread:
+		line := view.Dotted(i.project, view.When(i.thread.Updated))
+		return look{class: "thread-row", name: i.thread.Title, line: line, pinned: i.thread.Pinned, activity: i.thread.Activity}
+	case i.role == toArchive && i.open:
+		return look{class: "more-row", name: i18n.T("Hide Archived Threads")}
+	case i.role == toArchive:
+		return look{class: "more-row", name: i18n.T("Archived Threads")}
+	case i.role == toNewBot:
+		return look{class: "new-bot-row", name: i18n.T("New Bot…")}
+	default:
+		return look{class: "more-row", name: i18n.T("Earlier Threads")}
+	}
+}
+
 func (r *row) show(to item) {
-	time := view.When(to.bot.Updated)
-	if reflect.DeepEqual(to, r.item) && time == r.time {
+	l := lookOf(to)
+	if l == r.look && reflect.DeepEqual(to, r.item) {
 		return
 	}
-	r.item, r.time = to, time
-	class, name, line, activity := "thread-row", to.thread.Title, to.thread.Title, to.thread.Activity
-	switch {
-	case to.more:
-		class, name, line = "more-row", i18n.T("Earlier Threads"), i18n.T("Earlier Threads")
-	case to.bot.Worker:
-		name, line = to.bot.Name, "↳ "+to.bot.Name
-	case to.thread.ID == "":
-		class = "bot-row"
-		name = to.bot.Name
-		line = cmp.Or(to.bot.LastLine, i18n.T("No Threads yet"))
-		activity = to.bot.Activity
+	r.item, r.look = to, l
+	if to.role == toBot {
 		r.avatar.Show(to.bot.Bot)
-		view.SetText(r.Name, name)
-		r.Time.SetText(time)
-		r.Pin.SetVisible(to.bot.Pinned)
-		r.Full.SetVisible(to.bot.FullAccess)
 	}
-	r.Root.SetCSSClasses([]string{"activatable", class})
-	view.SetClass(r.Root, "unread", activity.Unread)
-	view.SetName(r.Root, name)
-	view.SetText(r.Line, line)
-	r.Avatar.SetVisible(class == "bot-row")
-	r.Upper.SetVisible(class == "bot-row")
-	r.Unread.SetVisible(activity.Unread)
-	r.showState(activity)
+	r.Root.SetCSSClasses([]string{"activatable", l.class})
+	view.SetClass(r.Root, "unread", l.activity.Unread)
+	view.SetName(r.Root, l.name)
+	view.SetText(r.Name, l.name)
+	view.SetText(r.Line, l.line)
+	r.Time.SetText(l.time)
+	r.Avatar.SetVisible(to.role == toBot)
+	r.Lower.SetVisible(l.line != "")
+	r.Pin.SetVisible(l.pinned)
+	r.Full.SetVisible(to.role == toBot && to.bot.FullAccess)
+	r.Unread.SetVisible(l.activity.Unread && !l.activity.Waiting)
+	r.Needs.SetVisible(l.activity.Waiting)
+	r.showState(l.activity)
 }
 
 func (r *row) showState(activity store.Activity) {
 	var icon, style, words string
 	switch {
-	case activity.Waiting:
-		icon, style, words = "dialog-question-symbolic", "warning", i18n.T("Needs you")
+	case activity.Waiting: // the badge says more
 	case r.item.inLine:
 		icon, style, words = "input-keyboard-symbolic", "dimmed", i18n.T("Waiting for the keyboard and the pointer")
 	case activity.State == store.TurnRunning:
@@ -89,5 +96,24 @@ func (r *row) showState(activity store.Activity) {
 		r.State.SetCSSClasses([]string{style})
 		r.State.SetTooltipText(words)
 		view.SetName(r.State, words)
+	}
+}
+
+// showTick shows whether the row is selected, while any is.
+func (r *row) showTick(selecting, selected bool) {
+	icon, name, style := "", "", "dimmed"
+	switch {
+	case r.item.role == toNewBot:
+		icon, name = "list-add-symbolic", i18n.T("New Bot")
+	case selected:
+		icon, name, style = "checkbox-checked-symbolic", i18n.T("Selected"), "accent"
+	case selecting && r.item.selectable():
+		icon, name = "checkbox-symbolic", i18n.T("Not selected")
+	}
+	r.Tick.SetVisible(icon != "")
+	if icon != "" && icon != r.Tick.IconName() {
+		r.Tick.SetFromIconName(icon)
+		r.Tick.SetCSSClasses([]string{style})
+		view.SetName(r.Tick, name)
 	}
 }

@@ -3,7 +3,8 @@ package sidebar
 
 import (
 	"embed"
-	"errors"
+	"omacrew/resources/i18n"
+	"omacrew/ui/adw"
 	"slices"
 	"strconv"
 
@@ -11,7 +12,6 @@ import (
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
-	"omacrew/computer"
 	"omacrew/store"
 	"omacrew/store/bus"
 	"omacrew/ui/files"
@@ -22,10 +22,7 @@ import (
 //go:embed *.ui
 var uiFiles embed.FS
 
-// threadsAtFirst is how many Threads are listed, and threadsMore how many each "Earlier Threads" adds.
-const threadsAtFirst, threadsMore = 6, 30
-
-const workersListed = 5
+const noPointer = -1
 
 // The list starts with a screenful of rows. The rest follows after that many milliseconds, so that the Thread is
 // painted first.
@@ -37,18 +34,22 @@ type Sidebar struct {
 	List, Pages                          *gtk.ListBox
 	InboxCount, WorkerCount, ScreenCount *gtk.Label
 	Menu                                 *gtk.PopoverMenu
+	SelectionBin                         adw.Bin
 
-	views    *view.Context
-	services Services
-	events   Events
-	manage   *manage.Actions
-	rows     *view.List[place, *row]
-	loader   *view.Loader[listing]
-	bots     []store.BotSummary
-	chosen   place
+	views     *view.Context
+	services  Services
+	events    Events
+	manage    *manage.Actions
+	rows      *view.List[place, *row]
+	loader    *view.Loader[listing]
+	bots      []store.BotSummary
+	selection *selection
+	chosen    place
+	unfolding unfolding
+	// pointerY is where the pointer is in the list, or noPointer.
+	pointerY int
 	// page is the name of the page that is shown in place of the chosen Thread, if any.
-	page  string
-	limit int
+	page string
 	// whole means that the time for only the first rows is over.
 	whole bool
 }
@@ -66,43 +67,24 @@ type Events struct {
 	Created func(store.Bot)
 }
 
-// place is what a row leads to: a Bot, one of its Threads, or more of them.
-type place struct {
-	bot, thread string
-	more        bool
-}
-
-type listing struct {
-	bots    []store.BotSummary
-	threads []store.Thread
-	screens []computer.State
-	// workers are those that have not finished, and chosenWorker is the chosen Bot's id if that is one, finished or
-	// not.
-	workers      []store.Worker
-	chosenWorker string
-	requests     int
-}
-
 // New returns a Sidebar, which fills itself.
 func New(views *view.Context, services Services, events Events) *Sidebar {
-	s := &Sidebar{views: views, services: services, events: events, limit: threadsAtFirst}
+	s := &Sidebar{views: views, services: services, events: events, pointerY: noPointer}
 	view.Build(uiFiles, "sidebar.ui", s)
 	s.manage = manage.NewActions(views, services.Manage, s.Root, events.Detach, events.Created)
 	s.Root.InsertActionGroup("manage", s.manage.Group)
 	s.rows = view.NewRowList[place](s.List, s.newRow)
+	s.selection = &selection{bin: s.SelectionBin, manage: s.manage, rows: s.rows.Rows}
 	s.loader = view.NewLoader(views, s.prepare, s.show)
-	s.List.ConnectRowActivated(func(activated *gtk.ListBoxRow) {
-		to := s.rows.Rows()[activated.Index()].item.place()
-		if to.more {
-			s.limit += threadsMore
-			s.Refresh()
-		} else {
-			events.Chosen(to.bot, to.thread)
-		}
-	})
+	s.followPointer()
+	s.List.ConnectRowActivated(func(activated *gtk.ListBoxRow) { s.activate(s.rows.Rows()[activated.Index()].item) })
 	s.Pages.ConnectRowActivated(func(activated *gtk.ListBoxRow) { events.Page(activated.Name()) })
+	kinds := []bus.Kind{
+		bus.BotChanged, bus.ThreadChanged, bus.RequestsChanged, bus.ScreenChanged, bus.SeatChanged, bus.SchedulesChanged,
+		bus.TeamChanged,
+	}
 	views.Watch(func(change bus.Event) {
-		if change.Concerns(bus.BotChanged, bus.ThreadChanged, bus.RequestsChanged, bus.ScreenChanged, bus.SeatChanged) {
+		if change.Concerns(kinds...) {
 			s.Refresh()
 		}
 	})
@@ -114,39 +96,31 @@ func New(views *view.Context, services Services, events Events) *Sidebar {
 	return s
 }
 
-func (s *Sidebar) newRow() *row {
-	r := &row{}
-	view.Build(uiFiles, "sidebar-row.ui", r)
-	r.avatar = view.NewAvatar(s.views, r.Avatar)
-	files.AcceptDrops(r.Root, func(incoming files.Incoming) {
-		s.events.Dropped(r.item.bot.ID, r.item.thread.ID, incoming)
-	})
-
-	click := gtk.NewGestureClick()
-	click.SetButton(gdk.BUTTON_SECONDARY)
-	click.ConnectPressed(func(_ int, x, y float64) { s.showMenu(r, x, y) })
-	r.Root.AddController(click)
-	keys := gtk.NewEventControllerKey()
-	keys.ConnectKeyPressed(func(key, _ uint, modifiers gdk.ModifierType) bool {
-		wanted := key == gdk.KEY_Menu || key == gdk.KEY_F10 && modifiers.Has(gdk.ShiftMask)
-		if wanted {
-			s.showMenu(r, float64(r.Root.Width())/2, float64(r.Root.Height())/2)
+func (s *Sidebar) activate(i item) {
+	switch i.role {
+	case toBot, toThread:
+		s.events.Chosen(i.bot.ID, i.thread.ID)
+		return
+	case toNewBot:
+		s.Root.ActivateAction("win.new-bot", nil)
+	case toEarlier:
+		s.unfold(i.bot.ID)
+		s.unfolding.recent += threadsMore
+	case toArchive, toMoreArchived:
+		s.unfold(i.bot.ID)
+		s.unfolding.archived += threadsMore
+		if i.open {
+			s.unfolding.archived = 0
 		}
-		return wanted
-	})
-	r.Root.AddController(keys)
-	return r
+	}
+	s.pointerY = noPointer // the new rows belong in the place of this one
+	s.Refresh()
 }
 
-func (s *Sidebar) showMenu(r *row, x, y float64) {
-	bounds, ok := r.Root.ComputeBounds(s.MenuParent)
-	if !ok || r.item.more {
-		return
+func (s *Sidebar) unfold(bot string) {
+	if bot != s.unfolding.bot {
+		s.unfolding = unfolding{bot: bot, recent: threadsAtFirst}
 	}
-	s.manage.SetTarget(r.item.bot.Bot, r.item.thread)
-	s.Menu.SetMenuModel(manage.Menu(r.item.thread.ID != "", r.item.thread.ID == ""))
-	s.Menu.SetPointingTo(new(gdk.NewRectangle(int(float64(bounds.X())+x), int(float64(bounds.Y())+y), 1, 1)))
-	s.Menu.Popup()
 }
 
 // Refresh reads the list again, which also brings its times up to date.
@@ -154,10 +128,8 @@ func (s *Sidebar) Refresh() { s.loader.Load() }
 
 // Select marks the Thread that is shown, or the Bot for a Thread that has not begun.
 func (s *Sidebar) Select(bot, thread string) {
-	if bot != s.chosen.bot {
-		s.limit = threadsAtFirst
-	}
-	s.chosen = place{bot: bot, thread: thread}
+	s.unfold(bot)
+	s.chosen = place{role: toThread, bot: bot, thread: thread}
 	s.loader.Cancel()
 	s.Refresh()
 }
@@ -188,47 +160,54 @@ func (s *Sidebar) Neighbour(step int) (bot string) {
 	return s.bots[(max(at, 0)+step+len(s.bots))%len(s.bots)].ID
 }
 
-func (s *Sidebar) prepare() func() (listing, error) {
-	bot, limit := s.chosen.bot, s.limit
-	return func() (l listing, _ error) {
-		var errs [5]error
-		var chosen store.Worker
-		var requests []store.Request
-		l.bots, errs[0] = s.services.Store.BotSummaries()
-		l.threads, errs[1] = s.services.Store.RecentThreads(bot, limit+1)
-		l.workers, errs[2] = s.services.Store.Workers(0)
-		requests, errs[3] = s.services.Inbox.Requests()
-		chosen, _, errs[4] = s.services.Store.AsWorker(bot)
-		l.screens, l.chosenWorker, l.requests = s.services.Computer.Screens(), chosen.Bot, len(requests)
-		l.bots = slices.DeleteFunc(l.bots, func(bot store.BotSummary) bool { return bot.Worker })
-		return l, errors.Join(errs[:]...)
+// NeighbourThread returns the Thread that many rows from the chosen one. Past the ends of a Bot's Threads it lists more of
+// them, or else returns the next Bot and no Thread.
+func (s *Sidebar) NeighbourThread(step int) (bot, thread string) {
+	var own []item
+	for _, r := range s.rows.Rows() {
+		if r.item.selectable() && r.item.bot.ID == s.chosen.bot {
+			own = append(own, r.item)
+		}
 	}
+	next := slices.IndexFunc(own, func(i item) bool { return i.place() == s.chosen }) + step
+	if next < 0 || next >= len(own) {
+		return s.Neighbour(step), ""
+	}
+	if next == len(own)-1 {
+		s.unfolding.recent += threadsAtFirst
+	}
+	return own[next].bot.ID, own[next].thread.ID
+}
+
+func (s *Sidebar) prepare() func() (listing, error) {
+	of := s.unfolding
+	return func() (listing, error) { return readListing(s.services, of) }
+}
+
+// arrange holds the rows still while the pointer is on them, unless that would hide the one that the person has turned to.
+func (s *Sidebar) arrange(l listing) []item {
+	fresh := l.items()
+	if s.pointerY == noPointer || s.List.RowAtY(s.pointerY) == nil {
+		return fresh
+	}
+	shown := view.Each(s.rows.Rows(), func(r *row) item { return r.item })
+	pointed := s.List.RowAtY(s.pointerY).Index()
+	if shown[pointed].role == toNewBot {
+		return fresh
+	}
+	held := steady(shown, fresh, pointed, l.lacks)
+	isChosen := func(i item) bool { return i.place() == s.chosen }
+	if slices.ContainsFunc(fresh, isChosen) && !slices.ContainsFunc(held, isChosen) {
+		return fresh
+	}
+	return held
 }
 
 func (s *Sidebar) show(l listing, err error) {
 	if view.Failed(s.Root, err) {
 		return
 	}
-	var items []item
-	for _, bot := range l.bots {
-		var inLine []string
-		if i := slices.IndexFunc(l.screens, func(s computer.State) bool { return s.Bot == bot.ID }); i >= 0 {
-			inLine = l.screens[i].Waiting
-		}
-		var threads []store.Thread
-		items = append(items, item{bot: bot, inLine: len(inLine) > 0})
-		if bot.ID == s.chosen.bot {
-			threads = l.threads
-		}
-		for _, thread := range threads[:min(len(threads), s.limit)] {
-			items = append(items, item{bot: bot, thread: thread, inLine: slices.Contains(inLine, thread.ID)})
-		}
-		if len(threads) > s.limit {
-			items = append(items, item{bot: bot, more: true})
-		}
-		items = append(items, workerItems(l.workers, bot.ID)...)
-	}
-
+	items := s.arrange(l)
 	if !s.whole {
 		items = items[:min(len(items), screenful())]
 	}
@@ -236,20 +215,24 @@ func (s *Sidebar) show(l listing, err error) {
 	for i, r := range s.rows.Set(view.Keys(items, item.place)) {
 		r.show(items[i])
 		at := items[i].place()
-		if at == s.chosen || selected == nil && at == (place{bot: s.chosen.bot}) {
+		if at == s.chosen || selected == nil && at == (place{role: toBot, bot: s.chosen.bot}) {
 			selected = r.Root
 		}
 	}
+	s.selection.show()
 	if selected == nil {
 		s.List.UnselectAll()
 	} else if !selected.IsSelected() && s.page == "" {
 		s.List.SelectRow(selected)
 	}
-	for label, count := range map[*gtk.Label]int{s.InboxCount: l.requests, s.WorkerCount: len(l.workers),
+	for label, count := range map[*gtk.Label]int{s.InboxCount: l.requests + l.failures, s.WorkerCount: len(l.workers),
 		s.ScreenCount: len(l.screens)} {
 		label.SetText(strconv.Itoa(count))
 		label.SetVisible(count > 0)
 	}
+	s.InboxCount.SetTooltipText(view.Dotted(
+		i18n.Plural("%d needs you", "%d need you", l.requests), i18n.Plural("%d failed", "%d failed", l.failures),
+	))
 	s.bots = l.bots
 	s.events.Loaded(l.bots, l.chosenWorker)
 }
@@ -262,17 +245,4 @@ func screenful() (rows int) {
 		rows = max(rows, monitors.Item(i).Cast().(*gdk.Monitor).Geometry().Height()/pixelsPerRow)
 	}
 	return rows
-}
-
-// workerItems has the first few of a lead's Workers. The Team page has them all.
-func workerItems(workers []store.Worker, lead string) (items []item) {
-	for _, worker := range workers {
-		if worker.Lead == lead && len(items) < workersListed {
-			items = append(items, item{
-				bot:    store.BotSummary{Bot: store.Bot{ID: worker.Bot, Name: worker.Name, Worker: true}},
-				thread: store.Thread{ID: worker.Thread, Bot: worker.Bot, Title: worker.Task, Activity: worker.Activity},
-			})
-		}
-	}
-	return items
 }

@@ -24,9 +24,9 @@ func actionLog(actions []store.Action) []view.Section {
 func usage(s snapshot) (sections []view.Section) {
 	both := func(spent store.Spent) string {
 		if spent.Cost == 0 {
-			return view.Spent(spent)
+			return spent.Brief()
 		}
-		return view.Dotted(view.Spent(store.Spent{Tokens: spent.Tokens}), view.Spent(spent))
+		return view.Dotted(store.Spent{Tokens: spent.Tokens}.Brief(), spent.Brief())
 	}
 	var total store.Spent
 	for i, row := range s.spending {
@@ -64,8 +64,8 @@ func unattended(s snapshot) view.Section {
 			line(i18n.T("Cost"), dollars(used.Cost), dollars(limits.DailyCost), limits.DailyCost > 0),
 			line(
 				i18n.T("Uncached Tokens"),
-				view.Count(used.Tokens),
-				view.Count(limits.DailyTokens),
+				i18n.Count(used.Tokens),
+				i18n.Count(limits.DailyTokens),
 				limits.DailyTokens > 0,
 			),
 			line(i18n.T("Turns"), strconv.Itoa(used.Turns), strconv.Itoa(limits.DailyTurns), limits.DailyTurns > 0),

@@ -39,7 +39,7 @@ func (p *Page) trees(s snapshot) (sections []view.Section) {
 		}
 		sections = append(sections, view.Section{
 			Title: cmp.Or(project.Name, i18n.T("No Project")),
-			Note:  view.Dotted(led, view.Spent(spent)),
+			Note:  view.Dotted(led, spent.Brief()),
 			Lines: p.tree(members[key]),
 		})
 	}
@@ -69,7 +69,7 @@ func (p *Page) tree(workers []store.Worker) (lines []view.Line) {
 
 func (p *Page) workerLine(worker store.Worker, indent int) view.Line {
 	look := healthLook(p.services.Workers.HealthOf(worker))
-	look.Indent, look.Title, look.Aside = indent, worker.Name, view.Spent(worker.Spent)
+	look.Indent, look.Title, look.Aside = indent, worker.Name, worker.Spent.Brief()
 	look.Text = view.Dotted(look.State, worker.Task)
 	if worker.State == store.WorkerWorking {
 		look.Text, look.Button = view.Dotted(look.State, cmp.Or(worker.Status, worker.Task)), i18n.T("Stop")

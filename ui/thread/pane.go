@@ -7,7 +7,6 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
-	"omacrew/agents/choices"
 	"omacrew/store"
 	"omacrew/store/bus"
 	"omacrew/ui/adw"
@@ -59,13 +58,15 @@ type Pane struct {
 	window      *gtk.ApplicationWindow
 	loader      *view.Loader[state]
 	stop        *gio.SimpleAction
-	selectors   map[choices.Kind]*gio.SimpleAction
 	moreFolders *view.List[string, *moreFolder]
 	events      Events
 
 	// bot and thread are the ids that are shown, and state what was last read of them.
 	bot, thread string
 	state       state
+	// readAt is how far the Thread had come when it was last seen to be read. If it is unread with nothing new, the person
+	// has marked it so.
+	readAt store.Time
 	// pendingOffer waits for the state of the Thread that is shown.
 	pendingOffer store.Offer
 	// screenHidden holds the Bots whose Screen the person has put away, so that it does not come back by itself.
@@ -96,7 +97,6 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 		screenHidden: map[string]bool{},
 		unborn:       map[string]composer.NewThread{},
 	}
-	p.selectors = map[choices.Kind]*gio.SimpleAction{}
 	view.Build(uiFiles, "thread.ui", p)
 	p.loader = view.NewLoader(views, p.prepare, p.update)
 	actions := p.actions()
@@ -108,7 +108,6 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 	p.others = inbox.NewStrip(views, services.Cards, events.Open)
 	p.screen = screen.New(views, services.Screen)
 	p.status = newStatusLine(views, services, actions, p.Move)
-	p.status.AgentButton.SetCreatePopupFunc(func(button *gtk.MenuButton) { button.SetMenuModel(p.agentMenu()) })
 	p.addAgentActions(actions)
 	p.offerMoreFolders(actions)
 	p.composer = composer.New(views, services.Composer, actions, composer.Events{
@@ -135,6 +134,7 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 	p.StatusBin.SetChild(p.status.Root)
 	shareSpace(views, p.Paned)
 	files.AcceptDrops(p.Root, p.Attach)
+	p.composer.StopOnEscape(p.Root)
 
 	p.ScreenButton.ConnectClicked(func() { p.screenHidden[p.bot] = !p.ScreenButton.Active() })
 	p.Root.ConnectMap(func() {
@@ -193,6 +193,19 @@ func (p *Pane) Lead() string {
 // Thread is the id of the Thread that is shown, and empty for one that has not begun.
 func (p *Pane) Thread() string { return p.thread }
 
+// Folder is where the Thread works, or is to work.
+func (p *Pane) Folder() string { return p.status.shown.folder }
+
+// SuggestFolder gives a Thread that has not begun the folder of another, as [composer.Composer.SuggestFolder] does.
+func (p *Pane) SuggestFolder(folder string) { p.composer.SuggestFolder(folder) }
+
+// FocusRequest moves the focus into the Thread's first Request, or else into the first of another Thread.
+func (p *Pane) FocusRequest() {
+	if !p.requests.Focus() {
+		p.others.Focus()
+	}
+}
+
 // Dictating reports whether words are on their way into a draft.
 func (p *Pane) Dictating() bool { return p.composer.Dictating() }
 
@@ -212,7 +225,7 @@ func (p *Pane) Show(bot, thread string) {
 			p.screen.Show(bot, "")
 			p.ScreenButton.SetActive(p.services.Computer.HasScreen(bot) && !p.screenHidden[bot])
 		}
-		p.bot, p.thread, p.pendingOffer = bot, thread, ""
+		p.bot, p.thread, p.pendingOffer, p.readAt = bot, thread, "", 0
 		p.state.thread = store.Thread{}
 		if thread != "" {
 			p.Content.SetVisibleChildName("transcript")
@@ -256,13 +269,16 @@ func (p *Pane) changed(change bus.Event) {
 // markRead clears the unread mark once the person can see the end.
 func (p *Pane) markRead() {
 	thread := p.state.thread
-	if thread.Unread && p.window.IsActive() && p.transcript.readToEnd() {
-		p.state.thread.Unread = false
+	if thread.Unread && thread.Updated != p.readAt && p.window.IsActive() && p.transcript.readToEnd() {
+		p.readAt = thread.Updated
 		view.Write(
 			p.views,
 			func() (struct{}, error) { return struct{}{}, p.services.Threads.MarkRead(thread.ID) },
 			func(struct{}, error) {},
 		)
+	}
+	if !thread.Unread && thread.State != store.TurnRunning {
+		p.readAt = thread.Updated
 	}
 }
 

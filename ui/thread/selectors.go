@@ -2,10 +2,12 @@ package thread
 
 import (
 	"cmp"
+	"omacrew/ui/adw"
+	"omacrew/ui/picker"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
-	"github.com/diamondburned/gotk4/pkg/glib/v2"
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/choices"
 	"omacrew/resources/i18n"
@@ -16,14 +18,16 @@ import (
 
 // addAgentActions adds those of the Agent's menu in the status line.
 func (p *Pane) addAgentActions(group *gio.SimpleActionGroup) {
-	for _, kind := range choices.Kinds {
-		action := gio.NewSimpleActionStateful(
-			"select-"+string(kind), glib.NewVariantType("s"), glib.NewVariantString(""),
-		)
-		action.ConnectChangeState(func(chosen *glib.Variant) { p.choose(kind, chosen.String()) })
-		group.AddAction(action)
-		p.selectors[kind] = action
-	}
+	var list *picker.Picker // made on first need
+	p.status.AgentButton.SetCreatePopupFunc(func(button *gtk.MenuButton) {
+		if list == nil {
+			list = picker.New(p.choose)
+			button.SetPopover(list.Root)
+			p.returnToComposer(list.Root)
+		}
+		list.Fill(p.state.selectors, p.agentActions())
+	})
+	p.returnToComposer(p.status.Popover)
 	view.Action(group, "make-default", func() {
 		actor, bot, own := p.views.Actor(), p.state.bot, p.state.thread.Selection
 		p.write(func() error {
@@ -47,6 +51,17 @@ func (p *Pane) addAgentActions(group *gio.SimpleActionGroup) {
 	view.Action(group, "carry-on", func() {
 		thread := p.state.thread
 		p.write(func() error { return p.services.Budget.CarryOnAtReset(thread.ID, !thread.Limit.CarryOn) })
+	})
+}
+
+// returnToComposer moves the focus there when a popover of the status line closes, since what is typed next is meant for it.
+func (p *Pane) returnToComposer(popover *gtk.Popover) {
+	popover.ConnectClosed(func() {
+		p.views.Post(func() { // once GTK has given the focus back to the button
+			if !adw.HasDialog(p.window) {
+				p.Focus()
+			}
+		})
 	})
 }
 
@@ -77,9 +92,8 @@ func (p *Pane) choose(kind choices.Kind, value string) {
 func (p *Pane) showSelectors() {
 	var names []string
 	for _, selector := range p.state.selectors {
-		p.selectors[selector.Kind].SetState(glib.NewVariantString(view.Plain(selector.Current)))
 		choice, _ := selector.Choice(selector.Current)
-		name := cmp.Or(choice.Name, choice.Value)
+		name := picker.Name(selector.Choices, choice)
 		if name != "" && (selector.Kind == choices.Model || selector.Kind == choices.Mode || choice.Unasked) {
 			names = append(names, name)
 		}
@@ -89,38 +103,17 @@ func (p *Pane) showSelectors() {
 	p.status.AgentButton.SetVisible(len(p.state.selectors) > 0 || agent.Capabilities.Compact || agent.HasHistory)
 }
 
-// agentMenu is made when it opens, since an Agent may have hundreds of models.
-func (p *Pane) agentMenu() *gio.Menu {
-	literal := strings.NewReplacer("_", "__").Replace
-	s, menu, selectors, more := p.state, gio.NewMenu(), gio.NewMenu(), gio.NewMenu()
-	for _, selector := range s.selectors {
-		choices := gio.NewMenu()
-		for _, choice := range manage.ChoicesWith(selector, selector.Current) {
-			item := gio.NewMenuItem(literal(view.Plain(choice.Name)), "")
-			item.SetActionAndTargetValue(
-				"thread.select-"+string(selector.Kind),
-				glib.NewVariantString(view.Plain(choice.Value)),
-			)
-			choices.AppendItem(item)
-		}
-		label := manage.SelectorName(selector.Kind)
-		current, _ := selector.Choice(selector.Current)
-		if current.Name != "" {
-			label = i18n.Sprintf("%s: %s", label, literal(view.Plain(current.Name)))
-		}
-		selectors.AppendSubmenu(label, choices)
-	}
-	defaults := s.bot.Selection
-	if s.thread.Selection.Or(defaults) != defaults {
-		selectors.Append(i18n.T("Make These the Bot’s _Defaults"), "thread.make-default")
+// agentActions are those that make sense now, for below the choices.
+func (p *Pane) agentActions() (actions []picker.Action) {
+	s := p.state
+	if s.thread.Selection.Or(s.bot.Selection) != s.bot.Selection {
+		actions = append(actions, picker.Action{Label: i18n.T("Make These the Bot’s _Defaults"), Name: "thread.make-default"})
 	}
 	if s.agent.Capabilities.Compact && p.thread != "" {
-		more.Append(i18n.T("_Compact the Thread"), "thread.compact")
+		actions = append(actions, picker.Action{Label: i18n.T("_Compact the Thread"), Name: "thread.compact"})
 	}
 	if s.agent.HasHistory {
-		more.Append(i18n.T("_Native Sessions…"), "thread.history")
+		actions = append(actions, picker.Action{Label: i18n.T("_Native Sessions…"), Name: "thread.history"})
 	}
-	menu.AppendSection(view.Plain(s.agent.Name), selectors)
-	menu.AppendSection("", more)
-	return menu
+	return actions
 }

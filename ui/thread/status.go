@@ -149,11 +149,11 @@ func describeUsage(usage store.Usage) (summary, details string) {
 	var brief, long []string
 	total := usage.InputTokens + usage.OutputTokens
 	if total > 0 {
-		brief = append(brief, i18n.Sprintf("%s tokens", view.Count(total)))
+		brief = append(brief, i18n.Sprintf("%s tokens", i18n.Count(total)))
 		long = append(
 			long,
 			i18n.Sprintf(
-				"%s tokens read and %s written", view.Count(usage.InputTokens), view.Count(usage.OutputTokens),
+				"%s tokens read and %s written", i18n.Count(usage.InputTokens), i18n.Count(usage.OutputTokens),
 			),
 		)
 	}
@@ -163,8 +163,8 @@ func describeUsage(usage store.Usage) (summary, details string) {
 			long,
 			i18n.Sprintf(
 				"%s of the model’s %s tokens of context are in use",
-				view.Count(usage.ContextTokens),
-				view.Count(usage.ContextWindow),
+				i18n.Count(usage.ContextTokens),
+				i18n.Count(usage.ContextWindow),
 			),
 		)
 	}

@@ -68,30 +68,6 @@ func Clip(text string) string {
 	return strings.ToValidUTF8(head+"\n\n"+gap+"\n\n"+tail, "")
 }
 
-// Count shortens a large number.
-func Count(n int64) string {
-	switch {
-	case n >= 1_000_000:
-		return i18n.Sprintf("%.1fM", float64(n)/1e6)
-	case n >= 10_000:
-		return i18n.Sprintf("%dk", n/1000)
-	case n >= 1000:
-		return i18n.Sprintf("%.1fk", float64(n)/1e3)
-	}
-	return i18n.Sprintf("%d", n)
-}
-
-// Spent gives the cost, or the tokens where an Agent reports none.
-func Spent(spent store.Spent) string {
-	switch {
-	case spent.Cost > 0:
-		return i18n.Sprintf("$%.2f", max(spent.Cost, 0.01))
-	case spent.Tokens > 0:
-		return i18n.Sprintf("%s tokens", Count(spent.Tokens))
-	}
-	return ""
-}
-
 // Dotted joins the parts that are not empty.
 func Dotted(parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")

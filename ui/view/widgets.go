@@ -51,6 +51,14 @@ func SetName(widget gtk.Widgetter, name string) {
 	)
 }
 
+// SetDescription sets what a screen reader says of a widget after its name.
+func SetDescription(widget gtk.Widgetter, description string) {
+	gtk.BaseWidget(widget).UpdateProperty(
+		[]gtk.AccessibleProperty{gtk.AccessiblePropertyDescription},
+		[]coreglib.Value{*coreglib.NewValue(Plain(description))},
+	)
+}
+
 // Action adds an action without a parameter.
 func Action(to gio.ActionMapper, name string, activate func()) *gio.SimpleAction {
 	action := gio.NewSimpleAction(name, nil)

@@ -106,7 +106,7 @@ func (t *tab) showPage(page int) {
 		c.hit = hits[i]
 		c.Name.SetText(view.Plain(c.hit.Name))
 		c.Repository.SetText(view.Plain(c.hit.Repository))
-		c.Installs.SetText(i18n.Sprintf("%s installs", view.Count(c.hit.Installs)))
+		c.Installs.SetText(i18n.Sprintf("%s installs", i18n.Count(c.hit.Installs)))
 		if c.hit.Installs < 1000 {
 			c.Installs.SetText(i18n.Plural("%d install", "%d installs", int(c.hit.Installs)))
 		}

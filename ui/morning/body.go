@@ -1,0 +1,132 @@
+package morning
+
+import (
+	"context"
+
+	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+
+	"omacrew/agents/bots"
+	"omacrew/resources/i18n"
+	"omacrew/resources/plain"
+	"omacrew/store"
+	"omacrew/ui/adw"
+	"omacrew/ui/prose"
+	"omacrew/ui/view"
+)
+
+// maxEarlier is how many of a Schedule's earlier runs are listed. Its history has the rest.
+const maxEarlier = 12
+
+// body is the whole reply of an unfolded row, with a field to answer it.
+type body struct {
+	Root                 *gtk.Box
+	ReplyBin             adw.Bin
+	EarlierArea, Earlier *gtk.Box
+	Answer               *gtk.Entry
+	Read, Open           *gtk.Button
+
+	page    *Page
+	reply   *prose.View
+	earlier *view.List[string, *earlierRun]
+	line    line
+	cancel  context.CancelFunc
+}
+
+type earlierRun struct {
+	Root       *gtk.Button
+	Time, Gist *gtk.Label
+
+	thread string
+}
+
+func (e *earlierRun) Widget() gtk.Widgetter { return e.Root }
+
+func newBody(p *Page) *body {
+	b := &body{page: p, reply: p.prose.NewView(), cancel: func() {}}
+	view.Build(uiFiles, "body.ui", b)
+	b.ReplyBin.SetChild(b.reply.Root)
+	b.earlier = view.NewBoxList[string](b.Earlier, func() *earlierRun {
+		e := &earlierRun{}
+		view.Build(uiFiles, "earlier.ui", e)
+		e.Root.ConnectClicked(func() { p.events.Open(b.line.item.Bot, e.thread) })
+		return e
+	})
+	b.Answer.ConnectChanged(func() { p.answers[b.line.key] = b.Answer.Text() })
+	b.Answer.ConnectActivate(b.send)
+	b.Answer.ConnectIconPress(func(gtk.EntryIconPosition) { b.send() })
+	b.Open.ConnectClicked(func() { p.events.Open(b.line.item.Bot, b.line.item.Thread) })
+	b.Read.ConnectClicked(func() {
+		threads := b.line.item.Threads()
+		p.views.Do(p.Root, func() error { return p.services.Threads.SetMark(store.MarkUnread, false, threads...) })
+	})
+	// A click in the reply selects text, and must not reach the row, which would fold.
+	claim := gtk.NewGestureClick()
+	claim.ConnectReleased(func(int, float64, float64) { claim.SetState(gtk.EventSequenceClaimed) })
+	b.Root.AddController(claim)
+	return b
+}
+
+func (b *body) show(l line) {
+	before := b.line
+	b.line = l
+	if l.key != before.key {
+		b.Answer.SetText(b.page.answers[l.key])
+	}
+	b.Answer.SetPlaceholderText(view.Plain(i18n.Sprintf("Answer %s", l.item.BotName)))
+	runs := l.item.Earlier[:min(len(l.item.Earlier), maxEarlier)]
+	for i, e := range b.earlier.Set(view.Keys(runs, func(run store.News) string { return run.Thread })) {
+		e.thread = runs[i].Thread
+		view.SetText(e.Time, view.When(runs[i].Updated))
+		view.SetText(e.Gist, runs[i].Line)
+		view.SetName(e.Root, view.Dotted(e.Time.Text(), runs[i].Line))
+	}
+	b.EarlierArea.SetVisible(len(runs) > 0)
+	if l.item.Turn != before.item.Turn {
+		b.readReply()
+	}
+}
+
+func (b *body) readReply() {
+	b.cancel()
+	turn := b.line.item.Turn
+	read := func(context.Context) (string, error) { return b.page.services.Store.Reply(turn) }
+	b.cancel = view.Async(b.page.views, read, func(reply string, err error) {
+		view.Failed(b.Root, err)
+		b.reply.Clear()
+		b.reply.Append(view.Clip(reply))
+		b.ReplyBin.SetVisible(reply != "")
+	})
+}
+
+// clear gives the reply's widgets back.
+func (b *body) clear() {
+	b.cancel()
+	b.reply.Clear()
+	b.line = line{}
+}
+
+// send takes the answer for a sign that the reply has been read. If the Message is refused, its text stays.
+func (b *body) send() {
+	page, l, actor := b.page, b.line, b.page.views.Actor()
+	outgoing := bots.Outgoing{Bot: l.item.Bot, Thread: l.item.Thread, Text: b.Answer.Text()}
+	if plain.IsBlank(outgoing.Text) {
+		return
+	}
+	b.Answer.SetText("")
+	view.Write(page.views, func() (store.Message, error) {
+		message, err := page.services.Messages.Send(actor, outgoing)
+		if err != nil {
+			return message, err
+		}
+		return message, page.services.Threads.SetMark(store.MarkUnread, false, outgoing.Thread)
+	}, func(message store.Message, err error) {
+		if !view.Failed(page.Root, err) || message.ID != 0 {
+			view.Toast(page.Root, i18n.Sprintf("Sent to %s", l.item.BotName))
+			return
+		}
+		page.answers[l.key] = outgoing.Text + page.answers[l.key]
+		if b.line.key == l.key {
+			b.Answer.SetText(page.answers[l.key])
+		}
+	})
+}
