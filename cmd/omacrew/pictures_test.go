@@ -26,6 +26,7 @@ func TestTheManualsPictures(t *testing.T) {
 		"work-on-the-web": webScene,
 		"overnight":       teamScene,
 		"schedules":       schedulesScene,
+		"morning":         morningScene,
 		"agents":          agentsScene,
 		"plugins":         pluginsScene,
 		"your-desktop":    desktopScene,
@@ -172,6 +173,22 @@ func schedulesScene(r *rig) {
 		r.Find("switch", "Run "+schedule.Name+" on schedule")
 	}
 	r.FindText("Every day at 02:00")
+}
+
+func morningScene(r *rig) {
+	r.model.When("Write the brief", agenttest.Answer{agenttest.Say(redBrief)})
+	r.model.When("Check the fares", agenttest.Answer{agenttest.Say("The night train to Oslo has dropped to 79.")})
+	r.model.When("Run the slow tests", agenttest.Answer{agenttest.Refuse(agenttest.WrongKey)})
+	r.model.When("Renew the parking",
+		agenttest.Answer{agenttest.Call("ask_for_help", `{"reason": "The town hall wants the code from its letter."}`)})
+	r.Key("ctrl+i")
+	for _, task := range [][2]string{
+		{"Researcher", "Check the fares"}, {"Assistant", "Write the brief"}, {"Coder", "Run the slow tests"},
+	} {
+		call(r, client.Send, client.Outgoing{Target: client.Target{Bot: task[0]}, Text: task[1], Wait: true})
+	}
+	call(r, client.Send, client.Outgoing{Target: client.Target{Bot: "Assistant"}, Text: "Renew the parking permit"})
+	r.FindText("3 tasks ran · 1 needs you · 1 failed")
 }
 
 func agentsScene(r *rig) {

@@ -59,6 +59,10 @@ func TestThreadsAreMarkedOneByOneAndInBulk(t *testing.T) {
 	})
 	r.start()
 	r.FindText("About Ponds.")
+	const oneLine = 30 // pixels, with the margins
+	if height := r.Find("text box", "Message").Bounds().Dy(); height < oneLine {
+		t.Errorf("after a start the composer's text is %d pixels high, which clips the caret", height)
+	}
 	r.Key("ctrl+Next")
 	r.FindText("About Hedges.")
 	r.menu("Mark as Unread")

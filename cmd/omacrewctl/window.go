@@ -52,7 +52,7 @@ func (c *cli) ask() *cobra.Command {
 	var ask client.Ask
 	command := verb(
 		"ask [BOT]",
-		i18n.T("Show Quick Ask, a small window for one Message"),
+		i18n.T("Show Quick Ask, a small window for a question and its answer"),
 		0,
 		1,
 		func(args []string) error {

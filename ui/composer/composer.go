@@ -108,7 +108,8 @@ func (c *Composer) Update(bot store.Bot, thread store.Thread, folder string, que
 func (c *Composer) update() {
 	noText := c.Text.Buffer().CharCount() == 0
 	empty := noText && !c.hasFiles()
-	c.Placeholder.SetVisible(noText)
+	// It keeps its room, since an empty text view that has yet to be laid out asks for none and would clip the caret.
+	view.SetClass(c.Placeholder, "covered", !noText)
 	c.Send.SetSensitive(!empty)
 	c.Send.SetVisible(!empty || !c.working)
 	c.Stop.SetVisible(c.working)

@@ -2,6 +2,7 @@ package morning
 
 import (
 	"context"
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -82,11 +83,11 @@ func (b *body) show(l line) {
 	}
 	b.EarlierArea.SetVisible(len(runs) > 0)
 	if l.item.Turn != before.item.Turn {
-		b.readReply()
+		b.readReply(before.item.Turn == 0)
 	}
 }
 
-func (b *body) readReply() {
+func (b *body) readReply(justOpened bool) {
 	b.cancel()
 	turn := b.line.item.Turn
 	read := func(context.Context) (string, error) { return b.page.services.Store.Reply(turn) }
@@ -95,6 +96,21 @@ func (b *body) readReply() {
 		b.reply.Clear()
 		b.reply.Append(view.Clip(reply))
 		b.ReplyBin.SetVisible(reply != "")
+		if justOpened {
+			b.scrollIntoView()
+		}
+	})
+}
+
+// scrollIntoView waits for the frame in which the reply gets its size. One that is taller than the page is left at its top.
+func (b *body) scrollIntoView() {
+	b.Root.AddTickCallback(func(gtk.Widgetter, gdk.FrameClocker) bool {
+		b.page.views.Post(func() {
+			if b.Root.Mapped() && b.Root.Height() < b.page.Viewport.Height()*3/4 {
+				b.page.Viewport.ScrollTo(b.Root, nil)
+			}
+		})
+		return false
 	})
 }
 

@@ -29,6 +29,7 @@ type Page struct {
 	Root, Empty         *gtk.Widget
 	Start, Column, Open *gtk.Box
 	Headline            *gtk.Label
+	Viewport            *gtk.Viewport
 	ReadAll             *gtk.Button
 	PauseBanner         adw.Banner
 
@@ -131,7 +132,11 @@ func (p *Page) show(c contents, err error) {
 	rows := slices.Concat(p.failed.rows.Rows(), p.working.rows.Rows(), p.finished.rows.Rows())
 	p.ReadAll.SetVisible(len(rows) > 0)
 	p.Empty.SetVisible(c.digest.Empty())
-	if p.arriving && len(rows) > 0 && len(c.requests) == 0 { // with Requests, the rows may be far below
+	switch {
+	case !p.arriving:
+	case len(c.requests) > 0: // from where Tab leads through them
+		p.Headline.GrabFocus()
+	case len(rows) > 0:
 		rows[0].Root.GrabFocus()
 	}
 	p.arriving = false

@@ -77,6 +77,11 @@ func New(views *view.Context, services Services, events Events) *Sidebar {
 	s.selection = &selection{bin: s.SelectionBin, manage: s.manage, rows: s.rows.Rows}
 	s.loader = view.NewLoader(views, s.prepare, s.show)
 	s.followPointer()
+	for _, list := range []*gtk.ListBox{s.List, s.Pages} { // whose selection follows the keyboard through them
+		focus := gtk.NewEventControllerFocus()
+		focus.ConnectLeave(func() { views.Post(s.markPlace) })
+		list.AddController(focus)
+	}
 	s.List.ConnectRowActivated(func(activated *gtk.ListBoxRow) { s.activate(s.rows.Rows()[activated.Index()].item) })
 	s.Pages.ConnectRowActivated(func(activated *gtk.ListBoxRow) { events.Page(activated.Name()) })
 	kinds := []bus.Kind{
@@ -140,10 +145,15 @@ func (s *Sidebar) SelectPage(name string) {
 		return
 	}
 	s.page = name
+	s.markPlace()
+}
+
+// markPlace selects the row of what is shown, and no other.
+func (s *Sidebar) markPlace() {
 	s.Pages.UnselectAll()
 	for i := 0; s.Pages.RowAtIndex(i) != nil; i++ {
 		row := s.Pages.RowAtIndex(i)
-		if row.Name() == name {
+		if row.Name() == s.page {
 			s.List.UnselectAll()
 			s.Pages.SelectRow(row)
 		}

@@ -97,7 +97,7 @@ func newRig(t testing.TB, windows int) *rig {
 		Store: c.Store, Entries: c.Store, Inbox: c.Inbox, Crew: c.Crew, Bots: c.Bots, Threads: c.Threads,
 		Messages: c.Messages, Roster: c.Roster, Workspace: c.Workspace, Computer: screens, Reviews: c.Changes.Reviews,
 		Review:   review.Services{Reviews: c.Changes.Reviews, Decide: decide.Services{Merger: c.Merger}},
-		Composer: composer.Services{Store: c.Store, Drafts: c.Drafts, Messages: c.Messages},
+		Composer: composer.Services{Store: c.Store, Drafts: c.Drafts, Messages: c.Messages, Workspace: c.Workspace},
 		Screen:   screen.Services{Computer: screens},
 	}
 	r.views = view.NewContext(view.Services{Bus: c.Bus, Desktop: granttest.Desktop{}, Store: c.Store, ScratchDir: dir})
