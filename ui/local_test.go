@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"omacrew/agents/workspace/changes"
 	"reflect"
 	"testing"
 
@@ -21,6 +22,6 @@ func TestLocalServicesLeaveNothingOut(t *testing.T) {
 			}
 		}
 	}
-	running := &app.App{Core: &core.Core{Workspace: &workspace.Service{}}}
+	running := &app.App{Core: &core.Core{Workspace: &workspace.Service{}, Changes: &changes.Changes{}}}
 	check("Services", reflect.ValueOf(LocalServices(running, "scratch")))
 }

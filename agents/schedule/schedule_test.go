@@ -176,7 +176,10 @@ func TestRetriesAreBounded(t *testing.T) {
 		r.jump(again)
 	}
 	r.expectRuns(id, "failed 09:00 #5")
-	r.expectMissed(1)
+	r.expectMissed(0) // its Thread tells of it
+	if failures := must(r.store.Failures()); failures != 1 {
+		t.Errorf("the Inbox's badge counts %d failures", failures)
+	}
 	r.expectThreads(1)
 
 	r.jump("10:00")

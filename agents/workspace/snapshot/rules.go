@@ -15,6 +15,7 @@ import (
 // madeByTools are folders that tools fill and can fill again. They count as ignored even where no .gitignore says so.
 var madeByTools = []string{
 	"node_modules", "__pycache__", ".venv", ".tox", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".gradle", ".next",
+	".cache",
 }
 
 // IsMadeByTools reports whether a path is such a folder, or a file that a compiler or an editor leaves about.
