@@ -2,6 +2,7 @@
 package picker
 
 import (
+	"strings"
 	"embed"
 	"slices"
 
@@ -90,6 +91,7 @@ func New(chosen func(kind choices.Kind, value string)) *Picker {
 		return step != 0
 	})
 	p.Query.AddController(keys)
+	p.Root.ConnectAfter("show", func() { p.Query.GrabFocus() }) // GTK would choose whatever lies nearest
 	return p
 }
 
@@ -189,7 +191,7 @@ func (p *Picker) highlight(index int) {
 
 func (r *row) show(e entry) {
 	r.entry = e
-	description := e.choice.Description
+	description := strings.TrimPrefix(e.choice.Description, e.choice.Name+" · ")
 	if description == e.heading { // Pi describes a model by its provider
 		description = ""
 	}
