@@ -19,7 +19,6 @@ type assembly struct {
 	filled          int // bytes of prose, or lines of code
 	takesParagraphs bool
 	scanner         syntax.Scanner
-	nextNumber      [maxDepth]int // for the list at each depth
 }
 
 // assembler merges short paragraphs into blocks, and splits long code and tables into them.
@@ -50,11 +49,11 @@ func (a *assembler) addParagraph(block Block, sourceBytes int) {
 	if a.takesParagraphs && sameDepth && block.Marker == "" && !block.Tight &&
 		a.filled+sourceBytes <= mergedProseBytes {
 		a.open.Markup += paragraphGap + block.Markup
+		a.open.Pictures = block.Pictures // the paragraphs before it have none
 	} else {
 		a.begin(block)
 	}
 	a.filled += sourceBytes
-	a.takesParagraphs = true
 }
 
 func (a *assembler) beginCode(block Block) {

@@ -43,7 +43,27 @@ func TestBlocks(t *testing.T) {
 		"3. - a\n3. ```text title\n   <x>\n   ```": {
 			{Indent: 1, Marker: "3."},
 			{Indent: 2, Marker: "•", Tight: true, Markup: "a"},
-			{Kind: Code, Indent: 1, Marker: "4.", Tight: true, Language: "text", Source: "<x>\n", Markup: "&lt;x&gt;"},
+			{Kind: Code, Indent: 1, Marker: "3.", Tight: true, Language: "text", Caption: "title", Source: "<x>\n", Markup: "&lt;x&gt;"},
+		},
+		"2. a\n5. b\n9) [x] c": {
+			{Indent: 1, Marker: "2.", Markup: "a"}, {Indent: 1, Marker: "5.", Tight: true, Markup: "b"},
+			{Indent: 1, Marker: "9) ☑", Markup: "c"},
+		},
+		"So\n$$\na^* \\\\\n- b_1\n=\n$$\n*c*": {
+			{Markup: "So"},
+			{Kind: Code, Source: "$$\na^* \\\\\n- b_1\n=\n$$\n", Markup: "$$\na^* \\\\\n- b_1\n=\n$$"},
+			{Markup: "<i>c</i>"},
+		},
+		"`a|b`|c\n-|-\n`x || y` | one<br>two\n1|2|3|4": {{
+			Kind: Table, Align: []Alignment{Left, Left},
+			Rows: [][]string{{code("a|b"), "c"}, {code("x || y"), "one\ntwo"}, {"1", "2|3|4"}},
+		}},
+		"a\n\n![b](out/b%201.png) ![c](https://x/c.png)\n\nd": {
+			{
+				Markup:   "a" + paragraphGap + link("out/b%201.png", "b") + " " + link("https://x/c.png", "c"),
+				Pictures: []string{"out/b 1.png"},
+			},
+			{Markup: "d"},
 		},
 		"    a\n\n    b\n": {{Kind: Code, Source: "a\n\nb\n", Markup: "a\n\nb"}},
 		"a|b|c\n-|:-:|-:\n*1*|`\\|`": {{
@@ -108,14 +128,14 @@ func TestLongProseIsSplitWithoutLoss(t *testing.T) {
 }
 
 func TestAVeryLongLineOfCodeIsCopiedExactly(t *testing.T) {
-	code := "a\n" + strings.Repeat("語```", 10_000) + "\n# b\n"
-	blocks := Parse("```json\n"+code+"```\nafter", Style{})
+	long := "a\n" + strings.Repeat("語```", 10_000) + "\n# b\n"
+	blocks := Parse("```json\n"+long+"```\nafter", Style{})
 	var source strings.Builder
 	for _, block := range blocks {
 		source.WriteString(block.Source)
 	}
-	if source.String() != code || blocks[len(blocks)-1].Markup != "after" {
-		t.Errorf("got %d of %d bytes, then %+v", source.Len(), len(code), blocks[len(blocks)-1])
+	if source.String() != long || blocks[len(blocks)-1].Markup != "after" {
+		t.Errorf("got %d of %d bytes, then %+v", source.Len(), len(long), blocks[len(blocks)-1])
 	}
 }
 
@@ -134,7 +154,9 @@ func hostileTexts(size int) map[string]string {
 		"word":       fill("a"),
 		"columns":    strings.Repeat("|a", 1000) + "\n" + strings.Repeat("|-", 1000) + "\n" + fill("a\n"),
 		"cells":      strings.Repeat("|a", maxColumns) + "\n" + strings.Repeat("|-", maxColumns) + "\n" + fill("a\n"),
-		"references": fill("[a] ") + "\n\n[a]: " + strings.Repeat("x", 4000),
+		"references": fill("[a] ") + "\n\n[a]: /" + strings.Repeat("x", 4000),
+		"maths":      fill(`$a \( \[^ `),
+		"paths":      fill("a/b.c:"),
 		"code":       "```js\n" + fill("'\\/*"),
 	}
 }

@@ -7,7 +7,6 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
-	"github.com/yuin/goldmark/util"
 )
 
 // document is a parsed section. Its positions are in source, which is the section's lead and then its text.
@@ -18,10 +17,11 @@ type document struct {
 	root       ast.Node
 	openings   map[ast.Node]opening
 	labelsUsed []string
+	defined    []definition
 }
 
-// opening is the start of a block's first line, and the end of the markers that opened it there.
-type opening struct{ line, content int }
+// opening is the start of a block's first line, and the start and the end of the marker that opened it there.
+type opening struct{ line, marker, content int }
 
 func parse(whole []byte, s section, references *references) *document {
 	doc := &document{
@@ -101,23 +101,6 @@ func (d *document) followsBlankLine(line int) bool {
 	}
 	before = bytes.TrimRight(bytes.TrimSuffix(before, []byte("\n")), "> \t")
 	return len(before) == 0 || before[len(before)-1] == '\n'
-}
-
-// definitions returns the destinations of the link references that the section defines.
-func (d *document) definitions() map[string]string {
-	found := map[string]string{}
-	var search func(parent ast.Node)
-	search = func(parent ast.Node) {
-		for node := parent.LastChild(); node != nil; node = node.PreviousSibling() { // backwards: the first wins
-			if definition, ok := node.(*ast.LinkReferenceDefinition); ok && d.owns(d.firstLine(node)) {
-				found[util.ToLinkReference(definition.Label)] = string(definition.Destination)
-			} else if holdsBlocks(node) {
-				search(node)
-			}
-		}
-	}
-	search(d.root)
-	return found
 }
 
 func holdsBlocks(node ast.Node) bool {

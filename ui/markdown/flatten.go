@@ -2,7 +2,8 @@ package markdown
 
 import (
 	"bytes"
-	"strconv"
+	"cmp"
+	"regexp"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -87,15 +88,14 @@ func (f *flattener) showMarker(item ast.Node) {
 func (f *flattener) list(list *ast.List, isNew bool) {
 	f.showMarker(list.Parent())
 	if isNew {
-		f.nextNumber[f.indent], f.startsList = list.Start, f.indent == 0
+		f.startsList = f.indent == 0
 	}
 	f.children(list)
 }
 
 func (f *flattener) item(item *ast.ListItem, isNew bool) {
 	if isNew {
-		f.marker = markerOf(item, f.nextNumber[f.indent])
-		f.nextNumber[f.indent]++
+		f.marker = f.markerOf(item)
 	}
 	f.indent++
 	f.children(item)
@@ -103,20 +103,26 @@ func (f *flattener) item(item *ast.ListItem, isNew bool) {
 	f.indent--
 }
 
-func markerOf(item *ast.ListItem, number int) string {
-	if item.HasChildren() {
-		if box, ok := item.FirstChild().FirstChild().(*gfm.TaskCheckBox); ok {
-			if box.IsChecked {
-				return "☑"
-			}
-			return "☐"
-		}
-	}
+// markerOf keeps the number that an item was given, since a reply may refer to it.
+func (f *flattener) markerOf(item *ast.ListItem) string {
+	var marker string
 	if item.Parent().(*ast.List).IsOrdered() {
-		return strconv.Itoa(number) + "."
+		marker = string(itemNumber.Find(f.doc.source[f.doc.openings[item].marker:]))
 	}
-	return "•"
+	var box *gfm.TaskCheckBox
+	if item.HasChildren() {
+		box, _ = item.FirstChild().FirstChild().(*gfm.TaskCheckBox)
+	}
+	switch {
+	case box == nil:
+		return cmp.Or(marker, "•")
+	case box.IsChecked:
+		return strings.TrimSpace(marker + " ☑")
+	}
+	return strings.TrimSpace(marker + " ☐")
 }
+
+var itemNumber = regexp.MustCompile(`\d+[.)]`)
 
 func (f *flattener) prose(node ast.Node, isNew bool) {
 	first, last := f.doc.firstLine(node), f.doc.lastLine(node)
@@ -128,6 +134,7 @@ func (f *flattener) prose(node ast.Node, isNew bool) {
 		content = afterFirstLine(content)
 	}
 	block.Markup = f.inline.markup(content)
+	block.Pictures = f.inline.pictures
 	source := f.doc.source[max(first, len(f.doc.lead)):f.doc.lineEnd(last)]
 	f.chargeBrackets(source)
 	if heading, ok := node.(*ast.Heading); ok {
@@ -136,6 +143,8 @@ func (f *flattener) prose(node ast.Node, isNew bool) {
 		return
 	}
 	f.addParagraph(block, len(source))
+	// A picture ends its block. The source decides that, so that a late link definition cannot move a split.
+	f.takesParagraphs = !bytes.Contains(source, []byte("!["))
 }
 
 func (f *flattener) chargeBrackets(source []byte) {
@@ -164,9 +173,8 @@ func (f *flattener) code(node ast.Node, isNew bool) {
 	if isNew || f.open.Kind != Code {
 		block := f.place(Code, f.doc.firstLine(node))
 		if fenced, ok := node.(*ast.FencedCodeBlock); ok && fenced.Info != nil {
-			if words := strings.Fields(string(fenced.Info.Value(f.doc.source))); len(words) > 0 {
-				block.Language = printable(words[0])
-			}
+			info := strings.Join(strings.Fields(printable(string(fenced.Info.Value(f.doc.source)))), " ")
+			block.Language, block.Caption, _ = strings.Cut(info, " ")
 		}
 		f.beginCode(block)
 	}
@@ -193,7 +201,7 @@ func (f *flattener) cells(row ast.Node) []string {
 	f.chargeBrackets(f.doc.source[row.Pos():f.doc.lineEnd(row.Pos())])
 	cells := make([]string, 0, row.ChildCount())
 	for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-		cells = append(cells, f.inline.markup(cell.FirstChild()))
+		cells = append(cells, f.inline.cell(cell.FirstChild()))
 	}
 	return cells
 }

@@ -18,6 +18,8 @@ const (
 	// Quotes and lists nested deeper, and wider tables, stay as typed.
 	maxDepth   = 12
 	maxColumns = 32
+	// The further images of a paragraph are only links.
+	maxPictures = 8
 	// The rest of a text is plain once it has cost this much. A block or a cell costs 1, and so does each
 	// bracketPairsPerCost pairs of "[" on the lines of one of them, since goldmark may compare every pair.
 	maxCost             = 50_000

@@ -41,8 +41,8 @@ func visibleText(markup string) (string, error) {
 			}
 			open = append(open, name)
 			if name == "a" {
-				if tooltip, err := visibleText(token.Attr[1].Value); err != nil || tooltip != token.Attr[0].Value {
-					return "", fmt.Errorf("the title of %v is not the markup of its destination", token.Attr)
+				if tooltip, err := visibleText(token.Attr[1].Value); err != nil || !strings.HasPrefix(tooltip, token.Attr[0].Value) {
+					return "", fmt.Errorf("the title of %v does not begin with its destination", token.Attr)
 				}
 			}
 		default:
@@ -73,6 +73,40 @@ func link(href, label string) string {
 	return `<a href="` + href + `" title="` + href + `">` + label + "</a>"
 }
 
+func code(text string) string { return codeSpanTag + text + "</span>" }
+
+func TestWhatOnlyLooksLikeMarkdownStaysAsTyped(t *testing.T) {
+	for _, text := range []string{
+		"2~4 hours, or 8~9", "(~$2) or (~$3)", "~a~", "a ~~~b~~~",
+		"[WARN]: slow", "[WARN] again\n[WARN]: slow", "True[^1].\n[^1]: Mostly", "List<a::b> and Vec<std::string>",
+		"handlers[i](event)", "one<br>two",
+		"$a^*$ and $b^*$", `$\{x_1\}_a$ or $$a*b*c$$`, `\(a_*\) and \[b^* = c^*\]`,
+		"and/or 3/4 Node.js Vue.js/Next.js at 10:30, example.com/a.html /help TCP/IP e.g.",
+	} {
+		if got := Parse(text, Style{}); len(got) != 1 || got[0].Markup != escape(text) {
+			t.Errorf("%q gave %+v", text, got)
+		}
+	}
+	for _, text := range []string{"console.log", "os.Getenv", "/api/users", "./...", "go test a.go", "net/http", ".go"} {
+		if got := Parse("`"+text+"`", Style{})[0].Markup; got != code(text) {
+			t.Errorf("%q gave %s", text, got)
+		}
+	}
+}
+
+func TestPlaceOf(t *testing.T) {
+	for destination, want := range map[string]Place{
+		"shop/limiter.py": {"shop/limiter.py", 0}, "/abs/app.py:7": {"/abs/app.py", 7}, "app.py:7:2": {"app.py", 7},
+		"a.go#L12-L20": {"a.go", 12}, "file:///a%20b.md#intro": {"/a b.md", 0}, "Makefile:3": {"Makefile", 3},
+		"https://a/b.py:7": {}, "//a/b.png": {}, "file://host/a": {}, "tel:555": {}, "steam://run/1": {}, "#top": {},
+		"data:image/png;base64,AA": {},
+	} {
+		if got, isPlace := PlaceOf(destination); got != want || isPlace != (want != Place{}) {
+			t.Errorf("%q is %+v, %t", destination, got, isPlace)
+		}
+	}
+}
+
 func TestInlineMarkup(t *testing.T) {
 	for text, want := range map[string]string{
 		"**a *b* ~~c~~** __d **e**__":      "<b>a <i>b</i> <s>c</s></b> <b>d e</b>",
@@ -82,13 +116,27 @@ func TestInlineMarkup(t *testing.T) {
 		"<div>\n*a*\n</div>":               "&lt;div&gt;\n<i>a</i>\n&lt;/div&gt;",
 		`&copy; &#65; \&lt; \* &bogus;`:    "© A &amp;lt; * &amp;bogus;",
 		"\ufeffa\x00\x1b\xff&#1;&#xD800;b": "a\ufffd\ufffd\ufffd\ufffd\ufffdb",
-		`[a](http://x/?a&b "shown never")`: `<a href="http://x/?a&amp;b" title="http://x/?a&amp;amp;b">a</a>`,
+		`[a](http://x/?a&b "on hover")`:    `<a href="http://x/?a&amp;b" title="http://x/?a&amp;amp;b on hover">a</a>`,
 		"![a cat](cat.png) ![](dog.png)":   link("cat.png", "a cat") + " " + link("dog.png", "dog.png"),
-		"[![alt](a.png) <http://b>](c)":    link("c", "alt http://b"),
+		"[![alt](a.png)](/c)":              `<a href="/c" title="/c · a.png">alt</a>`,
 		"[nowhere]()":                      "nowhere",
 		"www.example.org or me@example.org": link("http://www.example.org", "www.example.org") + " or " +
 			link("mailto:me@example.org", "me@example.org"),
-		"[a][B]\n\n[b]: /1\n[b]: /2": link("/1", "a"),
+		"[a][B]\n\n[b]: /1\n[b]: /2": link("/1", "a") + paragraphGap + "[b]: /1\n[b]: /2",
+
+		"**重要：**先保存":                       "<b>重要：</b>先保存",
+		"これは**「大事」**です":                    "これは<b>「大事」</b>です",
+		"**중요(1)**입니다 ~~旧。~~新":             "<b>중요(1)</b>입니다 <s>旧。</s>新",
+		"**$5** or **$10**, `$A` and *$B*": "<b>$5</b> or <b>$10</b>, " + code("$A") + " and <i>$B</i>",
+		`\[not a link\]`:                   "[not a link]",
+		"See http://localhost:3000.":       "See " + link("http://localhost:3000", "http://localhost:3000") + ".",
+		"(http://127.0.0.1:8080/a)":        "(" + link("http://127.0.0.1:8080/a", "http://127.0.0.1:8080/a") + ")",
+		"`http://[::1]:80`":                link("http://[::1]:80", code("http://[::1]:80")),
+		"[limiter.py](shop/limiter.py)":    link("shop/limiter.py", "limiter.py"),
+		"At /abs/app.py:7.":                "At " + link("/abs/app.py:7", "/abs/app.py:7") + ".",
+		"见src/_a_b.go:3:9和":                "见" + link("src/_a_b.go:3:9", "src/_a_b.go:3:9") + "和",
+		"`main.go` `docs/`":                link("main.go", code("main.go")) + " " + link("docs/", code("docs/")),
+		"[`a/b.go`](http://x)":             link("http://x", code("a/b.go")),
 	} {
 		if got := Parse(text, Style{}); len(got) != 1 || got[0].Markup != want {
 			t.Errorf("%q gave %+v, want %q", text, got, want)

@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"bytes"
 	"sync"
 
 	"github.com/yuin/goldmark/ast"
@@ -18,11 +17,9 @@ var fullParser = sync.OnceValue(func() parser.Parser {
 			parser.NewSetextHeadingParser(), parser.NewThematicBreakParser(),
 			depthLimit{parser.NewListParser()}, parser.NewListItemParser(),
 			parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
-			depthLimit{parser.NewBlockquoteParser()}, parser.NewParagraphParser(),
+			displayParser{}, depthLimit{parser.NewBlockquoteParser()}, parser.NewParagraphParser(),
 		},
-		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-		parser.WithParagraphTransformers(util.Prioritized(columnLimit{extension.NewTableParagraphTransformer()}, 200)),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+		parser.WithParagraphTransformers(util.Prioritized(definitionFinder{}, 100), util.Prioritized(tableFinder{}, 200)),
 	)
 })
 
@@ -35,11 +32,16 @@ func newParser(blocks []parser.BlockParser, options ...parser.Option) parser.Par
 		options = append(options, parser.WithBlockParsers(util.Prioritized(openingRecorder{block}, priority)))
 	}
 	return parser.NewParser(append(options,
-		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 		parser.WithInlineParsers(
 			util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
-			util.Prioritized(extension.NewStrikethroughParser(), 500),
-			util.Prioritized(extension.NewLinkifyParser(), 999),
+			util.Prioritized(parser.NewCodeSpanParser(), 100),
+			util.Prioritized(formulaParser{}, 100),
+			util.Prioritized(definitionParser{}, 150),
+			util.Prioritized(parser.NewLinkParser(), 200),
+			util.Prioritized(parser.NewAutoLinkParser(), 300),
+			util.Prioritized(parser.NewRawHTMLParser(), 400),
+			util.Prioritized(emphasisParser{}, 500),
+			util.Prioritized(extension.NewLinkifyParser(extension.WithLinkifyURLRegexp(addressStart)), 999),
 		),
 	)...)
 }
@@ -68,7 +70,7 @@ func (p openingRecorder) Open(parent ast.Node, reader text.Reader, pc parser.Con
 	if node != nil {
 		_, after := reader.Position()
 		doc := pc.(parseContext).doc
-		opened := opening{line: doc.lineStart(before.Stop - 1), content: after.Start}
+		opened := opening{line: doc.lineStart(before.Stop - 1), marker: before.Start, content: after.Start}
 		if state&parser.HasChildren == 0 {
 			opened.content = before.Stop
 		}
@@ -94,16 +96,4 @@ func (p depthLimit) Open(parent ast.Node, reader text.Reader, pc parser.Context)
 
 func isContainer(node ast.Node) bool {
 	return node.Kind() == ast.KindBlockquote || node.Kind() == ast.KindListItem
-}
-
-type columnLimit struct{ parser.ParagraphTransformer }
-
-func (t columnLimit) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {
-	for _, segment := range node.Lines().Sliced(0, node.Lines().Len()) {
-		line := bytes.Trim(segment.Value(reader.Source()), "| \t\n")
-		if bytes.Count(line, []byte("|")) >= maxColumns && len(bytes.Trim(line, "|-: \t")) == 0 {
-			return
-		}
-	}
-	t.ParagraphTransformer.Transform(node, reader, pc)
 }

@@ -128,12 +128,7 @@ func (d *document) lastBoundary(last ast.Node) (line int, node ast.Node) {
 	}
 	for node := last; node != d.root; node = node.Parent() {
 		line, previous := d.firstLine(node), node.PreviousSibling()
-		if previous == nil || line <= len(d.lead) {
-			continue
-		}
-		// Lines straight after a definition are parsed together with it, and may become its title.
-		if previous.Kind() != ast.KindLinkReferenceDefinition || d.followsBlankLine(line) ||
-			node.Kind() == previous.Kind() {
+		if previous != nil && line > len(d.lead) {
 			return line, node
 		}
 	}
