@@ -5,10 +5,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
-
 	"omacrew/resources/i18n"
 	"omacrew/resources/plain"
 	"omacrew/store"
@@ -91,12 +87,6 @@ func (d *document) quote(text string) {
 	d.block("> " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n> "))
 }
 
-// leavesBlockOpen reports whether a fence or an HTML comment in markdown would swallow the rest of the document.
-func leavesBlockOpen(markdown string) bool {
-	parsed := goldmark.DefaultParser().Parse(text.NewReader([]byte(markdown + "\n\n# Next")))
-	return parsed.LastChild().Kind() != ast.KindHeading
-}
-
 func (d *document) entry(entry store.Entry, body store.Body) {
 	switch entry.Kind {
 	case store.UserEntry, store.TextEntry:
@@ -115,7 +105,7 @@ func (d *document) entry(entry store.Entry, body store.Body) {
 		d.code("json", body.Arguments)
 		d.code("diff", body.Diff)
 	}
-	d.code("", body.Details)
+	d.code("", plain.Printed(body.Details))
 	switch {
 	case entry.State == store.EntryCutOff:
 		d.block("*" + i18n.T("Interrupted") + "*")
