@@ -14,6 +14,8 @@ type Settings struct {
 	// they have been offered to start it at login.
 	ToldKeepsRunning bool `json:"told_keeps_running"`
 	OfferedLogin     bool `json:"offered_login"`
+	// TextZoom is how many steps the text of Threads is larger than usual, or smaller if it is negative.
+	TextZoom int `json:"text_zoom,omitempty"`
 }
 
 // Settings returns the settings, with defaults for any that have not been stored.

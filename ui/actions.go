@@ -24,6 +24,7 @@ var accelerators = map[string]string{
 	"thread.cancel-dictation": "Escape",
 	"thread.choose-folder":    "<Control><Shift>o",
 	"thread.dictate":          "<Control>d",
+	"thread.find":             "<Control>f",
 	"thread.focus":            "<Control>l",
 	"thread.full-screen":      "F11",
 	"thread.review":           "<Control>g",
@@ -83,6 +84,7 @@ func (w *window) addActions(config Config) {
 func addAppActions(app adw.Application, views *view.Context, services Services, quit func()) {
 	view.Action(app, "quit", quit)
 	addPauseAction(app, views, services)
+	addZoomActions(app, views, services)
 	for action, key := range accelerators {
 		app.SetAccelsForAction(action, []string{key})
 	}

@@ -210,7 +210,7 @@ func (w *window) showSearch() {
 			w.putSidebarAway()
 			w.show(hit.Bot, hit.Thread, func(pane *thread.Pane) {
 				if hit.Entry != 0 {
-					pane.Reveal(hit.Entry)
+					pane.RevealWords(hit.Entry, w.search.Query.Text())
 				}
 			})
 		})

@@ -72,16 +72,16 @@ func TestToolCallsAndMarkdownFromRealPi(t *testing.T) {
 	r.Find("image", "Done")
 	r.Find("label", "+2")
 	r.Find("label", "−1")
-	if r.Has("toggle button", "bash echo listed") {
+	if r.Has("toggle button", "echo listed") {
 		t.Error("a routine call in a long run is not folded")
 	}
-	r.Find("toggle button", "edit greet.go").Press()
+	r.Find("toggle button", "Edited greet.go").Press()
 	r.FindText(`+const greeting = "Hello"`)
 	r.Find("button", "Open greet.go")
 	r.FindText("Thought for")
 	r.inspect("tools")
 	r.Find("toggle button", "3 more tool calls").Press()
-	r.Find("toggle button", "bash echo listed")
+	r.Find("toggle button", "echo listed")
 
 	r.Find("button", "Go to the End").Press()
 	r.AwaitGone("button", "Go to the End")
@@ -94,7 +94,7 @@ func TestToolCallsAndMarkdownFromRealPi(t *testing.T) {
 
 	kept := len(r.latestThread("Ada").Entries)
 	r.menu("Show Tool Calls")
-	r.AwaitGone("toggle button", "edit greet.go")
+	r.AwaitGone("toggle button", "Edited greet.go")
 	r.Find("label", "Run the <tests>") // the plan stays
 	r.menu("Show Thinking")
 	r.Await("the thinking to go", func() bool { return !strings.Contains(r.Tree(), "Thought for") })

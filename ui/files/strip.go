@@ -4,8 +4,8 @@ package files
 import (
 	"context"
 	"embed"
+	"image"
 	"net/url"
-	"runtime/debug"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
@@ -21,17 +21,6 @@ import (
 
 //go:embed *.ui
 var uiFiles embed.FS
-
-// decoders limits how many pictures are decoded at once, since each may take hundreds of megabytes.
-var decoders = make(chan struct{}, 2)
-
-// releaseDecoder gives that memory back after the last picture. Left to itself, Go would keep it for minutes.
-func releaseDecoder() {
-	<-decoders
-	if len(decoders) == 0 {
-		debug.FreeOSMemory()
-	}
-}
 
 // Strip is a wrapping row of files, with previews of the pictures among them.
 type Strip struct {
@@ -124,22 +113,8 @@ func (t *tile) show(file store.Attachment) {
 		return
 	}
 	height := 2 * t.previewHeight // sharp on a HiDPI display
-	t.cancel = view.Async(t.views, func(ctx context.Context) (*gdk.MemoryTexture, error) {
-		select {
-		case decoders <- struct{}{}:
-			defer releaseDecoder()
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		}
-		preview, err := picture.Fit(file.Path, 3*height, height)
-		if err != nil {
-			return nil, err
-		}
-		return view.Texture(preview), nil
-	}, func(preview *gdk.MemoryTexture, err error) {
-		if err != nil {
-			return // it stays a plain file
-		}
+	decode := func() (*image.NRGBA, error) { return picture.Fit(file.Path, 3*height, height) }
+	t.cancel = view.Preview(t.views, decode, func(preview *gdk.MemoryTexture) {
 		t.Preview.SetPaintable(preview)
 		t.Frame.SetMaximumSize(max(preview.Width()/2, min(preview.Width(), 48)))
 		t.Frame.SetVisible(true)

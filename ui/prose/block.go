@@ -1,8 +1,10 @@
 package prose
 
 import (
+	"omacrew/ui/prose/marks"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 	"github.com/diamondburned/gotk4/pkg/pango"
@@ -23,18 +25,30 @@ type block struct {
 	Root   *gtk.Box
 	Marker *gtk.Label
 
-	kind  markdown.Kind
-	fill  func(markdown.Block)
-	owner *View
-	index int
+	kind markdown.Kind
+	fill func(markdown.Block)
+	// labels lists those that the content has now.
+	labels func() []*marks.Label
+	owner  *View
+	index  int
 
 	shown     markdown.Block
 	classes   []string
 	continued bool
 }
 
-func newBlock(kind markdown.Kind, content gtk.Widgetter, fill func(markdown.Block)) *block {
-	b := &block{kind: kind, fill: fill}
+// illustrated is the kind of widget for prose with pictures.
+const illustrated markdown.Kind = -1
+
+func kindOf(b markdown.Block) markdown.Kind {
+	if len(b.Pictures) > 0 {
+		return illustrated
+	}
+	return b.Kind
+}
+
+func newBlock(kind markdown.Kind, content gtk.Widgetter, fill func(markdown.Block), labels ...*marks.Label) *block {
+	b := &block{kind: kind, fill: fill, labels: func() []*marks.Label { return labels }}
 	view.Build(uiFiles, "block.ui", b)
 	b.Root.Append(content)
 	return b
@@ -77,23 +91,55 @@ func (b *block) setContinued(continued bool) {
 }
 
 func (b *block) clear() {
+	for _, label := range b.labels() {
+		label.Clear()
+	}
 	b.show(markdown.Block{Kind: b.kind}, false)
 	b.owner = nil
 }
 
-func (f *Factory) newLabel() *gtk.Label {
+// typedMarkers writes the markers of list items as Markdown has them.
+var typedMarkers = strings.NewReplacer("•", "-", " ☐", " [ ]", " ☑", " [x]", "☐", "- [ ]", "☑", "- [x]")
+
+// appendPieces makes a table copy with tabs between its cells, as a spreadsheet takes it.
+func (b *block) appendPieces(pieces []marks.Piece, before markdown.Block) []marks.Piece {
+	labels, columns := b.labels(), max(1, len(b.shown.Align))
+	if b.kind == markdown.Table && b.shown.Continues {
+		labels = labels[columns:] // the header again
+	}
+	for i, label := range labels {
+		piece := marks.Piece{Label: label, Gap: "\n"}
+		switch {
+		case i%columns > 0:
+			piece.Gap = "\t"
+		case i > 0:
+		case b.kind == markdown.Code && b.shown.Continues && !strings.HasSuffix(before.Source, "\n"):
+			piece.Gap = ""
+		case !b.shown.Tight:
+			piece.Gap = "\n\n"
+		}
+		if i == 0 && b.shown.Marker != "" {
+			piece.Marker = strings.Repeat("   ", b.shown.Indent-1) + typedMarkers.Replace(b.shown.Marker) + " "
+		}
+		pieces = append(pieces, piece)
+	}
+	return pieces
+}
+
+// newLabel returns one whose links lead from the View that owner returns.
+func (f *Factory) newLabel(owner func() *View) *marks.Label {
 	var widgets struct{ Label *gtk.Label }
 	view.Build(uiFiles, "block-text.ui", &widgets)
 	widgets.Label.ConnectActivateLink(func(uri string) bool {
-		f.openLink(widgets.Label, uri)
+		f.openLink(owner(), uri)
 		return true
 	})
-	return widgets.Label
+	return marks.NewLabel(widgets.Label)
 }
 
-func (f *Factory) newProse() *block {
-	label := f.newLabel()
-	return newBlock(markdown.Prose, label, func(to markdown.Block) { label.SetMarkup(to.Markup) })
+func (f *Factory) newProse() (b *block) {
+	label := f.newLabel(func() *View { return b.owner })
+	return newBlock(markdown.Prose, label.Widget, func(to markdown.Block) { label.SetMarkup(to.Markup) }, label)
 }
 
 func (*Factory) newRule() *block {
@@ -115,9 +161,10 @@ func (*Factory) newCode() (b *block) {
 		code.Copy.Clipboard().SetText(view.Plain(b.owner.code(b.index)))
 		view.Toast(code.Copy, i18n.T("Code copied"))
 	})
+	text := marks.NewLabel(code.Text)
 	return newBlock(markdown.Code, code.Root, func(to markdown.Block) {
 		code.Header.SetVisible(!to.Continues)
-		view.SetText(code.Language, to.Language)
-		code.Text.SetMarkup(to.Markup)
-	})
+		view.SetText(code.Language, view.Dotted(to.Language, to.Caption))
+		text.SetMarkup(to.Markup)
+	}, text)
 }

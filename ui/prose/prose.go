@@ -3,6 +3,8 @@ package prose
 
 import (
 	"embed"
+	"omacrew/ui/prose/folders"
+	"omacrew/ui/prose/marks"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -25,7 +27,10 @@ type Factory struct {
 	pools  map[markdown.Kind]*view.Pool[*block]
 	groups view.Pool[*gtk.Box]
 	// cells serves all tables. With spares of its own, each would in time keep as many as the largest ever shown.
-	cells view.Pool[*cell]
+	cells    view.Pool[*cell]
+	pictures view.Pool[*inlinePicture]
+	// decoded has the pictures that are in memory or on their way, oldest first.
+	decoded []*inlinePicture
 }
 
 // NewFactory returns a Factory with nothing to recycle yet.
@@ -33,11 +38,13 @@ func NewFactory(views *view.Context) *Factory {
 	f := &Factory{views: views}
 	f.groups.New = func() *gtk.Box { return gtk.NewBox(gtk.OrientationVertical, 0) }
 	f.cells.New = f.newCell
+	f.pictures.New = f.newPicture
 	f.pools = map[markdown.Kind]*view.Pool[*block]{
 		markdown.Prose: {New: f.newProse},
 		markdown.Code:  {New: f.newCode},
 		markdown.Table: {New: f.newTable},
 		markdown.Rule:  {New: f.newRule},
+		illustrated:    {New: f.newIllustrated},
 	}
 	return f
 }
@@ -48,6 +55,9 @@ func Style() markdown.Style { return markdown.Style{Dark: adw.StyleManagerGetDef
 // View shows one text.
 type View struct {
 	Root *gtk.Box
+	// Folders reads those in which the text's paths and pictures lie. It runs off the main thread, and is set before
+	// the text. Without it, only absolute paths can be opened and no picture shows.
+	Folders func() (folders.List, error)
 
 	factory *Factory
 	stream  *markdown.Stream
@@ -55,9 +65,35 @@ type View struct {
 	groups  []*gtk.Box
 }
 
-// NewView returns an empty View.
+// NewView returns an empty View, in which a selection can run across blocks.
 func (f *Factory) NewView() *View {
+	v := f.NewPart()
+	v.Root.AddCSSClass("zoomed")
+	marks.AllowSelecting(v.Root, v.Pieces)
+	return v
+}
+
+// NewPart returns an empty View for a longer text, whose owner sees to selecting and zoom.
+func (f *Factory) NewPart() *View {
 	return &View{Root: gtk.NewBox(gtk.OrientationVertical, 0), factory: f}
+}
+
+// Pieces lists the labels in the order of [markdown.Block.Texts], with what a copy has between them.
+func (v *View) Pieces() (pieces []marks.Piece) {
+	var before markdown.Block
+	for _, b := range v.blocks {
+		pieces = b.appendPieces(pieces, before)
+		before = b.shown
+	}
+	return pieces
+}
+
+// folders returns the read of the View's folders as they are now, since it may be recycled before that runs.
+func (v *View) folders() func() (folders.List, error) {
+	if v.Folders == nil {
+		return func() (folders.List, error) { return nil, nil }
+	}
+	return v.Folders
 }
 
 // Len is how many bytes have been appended.
@@ -77,11 +113,11 @@ func (v *View) Append(text string) {
 	blocks, changedFrom := v.stream.Blocks()
 	v.truncate(len(blocks))
 	for i := min(changedFrom, len(v.blocks)); i < len(blocks); i++ {
-		if i < len(v.blocks) && v.blocks[i].kind != blocks[i].Kind {
+		if i < len(v.blocks) && v.blocks[i].kind != kindOf(blocks[i]) {
 			v.truncate(i)
 		}
 		if i == len(v.blocks) {
-			v.push(v.factory.pools[blocks[i].Kind].Get())
+			v.push(v.factory.pools[kindOf(blocks[i])].Get())
 		}
 		v.blocks[i].show(blocks[i], i == 0)
 		if i > 0 {

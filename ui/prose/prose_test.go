@@ -52,7 +52,7 @@ func captureComplaints(t *testing.T) func() string {
 }
 
 func checkLabelsAcceptAllMarkup(t *testing.T, complaints func() string) {
-	label := NewFactory(nil).newLabel()
+	label := NewFactory(nil).newLabel(nil).Widget
 	label.SetMarkup("<b>open")
 	if complaints() == "" {
 		t.Fatal("broken markup drew no complaint")

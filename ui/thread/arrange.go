@@ -1,6 +1,8 @@
 package thread
 
 import (
+	"omacrew/ui/thread/wording"
+	"omacrew/ui/view"
 	"slices"
 
 	"omacrew/store"
@@ -20,9 +22,13 @@ type display struct {
 	found int64
 }
 
-// arrange settles what depends on a row's neighbours: which rows show, how tool calls group, and which plan and
-// offer are current.
-func arrange(rows []row, d display, atEnd bool) {
+// arrange settles what depends on a row's neighbours: which rows show, which tool calls wait, how they group,
+// and which plan and offer are current.
+func arrange(rows []row, d display, requests []store.Request, atEnd bool) {
+	var relations wording.Relations
+	if !d.hideTools {
+		relations = wording.Relate(view.Each(rows, row.entry), requests)
+	}
 	var plan *toolRow
 	for _, r := range rows {
 		if tool, ok := r.(*toolRow); ok && len(tool.shown.Plan) > 0 {
@@ -35,9 +41,11 @@ func arrange(rows []row, d display, atEnd bool) {
 		entry := r.entry()
 		tool, isTool := r.(*toolRow)
 		hidden := entry.ID != d.found &&
-			(d.hideThinking && entry.Kind == store.ThinkingEntry || d.hideTools && isTool && tool != plan)
+			(relations.Told[entry.ID] ||
+				d.hideThinking && entry.Kind == store.ThinkingEntry || d.hideTools && isTool && tool != plan)
 		if isTool {
 			tool.setCurrentPlan(tool == plan)
+			tool.setDealings(relations.Calls[entry.ID])
 		}
 		if isTool && !hidden {
 			run = append(run, tool)
@@ -79,7 +87,8 @@ func endsTurn(later []row, turn int64, lastTurnRuns bool) bool {
 func group(run []*toolRow, found int64) {
 	routine := func(r *toolRow) bool {
 		return len(run) >= foldRunsFrom && r != run[len(run)-1] && r.shown.State == store.EntryDone &&
-			r.shown.File == "" && r.shown.ID != found && !r.currentPlan && !r.Toggle.Active()
+			r.shown.File == "" && r.shown.ID != found && !r.currentPlan && !r.Toggle.Active() &&
+			!r.dealings.Waiting && !r.dealings.Refused
 	}
 	foldable := len(slices.DeleteFunc(slices.Clone(run), func(r *toolRow) bool { return !routine(r) }))
 	if foldable < 2 {

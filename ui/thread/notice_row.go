@@ -3,6 +3,8 @@ package thread
 import (
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+	"omacrew/ui/prose/marks"
+	"omacrew/ui/thread/wording"
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
@@ -19,19 +21,20 @@ type noticeRow struct {
 	Toggle        *gtk.ToggleButton
 	Offer         *gtk.Button
 
-	loader *view.Loader[store.Body]
+	text, details *marks.Label
+	loader        *view.Loader[store.Body]
 }
 
 func (f *rowFactory) newNoticeRow() row {
 	r := &noticeRow{}
 	view.Build(uiFiles, "entry-notice.ui", r)
-	r.widget = r.Root
+	r.widget, r.text, r.details = r.Root, marks.NewLabel(r.Text), marks.NewLabel(r.Details)
 	r.loader = view.NewLoader(f.views, func() func() (store.Body, error) {
 		id := r.shown.ID
-		return func() (store.Body, error) { return f.entries.Body(id) }
+		return func() (store.Body, error) { return f.services.Entries.Body(id) }
 	}, func(body store.Body, err error) {
 		if !view.Failed(r.Root, err) {
-			view.SetText(r.Details, view.Clip(body.Details))
+			r.details.SetText(view.Clip(wording.Output(body.Details)))
 		}
 	})
 	f.onUnfold(r.Toggle, func() {
@@ -48,14 +51,23 @@ func (r *noticeRow) show(entry store.Entry) {
 	r.shown = entry
 	view.SetClass(r.Root, "fault", entry.State == store.EntryFailed)
 	r.Icon.SetVisible(entry.State == store.EntryFailed)
-	if entry.Kind == store.UserEntry {
-		entry.Text = i18n.Sprintf("Omacrew to the Bot: %s", entry.Text)
-	}
-	view.SetText(r.Text, view.Clip(entry.Text))
+	r.text.SetText(noticeText(entry))
 	r.Toggle.SetVisible(entry.HasDetails)
 	r.Offer.SetLabel(entry.Offer.Label())
 	r.Offer.SetActionTargetValue(glib.NewVariantString(string(entry.Offer)))
 	r.Offer.SetActionName("thread.take-offer")
+}
+
+func noticeText(entry store.Entry) string {
+	text := view.Clip(wording.Output(entry.Text))
+	if entry.Kind == store.UserEntry {
+		return i18n.Sprintf("Omacrew to the Bot: %s", text)
+	}
+	return text
+}
+
+func (r *noticeRow) pieces() []marks.Piece {
+	return []marks.Piece{{Label: r.text}, {Label: r.details, Gap: "\n"}}
 }
 
 // setOffering says whether the offer still holds. It does not once the Thread has moved on.

@@ -75,6 +75,9 @@ func (t *transcript) reread(entry int64) {
 // scrolled pages as the reader nears an edge. Without the reader it only fills the view, and not for long: rows
 // that are hidden or folded add no height, so it might otherwise read the whole Thread.
 func (t *transcript) scrolled(byReader bool) {
+	if !byReader {
+		t.spotlight.follow(t.rows, t.scroller)
+	}
 	t.cull()
 	t.ToEnd.SetVisible(!t.scroller.following)
 	s := t.scroller
@@ -85,7 +88,7 @@ func (t *transcript) scrolled(byReader bool) {
 		t.turnPage(later)
 	}
 	if t.readToEnd() {
-		t.reachedEnd()
+		t.events.reachedEnd()
 	}
 }
 
@@ -107,7 +110,7 @@ func (t *transcript) prepare() func() (page, error) {
 		}
 	}
 	return func() (page, error) {
-		err := p.read(t.entries, thread, shown)
+		err := p.read(t.factory.services.Entries, thread, shown)
 		return p, err
 	}
 }
@@ -175,7 +178,7 @@ func (t *transcript) apply(p page, err error) {
 	}
 	if i, found := t.find(p.around); found {
 		t.rows[i].reveal()
-		t.rows[i].root().AddCSSClass("found")
+		view.SetClass(t.rows[i].root(), "found", t.outlined == p.around)
 		t.scroller.jumpTo(t.rows[i].root())
 	} else {
 		t.scroller.follow()

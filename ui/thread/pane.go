@@ -103,7 +103,9 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 	p.avatar = view.NewAvatar(views, p.BlankAvatar)
 	p.reviewing = &reviewing{views: views, services: services, parent: p.Root, open: p.open}
 	p.apart = p.reviewing.newApartBar()
-	p.transcript = newTranscript(views, services.Entries, p.reviewing, p.markRead)
+	p.transcript = newTranscript(views, services, p.reviewing, transcriptEvents{
+		reachedEnd: p.markRead, leave: p.Focus, requests: func() []store.Request { return p.state.requests },
+	})
 	p.requests = inbox.NewCards(views, services.Cards)
 	p.others = inbox.NewStrip(views, services.Cards, events.Open)
 	p.screen = screen.New(views, services.Screen)
@@ -203,7 +205,10 @@ func (p *Pane) Attach(incoming files.Incoming) {
 }
 
 // Reveal scrolls to an Entry of the Thread that is shown, and marks it.
-func (p *Pane) Reveal(entry int64) { p.transcript.show(p.thread, entry) }
+func (p *Pane) Reveal(entry int64) { p.transcript.reveal(entry, "") }
+
+// RevealWords is [Pane.Reveal] for the hit of a search. It scrolls to the words that the query found, and marks them.
+func (p *Pane) RevealWords(entry int64, query string) { p.transcript.reveal(entry, query) }
 
 // Show turns to a Thread, or to a new one with the Bot for "".
 func (p *Pane) Show(bot, thread string) {
@@ -220,7 +225,7 @@ func (p *Pane) Show(bot, thread string) {
 		p.requests.Show(nil)
 		p.apart.Show(thread)
 		p.composer.Show(bot, thread)
-		p.transcript.show(thread, 0)
+		p.transcript.show(thread)
 		p.loader.Cancel()
 		p.loader.Load()
 		p.events.Shown(bot, thread)
@@ -278,6 +283,7 @@ func (p *Pane) actions() *gio.SimpleActionGroup {
 	p.addOfferAction(group)
 	p.addScreenActions(group)
 	view.Action(group, "focus", p.Focus)
+	view.Action(group, "find", func() { p.transcript.openFinder() })
 	view.Action(group, "set-up", func() { setup.ShowAgents(p.views, p.services.Setup, p.Root, p.state.bot.Agent) })
 	return group
 }

@@ -1,7 +1,10 @@
 package thread
 
 import (
+	"errors"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+	"omacrew/ui/prose/folders"
+	"omacrew/ui/prose/marks"
 
 	"omacrew/store"
 	"omacrew/ui/prose"
@@ -18,6 +21,10 @@ type row interface {
 	reveal()
 	// restyle follows a change between light and dark.
 	restyle()
+	// pieces lists the labels that can be selected and searched. Those that [shownTexts] knows come first.
+	pieces() []marks.Piece
+	// settled reports whether the row shows all that it is going to.
+	settled() bool
 	reset()
 }
 
@@ -38,55 +45,117 @@ func (r *baseRow) root() *gtk.Widget   { return r.widget }
 func (r *baseRow) entry() *store.Entry { return &r.shown }
 func (*baseRow) reveal()               {}
 func (*baseRow) restyle()              {}
+func (*baseRow) pieces() []marks.Piece { return nil }
+func (*baseRow) settled() bool         { return true }
+
+// rowKind says which row shows an Entry.
+type rowKind int
+
+const (
+	userKind rowKind = iota
+	mailKind
+	resultKind
+	textKind
+	thinkingKind
+	toolKind
+	noticeKind
+	changesKind
+)
+
+// rowKindOf sets what Omacrew, Bots and Schedules have told a Bot apart from a person's own words.
+func rowKindOf(entry store.Entry) rowKind {
+	switch entry.Sender {
+	case store.Omacrew:
+		return noticeKind
+	case store.Result:
+		return resultKind
+	case store.Mail, store.Parent, store.Scheduled:
+		return mailKind
+	case store.Slack:
+	}
+	switch entry.Kind {
+	case store.TextEntry:
+		return textKind
+	case store.ThinkingEntry:
+		return thinkingKind
+	case store.ToolEntry:
+		return toolKind
+	case store.NoticeEntry:
+		return noticeKind
+	case store.ChangesEntry:
+		return changesKind
+	case store.UserEntry:
+	}
+	return userKind
+}
 
 type rowFactory struct {
 	views     *view.Context
-	entries   Entries
+	services  Services
 	prose     *prose.Factory
 	reviewing *reviewing
 	// unfolded is called when the reader opens something, which must then not scroll away.
 	unfolded func()
 	// regroup is called when the reader opens or closes a run of tool calls.
 	regroup func()
-	pools   map[store.EntryKind]*view.Pool[row]
+	pools   map[rowKind]*view.Pool[row]
 }
 
-func newRowFactory(views *view.Context, entries Entries, reviewing *reviewing, unfolded, regroup func()) *rowFactory {
+func newRowFactory(views *view.Context, services Services, reviewing *reviewing, unfolded, regroup func()) *rowFactory {
 	f := &rowFactory{
 		views:     views,
-		entries:   entries,
+		services:  services,
 		reviewing: reviewing,
 		prose:     prose.NewFactory(views),
 		unfolded:  unfolded,
 		regroup:   regroup,
 	}
-	f.pools = map[store.EntryKind]*view.Pool[row]{
-		store.UserEntry:     {New: f.newUserRow},
-		store.TextEntry:     {New: f.newTextRow},
-		store.ThinkingEntry: {New: f.newThinkingRow},
-		store.ToolEntry:     {New: f.newToolRow},
-		store.NoticeEntry:   {New: f.newNoticeRow},
-		store.ChangesEntry:  {New: f.newChangesRow},
+	f.pools = map[rowKind]*view.Pool[row]{
+		userKind:     {New: f.newUserRow},
+		mailKind:     {New: f.newMailRow},
+		resultKind:   {New: f.newResultRow},
+		textKind:     {New: f.newTextRow},
+		thinkingKind: {New: f.newThinkingRow},
+		toolKind:     {New: f.newToolRow},
+		noticeKind:   {New: f.newNoticeRow},
+		changesKind:  {New: f.newChangesRow},
 	}
 	return f
 }
 
-// rowKind sets what Omacrew has told a Bot apart from the person's own words.
-func rowKind(entry store.Entry) store.EntryKind {
-	if entry.Sender == store.Omacrew {
-		return store.NoticeEntry
-	}
-	return entry.Kind
-}
-
-func (f *rowFactory) get(entry store.Entry) row { return f.pools[rowKind(entry)].Get() }
+func (f *rowFactory) get(entry store.Entry) row { return f.pools[rowKindOf(entry)].Get() }
 
 func (f *rowFactory) put(r row) {
-	kind := rowKind(*r.entry())
+	kind := rowKindOf(*r.entry())
+	for _, piece := range r.pieces() {
+		piece.Clear()
+	}
 	r.reset()
 	r.root().RemoveCSSClass("found")
 	*r.entry() = store.Entry{}
 	f.pools[kind].Put(r)
+}
+
+// foldersOf returns the read of the folders in which an Entry's paths lie. Those of a Worker that sent it come first.
+func (f *rowFactory) foldersOf(entry store.Entry) func() (folders.List, error) {
+	threads := []string{entry.SenderThread, entry.Thread}
+	return func() (all folders.List, err error) {
+		for _, id := range threads {
+			thread, err := f.services.Store.Thread(id)
+			if errors.Is(err, store.ErrNotFound) {
+				continue
+			}
+			if err != nil {
+				return nil, err
+			}
+			bot, err := f.services.Store.Bot(thread.Bot)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, folders.Of(bot, thread, f.services.Workspace.Shared())...)
+		}
+		return all, nil
+	}
 }
 
 // onUnfold calls toggled whenever a fold opens or closes.

@@ -144,6 +144,18 @@ func (s *scroller) jumpTo(child *gtk.Widget) {
 	s.column.QueueResize()
 }
 
+// bring scrolls to a stretch of the column as it is laid out now, unless that is well in view already.
+func (s *scroller) bring(top, bottom float64) {
+	if top < s.above()+endSlack || bottom > s.above()+s.adjustment.PageSize()-endSlack {
+		s.scrollTo(top - s.adjustment.PageSize()/3)
+	}
+	s.value, s.anchor = s.adjustment.Value(), nil
+	s.following = s.hasEnd && s.below() < 1
+	if !s.following {
+		s.chooseAnchor()
+	}
+}
+
 // page scrolls up (-1) or down (1) as if the reader had.
 func (s *scroller) page(direction int) {
 	s.adjustment.SetValue(s.adjustment.Value() + float64(direction)*s.adjustment.PageIncrement())

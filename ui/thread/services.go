@@ -92,5 +92,8 @@ type Entries interface {
 	Entry(id int64) (store.Entry, error)
 	EntriesBefore(thread string, before int64, limit int) ([]store.Entry, error)
 	EntriesAfter(thread string, after int64, limit int) ([]store.Entry, error)
+	TextsBefore(thread string, from, before int64, limit int) ([]store.Entry, error)
 	Body(entry int64) (store.Body, error)
+	OutputEnd(entry int64, bytes int) (string, error)
+	LastFrame(entry int64) (string, error)
 }

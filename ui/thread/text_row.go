@@ -1,6 +1,7 @@
 package thread
 
 import (
+	"omacrew/ui/prose/marks"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
@@ -28,8 +29,9 @@ type textRow struct {
 	ShowAll, Copy *gtk.Button
 	CutOff        *gtk.Label
 
-	prose *prose.View
-	text  strings.Builder
+	factory *rowFactory
+	prose   *prose.View
+	text    strings.Builder
 	// whole means that all the text is to be shown, and scheduled that the next frame will show more of it.
 	whole, scheduled bool
 	// ending means that the row is the last text of its Turn.
@@ -37,7 +39,7 @@ type textRow struct {
 }
 
 func (f *rowFactory) newTextRow() row {
-	r := &textRow{prose: f.prose.NewView()}
+	r := &textRow{prose: f.prose.NewPart(), factory: f}
 	view.Build(uiFiles, "entry-text.ui", r)
 	r.widget = &r.Root.Widget
 	r.Root.Prepend(r.prose.Root)
@@ -57,6 +59,7 @@ func (r *textRow) show(entry store.Entry) {
 	r.text.WriteString(entry.Text[min(r.length(), len(entry.Text)):]) // a read may be older than what has streamed in
 	r.shown, r.shown.Text = entry, ""
 	if first {
+		r.prose.Folders = r.factory.foldersOf(entry)
 		r.whole = entry.State == store.EntryOpen || r.length() < previewSize*3/2
 	}
 	r.layOut()
@@ -118,6 +121,10 @@ func (r *textRow) reveal() {
 	r.whole = true
 	r.layOut()
 }
+
+func (r *textRow) pieces() []marks.Piece { return r.prose.Pieces() }
+
+func (r *textRow) settled() bool { return !r.scheduled }
 
 func (r *textRow) restyle() {
 	r.prose.Clear()

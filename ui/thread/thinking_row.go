@@ -1,6 +1,8 @@
 package thread
 
 import (
+	"omacrew/ui/prose/marks"
+	"omacrew/ui/thread/wording"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -17,22 +19,26 @@ type thinkingRow struct {
 	Toggle        *gtk.ToggleButton
 	Heading, Text *gtk.Label
 
-	text strings.Builder
+	label *marks.Label
+	text  strings.Builder
 }
 
 func (f *rowFactory) newThinkingRow() row {
 	r := &thinkingRow{}
 	view.Build(uiFiles, "entry-thinking.ui", r)
-	r.widget = r.Root
+	r.widget, r.label = r.Root, marks.NewLabel(r.Text)
 	f.onUnfold(r.Toggle, func() { r.appendText("") })
 	return r
 }
 
 func (r *thinkingRow) show(entry store.Entry) {
 	r.shown, r.shown.Text = entry, ""
-	heading := i18n.T("Thinking…")
-	if entry.State != store.EntryOpen {
-		heading = i18n.Sprintf("Thought for %s", duration(entry))
+	heading := i18n.T("Thought for a moment")
+	took := wording.Duration(entry.Ended.Local().Sub(entry.Created.Local()))
+	if entry.State == store.EntryOpen {
+		heading = i18n.T("Thinking…")
+	} else if took != "" {
+		heading = i18n.Sprintf("Thought for %s", took)
 	}
 	view.SetText(r.Heading, heading)
 	view.SetName(r.Toggle, heading)
@@ -47,8 +53,10 @@ func (r *thinkingRow) appendText(text string) {
 	if r.Toggle.Active() {
 		visible = view.Clip(strings.TrimSpace(r.text.String()))
 	}
-	view.SetText(r.Text, visible)
+	r.label.SetText(visible)
 }
+
+func (r *thinkingRow) pieces() []marks.Piece { return []marks.Piece{{Label: r.label}} }
 
 func (r *thinkingRow) reveal() { r.Toggle.SetActive(true) }
 

@@ -1,19 +1,15 @@
 package thread
 
 import (
-	"bytes"
-	"encoding/json"
-	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/resources/i18n"
 	"omacrew/store"
-	"omacrew/ui/diffview"
-	"omacrew/ui/files"
+	"omacrew/ui/prose/marks"
+	"omacrew/ui/thread/wording"
 	"omacrew/ui/view"
 )
 
@@ -28,11 +24,15 @@ type toolRow struct {
 	Added, Removed      *gtk.Label
 	Call, Head          *gtk.Box
 
-	factory *rowFactory
-	// replay, plan and body are made when they are first needed.
-	replay      *gtk.Button
-	plan        *checklist
-	body        *toolBody
+	factory       *rowFactory
+	name, subject *marks.Label
+	// replay, progress, plan and body are made when they are first needed.
+	replay   *replayButton
+	progress *toolProgress
+	plan     *checklist
+	body     *toolBody
+
+	dealings    wording.Dealings
 	currentPlan bool
 	placed      groupPlace
 }
@@ -44,59 +44,37 @@ type groupPlace struct {
 	foldable int
 }
 
-type toolBody struct {
-	Root              *gtk.Box
-	Arguments, Output *gtk.Label
-
-	diff   *diffview.Excerpt
-	files  *files.Strip
-	loader *view.Loader[store.Body]
-}
-
 func (f *rowFactory) newToolRow() row {
 	r := &toolRow{factory: f}
 	view.Build(uiFiles, "entry-tool.ui", r)
-	r.widget = r.Root
+	r.widget, r.name, r.subject = r.Root, marks.NewLabel(r.Name), marks.NewLabel(r.Subject)
 	f.onUnfold(r.Toggle, r.updateFolds)
 	f.onUnfold(r.Group, f.regroup)
 	return r
 }
 
-func (r *toolRow) show(entry store.Entry) {
-	r.shown = entry
-	icon, style, status := "object-select-symbolic", "dimmed", duration(entry)
-	switch entry.State {
-	case store.EntryOpen:
-		icon, style, status = "content-loading-symbolic", "accent", i18n.T("Running")
-	case store.EntryFailed:
-		icon, style, status = "dialog-warning-symbolic", "error", i18n.T("Failed")
-	case store.EntryCutOff:
-		icon, status = "process-stop-symbolic", i18n.T("Interrupted")
-	case store.EntryDone:
+// headOf is [wording.Call] with the home folder shortened.
+func headOf(entry store.Entry) wording.Line {
+	line := wording.Call(entry)
+	if strings.HasPrefix(line.Detail, "/") && !line.IsCode {
+		line.Detail = view.ShortPath(line.Detail)
 	}
-	r.Icon.SetFromIconName(icon)
-	r.Icon.SetCSSClasses([]string{style})
-	view.SetText(r.Name, entry.Text)
-	r.Subject.SetText(view.Plain(entry.Subject))
-	view.SetText(r.Time, status)
-	view.SetText(r.Added, signed("+", entry.Added))
-	view.SetText(r.Removed, signed("−", entry.Removed))
-	view.SetName(r.Toggle, strings.TrimSpace(entry.Text+" "+entry.Subject))
-	r.offerReplay()
-	r.updateFolds()
+	return line
 }
 
-func (r *toolRow) offerReplay() {
-	if r.replay == nil && r.shown.HasFrames {
-		r.replay = gtk.NewButtonFromIconName("camera-video-symbolic")
-		r.replay.SetTooltipText(i18n.T("Replay"))
-		r.replay.SetCSSClasses([]string{"flat", "fold", "replay"})
-		r.replay.ConnectClicked(func() { r.replay.ActivateAction("thread.replay", glib.NewVariantInt64(r.shown.ID)) })
-		r.Head.Append(r.replay)
-	}
-	if r.replay != nil {
-		r.replay.SetVisible(r.shown.HasFrames)
-	}
+func (r *toolRow) show(entry store.Entry) {
+	r.shown = entry
+	line := headOf(entry)
+	r.name.SetText(line.Title)
+	r.subject.SetText(line.Detail)
+	r.Subject.SetVisible(true) // it fills the row
+	view.SetClass(r.Subject, "tool-code", line.IsCode)
+	view.SetClass(r.Subject, "dimmed", line.Title != "")
+	view.SetText(r.Added, signed("+", entry.Added))
+	view.SetText(r.Removed, signed("−", entry.Removed))
+	view.SetName(r.Toggle, line.String())
+	r.showState()
+	r.updateFolds()
 }
 
 func signed(sign string, lines int) string {
@@ -106,7 +84,53 @@ func signed(sign string, lines int) string {
 	return sign + strconv.Itoa(lines)
 }
 
+func (r *toolRow) setDealings(dealings wording.Dealings) {
+	changed := dealings.Waiting != r.dealings.Waiting || len(dealings.Notes) != len(r.dealings.Notes)
+	r.dealings = dealings
+	if changed {
+		r.showState()
+		r.updateFolds()
+	}
+}
+
+func (r *toolRow) showState() {
+	entry, dealings := r.shown, r.dealings
+	began := max(entry.Created, dealings.Decided).Local() // the person's time is not the call's
+	running := entry.State == store.EntryOpen && !dealings.Waiting
+	icon, style, status := "object-select-symbolic", "dimmed", ""
+	switch {
+	case dealings.Waiting:
+		icon, style, status = "dialog-question-symbolic", "accent", i18n.T("Waiting for you")
+	case running:
+		icon, style, status = "content-loading-symbolic", "accent", runningFor(began)
+	case dealings.Refused:
+		icon, status = "action-unavailable-symbolic", dealings.Verdict
+	case entry.State == store.EntryFailed:
+		icon, style, status = "dialog-warning-symbolic", "error", i18n.T("Failed")
+	case entry.State == store.EntryCutOff:
+		icon, status = "process-stop-symbolic", i18n.T("Interrupted")
+	default:
+		status = view.Dotted(dealings.Verdict, wording.Duration(entry.Ended.Local().Sub(began)))
+	}
+	r.Icon.SetFromIconName(icon)
+	r.Icon.SetCSSClasses([]string{style})
+	view.SetText(r.Time, status)
+	view.SetClass(r.Time, "dimmed", !dealings.Waiting)
+	view.SetClass(r.Time, "accent", dealings.Waiting)
+
+	if running && r.progress == nil {
+		r.progress = newToolProgress(r.factory, r.Root, r.Time)
+		r.Call.InsertChildAfter(r.progress.line, r.Head)
+	}
+	if running {
+		r.progress.follow(entry, began)
+	} else if r.progress != nil {
+		r.progress.stop()
+	}
+}
+
 func (r *toolRow) place(at groupPlace) {
+	r.offerReplay(r.shown.HasFrames && !at.folded)
 	if at == r.placed {
 		return
 	}
@@ -119,6 +143,18 @@ func (r *toolRow) place(at groupPlace) {
 		label := i18n.Plural("%d more tool call", "%d more tool calls", at.foldable)
 		r.GroupLabel.SetText(label)
 		view.SetName(r.Group, label)
+	}
+}
+
+func (r *toolRow) offerReplay(offered bool) {
+	if offered && r.replay == nil {
+		r.replay = newReplayButton(r.factory)
+		r.Head.Append(r.replay.Root)
+	}
+	if offered {
+		r.replay.show(r.shown)
+	} else if r.replay != nil {
+		r.replay.clear()
 	}
 }
 
@@ -143,69 +179,32 @@ func (r *toolRow) updateFolds() {
 		r.plan.show(steps)
 	}
 
-	switch {
-	case open && r.body == nil:
-		r.buildBody()
-		fallthrough
-	case open:
-		r.body.loader.Load()
-	case r.body != nil:
-		r.body.loader.Cancel()
-		r.body.show(store.Body{}, "", nil)
-		r.body.Root.SetVisible(false)
+	if open && r.body == nil {
+		r.body = newToolBody(r.factory)
+		r.Call.Append(r.body.Root)
+	}
+	if open {
+		r.body.open(r.shown, r.dealings.Notes)
+	} else if r.body != nil {
+		r.body.close()
 	}
 }
 
-func (r *toolRow) buildBody() {
-	views := r.factory.views
-	r.body = &toolBody{files: files.NewStrip(views, 220, nil), diff: diffview.NewExcerpt()}
-	view.Build(uiFiles, "entry-tool-body.ui", r.body)
-	r.body.Root.Prepend(r.body.diff.Root)
-	r.body.Root.Append(r.body.files.Root)
-	r.Call.Append(r.body.Root)
-	r.body.loader = view.NewLoader(views, func() func() (store.Body, error) {
-		id := r.shown.ID
-		return func() (store.Body, error) {
-			body, err := r.factory.entries.Body(id)
-			if body.Diff != "" { // which says all that the arguments do
-				return store.Body{Diff: body.Diff}, err
-			}
-			return store.Body{
-				Arguments: view.Clip(indent(body.Arguments)),
-				Details:   view.Clip(strings.TrimRight(body.Details, "\n")),
-			}, err
-		}
-	}, func(body store.Body, err error) {
-		attachments := r.shown.Attachments
-		file := r.shown.File
-		if file != "" {
-			attachments = []store.Attachment{{Name: filepath.Base(file), Path: file}}
-		}
-		if !r.body.Root.Visible() {
-			r.factory.unfolded() // only now does the row grow
-		}
-		r.body.show(body, file, attachments)
-		r.body.Root.SetVisible(!view.Failed(r.Root, err))
-	})
-}
-
-func (b *toolBody) show(body store.Body, file string, attachments []store.Attachment) {
-	b.diff.Show(body.Diff, file)
-	view.SetText(b.Arguments, body.Arguments)
-	view.SetText(b.Output, body.Details)
-	b.files.Show(attachments)
-}
-
-func indent(arguments string) string {
-	var indented bytes.Buffer
-	if json.Indent(&indented, []byte(arguments), "", "  ") != nil {
-		return arguments
+func (r *toolRow) pieces() []marks.Piece {
+	pieces := []marks.Piece{{Label: r.name}, {Label: r.subject, Gap: " "}}
+	if r.body != nil {
+		pieces = append(pieces, r.body.pieces...)
 	}
-	return indented.String()
+	return pieces
 }
 
 func (r *toolRow) reset() {
 	r.Toggle.SetActive(false)
 	r.Group.SetActive(false)
 	r.setCurrentPlan(false)
+	r.offerReplay(false)
+	r.dealings = wording.Dealings{}
+	if r.progress != nil {
+		r.progress.stop()
+	}
 }

@@ -2,6 +2,8 @@ package thread
 
 import (
 	"cmp"
+	"omacrew/ui/prose/marks"
+	"omacrew/ui/thread/find"
 	"slices"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -15,7 +17,7 @@ import (
 
 // transcript shows a stretch of a Thread's Entries, and keeps it in step with the store.
 type transcript struct {
-	Root                  *gtk.Widget
+	Root                  *gtk.Box
 	Scrolled              *gtk.ScrolledWindow
 	Viewport              *gtk.Viewport
 	Column, Working       *gtk.Box
@@ -24,17 +26,21 @@ type transcript struct {
 	Earlier, Later, ToEnd *gtk.Button
 
 	views    *view.Context
-	entries  Entries
 	scroller *scroller
 	factory  *rowFactory
 	loader   *view.Loader[page]
-	// reachedEnd is called while the reader is at the end.
-	reachedEnd func()
+	events   transcriptEvents
+	// finder is made on first need.
+	finder    *find.Bar
+	spotlight spotlight
+	// outlined is the Entry that a link or a search in all Threads led to.
+	outlined int64
 
-	thread  string
-	display display
-	doing   doing
-	rows    []row // by the id of their Entry
+	thread   string
+	display  display
+	doing    doing
+	requests []store.Request
+	rows     []row // by the id of their Entry
 	// atStart and atEnd mean that no Entry comes before or after the rows.
 	atStart, atEnd bool
 	// wanted is what the next read must fetch, and paging means that a page is on its way.
@@ -45,11 +51,19 @@ type transcript struct {
 	warm bool
 }
 
-func newTranscript(views *view.Context, entries Entries, reviewing *reviewing, reachedEnd func()) *transcript {
-	t := &transcript{views: views, entries: entries, reachedEnd: reachedEnd}
+// transcriptEvents is what a transcript needs of its Pane.
+type transcriptEvents struct {
+	// reachedEnd is called while the reader is at the end, and leave when the keyboard should go back to the composer.
+	reachedEnd, leave func()
+	// requests returns the open ones of the Thread, as of the last update.
+	requests func() []store.Request
+}
+
+func newTranscript(views *view.Context, services Services, reviewing *reviewing, events transcriptEvents) *transcript {
+	t := &transcript{views: views, events: events}
 	view.Build(uiFiles, "transcript.ui", t)
 	t.scroller = newScroller(t.Scrolled, t.Column, t.steadyRows, t.scrolled)
-	t.factory = newRowFactory(views, entries, reviewing, func() { t.scroller.following = false }, t.arrangeSoon)
+	t.factory = newRowFactory(views, services, reviewing, func() { t.scroller.following = false }, t.arrangeSoon)
 	t.loader = view.NewLoader(views, t.prepare, t.apply)
 	t.Earlier.ConnectClicked(func() {
 		t.scroller.following = false
@@ -72,18 +86,87 @@ func newTranscript(views *view.Context, entries Entries, reviewing *reviewing, r
 		views.Post(func() { t.Viewport.SetScrollToFocus(true) })
 	})
 	t.Scrolled.AddController(click)
+	marks.AllowSelecting(t.Column, t.pieces)
 	return t
 }
 
-// show turns to the end of a Thread, or to an Entry of it. The Thread "" has no Entries.
-func (t *transcript) show(thread string, entry int64) {
+// show turns to the end of a Thread. The Thread "" has no Entries.
+func (t *transcript) show(thread string) {
 	if thread != t.thread {
 		t.removeRows(0, len(t.rows))
-		t.thread, t.display.working, t.doing, t.atStart, t.atEnd = thread, false, doing{}, true, true
+		t.thread, t.display.working, t.doing, t.requests, t.atStart, t.atEnd = thread, false, doing{}, nil, true, true
 		t.arrange()
 	}
-	t.display.found = entry
+	t.reveal(0, "")
+}
+
+// reveal turns to an Entry, or to the end for zero. It marks the words in it that a search for query has found.
+func (t *transcript) reveal(entry int64, query string) {
+	if t.finder != nil {
+		t.finder.Close()
+	}
+	t.display.found, t.outlined, t.spotlight = entry, entry, spotlightOnWords(entry, query)
+	t.removeMarks()
 	t.reload(entry)
+}
+
+func (t *transcript) removeMarks() {
+	for _, r := range t.rows {
+		(&spotlight{}).mark(r)
+	}
+}
+
+func (t *transcript) openFinder() {
+	if t.thread == "" {
+		return
+	}
+	if t.finder == nil {
+		t.finder = find.NewBar(t.views, find.Events{Source: t.source, Show: t.showMatch, Closed: t.events.leave})
+		t.Root.Prepend(t.finder.Root)
+	}
+	t.finder.Open()
+}
+
+func (t *transcript) source() find.Source {
+	thread, d, entries := t.thread, t.display, t.factory.services.Entries
+	return find.Source{
+		Read: func(from, before int64, limit int) ([]store.Entry, error) {
+			return entries.TextsBefore(thread, from, before, limit)
+		},
+		Texts: func(entry store.Entry, phrase find.Phrase) []string { return shownTexts(entry, phrase, d) },
+	}
+}
+
+func (t *transcript) showMatch(search *marks.Search, match find.Match) {
+	t.spotlight, t.outlined = spotlight{search: search, match: match, pending: match.Entry != 0}, 0
+	if search == nil {
+		t.removeMarks()
+	}
+	t.Column.QueueResize() // the spotlight follows each layout
+	if match.Entry == 0 {
+		return
+	}
+	t.display.found = match.Entry
+	i, isLoaded := t.find(match.Entry)
+	if !isLoaded || t.paging {
+		t.reload(match.Entry)
+		return
+	}
+	t.rows[i].reveal()
+	t.arrange()
+}
+
+// pieces lists the labels of all rows, for a selection.
+func (t *transcript) pieces() (all []marks.Piece) {
+	for _, r := range t.rows {
+		pieces := r.pieces()
+		first := slices.IndexFunc(pieces, func(piece marks.Piece) bool { return piece.Widget.Visible() })
+		if first >= 0 {
+			pieces[first].Gap, pieces[first].Begins = "\n\n", true
+		}
+		all = append(all, pieces...)
+	}
+	return all
 }
 
 func (t *transcript) showEnd() {
@@ -99,8 +182,10 @@ func (t *transcript) update(bot store.Bot, thread store.Thread, doing doing) {
 	d := t.display
 	d.hideThinking, d.hideTools, d.working = bot.HideThinking, bot.HideTools, thread.State == store.TurnRunning
 	d.atLimit = atLimit(thread)
-	if d != t.display || doing != t.doing {
-		t.display, t.doing = d, doing
+	requests := t.events.requests()
+	same := slices.EqualFunc(requests, t.requests, func(a, b store.Request) bool { return a.ID == b.ID })
+	if d != t.display || doing != t.doing || !same {
+		t.display, t.doing, t.requests = d, doing, requests
 		t.arrange()
 	}
 }
@@ -111,6 +196,11 @@ func (t *transcript) readToEnd() bool {
 }
 
 func (t *transcript) changed(change bus.Event) {
+	if t.finder != nil && change.Kind == bus.Lagged {
+		t.finder.Changed(1)
+	} else if t.finder != nil && change.Kind == bus.EntryChanged && change.Thread == t.thread {
+		t.finder.Changed(change.Entry)
+	}
 	switch {
 	case change.Kind == bus.Lagged && t.scroller.following:
 		t.reload(0)
@@ -123,6 +213,12 @@ func (t *transcript) changed(change bus.Event) {
 		for _, r := range t.rows {
 			if card, isCard := r.(*changesRow); isCard {
 				card.show(card.shown)
+			}
+		}
+	case change.Kind == bus.TeamChanged:
+		for _, r := range t.rows {
+			if card, isCard := r.(*resultRow); isCard {
+				card.loader.Load()
 			}
 		}
 	case change.Thread != t.thread:
@@ -202,7 +298,7 @@ func (t *transcript) arrangeSoon() {
 
 func (t *transcript) arrange() {
 	t.arranging = false
-	arrange(t.rows, t.display, t.atEnd)
+	arrange(t.rows, t.display, t.requests, t.atEnd)
 	t.Earlier.SetVisible(!t.atStart)
 	t.Later.SetVisible(!t.atEnd)
 	t.Working.SetVisible(t.atEnd && t.doing.text != "")

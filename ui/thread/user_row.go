@@ -6,27 +6,24 @@ import (
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/ui/files"
-	"omacrew/ui/review"
+	"omacrew/ui/prose/marks"
 	"omacrew/ui/view"
 )
 
-// userRow shows a Message exactly as it was typed. One that is not the person's stands at the other side, under its
-// sender.
+// userRow shows a person's Message exactly as it was typed. One from Slack stands at the other side, under its sender.
 type userRow struct {
 	baseRow
 	Root         *gtk.Box
 	Sender, Text *gtk.Label
 
+	text        *marks.Label
 	attachments *files.Strip
-	reviewing   *reviewing
-	// apart is made for the first result of a Worker.
-	apart *review.ApartBar
 }
 
 func (f *rowFactory) newUserRow() row {
-	r := &userRow{attachments: files.NewStrip(f.views, 160, nil), reviewing: f.reviewing}
+	r := &userRow{attachments: files.NewStrip(f.views, 160, nil)}
 	view.Build(uiFiles, "entry-user.ui", r)
-	r.widget = &r.Root.Widget
+	r.widget, r.text = &r.Root.Widget, marks.NewLabel(r.Text)
 	r.attachments.Root.SetHAlign(gtk.AlignEnd)
 	r.Root.Prepend(r.attachments.Root)
 	return r
@@ -39,21 +36,10 @@ func (r *userRow) show(entry store.Entry) {
 	if entry.Sender != "" {
 		r.Text.SetHAlign(gtk.AlignStart)
 	}
-	view.SetText(r.Text, view.Clip(entry.Text))
+	r.text.SetText(view.Clip(entry.Text))
 	r.Text.SetTooltipText(entry.Created.Local().Format("2006-01-02 15:04"))
 	r.attachments.Show(entry.Attachments)
-	r.showApart(entry.SenderThread)
 	r.shown, r.shown.Text = entry, ""
-}
-
-func (r *userRow) showApart(thread string) {
-	if r.apart == nil && thread != "" {
-		r.apart = r.reviewing.newApartBar()
-		r.Root.Append(r.apart.Root)
-	}
-	if r.apart != nil {
-		r.apart.Show(thread)
-	}
 }
 
 func senderOf(entry store.Entry) string {
@@ -73,8 +59,9 @@ func senderOf(entry store.Entry) string {
 	return ""
 }
 
+func (r *userRow) pieces() []marks.Piece { return []marks.Piece{{Label: r.text}} }
+
 func (r *userRow) reset() {
-	r.Text.SetText("")
+	r.text.SetText("")
 	r.attachments.Show(nil)
-	r.showApart("")
 }

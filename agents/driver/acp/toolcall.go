@@ -74,7 +74,7 @@ func (s *session) callUpdated(update sdk.ToolCallUpdate) *toolCall {
 	case status == sdk.ToolCallStatusCompleted || status == sdk.ToolCallStatusFailed:
 		s.finish(call, status == sdk.ToolCallStatusFailed)
 		s.dropInquiries(func(asked *inquiry) bool { return asked.call == call.id })
-	case len(call.content) > 0:
+	case len(call.content) > 0 || len(call.printed) > 0:
 		words, _ := call.result()
 		s.Emit(agents.ToolOutput{ID: string(call.id), Text: words})
 	}
