@@ -79,6 +79,7 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 
 	// No key that is meant for the composer answers.
 	r.FindText("touch 'R&D <b>'")
+	r.Find("log", "Transcript").Find("label", "Waiting for you")
 	r.Type("y \t")
 	r.fill("Message", " ")
 	r.Key("Return")
@@ -91,6 +92,10 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 
 	// From another Thread, the next is in a strip, and can be answered there.
 	r.FindText("violets are blue.")
+	r.Find("toggle button", "touch 'R&D <b>'")
+	if tree := r.Tree(); !strings.Contains(tree, `"Approved`) || strings.Contains(tree, "Approved: ") {
+		t.Errorf("the verdict is not on the command's card alone:\n%s", tree)
+	}
 	r.Key("ctrl+n")
 	r.FindText("Ada needs you")
 	r.AwaitGone("button", "Approve")

@@ -21,12 +21,27 @@ import (
 // currentMatch is the colour behind the match that was searched for, and otherMatch that behind the rest.
 var currentMatch, otherMatch = color.RGBA{R: 0xff, G: 0xa3, B: 0x48}, color.RGBA{R: 0xf8, G: 0xe4, B: 0x5c}
 
+// startSteady starts the app with a model, so that no banner comes late and moves the text under the pointer.
+func (r *rig) startSteady() {
+	r.t.Helper()
+	r.start()
+	call(r, client.SetEndpoint, client.Endpoint{Agent: "pi", URL: r.model.URL()})
+	r.FindText("scripted")
+	r.Settle()
+}
+
+// textAt is where a label of a reply is. AT-SPI leaves out the padding of the transcript and of the label's block.
+func (r *rig) textAt(text string) image.Rectangle {
+	r.t.Helper()
+	return r.Find("log", "Transcript").Find("label", text).Bounds().Add(image.Pt(18, 3))
+}
+
 func TestASelectionRunsAcrossBlocksAndCopiesAsText(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()
 	r := newRig(t)
 	r.seed(func(h *history) { h.thread(h.bot("Ada"), "Tidy the greeting", showcase) })
-	r.start()
+	r.startSteady()
 	const whole = "What I changed\n\nThe greeting is now one function, with name as its only argument. " +
 		"See the style guide.\n\n" + code + "\n\n1. Renamed the file\n2. Added a test\n   - for an empty name\n" +
 		"   - for 日本語\n\nMake it work, then make it clever plain.\n\n" +
@@ -41,8 +56,8 @@ func TestASelectionRunsAcrossBlocksAndCopiesAsText(t *testing.T) {
 	r.Key("ctrl+a")
 	copied("the draft", "x")
 
-	start, end := r.Find("label", code).Bounds(), r.Find("label", "12 ns").Bounds()
-	r.Drag(start.Min.Add(image.Pt(1, 5)), image.Pt(end.Max.X-2, (end.Min.Y+end.Max.Y)/2))
+	start, end := r.textAt(code), r.textAt("12 ns")
+	r.Drag(start.Min.Add(image.Pt(1, 14)), image.Pt(end.Max.X-6, end.Max.Y-8))
 	part := whole[strings.Index(whole, code):strings.Index(whole, "\t3 ns")]
 	copied("what was dragged over", part)
 	if got := r.onHost("wl-paste", "--primary", "--no-newline"); got != part {
@@ -58,12 +73,30 @@ func TestASelectionRunsAcrossBlocksAndCopiesAsText(t *testing.T) {
 	r.Await("the Thread", func() bool { return r.clipboard() == "Tidy the greeting\n\n"+whole })
 
 	// A drag within one label is still that label's own, and takes the place of the other.
-	item := r.Find("label", "Renamed the file").Bounds()
+	item := r.textAt("Added a test")
 	r.Drag(item.Min.Add(image.Pt(1, 8)), image.Pt(item.Max.X-5, item.Min.Y+8))
-	copied("the item", "Renamed the file")
+	copied("the item", "Added a test")
 }
 
-// longReply has a word at its start and, far beyond what is laid out at first, two more.
+func TestADragBeyondTheViewScrolls(t *testing.T) {
+	testbed.Slow(t)
+	t.Parallel()
+	r := newRig(t)
+	r.seed(func(h *history) {
+		h.thread(h.bot("Ada"), "A list", strings.Repeat("- Next\n", 50)+"- Last")
+	})
+	r.startSteady()
+	r.fill("Message", "x")
+	last := r.textAt("Last")
+	r.Drag(image.Pt(last.Max.X-5, last.Min.Y+8), image.Pt(last.Min.X, 1))
+	r.Find("button", "Go to the End")
+	r.Key("ctrl+c")
+	r.Await("the selection", func() bool {
+		return strings.HasSuffix(r.clipboard(), strings.Repeat("Next\n- ", 24)+"Last")
+	})
+}
+
+// longReply has a rare word far beyond what is laid out at first.
 func longReply() string {
 	var reply strings.Builder
 	for i := range 1200 {
@@ -78,7 +111,7 @@ func (r *rig) awaitMatchIn(text string) {
 	label := r.Find("label", text)
 	r.AwaitPicture("the match in "+text, func(picture image.Image) bool {
 		for at := range pixelsOf(picture, currentMatch) {
-			return at.In(label.Bounds())
+			return at.In(label.Bounds().Inset(-20))
 		}
 		return false
 	})
@@ -115,6 +148,7 @@ func TestFindReachesEntriesThatAreNotLoaded(t *testing.T) {
 	r.Key("shift+Return")
 	r.FindText("1 of 3")
 
+	r.Key("End")
 	r.Type("x")
 	r.FindText("No matches")
 	r.Key("BackSpace")
@@ -196,13 +230,13 @@ func TestPathsOpenTheEditorAndOnlyOwnPicturesShow(t *testing.T) {
 			"![one](link.png) ![two](%s) ![three](%s)\n\n![The chart](out/chart.png)\n\n"+
 				"- [limiter.py](shop/limiter.py)\n- %s:7\n- `limiter.py:12`\n- `gone.py`\n- `link.py`", private, above, app))
 	})
-	r.start()
+	r.startSteady()
 	r.Find("button", "Open chart.png")
 	r.findPixel("the Bot's picture", own)
 	r.inspect("paths")
 	follow := func(text string) {
 		t.Helper()
-		bounds := r.Find("log", "Transcript").Find("label", text).Bounds()
+		bounds := r.textAt(text)
 		r.Click(bounds.Min.X+12, bounds.Min.Y+10)
 	}
 	for text, want := range map[string]string{
@@ -235,10 +269,7 @@ func TestARunningCommandShowsItsTimeAndLastLineAndThenCleanOutput(t *testing.T) 
 	)
 	r.send("build it")
 	r.Find("label", `compiling "shop"`)
-	r.Await("the clock to run", func() bool {
-		tree := r.Tree()
-		return strings.Contains(tree, ` s"`)
-	})
+	r.Await("the clock to run", func() bool { return strings.Contains(r.Tree(), ` s"`) })
 	r.inspect("running")
 	writeFile(t, filepath.Join(r.workspace(), "go-on"), "")
 	r.awaitRest("Built.")
@@ -282,13 +313,13 @@ func TestMailResultsAndScheduledMessagesAreRendered(t *testing.T) {
 	repository := r.inHome("site")
 	writeFile(t, filepath.Join(repository, "page.md"), "teh\n")
 	r.must("sh", "-c", `cd "$0" && git init -q && git add . && git -c user.name=A -c user.email=a@b commit -qm Begin`, repository)
-	r.model.When("From your Worker",
-		agenttest.Answer{agenttest.Call("send_bot_message", `{"to": "Bo", "text": "The page is **ready**."}`)},
-		agenttest.Answer{agenttest.Say("Good.")},
-	)
 	r.model.When("Proofread",
 		agenttest.Answer{agenttest.Call("write", `{"path": "page.md", "content": "the\n"}`)},
 		agenttest.Answer{agenttest.Say("Two **typos** in `page.md`:\n\n- teh\n- recieve")},
+	)
+	r.model.When("From your Worker",
+		agenttest.Answer{agenttest.Call("send_bot_message", `{"to": "Bo", "text": "The page is **ready**."}`)},
+		agenttest.Answer{agenttest.Say("Good.")},
 	)
 	r.model.When("delegate",
 		agenttest.Answer{agenttest.Call("spawn_workers", `{"workers": [{"name": "Copy", "task": "Proofread the page"}]}`)},
@@ -301,9 +332,9 @@ func TestMailResultsAndScheduledMessagesAreRendered(t *testing.T) {
 	r.FindText("Finished · ")
 	r.FindText(" tokens · ")
 	r.Find("button", "Merge…")
-	r.Find("toggle button", "Wrote to Bo The page is **ready**.")
+	r.Find("toggle button", "Wrote to Bo The page is ready.")
 	r.inspect("result")
-	r.Find("button", "Open Copy").Press()
+	r.Find("button", "Open").Press()
 	r.FindText("Worker of Ada")
 
 	r.Find("list item", "Bo").Click()

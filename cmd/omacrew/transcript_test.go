@@ -76,7 +76,7 @@ func TestToolCallsAndMarkdownFromRealPi(t *testing.T) {
 		t.Error("a routine call in a long run is not folded")
 	}
 	r.Find("toggle button", "Edited greet.go").Press()
-	r.FindText(`+const greeting = "Hello"`)
+	r.FindText(`const greeting = "Hello"`)
 	r.Find("button", "Open greet.go")
 	r.FindText("Thought for")
 	r.inspect("tools")

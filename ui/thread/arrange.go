@@ -20,6 +20,8 @@ type display struct {
 	atLimit bool
 	// found is the Entry that a search led to, which shows regardless.
 	found int64
+	// folder is the Thread's.
+	folder string
 }
 
 // arrange settles what depends on a row's neighbours: which rows show, which tool calls wait, how they group,
@@ -45,6 +47,7 @@ func arrange(rows []row, d display, requests []store.Request, atEnd bool) {
 				d.hideThinking && entry.Kind == store.ThinkingEntry || d.hideTools && isTool && tool != plan)
 		if isTool {
 			tool.setCurrentPlan(tool == plan)
+			tool.setFolder(d.folder)
 			tool.setDealings(relations.Calls[entry.ID])
 		}
 		if isTool && !hidden {

@@ -69,7 +69,7 @@ func (r *resultRow) show(entry store.Entry) {
 	}
 	r.result = wording.ResultOf(entry.Text)
 	view.SetText(r.Sender, senderOf(entry))
-	view.SetName(r.Open, i18n.Sprintf("Open %s", entry.SenderName))
+	r.Open.SetTooltipText(view.Plain(i18n.Sprintf("Open %s", entry.SenderName)))
 	r.task.SetText(r.result.Task)
 	r.prose.Folders = r.factory.foldersOf(entry)
 	r.restyle()

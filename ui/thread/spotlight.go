@@ -112,7 +112,7 @@ func shownTexts(entry store.Entry, phrase find.Phrase, d display) []string {
 		return slices.Insert(rendered(view.Clip(result.Words)), 0, result.Task)
 	case toolKind:
 		if !d.hideTools {
-			line := headOf(entry)
+			line := headOf(entry, d.folder)
 			return []string{line.Title, line.Detail}
 		}
 	case thinkingKind:

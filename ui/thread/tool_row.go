@@ -32,6 +32,8 @@ type toolRow struct {
 	plan     *checklist
 	body     *toolBody
 
+	// folder is the Thread's.
+	folder      string
 	dealings    wording.Dealings
 	currentPlan bool
 	placed      groupPlace
@@ -53,10 +55,16 @@ func (f *rowFactory) newToolRow() row {
 	return r
 }
 
-// headOf is [wording.Call] with the home folder shortened.
-func headOf(entry store.Entry) wording.Line {
+// headOf is [wording.Call] with a path as seen from the Thread's folder, or else from home.
+func headOf(entry store.Entry, folder string) wording.Line {
 	line := wording.Call(entry)
-	if strings.HasPrefix(line.Detail, "/") && !line.IsCode {
+	if line.IsCode || !strings.HasPrefix(line.Detail, "/") {
+		return line
+	}
+	below, isInside := strings.CutPrefix(line.Detail+"/", folder+"/")
+	if isInside && folder != "" {
+		line.Detail = strings.TrimSuffix(below, "/")
+	} else {
 		line.Detail = view.ShortPath(line.Detail)
 	}
 	return line
@@ -64,17 +72,28 @@ func headOf(entry store.Entry) wording.Line {
 
 func (r *toolRow) show(entry store.Entry) {
 	r.shown = entry
-	line := headOf(entry)
+	r.showHead()
+	view.SetText(r.Added, signed("+", entry.Added))
+	view.SetText(r.Removed, signed("−", entry.Removed))
+	r.showState()
+	r.updateFolds()
+}
+
+func (r *toolRow) setFolder(folder string) {
+	if folder != r.folder {
+		r.folder = folder
+		r.showHead()
+	}
+}
+
+func (r *toolRow) showHead() {
+	line := headOf(r.shown, r.folder)
 	r.name.SetText(line.Title)
 	r.subject.SetText(line.Detail)
 	r.Subject.SetVisible(true) // it fills the row
 	view.SetClass(r.Subject, "tool-code", line.IsCode)
 	view.SetClass(r.Subject, "dimmed", line.Title != "")
-	view.SetText(r.Added, signed("+", entry.Added))
-	view.SetText(r.Removed, signed("−", entry.Removed))
 	view.SetName(r.Toggle, line.String())
-	r.showState()
-	r.updateFolds()
 }
 
 func signed(sign string, lines int) string {

@@ -181,7 +181,7 @@ func (t *transcript) showEnd() {
 func (t *transcript) update(bot store.Bot, thread store.Thread, doing doing) {
 	d := t.display
 	d.hideThinking, d.hideTools, d.working = bot.HideThinking, bot.HideTools, thread.State == store.TurnRunning
-	d.atLimit = atLimit(thread)
+	d.atLimit, d.folder = atLimit(thread), thread.Folder
 	requests := t.events.requests()
 	same := slices.EqualFunc(requests, t.requests, func(a, b store.Request) bool { return a.ID == b.ID })
 	if d != t.display || doing != t.doing || !same {

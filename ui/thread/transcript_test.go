@@ -2,6 +2,8 @@ package thread
 
 import (
 	"fmt"
+	"omacrew/ui/prose/marks"
+	"omacrew/ui/thread/find"
 	"os"
 	"slices"
 	"strings"
@@ -25,6 +27,7 @@ func TestLongThreadsCostOnlyWhatIsInView(t *testing.T) {
 	w := newRig(t, 1).newWindow()
 	checkToolCallsKeepFewRowsAndReadNoLargeBody(t, w)
 	checkWhatIsInViewIsPaintedAndLittleElse(t, w)
+	checkFindCountsWhatRowsShow(t, w)
 }
 
 func checkToolCallsKeepFewRowsAndReadNoLargeBody(t *testing.T, w *window) {
@@ -110,5 +113,51 @@ func checkWhatIsInViewIsPaintedAndLittleElse(t *testing.T, w *window) {
 		}
 		scroller.page(-1)
 		w.awaitFrame("the page above", func() bool { return true })
+	}
+}
+
+// Find counts in the store and marks in the widgets, so the two must agree on every kind of row.
+func checkFindCountsWhatRowsShow(t *testing.T, w *window) {
+	thread := w.rig.newThread(w.rig.bot)
+	thread.ask("Why does **the** upload fail?")
+	thread.add(store.ThinkingEntry, "The log should say.")
+	thread.call("read", "the/client.go", store.Output{Text: "the output"})
+	thread.add(store.TextEntry, markdowntest.Reply(3000)+"\n\n| the |\n|-|\n"+strings.Repeat("| t*h*e |\n", 90))
+	thread.endTurn()
+	for sender, text := range map[store.Sender]string{
+		store.Mail: "[the](http://the) mail", store.Result: "Finished: the task\n\n`the` end", store.Omacrew: "Say the word",
+	} {
+		succeed(thread.store.EnqueueFrom(sender, thread.id, text))
+		entry := must(thread.store.Deliver(must(thread.store.Queue(thread.id))[0].ID, 0))
+		thread.turn, thread.last = entry.Turn, entry.ID
+		thread.endTurn()
+	}
+	w.open(thread)
+
+	phrase := find.NewPhrase("the")
+	search := &marks.Search{In: phrase.In}
+	entries := must(thread.store.TextsBefore(thread.id, 0, store.Latest, maxRows))
+	slices.Reverse(entries)
+	for i, r := range w.transcript.rows {
+		r.reveal()
+		counted, marked := 0, 0
+		for _, text := range shownTexts(entries[i], phrase, display{}) {
+			counted += len(phrase.In(text))
+		}
+		for _, piece := range r.pieces() {
+			marked += piece.Highlight(search)
+		}
+		if counted != marked || counted == 0 {
+			t.Errorf("%.40q has %d matches, and %d marks", entries[i].Text, counted, marked)
+		}
+	}
+
+	w.open(w.rig.seedWork(20))
+	for _, r := range w.transcript.rows {
+		for _, piece := range r.pieces() {
+			if attributes := piece.Widget.Attributes(); attributes != nil && strings.Contains(attributes.String(), "background") {
+				t.Errorf("a recycled label has kept its marks: %q", piece.Widget.Text())
+			}
+		}
 	}
 }

@@ -36,6 +36,7 @@ type Bar struct {
 	Query          *gtk.SearchEntry
 	Count          *gtk.Label
 	Earlier, Later *gtk.Button
+	Stop           *gtk.Button
 
 	views  *view.Context
 	events Events
@@ -61,6 +62,7 @@ func NewBar(views *view.Context, events Events) *Bar {
 	b.Query.ConnectSearchChanged(b.begin)
 	b.Earlier.ConnectClicked(func() { b.step(-1) })
 	b.Later.ConnectClicked(func() { b.step(1) })
+	b.Stop.ConnectClicked(b.Close)
 	b.Root.NotifyProperty("search-mode-enabled", func() {
 		if !b.Root.SearchMode() {
 			b.Query.SetText("")

@@ -17,6 +17,9 @@ const (
 	shareTool   = "share_folder"
 )
 
+// markdownSigns takes those of bold text and of code out of the start of a mail.
+var markdownSigns = strings.NewReplacer("**", "", "`", "")
+
 // ours words a call to one of Omacrew's own tools.
 func (c call) ours() Line {
 	line := Line{Detail: c.Subject}
@@ -28,7 +31,7 @@ func (c call) ours() Line {
 	case "send_bot_message", "message_worker":
 		to, text, _ := strings.Cut(c.Subject, ": ")
 		line = c.about(to, i18n.T("Writing to %s"), i18n.T("Wrote to %s"))
-		line.Detail = text
+		line.Detail = markdownSigns.Replace(text)
 	case "inspect_worker":
 		return c.about(c.Subject, i18n.T("Checking on %s"), i18n.T("Checked on %s"))
 	case "list_workers":
