@@ -8,7 +8,9 @@ import (
 func TestGlancesAtAThread(t *testing.T) {
 	s := open(t, t.TempDir())
 	user := startTurn(s, "Ada", "Build it")
-	call := must(s.OpenEntry(Entry{Thread: user.Thread, Turn: user.Turn, Kind: ToolEntry, Text: "bash", Subject: "make"}))
+	call := must(
+		s.OpenEntry(Entry{Thread: user.Thread, Turn: user.Turn, Kind: ToolEntry, Text: "bash", Subject: "make"}),
+	)
 	if end := must(s.OutputEnd(call, 4)); end != "" {
 		t.Errorf("no output ends in %q", end)
 	}

@@ -63,5 +63,7 @@ func (z *zoom) show(step int) {
 		z.style = gtk.NewCSSProvider()
 		gtk.StyleContextAddProviderForDisplay(gdk.DisplayGetDefault(), z.style, gtk.STYLE_PROVIDER_PRIORITY_APPLICATION)
 	}
-	z.style.LoadFromString(fmt.Sprintf(".zoomed, .composer > overlay { font-size: %d%%; }", zoomPercents[usualZoom+step]))
+	z.style.LoadFromString(
+		fmt.Sprintf(".zoomed, .composer > overlay { font-size: %d%%; }", zoomPercents[usualZoom+step]),
+	)
 }

@@ -15,7 +15,23 @@ import (
 
 func TestAnOpenBlockIsFoundAsAWholeParserWould(t *testing.T) {
 	pieces := []string{
-		"\n", "\n", "\n\n", "```", "````", "~~~", "<!--", "-->", "<pre>", "</pre>", "- ", "1. ", "> ", "  ", "    ", "a", "[a](",
+		"\n",
+		"\n",
+		"\n\n",
+		"```",
+		"````",
+		"~~~",
+		"<!--",
+		"-->",
+		"<pre>",
+		"</pre>",
+		"- ",
+		"1. ",
+		"> ",
+		"  ",
+		"    ",
+		"a",
+		"[a](",
 		strings.Repeat("> - ", maxNesting),
 	}
 	rapid.Check(t, func(t *rapid.T) {

@@ -299,7 +299,8 @@ func TestHelpIsOneCardAndScreenWorkHasAThumbnail(t *testing.T) {
 	r.awaitRest("Paid.")
 	r.AwaitGone("label", "Waiting for you")
 	tree := r.Tree()
-	if strings.Contains(tree, "ask_for_help") || strings.Contains(tree, "Helped: ") || !strings.Contains(tree, "Helped") {
+	if strings.Contains(tree, "ask_for_help") || strings.Contains(tree, "Helped: ") ||
+		!strings.Contains(tree, "Helped") {
 		t.Errorf("the call for help is not one plain card:\n%s", tree)
 	}
 	r.inspect("helped")
@@ -312,7 +313,12 @@ func TestMailResultsAndScheduledMessagesAreRendered(t *testing.T) {
 	r.addBot("Bo")
 	repository := r.inHome("site")
 	writeFile(t, filepath.Join(repository, "page.md"), "teh\n")
-	r.must("sh", "-c", `cd "$0" && git init -q && git add . && git -c user.name=A -c user.email=a@b commit -qm Begin`, repository)
+	r.must(
+		"sh",
+		"-c",
+		`cd "$0" && git init -q && git add . && git -c user.name=A -c user.email=a@b commit -qm Begin`,
+		repository,
+	)
 	r.model.When("Proofread",
 		agenttest.Answer{agenttest.Call("write", `{"path": "page.md", "content": "the\n"}`)},
 		agenttest.Answer{agenttest.Say("Two **typos** in `page.md`:\n\n- teh\n- recieve")},
@@ -321,8 +327,11 @@ func TestMailResultsAndScheduledMessagesAreRendered(t *testing.T) {
 		agenttest.Answer{agenttest.Call("send_bot_message", `{"to": "Bo", "text": "The page is **ready**."}`)},
 		agenttest.Answer{agenttest.Say("Good.")},
 	)
-	r.model.When("delegate",
-		agenttest.Answer{agenttest.Call("spawn_workers", `{"workers": [{"name": "Copy", "task": "Proofread the page"}]}`)},
+	r.model.When(
+		"delegate",
+		agenttest.Answer{
+			agenttest.Call("spawn_workers", `{"workers": [{"name": "Copy", "task": "Proofread the page"}]}`),
+		},
 		agenttest.Answer{agenttest.Say("Started.")},
 	)
 	r.must("omacrewctl", "send", "Ada", "delegate it", "--folder", repository)

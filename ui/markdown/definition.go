@@ -35,7 +35,10 @@ func (definitionFinder) Transform(node *ast.Paragraph, reader text.Reader, pc pa
 		}
 		label, destination := found[2], found[3]
 		pc.AddReference(parser.NewReference(label, destination, nil))
-		doc.defined = append(doc.defined, definition{doc.lineOf(segment), util.ToLinkReference(label), string(destination)})
+		doc.defined = append(
+			doc.defined,
+			definition{doc.lineOf(segment), util.ToLinkReference(label), string(destination)},
+		)
 	}
 }
 

@@ -41,7 +41,10 @@ func visibleText(markup string) (string, error) {
 			}
 			open = append(open, name)
 			if name == "a" {
-				if tooltip, err := visibleText(token.Attr[1].Value); err != nil || !strings.HasPrefix(tooltip, token.Attr[0].Value) {
+				if tooltip, err := visibleText(
+					token.Attr[1].Value,
+				); err != nil ||
+					!strings.HasPrefix(tooltip, token.Attr[0].Value) {
 					return "", fmt.Errorf("the title of %v does not begin with its destination", token.Attr)
 				}
 			}

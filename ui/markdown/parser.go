@@ -19,7 +19,10 @@ var fullParser = sync.OnceValue(func() parser.Parser {
 			parser.NewCodeBlockParser(), parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(),
 			displayParser{}, depthLimit{parser.NewBlockquoteParser()}, parser.NewParagraphParser(),
 		},
-		parser.WithParagraphTransformers(util.Prioritized(definitionFinder{}, 100), util.Prioritized(tableFinder{}, 200)),
+		parser.WithParagraphTransformers(
+			util.Prioritized(definitionFinder{}, 100),
+			util.Prioritized(tableFinder{}, 200),
+		),
 	)
 })
 

@@ -62,10 +62,12 @@ var (
 	siteName = regexp.MustCompile(`^[^/]+\.(?:com|org|net|io|dev|js)/`)
 
 	// extensions leaves out those that are more often the name of a method or a field, such as "log" and "env".
-	extensions = strings.Fields(`astro bash c cc cfg cjs clj cmake conf cpp cs css csv dart diff el erl ex exs fish gif go
+	extensions = strings.Fields(
+		`astro bash c cc cfg cjs clj cmake conf cpp cs css csv dart diff el erl ex exs fish gif go
 		gradle graphql h hpp hs htm html ini ipynb java jpeg jpg js json jsonc jsonl jsx kt kts lua md mdx mjs ml nix patch
 		pdf php pl png po proto ps1 py pyi qml rb rs rst sass scala scss sh sql svelte svg swift tex tf toml ts tsv tsx txt
-		vim vue webp xml yaml yml zig zsh`)
+		vim vue webp xml yaml yml zig zsh`,
+	)
 	wholeNames = strings.Fields(`Makefile Dockerfile Gemfile Justfile PKGBUILD go.mod go.sum meson.build Cargo.lock
 		.gitignore .env .bashrc .zshrc`)
 	anyExtension = regexp.MustCompile(`^\.[a-z][a-z0-9]{0,6}$`)

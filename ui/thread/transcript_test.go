@@ -155,7 +155,8 @@ func checkFindCountsWhatRowsShow(t *testing.T, w *window) {
 	w.open(w.rig.seedWork(20))
 	for _, r := range w.transcript.rows {
 		for _, piece := range r.pieces() {
-			if attributes := piece.Widget.Attributes(); attributes != nil && strings.Contains(attributes.String(), "background") {
+			if attributes := piece.Widget.Attributes(); attributes != nil &&
+				strings.Contains(attributes.String(), "background") {
 				t.Errorf("a recycled label has kept its marks: %q", piece.Widget.Text())
 			}
 		}

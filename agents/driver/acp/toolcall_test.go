@@ -12,7 +12,10 @@ func TestWhatACommandPrintsIsKeptWhileItRuns(t *testing.T) {
 	p, _ := r.begin()
 	p.update(`"sessionUpdate": "tool_call", "toolCallId": "a", "title": "make", "kind": "execute"`)
 	for _, piece := range []string{"one ", "two"} {
-		p.update(`"sessionUpdate": "tool_call_update", "toolCallId": "a", "_meta": {"terminal_output_delta": {"data": %q}}`, piece)
+		p.update(
+			`"sessionUpdate": "tool_call_update", "toolCallId": "a", "_meta": {"terminal_output_delta": {"data": %q}}`,
+			piece,
+		)
 	}
 	r.await("the output so far", func() bool {
 		return slices.ContainsFunc(r.entries(), func(entry store.Entry) bool {

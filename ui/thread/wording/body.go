@@ -74,7 +74,9 @@ func (o *outline) value(lead, indent string) {
 		_, _ = o.decoder.Token() // which closes it
 	case nil:
 	default:
-		o.text.WriteString(lead + strings.ReplaceAll(strings.TrimRight(fmt.Sprint(token), "\n"), "\n", "\n"+indent) + "\n")
+		o.text.WriteString(
+			lead + strings.ReplaceAll(strings.TrimRight(fmt.Sprint(token), "\n"), "\n", "\n"+indent) + "\n",
+		)
 	}
 }
 

@@ -174,10 +174,12 @@ func Call(entry store.Entry) Line {
 }
 
 // testRun matches a command that runs tests and does nothing else, but for choosing a folder and trimming the output.
-var testRun = regexp.MustCompile(`^(?:cd [^\s;&|]+ && )?(?:\w+=\S* )*(?:(?:uv|poetry) run |npx |bundle exec |python3? -m )?` +
-	`(?:(?:go|cargo|dotnet|mix|swift|zig build|deno|bun|meson|make|just|mvn|gradle|\./gradlew|(?:bin/)?rails) test|` +
-	`(?:npm|pnpm|yarn)(?: run)? test|pytest|unittest|jest|vitest|rspec|phpunit|ctest|tox)` +
-	"(?: [^;&|`$]*)?(?:2>&1)?(?: ?\\| ?(?:tail|head|grep) [^;&|`$]*)?$")
+var testRun = regexp.MustCompile(
+	`^(?:cd [^\s;&|]+ && )?(?:\w+=\S* )*(?:(?:uv|poetry) run |npx |bundle exec |python3? -m )?` +
+		`(?:(?:go|cargo|dotnet|mix|swift|zig build|deno|bun|meson|make|just|mvn|gradle|\./gradlew|(?:bin/)?rails) test|` +
+		`(?:npm|pnpm|yarn)(?: run)? test|pytest|unittest|jest|vitest|rspec|phpunit|ctest|tox)` +
+		"(?: [^;&|`$]*)?(?:2>&1)?(?: ?\\| ?(?:tail|head|grep) [^;&|`$]*)?$",
+)
 
 func (c call) command() Line {
 	line := Line{Detail: c.Subject, IsCode: true}

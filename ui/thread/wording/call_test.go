@@ -38,7 +38,9 @@ func TestCall(t *testing.T) {
 		{"crew", "ask_for_help", "Sign in", Line{"Asked for your help", "Sign in", false}},
 		{"crew", "set_theme", "nord", Line{"Used your desktop", "Set theme · nord", false}},
 	} {
-		if got := Call(store.Entry{State: store.EntryDone, Server: c.server, Text: c.tool, Subject: c.subject}); got != c.want {
+		if got := Call(
+			store.Entry{State: store.EntryDone, Server: c.server, Text: c.tool, Subject: c.subject},
+		); got != c.want {
 			t.Errorf("%s %q gave %#v, want %#v", c.tool, c.subject, got, c.want)
 		}
 	}

@@ -12,7 +12,14 @@ import (
 
 // tool returns a call that ended at that time, or is open for zero. Each Entry begins at the time of its id.
 func tool(server, name, subject string, ended store.Time) *store.Entry {
-	entry := &store.Entry{Kind: store.ToolEntry, State: store.EntryDone, Server: server, Text: name, Subject: subject, Ended: ended}
+	entry := &store.Entry{
+		Kind:    store.ToolEntry,
+		State:   store.EntryDone,
+		Server:  server,
+		Text:    name,
+		Subject: subject,
+		Ended:   ended,
+	}
 	if ended == 0 {
 		entry.State = store.EntryOpen
 	}
