@@ -312,7 +312,7 @@ func TestMailResultsAndScheduledMessagesAreRendered(t *testing.T) {
 	r := startWithBot(t)
 	r.addBot("Bo")
 	repository := r.inHome("site")
-	writeFile(t, filepath.Join(repository, "page.md"), "teh\n")
+	writeFile(t, filepath.Join(repository, "page.md"), "A tpyo\n")
 	r.must(
 		"sh",
 		"-c",
@@ -321,7 +321,7 @@ func TestMailResultsAndScheduledMessagesAreRendered(t *testing.T) {
 	)
 	r.model.When("Proofread",
 		agenttest.Answer{agenttest.Call("write", `{"path": "page.md", "content": "the\n"}`)},
-		agenttest.Answer{agenttest.Say("Two **typos** in `page.md`:\n\n- teh\n- recieve")},
+		agenttest.Answer{agenttest.Say("Two **typos** in `page.md`:\n\n- tpyo\n- pgae")},
 	)
 	r.model.When("From your Worker",
 		agenttest.Answer{agenttest.Call("send_bot_message", `{"to": "Bo", "text": "The page is **ready**."}`)},

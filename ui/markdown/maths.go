@@ -3,20 +3,13 @@ package markdown
 import (
 	"bytes"
 	"regexp"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
-
-// formula matches TeX within a line. The rules for one dollar sign keep prices and shell variables out, and those for
-// square brackets keep out the ones that are merely escaped.
-var formula = regexp.MustCompile("^(?:" +
-	"(\\$\\$[^$`]+\\$\\$)|" +
-	"(\\$[^$`\\s](?:[^$`]*[^$`\\s])?\\$)(?:[^0-9A-Za-z{]|$)|" +
-	"(\\\\\\([^`]{1,200}?\\\\\\))|" +
-	"(\\\\\\[[^`\\]]*[\\\\^_=][^`]{0,200}?\\\\\\]))")
 
 // maxFormulaBytes bounds the search for the end of a formula.
 const maxFormulaBytes = 400
@@ -28,16 +21,48 @@ func (formulaParser) Trigger() []byte { return []byte{'$', '\\'} }
 
 func (formulaParser) Parse(_ ast.Node, block text.Reader, _ parser.Context) ast.Node {
 	line, _ := block.PeekLine()
-	line = line[:min(len(line), maxFormulaBytes)]
 	before := block.PrecendingCharacter()
-	if line[0] == '$' && before < 0x80 && util.IsAlphaNumeric(byte(before)) {
+	if line[0] == '$' && before < utf8.RuneSelf && util.IsAlphaNumeric(byte(before)) {
 		return nil
 	}
-	groups := formula.FindSubmatch(line)
-	if groups == nil {
+	length := formulaLength(line[:min(len(line), maxFormulaBytes)])
+	if length == 0 {
 		return nil
 	}
-	return asTyped(block, len(bytes.Join(groups[1:], nil)))
+	return asTyped(block, length)
+}
+
+// formulaSigns has the opening and the closing sign of each form of formula. The longer of two alike comes first.
+var formulaSigns = [][2]string{{"$$", "$$"}, {"$", "$"}, {`\(`, `\)`}, {`\[`, `\]`}}
+
+// formulaLength measures the formula at the start of a line, and is zero if there is none.
+func formulaLength(line []byte) int {
+	for _, signs := range formulaSigns {
+		rest, opens := bytes.CutPrefix(line, []byte(signs[0]))
+		if !opens {
+			continue
+		}
+		tex, after, closes := bytes.Cut(rest, []byte(signs[1]))
+		if !closes || !isFormula(signs[0], tex, after) {
+			return 0
+		}
+		return len(line) - len(after)
+	}
+	return 0
+}
+
+// isFormula tells TeX from prices, shell variables and brackets that are merely escaped.
+func isFormula(sign string, tex, after []byte) bool {
+	switch {
+	case len(tex) == 0 || bytes.Contains(tex, []byte("`")):
+		return false
+	case sign == "$":
+		startsAnother := len(after) > 0 && (util.IsAlphaNumeric(after[0]) || after[0] == '{')
+		return !startsAnother && len(bytes.TrimSpace(tex)) == len(tex)
+	case sign == `\[`:
+		return bytes.ContainsAny(tex, `\^_=`)
+	}
+	return true
 }
 
 // asTyped takes that many bytes from the reader, to be shown as they are.

@@ -134,16 +134,17 @@ func passesOnVerdict(call, message *store.Entry) bool {
 }
 
 func waitingFor(calls []*store.Entry, request store.Request) []*store.Entry {
-	switch {
-	case request.Kind == store.Help:
+	if request.Kind == store.Help {
 		return lastAsker(calls, request.Summary)
-	case request.Kind == store.Outside || request.Kind == store.Share:
-		return lastAsker(calls, request.Command)
-	case request.Kind == store.Approval || request.Kind == store.Question || request.Kind == store.HostCall:
-		open := slices.DeleteFunc(slices.Clone(calls), func(c *store.Entry) bool { return c.State != store.EntryOpen })
-		return narrow(open, request.Command, request.Summary)
 	}
-	return nil
+	if request.Kind == store.Outside || request.Kind == store.Share {
+		return lastAsker(calls, request.Command)
+	}
+	if !slices.Contains([]store.RequestKind{store.Approval, store.Question, store.HostCall}, request.Kind) {
+		return nil
+	}
+	open := slices.DeleteFunc(slices.Clone(calls), func(c *store.Entry) bool { return c.State != store.EntryOpen })
+	return narrow(open, request.Command, request.Summary)
 }
 
 // lastAsker returns the last call with that subject whose Request outlasts it, if there is one.
