@@ -137,7 +137,7 @@ func TestSignInsAreAddedChosenAndRemoved(t *testing.T) {
 		t.Errorf("the terminal runs %q", got)
 	}
 	r.Find("button", "Sign Out").Press()
-	asked := r.Find("alert dialog", "Sign Out of Pi?")
+	asked := r.Find("group", "Sign Out of Pi?")
 	r.inspect("sign-out")
 	asked.Find("button", "Sign Out").Press()
 	r.AwaitGone("button", "Add a Sign-in")

@@ -130,7 +130,7 @@ func TestBotsAreCreatedFromRolesEditedPinnedAndDuplicated(t *testing.T) {
 	r.awaitText("Name", "Researcher")
 	r.inspect("roles")
 	r.Find("button", "Cancel").Press()
-	r.Find("alert dialog", "Discard the Instructions?").Find("button", "Cancel").Press()
+	r.Find("group", "Discard the Instructions?").Find("button", "Cancel").Press()
 	r.AwaitGone("button", "Discard")
 	r.Find("button", "Create").Press()
 	r.FindText("New Thread with Researcher")

@@ -141,7 +141,7 @@ func (r *rig) begin(program string, args ...string) {
 	}
 }
 
-// quit ends the app, and fails the test if it ends badly or GTK has complained.
+// quit ends the app, and fails the test if it ends badly, GTK has complained or a dialog was opened from another.
 func (r *rig) quit() {
 	r.t.Helper()
 	if r.app == nil {
@@ -191,12 +191,16 @@ func (r *rig) latestThread(bot string) client.Transcript {
 	return call(r, client.ShowThread, client.Target{Thread: threads[0].ID})
 }
 
-// inspect checks that every control has a name. With OMACREW_TEST_PICTURES set, it also saves the view wide and
+// inspect checks that every control has a name, and that no dialog lies on another.
+// With OMACREW_TEST_PICTURES set, it also saves the view wide and
 // narrow, for a person to look at.
 func (r *rig) inspect(name string) {
 	r.t.Helper()
 	if unnamed := r.Unnamed(); len(unnamed) > 0 {
 		r.t.Errorf("%s has controls without a name: %q", name, unnamed)
+	}
+	if open := r.Dialogs(); len(open) > 1 {
+		r.t.Errorf("%s has a dialog on a dialog: %q", name, open)
 	}
 	if os.Getenv("OMACREW_TEST_PICTURES") == "" {
 		return

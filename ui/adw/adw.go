@@ -25,6 +25,14 @@ func native(object coreglib.Objector) unsafe.Pointer {
 	return unsafe.Pointer(C.address(C.guintptr(coreglib.BaseObject(object).Native())))
 }
 
+// asWidget wraps a widget that libadwaita has lent us, or returns nil for NULL.
+func asWidget(widget unsafe.Pointer) *gtk.Widget {
+	if widget == nil {
+		return nil
+	}
+	return gtk.BaseWidget(coreglib.Take(widget).Cast().(gtk.Widgetter))
+}
+
 func withString(text string, use func(*C.char)) {
 	converted := C.CString(text)
 	defer C.free(unsafe.Pointer(converted))

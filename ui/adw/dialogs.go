@@ -4,25 +4,92 @@ package adw
 import "C"
 
 import (
+	"log/slog"
 	"runtime"
+	"unsafe"
 
+	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 )
 
 // HasDialog reports whether an AdwApplicationWindow shows a dialog.
 func HasDialog(window *gtk.ApplicationWindow) bool {
+	_, open := OpenDialog(window)
+	return open
+}
+
+// OpenDialog returns the dialog that the AdwApplicationWindow of a widget shows. One that is closing does not count.
+func OpenDialog(widget gtk.Widgetter) (dialog Dialog, open bool) {
+	window := gtk.BaseWidget(widget).Ancestor(coreglib.Type(C.adw_application_window_get_type()))
+	if window == nil {
+		return Dialog{}, false
+	}
 	defer runtime.KeepAlive(window)
-	return C.adw_application_window_get_visible_dialog((*C.AdwApplicationWindow)(native(window))) != nil
+	visible := asWidget(unsafe.Pointer(
+		C.adw_application_window_get_visible_dialog((*C.AdwApplicationWindow)(native(window))),
+	))
+	return Dialog{visible}, visible != nil
 }
 
 // Dialog is an AdwDialog.
 type Dialog struct{ *gtk.Widget }
 
-// Present shows the dialog over the window of parent.
+// Present shows the dialog over the window of parent. No dialog lies on another, so one that is open there is closed
+// first. If that refuses, as it does to keep unsaved text, this one stays closed.
+//
+// A dialog that is opened from within another would close that, and is a bug. It has to be a view.Sheet.
 func (d Dialog) Present(parent gtk.Widgetter) {
-	C.adw_dialog_present((*C.AdwDialog)(native(d)), (*C.GtkWidget)(native(parent)))
+	over := gtk.BaseWidget(parent)
+	other, open := OpenDialog(parent)
+	if open && !other.Eq(d) {
+		if over.Eq(other) || over.IsAncestor(other) {
+			slog.Error("a dialog was opened from a dialog", "dialog", d.Title(), "from", other.Title())
+		}
+		over = &over.Root().CastType(gtk.GTypeWindow).(*gtk.Window).Widget
+		other.Close()
+		if _, refused := OpenDialog(over); refused {
+			return
+		}
+	}
+	C.adw_dialog_present((*C.AdwDialog)(native(d)), (*C.GtkWidget)(native(over)))
 	runtime.KeepAlive(d)
-	runtime.KeepAlive(parent)
+	runtime.KeepAlive(over)
+}
+
+// HasOwnContent reports whether the content is ours, and not that of an alert or another of libadwaita's dialogs.
+func (d Dialog) HasOwnContent() bool { return d.Type() == coreglib.Type(C.adw_dialog_get_type()) }
+
+// Child is the content.
+func (d Dialog) Child() *gtk.Widget {
+	defer runtime.KeepAlive(d)
+	return asWidget(unsafe.Pointer(C.adw_dialog_get_child((*C.AdwDialog)(native(d)))))
+}
+
+// SetChild sets the content.
+func (d Dialog) SetChild(child gtk.Widgetter) { d.SetObjectProperty("child", child) }
+
+// Clear removes the content.
+func (d Dialog) Clear() {
+	C.adw_dialog_set_child((*C.AdwDialog)(native(d)), nil)
+	runtime.KeepAlive(d)
+}
+
+// FocusWidget is the widget that has the focus, or gets it when the dialog opens. It may be nil.
+func (d Dialog) FocusWidget() *gtk.Widget {
+	defer runtime.KeepAlive(d)
+	return asWidget(unsafe.Pointer(C.adw_dialog_get_focus((*C.AdwDialog)(native(d)))))
+}
+
+// DefaultWidget is the widget that Enter activates, or nil.
+func (d Dialog) DefaultWidget() *gtk.Widget {
+	defer runtime.KeepAlive(d)
+	return asWidget(unsafe.Pointer(C.adw_dialog_get_default_widget((*C.AdwDialog)(native(d)))))
+}
+
+// Title is plain text.
+func (d Dialog) Title() string {
+	title, _ := d.ObjectProperty("title").(string) // it may have none
+	return title
 }
 
 // Close closes the dialog.
@@ -78,6 +145,14 @@ func (d AlertDialog) SetResponseLabel(response, label string) {
 		withString(label, func(label *C.char) {
 			C.adw_alert_dialog_set_response_label((*C.AdwAlertDialog)(native(d)), response, label)
 		})
+	})
+	runtime.KeepAlive(d)
+}
+
+// RemoveResponse takes a response's button away.
+func (d AlertDialog) RemoveResponse(response string) {
+	withString(response, func(response *C.char) {
+		C.adw_alert_dialog_remove_response((*C.AdwAlertDialog)(native(d)), response)
 	})
 	runtime.KeepAlive(d)
 }

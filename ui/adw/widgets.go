@@ -34,6 +34,13 @@ func (r ExpanderRow) SetSubtitle(subtitle string) { r.SetObjectProperty("subtitl
 // SetExpanded shows or hides the rows below it.
 func (r ExpanderRow) SetExpanded(expanded bool) { r.SetObjectProperty("expanded", expanded) }
 
+// AddRow appends one of the rows below it.
+func (r ExpanderRow) AddRow(row gtk.Widgetter) {
+	C.adw_expander_row_add_row((*C.AdwExpanderRow)(native(r)), (*C.GtkWidget)(native(row)))
+	runtime.KeepAlive(r)
+	runtime.KeepAlive(row)
+}
+
 // EntryRow is an AdwEntryRow or an AdwPasswordEntryRow.
 type EntryRow struct{ *gtk.Widget }
 
@@ -106,6 +113,18 @@ func (b Bin) Clear() {
 
 // OverlaySplitView is an AdwOverlaySplitView.
 type OverlaySplitView struct{ *gtk.Widget }
+
+// SplitViewAround returns the one that a widget is in, if any.
+func SplitViewAround(widget gtk.Widgetter) (split OverlaySplitView, found bool) {
+	around := gtk.BaseWidget(widget).Ancestor(coreglib.Type(C.adw_overlay_split_view_get_type()))
+	if around == nil {
+		return split, false
+	}
+	return OverlaySplitView{gtk.BaseWidget(around)}, true
+}
+
+// ShowsSidebar reports whether the sidebar is in view.
+func (v OverlaySplitView) ShowsSidebar() bool { return v.ObjectProperty("show-sidebar").(bool) }
 
 // Collapsed reports whether the sidebar lies over the content.
 func (v OverlaySplitView) Collapsed() bool { return v.ObjectProperty("collapsed").(bool) }

@@ -17,7 +17,7 @@ import (
 var unfinished = map[string]string{}
 
 type commitDialog struct {
-	Dialog         adw.Dialog
+	Dialog         view.Sheet
 	Toasts         adw.ToastOverlay
 	Title          adw.WindowTitle
 	Cancel, Accept *gtk.Button

@@ -15,7 +15,6 @@ import (
 	"omacrew/agents/workspace/commit"
 	"omacrew/resources/i18n"
 	"omacrew/store"
-	"omacrew/ui/adw"
 	"omacrew/ui/view"
 )
 
@@ -121,7 +120,7 @@ func newOutput(texts ...string) gtk.Widgetter {
 // colours matches the codes with which hooks colour their output.
 var colours = regexp.MustCompile("\x1b\\[[0-9;?]*[a-zA-Z]|\r")
 
-// failed shows an error, if there is one. The words of git or of a hook get a dialog.
+// failed shows an error, if there is one. The words of git or of a hook are too long for a toast.
 func (d Dialogs) failed(err error) bool {
 	summary, details := view.Explain(err)
 	if details == "" {
@@ -133,9 +132,5 @@ func (d Dialogs) failed(err error) bool {
 
 // tell says why something was not done.
 func (d Dialogs) tell(why string, details gtk.Widgetter) {
-	var widgets struct{ Dialog adw.AlertDialog }
-	view.Build(uiFiles, "failure.ui", &widgets)
-	widgets.Dialog.SetBody(view.Plain(why))
-	widgets.Dialog.SetExtraChild(details)
-	widgets.Dialog.Present(d.over())
+	view.Tell(d.over(), i18n.T("That Did Not Work"), why, details)
 }

@@ -11,7 +11,6 @@ import (
 	"omacrew/agents/workspace"
 	"omacrew/resources/i18n"
 	"omacrew/resources/userpath"
-	"omacrew/ui/adw"
 	"omacrew/ui/files"
 	"omacrew/ui/view"
 )
@@ -27,7 +26,7 @@ func FolderName(folder, shared string) string {
 }
 
 type folderDialog struct {
-	Dialog adw.Dialog
+	Dialog view.Sheet
 	Query  *gtk.SearchEntry
 	List   *gtk.ListBox
 	Browse *gtk.Button

@@ -45,7 +45,7 @@ func sumUp(all plugins.Offerings, choice store.PluginChoice) string {
 
 // pluginsDialog changes a choice of servers, services and Skills, and stores nothing.
 type pluginsDialog struct {
-	Dialog                    adw.Dialog
+	Dialog                    view.Sheet
 	Done                      *gtk.Button
 	All                       adw.SwitchRow
 	Empty                     *gtk.Label

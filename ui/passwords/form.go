@@ -14,7 +14,7 @@ import (
 )
 
 type form struct {
-	Dialog                   adw.Dialog
+	Dialog                   view.Sheet
 	Problem                  adw.Banner
 	Site, User, Secret, Name adw.EntryRow
 	Where                    *gtk.Label
@@ -60,7 +60,7 @@ func newForm(views *view.Context, services Services, bots []store.BotSummary, ed
 		f.User.SetText(edited.User)
 		f.Name.SetText(edited.Name)
 		f.Secret.SetTitle(i18n.T("New Password (Optional)"))
-		f.Dialog.SetObjectProperty("focus-widget", f.Secret.Widget)
+		f.Dialog.SetFocus(f.Secret)
 	}
 	where := func(ctx context.Context) (string, error) { return services.Passwords.Where(ctx), nil }
 	view.Async(views, where, func(text string, _ error) { f.Where.SetText(text) })

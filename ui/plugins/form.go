@@ -24,7 +24,7 @@ var transports = []mcpconfig.Transport{mcpconfig.Stdio, mcpconfig.Remote, mcpcon
 
 // form adds or edits an MCP server.
 type form struct {
-	Dialog                     adw.Dialog
+	Dialog                     view.Sheet
 	Problem                    adw.Banner
 	Name, Command, Folder, URL adw.EntryRow
 	Include, Exclude           adw.EntryRow

@@ -8,7 +8,6 @@ import (
 
 	"omacrew/agents/plugins"
 	"omacrew/resources/i18n"
-	"omacrew/ui/adw"
 	"omacrew/ui/files"
 	"omacrew/ui/plugins/recipients"
 	"omacrew/ui/view"
@@ -16,7 +15,7 @@ import (
 
 // importer takes pasted text or a file. A file is never shown, since it may hold secrets.
 type importer struct {
-	Dialog             adw.Dialog
+	Dialog             view.Sheet
 	Text               *gtk.TextView
 	Outcome            *gtk.ScrolledWindow
 	Problems, Notes    *gtk.Label

@@ -21,8 +21,6 @@ type Dialog struct {
 	Dialog                           adw.Dialog
 	Toasts                           adw.ToastOverlay
 	Servers, Skills, Services, Slack adw.Bin
-
-	shown bool
 }
 
 // New makes each tab when it is first looked at.
@@ -42,14 +40,12 @@ func New(views *view.Context, services Services) *Dialog {
 		})
 	}
 	view.ToastsIn(d.Dialog, d.Toasts.AddToast)
-	d.Dialog.ConnectClosed(func() { d.shown = false })
 	return d
 }
 
 // Present shows it over a window, unless it is showing.
 func (d *Dialog) Present(parent gtk.Widgetter) {
-	if !d.shown {
-		d.shown = true
+	if view.Window(d.Dialog) == nil {
 		d.Dialog.Present(parent)
 	}
 }

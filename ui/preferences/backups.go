@@ -23,7 +23,6 @@ type backups struct {
 	Large           adw.SwitchRow
 	BackUp, Restore *gtk.ListBoxRow
 	Progress        *gtk.ProgressBar
-	Done            adw.AlertDialog
 
 	views    *view.Context
 	services Services
@@ -50,13 +49,7 @@ func (b *backups) showProgress() {
 	b.Progress.SetText(i18n.Sprintf("%s of %s", glib.FormatSize(uint64(done)), glib.FormatSize(uint64(total))))
 }
 
-// tell uses an alert, since the person may have looked away for minutes.
-func (b *backups) tell(window gtk.Widgetter, heading, body string) {
-	b.Done.SetHeading(view.Plain(heading))
-	b.Done.SetBody(view.Plain(body))
-	b.Done.Present(window)
-}
-
+// backUp does not use a toast, since the person may have looked away for minutes.
 func (b *backups) backUp() {
 	window, small := view.Window(b.BackUp), !b.Large.Active()
 	name := "omacrew-" + time.Now().Format(time.DateOnly) + ".zip"
@@ -64,11 +57,11 @@ func (b *backups) backUp() {
 		work := func(ctx context.Context) (backup.Made, error) { return b.services.Backups.BackUp(ctx, path, small) }
 		view.Async(b.views, work, func(made backup.Made, err error) {
 			if err != nil {
-				b.tell(window, i18n.T("Not Backed Up"), err.Error())
+				view.Tell(window, i18n.T("Not Backed Up"), err.Error(), nil)
 				return
 			}
 			saved := i18n.Sprintf("Saved %s. The backup does not hold:", glib.FormatSize(uint64(made.Size)))
-			b.tell(window, i18n.T("Backed Up"), saved+"\n\n"+strings.Join(made.Lacks, "\n\n"))
+			view.Tell(window, i18n.T("Backed Up"), saved+"\n\n"+strings.Join(made.Lacks, "\n\n"), nil)
 		})
 	})
 }
@@ -89,7 +82,7 @@ func (b *backups) restore() {
 			}
 			view.Async(b.views, work, func(_ backup.Restored, err error) {
 				if err != nil {
-					b.tell(window, i18n.T("Not Restored"), err.Error())
+					view.Tell(window, i18n.T("Not Restored"), err.Error(), nil)
 				}
 			})
 		})

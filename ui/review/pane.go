@@ -130,7 +130,7 @@ func (p *Pane) addActions() {
 			}
 		})
 	}
-	p.Dialog.InsertActionGroup("review", actions)
+	p.Toasts.InsertActionGroup("review", actions) // not the dialog, whose sub-pages they must not act in
 }
 
 // Present opens the Pane. With snapshots and no Turn, it shows the latest Turn that has changed files.

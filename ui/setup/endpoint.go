@@ -17,7 +17,7 @@ import (
 )
 
 type endpointDialog struct {
-	Dialog                    adw.Dialog
+	Dialog                    view.Sheet
 	URL, Model, Key, NewModel adw.EntryRow
 	Pictures                  adw.SwitchRow
 	Problem                   adw.Banner

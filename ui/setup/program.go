@@ -17,7 +17,7 @@ import (
 
 // programDialog takes the command of an ACP program, or the path of an Agent that is built in.
 type programDialog struct {
-	Dialog        adw.Dialog
+	Dialog        view.Sheet
 	Problem       adw.Banner
 	Name, Command adw.EntryRow
 	Hint          *gtk.Label

@@ -190,3 +190,15 @@ func (d *Desktop) Unnamed() []string {
 	}
 	return unnamed
 }
+
+// Dialogs names those that show inside a window. A file chooser is a window of its own, and is not among them.
+func (d *Desktop) Dialogs() []string {
+	roles := []string{"dialog", "alert dialog"}
+	var names []string
+	for o := range d.desktop().read(interest{roles: roles}).descendants() {
+		if slices.Contains(roles, o.role) && o.node.window != o.node {
+			names = append(names, o.name)
+		}
+	}
+	return names
+}

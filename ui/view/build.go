@@ -4,6 +4,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"omacrew/ui/adw"
 	"reflect"
 
 	coreglib "github.com/diamondburned/gotk4/pkg/core/glib"
@@ -35,6 +36,10 @@ func Build[T any](files fs.FS, file string, widgets *T) {
 		object := builder.GetObject(declared.Name)
 		if object == nil {
 			panic(fmt.Errorf("%s has no object %q", file, declared.Name))
+		}
+		if sheet, isSheet := field.Addr().Interface().(*Sheet); isSheet {
+			sheet.adopt(adw.Dialog{Widget: gtk.BaseWidget(object.Cast().(gtk.Widgetter))})
+			continue
 		}
 		if field.Kind() == reflect.Struct { // a wrapper from package adw
 			field = field.Field(0)

@@ -27,7 +27,7 @@ type target struct {
 
 // dialog is a form, and then a page that waits for the browser.
 type dialog struct {
-	Dialog     adw.Dialog
+	Dialog     view.Sheet
 	Toasts     adw.ToastOverlay
 	Problem    adw.Banner
 	Pages      *gtk.Stack
@@ -109,7 +109,7 @@ func (d *dialog) showForm(problem error) {
 	d.Problem.SetRevealed(problem != nil)
 	d.Pages.SetVisibleChildName("form")
 	d.Go.SetVisible(true)
-	d.Dialog.SetObjectProperty("default-widget", d.Go) // which it ceased to be while hidden
+	d.Dialog.RestoreDefault()
 	d.Go.GrabFocus()
 }
 

@@ -17,7 +17,7 @@ import (
 
 // dialog leads from a source to the Skill in it, and shows a Skill, installed or not.
 type dialog struct {
-	Root                             adw.Dialog
+	Root                             view.Sheet
 	Pages                            *gtk.Stack
 	Back, Install, Browse, Go, Retry *gtk.Button
 	Refusal                          adw.Banner
@@ -62,13 +62,7 @@ func newDialog(views *view.Context, services Services, parent *gtk.Box) *dialog 
 			proceed()
 		})
 	})
-	d.Back.ConnectClicked(func() {
-		last := len(d.trail) - 1
-		page := d.trail[last]
-		d.trail = d.trail[:last]
-		d.Root.SetTitle(i18n.T("Add a Skill"))
-		d.turnTo(page)
-	})
+	d.Back.ConnectClicked(d.back)
 	d.Retry.ConnectClicked(func() { d.retry() })
 	d.Install.ConnectClicked(d.askToInstall)
 	d.Root.ConnectClosed(func() {
@@ -78,13 +72,24 @@ func newDialog(views *view.Context, services Services, parent *gtk.Box) *dialog 
 	return d
 }
 
+func (d *dialog) back() {
+	if len(d.trail) == 0 {
+		d.Root.Close()
+		return
+	}
+	last := len(d.trail) - 1
+	page := d.trail[last]
+	d.trail = d.trail[:last]
+	d.Root.SetTitle(i18n.T("Add a Skill"))
+	d.turnTo(page)
+}
+
 // turnTo drops whatever the page before was waiting for or offering.
 func (d *dialog) turnTo(page string) {
 	d.stop()
 	d.preview = nil
 	d.Install.SetVisible(false)
 	d.Refusal.SetRevealed(false)
-	d.Back.SetVisible(len(d.trail) > 0)
 	d.Pages.SetVisibleChildName(page)
 	d.Pages.ChildFocus(gtk.DirTabForward)
 }
