@@ -54,6 +54,7 @@ func TestDesktopPageWithoutABot(t *testing.T) {
 	r.FindText("Welcome to Omacrew")
 	r.Key("ctrl+shift+d")
 	r.FindText("No Activity Yet")
+	r.Await("the switcher to have the focus, and not Pause", r.Find("tab", "Activity").Focused)
 	r.inspect("desktop-empty")
 	r.Key("ctrl+shift+d")
 	r.FindText("Welcome to Omacrew")
@@ -65,6 +66,9 @@ func TestDesktopPageWithoutABot(t *testing.T) {
 	r.FindText("R&D <b> wants to use your desktop")
 	r.Find("button", "Review").Press()
 	r.FindText("Tromsø in May")
+	countdown := r.FindText("Denied in ")
+	atFirst := countdown.Text()
+	r.Await("the countdown to go on", func() bool { return countdown.Text() != atFirst })
 	r.inspect("desktop-activity")
 	if allow := r.Find("button", "Allow Once"); allow.Focused() {
 		t.Error("the Request took the focus")
@@ -84,7 +88,13 @@ func TestDesktopPageWithoutABot(t *testing.T) {
 	r.Settle()
 	r.inspect("desktop-permissions")
 	title := call(r, client.EditHost, client.HostEdit{}).Tools[1].Title
+	if r.Has("radio group", title) {
+		t.Error("the groups of tools are unfolded at first")
+	}
+	r.Find("label", "Windows and Monitors").Click()
 	r.Find("radio group", title).Find("radio", "Off").Click()
+	r.FindText("3 allowed · 1 off")
+	r.inspect("desktop-group")
 	r.FindText("As you set below")
 	tools := call(r, client.EditHost, client.HostEdit{}).Tools
 	if !slices.ContainsFunc(tools, func(tool client.HostTool) bool {

@@ -82,3 +82,10 @@ func centre(node *uitest.Node) image.Point {
 	bounds := node.Bounds()
 	return bounds.Min.Add(bounds.Size().Div(2))
 }
+
+// openPreferences opens them at one of their pages.
+func (r *rig) openPreferences(page string) {
+	r.t.Helper()
+	r.Key("ctrl+comma")
+	r.Find("tab", page).Click()
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"omacrew/store"
 	"slices"
 	"strings"
 	"testing"
@@ -49,8 +50,13 @@ func TestThePersonFollowsATeamAndSteersAWorker(t *testing.T) {
 	r.inspect("leading")
 
 	r.Key("ctrl+t")
-	r.FindText("Working · On page 3 of 7")
-	r.FindText("Waiting for its Workers")
+	tree := r.Find("list", "Bots and Workers")
+	tree.Find("list item", "Proof").Find("label", "On page 3 of 7")
+	tree.Find("list item", "Copy").Find("label", "Waiting for its Workers")
+	tree.Find("list item", "R&D <b>").Find("label", "3 Workers")
+	tree.Find("list item", "Ada").Find("button", "Hide Workers").Press()
+	r.AwaitGone("label", "3 Workers")
+	tree.Find("button", "Show Workers").Press()
 	r.inspect("team")
 	for tab, text := range map[string]string{"Chains": "3 delegations", "Log": "The parts are independent",
 		"Usage": "Today"} {
@@ -58,12 +64,12 @@ func TestThePersonFollowsATeamAndSteersAWorker(t *testing.T) {
 		r.FindText(text)
 		r.inspect("team-" + strings.ToLower(tab))
 	}
-	r.Find("tab", "Workers").Click()
-	r.Find("list", "R&D <b>").Find("list item", "Design").Find("button", "Stop").Press()
-	r.FindText("Stopped · Draw the pages")
+	r.Find("tab", "Bots").Click()
+	tree.Find("list item", "Design").Find("button", "Stop").Press()
+	tree.Find("list item", "Design").Find("label", "Stopped")
 
 	r.Settle()
-	r.Find("list", "R&D <b>").Find("list item", "Proof").Click()
+	tree.Find("list item", "Proof").Click()
 	r.FindText("Worker of Copy")
 	r.send("Use British spelling")
 	r.FindText("1 Message queued")
@@ -87,7 +93,7 @@ func TestTheInboxHasAPausedChainAndWhatHappened(t *testing.T) {
 	r.Key("ctrl+i")
 	r.FindText("All Caught Up")
 	r.inspect("inbox-empty")
-	r.Key("ctrl+comma")
+	r.openPreferences("Limits")
 	r.tabTo("spin button", "Mails Until a Chain Pauses")
 	r.Key("ctrl+a")
 	r.Type("1\t")
@@ -166,4 +172,29 @@ func TestThePersonEditsAMemoryAndSwitchesToolsOff(t *testing.T) {
 		!slices.Contains(asked.Tools, "mcp__crew__spawn_workers") {
 		t.Errorf("the model was offered %q", asked.Tools)
 	}
+}
+
+func TestUsageShowsTheBotsOfTheDayThatIsChosen(t *testing.T) {
+	testbed.Slow(t)
+	t.Parallel()
+	r := newRig(t)
+	r.seed(func(h *history) {
+		for i, name := range []string{"Ada", "Bob"} {
+			used := store.Usage{InputTokens: 40_000, Cost: 1.5 + float64(i)}
+			h.check(h.RecordUsage(h.thread(h.bot(name), "Hello", "Hello to you."), store.UsageReport{Usage: used}))
+		}
+	})
+	r.start()
+	r.FindText("Hello to you.")
+	r.Key("ctrl+t")
+	r.Find("list", "Bots and Workers").Find("list item", "Bob")
+	r.inspect("team-no-workers")
+	r.Find("tab", "Usage").Click()
+	r.Find("list", "Today").Find("label", "40k tokens · $2.50")
+	r.inspect("team-bars")
+	r.Find("", "Today · 80k tokens · $4.00").Click()
+	r.Key("Left")
+	r.Key("space")
+	r.AwaitGone("list", "Today")
+	r.Find("list item", "Nothing Used")
 }

@@ -32,8 +32,10 @@ func (c *call) ask(ctx context.Context, details string) error {
 		notification.Note{Title: i18n.Sprintf("%s wants to use your desktop", c.line.Client), Body: c.line.Summary},
 		g.config.ShowRequests,
 	)
+	deadline, _ := ctx.Deadline() // it has one
 	approved, err := g.config.Person.AskAboutHost(ctx, store.Request{
 		Bot: c.client.Bot, Thread: c.client.Thread, BotName: c.line.Client, Summary: c.line.Summary, Details: details,
+		About: deadline.UnixMilli(),
 	})
 	if err == nil && !approved {
 		return rejected()

@@ -71,8 +71,12 @@ type absent struct {
 	given chan time.Duration
 }
 
-func (a absent) AskAboutHost(ctx context.Context, _ store.Request) (bool, error) {
+func (a absent) AskAboutHost(ctx context.Context, request store.Request) (bool, error) {
 	deadline, _ := ctx.Deadline()
+	request.Kind = store.HostCall
+	if shown, _ := request.Deadline(); int64(shown) != deadline.UnixMilli() {
+		deadline = time.Time{} // a countdown to another moment is as bad as no time at all
+	}
 	a.given <- time.Until(deadline)
 	return false, nil
 }

@@ -3,6 +3,7 @@ package desktop
 
 import (
 	"embed"
+	"omacrew/resources/i18n"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -14,19 +15,17 @@ import (
 var uiFiles embed.FS
 
 // Page has a tab for each.
-type Page struct {
-	Root                           *gtk.Widget
-	Start                          *gtk.Box
-	Activity, Permissions, Connect *gtk.Box
-}
+type Page struct{ *view.Tabs }
 
 // NewPage returns a Page, which reads nothing while it is out of sight. Open shows a Thread.
 func NewPage(views *view.Context, services Services, open func(bot, thread string)) *Page {
-	p := &Page{}
-	view.Build(uiFiles, "desktop.ui", p)
-	onFirstSight(p.Activity, func() gtk.Widgetter { return newActivity(views, services, open).Root })
-	onFirstSight(p.Permissions, func() gtk.Widgetter { return newPermissions(views, services).Root })
-	onFirstSight(p.Connect, func() gtk.Widgetter { return newConnect(views, services).Root })
+	p := &Page{view.NewTabs(views, i18n.T("Desktop"))}
+	activity := p.Add(i18n.T("Activity"), "document-open-recent-symbolic")
+	permissions := p.Add(i18n.T("Permissions"), "security-high-symbolic")
+	connect := p.Add(i18n.T("Connect"), "utilities-terminal-symbolic")
+	onFirstSight(activity.Column, func() gtk.Widgetter { return newActivity(views, services, open).Root })
+	onFirstSight(permissions.Column, func() gtk.Widgetter { return newPermissions(views, services).Root })
+	onFirstSight(connect.Column, func() gtk.Widgetter { return newConnect(views, services).Root })
 	return p
 }
 

@@ -22,6 +22,7 @@ type permissions struct {
 	views    *view.Context
 	services Services
 	rows     []*toolRow
+	groups   []*groupRow
 	// profiles has Custom at its end only while that applies, since it cannot be chosen.
 	profiles *gtk.StringList
 	// showing is set while the widgets are being changed by us, and writing counts edits that are on their way.
@@ -32,6 +33,13 @@ type permissions struct {
 type toolRow struct {
 	Root   adw.ActionRow
 	Choice adw.ToggleGroup
+
+	group *groupRow
+}
+
+type groupRow struct {
+	Root adw.ExpanderRow
+	Icon *gtk.Image
 }
 
 func newPermissions(views *view.Context, services Services) *permissions {
@@ -43,20 +51,17 @@ func newPermissions(views *view.Context, services Services) *permissions {
 	view.Build(uiFiles, "desktop-permissions.ui", p)
 	p.Profile.SetModel(p.profiles)
 	lists := map[verb.Kind]*gtk.ListBox{verb.Read: p.Reads, verb.Write: p.Writes, verb.Input: p.Inputs}
+	all := groups()
+	for _, g := range all {
+		row := &groupRow{}
+		view.Build(uiFiles, "desktop-group.ui", row)
+		row.Root.SetTitle(g.title)
+		row.Icon.SetFromIconName(g.icon)
+		lists[g.kind].Append(row.Root)
+		p.groups = append(p.groups, row)
+	}
 	for _, tool := range services.Host.Settings().Tools {
-		row := &toolRow{}
-		view.Build(uiFiles, "desktop-tool.ui", row)
-		row.Root.SetTitle(tool.Title)
-		row.Root.SetSubtitle(strings.ReplaceAll(tool.Name, "_", "_\u200b")) // so that it wraps between its words
-		view.SetName(row.Choice, tool.Title)
-		row.Choice.ConnectActive(func() {
-			chosen := int(row.Choice.Active())
-			if chosen < len(host.Permissions) {
-				p.apply(host.Edit{Tool: tool.Name, Permission: string(host.Permissions[chosen])})
-			}
-		})
-		lists[tool.Kind].Append(row.Root)
-		p.rows = append(p.rows, row)
+		p.addTool(p.groups[groupOf(all, tool.Tool)], tool.Tool)
 	}
 	p.Profile.ConnectSelected(func() {
 		chosen := int(p.Profile.Selected())
@@ -67,6 +72,22 @@ func newPermissions(views *view.Context, services Services) *permissions {
 	p.Announce.ConnectToggled(func() { p.apply(host.Edit{Announce: new(p.Announce.Active())}) })
 	whileShown(views, p.Root, p.show)
 	return p
+}
+
+func (p *permissions) addTool(to *groupRow, tool verb.Tool) {
+	row := &toolRow{group: to}
+	view.Build(uiFiles, "desktop-tool.ui", row)
+	row.Root.SetTitle(tool.Title)
+	row.Root.SetSubtitle(strings.ReplaceAll(tool.Name, "_", "_\u200b")) // so that it wraps between its words
+	view.SetName(row.Choice, tool.Title)
+	row.Choice.ConnectActive(func() {
+		chosen := int(row.Choice.Active())
+		if chosen < len(host.Permissions) {
+			p.apply(host.Edit{Tool: tool.Name, Permission: string(host.Permissions[chosen])})
+		}
+	})
+	to.Root.AddRow(row.Root)
+	p.rows = append(p.rows, row)
 }
 
 func (p *permissions) apply(edit host.Edit) {
@@ -93,8 +114,14 @@ func (p *permissions) show() {
 	p.showing = true
 	defer func() { p.showing = false }()
 	settings := p.services.Host.Settings()
+	members := map[*groupRow][]host.ToolSetting{}
 	for i, tool := range settings.Tools {
-		p.rows[i].Choice.SetActive(uint(slices.Index(host.Permissions, tool.Permission)))
+		row := p.rows[i]
+		row.Choice.SetActive(uint(slices.Index(host.Permissions, tool.Permission)))
+		members[row.group] = append(members[row.group], tool)
+	}
+	for _, row := range p.groups {
+		row.Root.SetSubtitle(sumUp(members[row]))
 	}
 	p.Announce.SetActive(settings.Announce)
 

@@ -11,6 +11,7 @@ import (
 type Services struct {
 	Store interface {
 		BotSummaries() ([]store.BotSummary, error)
+		BotsWithIDs(ids []string) ([]store.Bot, error)
 		Settings() (store.Settings, error)
 		Workers(limit int) ([]store.Worker, error)
 		Projects(lead string) ([]store.Project, error)

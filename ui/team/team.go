@@ -1,4 +1,4 @@
-// Package team is the page on what Bots do among themselves: Workers, Chains, the action log and what it all costs.
+// Package team is the page on what Bots do among themselves: their Workers, Chains, the action log and what it all costs.
 package team
 
 import (
@@ -6,8 +6,7 @@ import (
 	"errors"
 	"time"
 
-	"github.com/diamondburned/gotk4/pkg/gtk/v4"
-
+	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/store/bus"
 	"omacrew/ui/receipt"
@@ -25,16 +24,17 @@ const (
 
 // Page reads nothing while it is out of sight.
 type Page struct {
-	Root                                *gtk.Widget
-	Start                               *gtk.Box
-	Workers, Chains, Log, Usage         *gtk.Box
-	NoWorkers, NoChains, NoLog, NoUsage *gtk.Widget
+	*view.Tabs
 
 	views    *view.Context
 	services Services
 	open     func(bot, thread string)
-	tabs     [4]*view.Sections
 	receipt  *receipt.Dialog // made on first need
+
+	botsTab, chainsTab, logTab, usageTab *view.Tab
+	tree                                 *tree
+	usage                                *usage
+	kept, chainList, log                 *view.Sections
 }
 
 type snapshot struct {
@@ -46,18 +46,15 @@ type snapshot struct {
 	settings store.Settings
 	today    store.Unattended
 	kept     []store.Checkout
-	// names has those of the Bots that lead, by id.
-	names map[string]string
+	bots     []store.BotSummary
+	// workerBots has the Bot of each Worker, by id.
+	workerBots map[string]store.Bot
 }
 
-// NewPage returns the Page. Open shows a Thread, whose Bot is given if it is known.
+// NewPage returns the Page. Open shows a Thread, whose Bot is given if it is known, or a Bot's latest for "".
 func NewPage(views *view.Context, services Services, open func(bot, thread string)) *Page {
-	p := &Page{views: views, services: services, open: open}
-	view.Build(uiFiles, "team.ui", p)
-	for i, box := range []*gtk.Box{p.Workers, p.Chains, p.Log, p.Usage} {
-		p.tabs[i] = view.NewSections()
-		box.Append(p.tabs[i].Root)
-	}
+	p := &Page{Tabs: view.NewTabs(views, i18n.T("Team")), views: views, services: services, open: open}
+	p.addTabs()
 	loader := view.NewLoader(views, func() func() (snapshot, error) { return p.read }, p.show)
 	p.Root.ConnectMap(loader.Load)
 	p.Root.ConnectUnmap(loader.Cancel)
@@ -69,22 +66,51 @@ func NewPage(views *view.Context, services Services, open func(bot, thread strin
 	return p
 }
 
+func (p *Page) addTabs() {
+	stop := func(thread string) { p.views.Do(p.Root, func() error { return p.services.Crew.StopThread(thread) }) }
+	p.tree, p.kept = newTree(p.views, p.open, stop), view.NewSections()
+	p.botsTab = p.Add(i18n.T("Bots"), "system-users-symbolic")
+	p.botsTab.SetEmptyText(i18n.T("No Bots Yet"), i18n.T("Your Bots show here, each with its Workers below it."))
+	p.botsTab.Column.Append(p.tree.Root)
+	p.botsTab.Column.Append(p.kept.Root)
+
+	p.chainList = view.NewSections()
+	p.chainsTab = p.Add(i18n.T("Chains"), "mail-send-receive-symbolic")
+	p.chainsTab.SetEmptyText(
+		i18n.T("No Chains Yet"),
+		i18n.T("Mail between Bots and their Workers show here, by the Message that they stem from."),
+	)
+	p.chainsTab.Column.Append(p.chainList.Root)
+
+	p.log = view.NewSections()
+	p.logTab = p.Add(i18n.T("Log"), "view-list-symbolic")
+	p.logTab.SetEmptyText(i18n.T("Nothing Logged"), i18n.T("Bots note here what they decide and why."))
+	p.logTab.Column.Append(p.log.Root)
+
+	p.usage = newUsage()
+	p.usageTab = p.Add(i18n.T("Usage"), "network-cellular-signal-excellent-symbolic")
+	p.usageTab.SetEmptyText(i18n.T("Nothing Used"), i18n.T("Tokens and cost show here by day and by Bot."))
+	p.usageTab.Column.Append(p.usage.Root)
+}
+
 // read runs off the main thread.
 func (p *Page) read() (s snapshot, _ error) {
-	var errs [9]error
-	var bots []store.BotSummary
+	var errs [10]error
+	var workerBots []store.Bot
 	s.workers, errs[0] = p.services.Store.Workers(recentWorkers)
 	s.projects, errs[1] = p.services.Store.Projects("")
 	s.chains, errs[2] = p.services.Store.Chains(recentChains)
 	s.actions, errs[3] = p.services.Store.Actions(recentActions)
 	s.spending, errs[4] = p.services.Store.SpendingSince(store.Day(time.Now().AddDate(0, 0, 1-recentDays)))
 	s.settings, errs[5] = p.services.Store.Settings()
-	bots, errs[6] = p.services.Store.BotSummaries()
+	s.bots, errs[6] = p.services.Store.BotSummaries()
 	s.today, errs[7] = p.services.Store.UnattendedOn(store.Day(time.Now()))
 	s.kept, errs[8] = p.services.Checkouts.Kept()
-	s.names = map[string]string{}
-	for _, bot := range bots {
-		s.names[bot.ID] = view.MarkedName(bot.Bot)
+	ids := view.Each(s.workers, func(worker store.Worker) string { return worker.Bot })
+	workerBots, errs[9] = p.services.Store.BotsWithIDs(ids)
+	s.workerBots = map[string]store.Bot{}
+	for _, bot := range workerBots {
+		s.workerBots[bot.ID] = bot
 	}
 	return s, errors.Join(errs[:]...)
 }
@@ -93,10 +119,18 @@ func (p *Page) show(s snapshot, err error) {
 	if view.Failed(p.Root, err) {
 		return
 	}
-	empties := []*gtk.Widget{p.NoWorkers, p.NoChains, p.NoLog, p.NoUsage}
-	workers := append(p.trees(s), p.keptFiles(s.kept)...)
-	for i, sections := range [][]view.Section{workers, p.chains(s.chains), actionLog(s.actions), usage(s)} {
-		p.tabs[i].Show(sections)
-		empties[i].SetVisible(len(sections) == 0)
-	}
+	p.tree.show(grow(s, p.services.Workers.HealthOf))
+	p.kept.Show(p.keptFiles(s.kept))
+	p.botsTab.Empty.SetVisible(len(s.bots) == 0 && len(s.kept) == 0)
+
+	p.chainList.Show(p.chains(s.chains))
+	p.chainsTab.Empty.SetVisible(len(s.chains) == 0)
+
+	p.log.Show(actionLog(s.actions))
+	p.logTab.Empty.SetVisible(len(s.actions) == 0)
+
+	used := len(s.spending) > 0 || s.today.Turns > 0
+	p.usage.show(s)
+	p.usage.Root.SetVisible(used)
+	p.usageTab.Empty.SetVisible(!used)
 }

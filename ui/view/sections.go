@@ -18,7 +18,6 @@ type Line struct {
 
 // Look is what a [Line] shows. All of it is plain text.
 type Look struct {
-	Indent int
 	// Icon has the Style class, and State is its name for a screen reader.
 	Icon, Style, State string
 	Title, Text, Aside string
@@ -97,8 +96,6 @@ func (r *lineRow) show(line Line) {
 	if same {
 		return
 	}
-	const indent, deepest = 16, 6
-	r.Icon.SetMarginStart(indent * min(line.Indent, deepest))
 	r.Icon.SetVisible(line.Icon != "")
 	r.Icon.SetFromIconName(line.Icon)
 	if line.Style != "" {
