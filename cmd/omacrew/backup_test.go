@@ -23,12 +23,13 @@ func TestThePersonBacksUpRestoresAndClearsInPreferences(t *testing.T) {
 	r.start()
 	r.FindText("Apples are fine.")
 
-	r.Key("ctrl+comma")
+	r.openPreferences("Storage")
 	r.tabTo("button", "Clear Files from Plugins")
 	r.inspect("preferences-storage")
 	r.Find("button", "Clear Files from Plugins").Press()
 	r.FindText("Bots can no longer open")
 	r.Find("button", "Clear").Press()
+	r.Find("", "Back Up…")
 	r.AwaitGone("button", "Clear Files from Plugins")
 	if _, err := os.Stat(fromPlugin); err == nil {
 		t.Error("the cleared file is still there")

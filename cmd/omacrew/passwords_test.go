@@ -18,7 +18,7 @@ func TestThePersonStoresAndRemovesAPasswordInPreferences(t *testing.T) {
 	r.start()
 	r.FindText("Apples are fine.")
 
-	r.Key("ctrl+comma")
+	r.openPreferences("Passwords")
 	r.tabTo("button", "Add Password")
 	r.Key("Return")
 	r.fill("Address of the Site", "my shop")

@@ -44,8 +44,19 @@ const (
 	MaxScreenHeight = 2160
 )
 
+// Page is one of those in Preferences.
+type Page int
+
+// The pages that have settings. A Group that names none is on the first.
+const (
+	GeneralPage Page = iota
+	LimitsPage
+	ComputerPage
+)
+
 // Group is a heading in Preferences, with the settings below it.
 type Group struct {
+	Page               Page
 	Title, Description string
 	Settings           []Setting
 }
@@ -64,13 +75,15 @@ func (v *Values) Groups() []Group {
 			}},
 		},
 		{
+			Page:  LimitsPage,
 			Title: i18n.T("Unattended Work"),
 			Description: i18n.T(
-				"Mail, Workers and Schedules wait at the first of these. Your own Messages do not count. With 0, there is no cap.",
+				"Mail, Workers and Schedules wait at the first of these. Your own Messages do not count.",
 			),
 			Settings: []Setting{{
 				Name:   "daily-cost",
 				Title:  i18n.T("Daily Cost"),
+				Zero:   i18n.T("No limit"),
 				Hint:   i18n.T("In US dollars"),
 				Help:   i18n.T("US dollars a day after which unattended work pauses; 0 is no cap"),
 				Value:  Dollars{Field: &v.DailyCost, Default: 20, Max: 1_000_000},
@@ -78,6 +91,7 @@ func (v *Values) Groups() []Group {
 			}, {
 				Name:   "daily-tokens",
 				Title:  i18n.T("Daily Tokens"),
+				Zero:   i18n.T("No limit"),
 				Hint:   i18n.T("In millions, without those read from a cache"),
 				Help:   i18n.T("uncached tokens a day after which unattended work pauses; 0 is no cap"),
 				Value:  Tokens{Field: &v.DailyTokens, Default: 10_000_000},
@@ -85,12 +99,14 @@ func (v *Values) Groups() []Group {
 			}, {
 				Name:   "daily-turns",
 				Title:  i18n.T("Daily Turns"),
+				Zero:   i18n.T("No limit"),
 				Help:   i18n.T("Turns a day after which unattended work pauses; 0 is no cap"),
 				Value:  Number{Field: &v.DailyTurns, Default: 300, Max: 1_000_000, Step: 50},
 				Grants: true,
 			}},
 		},
 		{
+			Page:        LimitsPage,
 			Title:       i18n.T("When to Ask You"),
 			Description: i18n.T("Past one of these, the work waits until you let it go on."),
 			Settings: []Setting{{
@@ -114,32 +130,37 @@ func (v *Values) Groups() []Group {
 			}, {
 				Name:   "loop-repeats",
 				Title:  i18n.T("Repeats of the Same Call"),
-				Hint:   i18n.T("In your own Turns too. With 0, never ask."),
+				Zero:   i18n.T("No limit"),
+				Hint:   i18n.T("In your own Turns too"),
 				Help:   i18n.T("how often a Turn may repeat calls with the same result; 0 is no limit"),
 				Value:  Number{Field: &v.LoopRepeats, Default: 15, Max: 10_000, Step: 5},
 				Grants: true,
 			}, {
 				Name:   "silent-minutes",
 				Title:  i18n.T("Minutes Without Progress"),
-				Hint:   i18n.T("In an unattended Turn. With 0, never ask."),
+				Zero:   i18n.T("No limit"),
+				Hint:   i18n.T("In an unattended Turn"),
 				Help:   i18n.T("minutes without progress after which an unattended Turn is reported; 0 is never"),
 				Value:  Number{Field: &v.SilentMinutes, Default: 20, Max: 10_000, Step: 5},
 				Grants: true,
 			}},
 		},
 		{
+			Page:        ComputerPage,
 			Title:       i18n.T("Agents"),
 			Description: i18n.T("Up to as many again may rest or wait. Your own Messages always start."),
 			Settings: []Setting{{
 				Name:  "max-agents",
 				Title: i18n.T("Agents at Once"),
-				Hint:  i18n.Sprintf("With 0, as many as suit this computer: %d", UsualMaxAgents()),
+				Zero:  i18n.T("Automatic"),
+				Hint:  i18n.Sprintf("Automatic is %d on this computer", UsualMaxAgents()),
 				Help:  i18n.T("how many Agents can work at once; 0 follows the memory"),
 				Value: Number{Field: &v.MaxAgents, Max: 256, Step: 1},
 			}, {
 				Name:   "bot-memory-gb",
 				Title:  i18n.T("RAM for All Bots"),
-				Hint:   i18n.T("In GiB. With 0, two thirds of this computer’s."),
+				Zero:   i18n.T("Automatic"),
+				Hint:   i18n.T("In GiB. Automatic is two thirds of this computer’s."),
 				Help:   i18n.T("GiB of memory that all Bots’ programs may use; 0 is two thirds of the computer’s"),
 				Value:  Number{Field: &v.BotMemoryGB, Max: 4096, Step: 1},
 				Grants: true,
@@ -152,6 +173,7 @@ func (v *Values) Groups() []Group {
 			}},
 		},
 		{
+			Page:  ComputerPage,
 			Title: i18n.T("Screens"),
 			Settings: []Setting{{
 				Name:  "screen-size",
@@ -169,7 +191,8 @@ func (v *Values) Groups() []Group {
 			}, {
 				Name:  "replay-mb",
 				Title: i18n.T("Space for Replays"),
-				Hint:  i18n.T("In MiB, with the pictures that tools return. With 0, none are kept."),
+				Zero:  i18n.T("None"),
+				Hint:  i18n.T("In MiB, with the pictures that tools return"),
 				Help:  i18n.T("disk space for replays and the pictures of tools; 0 keeps none"),
 				Value: Number{Field: &v.ReplayMB, Default: 500, Max: 100_000, Step: 100},
 			}},

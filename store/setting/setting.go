@@ -13,7 +13,9 @@ type Setting struct {
 	Name, Help string
 	// Title and Hint label its row in Preferences.
 	Title, Hint string
-	Value       Value
+	// Zero is what that row shows in place of a 0 that means something else, such as no limit.
+	Zero  string
+	Value Value
 	// Grants means that a change could give Bots more than they had, so only the person may make one.
 	Grants bool
 }

@@ -58,16 +58,47 @@ func addNumberRow(group adw.PreferencesGroup, s setting.Setting, q quantity, cha
 	r.Spin.SetDigits(q.decimals)
 	r.Spin.SetRange(q.least, q.greatest)
 	r.Spin.Adjustment().SetStepIncrement(q.step)
-	r.Spin.ConnectValueChanged(func() { change(func() { q.set(r.Spin.Value()) }) })
+	if s.Zero != "" {
+		r.nameZero(s.Zero)
+	}
+	r.Spin.ConnectValueChanged(func() {
+		if r.Spin.Value() != r.rounded() { // GTK also reports text that it has refused
+			change(func() { q.set(r.Spin.Value()) })
+		}
+	})
 	group.Add(r.Root)
 	return r
 }
 
-// show rounds as the text does. GTK reads the text back when the focus leaves, and that must not count as a change.
+// nameZero shows a word in place of 0.
+func (r *numberRow) nameZero(word string) {
+	r.Spin.SetNumeric(false)
+	// GTK would otherwise read any text that is no number as 0, and a slip of the finger would lift a cap.
+	r.Spin.SetUpdatePolicy(gtk.UpdateIfValid)
+	r.Spin.ConnectOutput(func() bool {
+		isZero := r.Spin.Value() == 0
+		if isZero && r.Spin.Text() != word {
+			r.Spin.SetText(word)
+		}
+		return isZero
+	})
+	if r.Spin.Value() == 0 {
+		r.Spin.SetText(word)
+	}
+}
+
+// rounded is the setting as the text has it. GTK reads the text back when the focus leaves, and that must not count as
+// a change.
+func (r *numberRow) rounded() float64 {
+	scale, exact := math.Pow10(int(r.quantity.decimals)), r.quantity.get()
+	if exact > 0 { // a small cap must not look like none
+		exact = max(exact, 1/scale)
+	}
+	return math.Round(exact*scale) / scale
+}
+
 func (r *numberRow) show() {
-	scale := math.Pow10(int(r.quantity.decimals))
-	value := math.Round(r.quantity.get()*scale) / scale
-	if value != r.Spin.Value() { // setting it again would drop what is being typed
+	if value := r.rounded(); value != r.Spin.Value() { // setting it again would drop what is being typed
 		r.Spin.SetValue(value)
 	}
 }

@@ -22,8 +22,9 @@ var uiFiles embed.FS
 type dialog struct {
 	Dialog adw.Dialog
 	Toasts adw.ToastOverlay
-	Page   adw.PreferencesPage
 	Parts  adw.PreferencesGroup
+
+	General, Limits, Computer, Passwords, Storage adw.PreferencesPage
 
 	views    *view.Context
 	services Services
@@ -49,9 +50,9 @@ func Show(views *view.Context, services Services, parent gtk.Widgetter) {
 		}
 		d := newDialog(views, services, settings.Values)
 		d.bindIntegration()
-		d.Page.Add(passwords.NewGroup(views, services.Passwords, d.Dialog))
-		addBackups(views, services, d.Dialog, d.Page)
-		addStorage(views, services, d.Dialog, d.Page)
+		d.Passwords.Add(passwords.NewGroup(views, services.Passwords, d.Dialog))
+		addBackups(views, services, d.Dialog, d.Storage)
+		addStorage(views, services, d.Dialog, d.Storage)
 		d.Dialog.Present(parent)
 	})
 }
@@ -80,7 +81,10 @@ func (d *dialog) addGroup(group setting.Group) {
 	for _, s := range group.Settings {
 		d.rows = append(d.rows, d.addRow(widgets.Group, s))
 	}
-	d.Page.Add(widgets.Group)
+	pages := map[setting.Page]adw.PreferencesPage{
+		setting.GeneralPage: d.General, setting.LimitsPage: d.Limits, setting.ComputerPage: d.Computer,
+	}
+	pages[group.Page].Add(widgets.Group)
 }
 
 func (d *dialog) addRow(group adw.PreferencesGroup, s setting.Setting) row {
@@ -123,7 +127,7 @@ func (d *dialog) call(work func() (store.Settings, error)) {
 	d.pending++
 	view.Write(d.views, work, func(settings store.Settings, err error) {
 		d.pending--
-		if !view.Failed(d.Page, err) {
+		if !view.Failed(d.Toasts, err) {
 			d.stored = settings.Values
 		}
 		if d.pending == 0 {

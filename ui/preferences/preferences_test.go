@@ -122,6 +122,38 @@ func TestPreferences(t *testing.T) {
 		r.expect()
 	})
 
+	t.Run("a 0 that means something else is a word", func(t *testing.T) {
+		values := setting.Defaults()
+		values.DailyTokens = 20_000
+		r := newRig(t, mainThread, values)
+		shows := func(name, want string) {
+			r.Do(func() {
+				if got := rowOf[*numberRow](r, name).Spin.Text(); got != want {
+					t.Errorf("%s shows %q, want %q", name, got, want)
+				}
+			})
+		}
+		enter := func(name, text string) {
+			r.Do(func() {
+				spin := rowOf[*numberRow](r, name).Spin
+				spin.SetText(text)
+				spin.Update()
+			})
+		}
+		shows("max-agents", "Automatic")
+		shows("daily-tokens", "0.1")
+		enter("max-agents", "Automatic")
+		enter("daily-turns", "3oo")
+		shows("daily-turns", "300")
+		enter("daily-turns", "0")
+		shows("daily-turns", "No limit")
+		enter("schedule-turns", "0")
+		shows("schedule-turns", "0")
+		enter("max-agents", "3")
+		shows("max-agents", "3")
+		r.expect("daily-turns=0", "schedule-turns=0", "max-agents=3")
+	})
+
 	t.Run("it follows a change from elsewhere", func(t *testing.T) {
 		r := newRig(t, mainThread, setting.Defaults())
 		edit := setting.Edit{Names: []string{"send-dictation"}, Values: setting.Values{SendDictation: true}}
