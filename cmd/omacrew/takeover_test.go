@@ -60,6 +60,8 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 	r.awaitInViewer("Ada", pink)
 	r.FindText("Ada needs your help")
 	r.inspect("help")
+	viewer := func() int { return r.Find("image", "Ada’s Screen").Bounds().Dx() }
+	usualWidth := viewer()
 
 	// Closing the viewer frees the seat, and the Bot still needs help.
 	r.Find("group", "Please type the password.").Find("button", "Take Control").Press()
@@ -70,6 +72,9 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 	r.FindText("You have control")
 	r.awaitInViewer("Ada", pink)
 
+	r.Await("the Screen to have most of the window", func() bool { return viewer() > wideWidth*2/3 })
+	r.AwaitGone("label", "Recent Frames")
+	r.Save("takeover")
 	r.Key("ctrl+k") // which would otherwise open Search
 	site.Expect(t, "ctrl+k")
 	at := r.onViewer(pink, 900, 750)
@@ -115,6 +120,8 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 	r.Find("button", "Hand Back").Press()
 
 	r.awaitRest("Thank you.")
+	r.Find("list item", "Ada")
+	r.Await("the Screen to give the room back", func() bool { return viewer() == usualWidth })
 	results := strings.Join(append(r.model.Last().Texts(agenttest.Tool), r.model.Last().Prompt().Text), "\n")
 	if !strings.Contains(results, "The person has helped") || strings.Contains(results, "s3cret") {
 		t.Errorf("the Bot was told:\n%s", results)
@@ -131,6 +138,21 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 	r.Find("button", "Show the Tool Call").Press()
 	r.AwaitGone("button", "Show the Tool Call")
 	r.findPixel("the mark on the tool call", accent())
+
+	// The newest of the recent frames opens the replay at its end. Space plays it from wherever it is.
+	r.inspect("recent-frames")
+	r.FindText("Replay from ").Click()
+	r.Find("button", "Play")
+	if r.Find("button", "Next Picture").Enabled() {
+		t.Error("the newest frame is not the last of the replay")
+	}
+	r.Settle()
+	r.Key("Home")
+	r.Find("image", "The Screen before a click at 500, 300")
+	r.Key("space")
+	r.Await("the replay to stop at its end", func() bool {
+		return r.Has("button", "Play") && !r.Find("button", "Next Picture").Enabled()
+	})
 }
 
 func TestThePersonOpensAndReleasesAScreenOfTheirChosenSize(t *testing.T) {
@@ -142,7 +164,7 @@ func TestThePersonOpensAndReleasesAScreenOfTheirChosenSize(t *testing.T) {
 	r.inspect("wall-empty")
 	r.Find("list item", "Ada").Click()
 
-	r.Key("ctrl+comma")
+	r.openPreferences("Computer")
 	r.tabTo("combo box", "Size")
 	r.Find("combo box", "Size").Click()
 	r.Find("label", "Custom").Click()

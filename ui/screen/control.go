@@ -2,6 +2,7 @@ package screen
 
 import (
 	"context"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -67,7 +68,14 @@ func (p *Pane) TakeControl() {
 		current = false
 		cancel()
 	}
+	p.askForRoom(true)
 	p.showSeat()
+}
+
+// askForRoom tells whatever holds the Pane that a takeover has begun or ended.
+func (p *Pane) askForRoom(held bool) {
+	p.arrange()
+	p.Root.ActivateAction("divider.take-over", glib.NewVariantBoolean(held))
 }
 
 // ToggleControl takes control, or hands it back from wherever it was taken.
@@ -105,6 +113,7 @@ func (p *Pane) dropControl() {
 		}
 	}
 	p.Picture.SetFocusable(false)
+	p.askForRoom(false)
 	p.showSeat()
 }
 

@@ -63,6 +63,7 @@ func (p *Pane) moveViewer(icon, tooltip string, move func()) {
 		window.SetFocus(nil) // or GTK would move it to a neighbour later
 	}
 	move()
+	p.arrange()
 	p.FullButton.SetIconName(icon)
 	p.FullButton.SetTooltipText(tooltip)
 	p.focusIfHeld()

@@ -2,6 +2,8 @@ package screen
 
 import (
 	"context"
+	"github.com/diamondburned/gotk4/pkg/gio/v2"
+	"github.com/diamondburned/gotk4/pkg/glib/v2"
 	"image"
 	"image/draw"
 	"image/png"
@@ -19,7 +21,10 @@ import (
 	"omacrew/ui/view"
 )
 
-// Replay is the dialog in which the person scrubs through the frames of a Turn.
+// frameTime is how long a frame stays while the replay plays, in milliseconds.
+const frameTime = 700
+
+// Replay is the dialog in which the person plays or scrubs through the frames of a Turn.
 type Replay struct {
 	Dialog                   adw.Dialog
 	Title                    adw.WindowTitle
@@ -27,14 +32,19 @@ type Replay struct {
 	Marks                    *gtk.DrawingArea
 	Gone, Position           *gtk.Label
 	ShowCall, Previous, Next *gtk.Button
+	Play                     *gtk.Button
 	Scale                    *gtk.Scale
 
 	views    *view.Context
 	services ReplayServices
+	play     *gio.SimpleAction
 	frames   []store.Frame
 	loader   *view.Loader[still]
 	// shown is without its pixels.
 	shown still
+	// playing means that each frame is followed by the next. Timer waits for that, and is otherwise zero.
+	playing bool
+	timer   glib.SourceHandle
 }
 
 // still is a frame as it is read from disk.
@@ -52,14 +62,22 @@ func NewReplay(views *view.Context, services ReplayServices, reveal func(entry i
 	r.loader = view.NewLoader(views, r.prepare, r.show)
 	r.Marks.SetDrawFunc(r.drawMarks)
 	r.Scale.ConnectValueChanged(r.seek)
-	r.Previous.ConnectClicked(func() { r.Scale.SetValue(r.Scale.Value() - 1) })
-	r.Next.ConnectClicked(func() { r.Scale.SetValue(r.Scale.Value() + 1) })
+	r.Scale.ConnectChangeValue(func(gtk.ScrollType, float64) bool { // only the person causes this
+		r.setPlaying(false)
+		return false
+	})
+	r.Previous.ConnectClicked(func() { r.step(-1) })
+	r.Next.ConnectClicked(func() { r.step(1) })
+	actions := gio.NewSimpleActionGroup()
+	r.play = view.Action(actions, "play", r.togglePlaying)
+	r.Dialog.InsertActionGroup("replay", actions)
 	r.ShowCall.ConnectClicked(func() {
 		entry := r.frames[r.at()].Entry
 		r.Dialog.Close()
 		reveal(entry)
 	})
 	r.Dialog.ConnectClosed(func() {
+		r.setPlaying(false)
 		r.loader.Cancel()
 		r.shown = still{}
 		r.Picture.SetPaintable(nil)
@@ -67,10 +85,10 @@ func NewReplay(views *view.Context, services ReplayServices, reveal func(entry i
 	return r
 }
 
-// Present opens the replay of a tool call's Turn, at that call.
-func (r *Replay) Present(parent gtk.Widgetter, entry int64) {
+// Present opens the replay of a tool call's Turn, at a frame of that call. One without a Path stands for its first.
+func (r *Replay) Present(parent gtk.Widgetter, at store.Frame) {
 	view.Async(r.views, func(context.Context) ([]store.Frame, error) {
-		call, err := r.services.Store.Entry(entry)
+		call, err := r.services.Store.Entry(at.Entry)
 		if err != nil {
 			return nil, err
 		}
@@ -83,10 +101,11 @@ func (r *Replay) Present(parent gtk.Widgetter, entry int64) {
 			return
 		}
 		r.frames = frames
-		r.Scale.Adjustment().Configure(float64(max(slices.IndexFunc(frames, func(f store.Frame) bool {
-			return f.Entry == entry
-		}), 0)),
-			0, float64(len(frames)-1), 1, 10, 0)
+		first := slices.IndexFunc(frames, func(f store.Frame) bool {
+			return f.Entry == at.Entry && (at.Path == "" || f.Path == at.Path)
+		})
+		r.Scale.Adjustment().Configure(float64(max(first, 0)), 0, float64(len(frames)-1), 1, 10, 0)
+		r.play.SetEnabled(len(frames) > 1)
 		r.seek()
 		r.Dialog.Present(parent)
 	})
@@ -94,11 +113,57 @@ func (r *Replay) Present(parent gtk.Widgetter, entry int64) {
 
 func (r *Replay) at() int { return min(int(math.Round(r.Scale.Value())), len(r.frames)-1) }
 
+func (r *Replay) atEnd() bool { return r.at() == len(r.frames)-1 }
+
+func (r *Replay) step(by float64) {
+	r.setPlaying(false)
+	r.Scale.SetValue(r.Scale.Value() + by)
+}
+
+// togglePlaying starts over from the last frame.
+func (r *Replay) togglePlaying() {
+	if r.playing {
+		r.setPlaying(false)
+		return
+	}
+	r.setPlaying(true)
+	r.Scale.SetValue(float64((r.at() + 1) % len(r.frames)))
+}
+
+func (r *Replay) setPlaying(playing bool) {
+	r.playing = playing
+	if r.timer != 0 {
+		glib.SourceRemove(r.timer)
+		r.timer = 0
+	}
+	if playing {
+		r.Play.SetIconName("media-playback-pause-symbolic")
+		r.Play.SetTooltipText(i18n.T("Pause"))
+	} else {
+		r.Play.SetIconName("media-playback-start-symbolic")
+		r.Play.SetTooltipText(i18n.T("Play"))
+	}
+}
+
+// playOn is called when a frame has been shown, so that a slow disk skips none.
+func (r *Replay) playOn() {
+	switch {
+	case !r.playing || r.timer != 0:
+	case r.atEnd():
+		r.setPlaying(false)
+	default:
+		r.timer = glib.TimeoutAdd(frameTime, func() {
+			r.timer = 0
+			r.Scale.SetValue(r.Scale.Value() + 1)
+		})
+	}
+}
+
 func (r *Replay) seek() {
 	at := r.at()
 	r.Position.SetText(i18n.Sprintf("%d of %d", at+1, len(r.frames)))
 	r.Previous.SetSensitive(at > 0)
-	r.Next.SetSensitive(at < len(r.frames)-1)
+	r.Next.SetSensitive(!r.atEnd())
 	r.loader.Load()
 }
 
@@ -147,6 +212,7 @@ func (r *Replay) show(s still, err error) {
 	}
 	view.SetName(r.Picture, name)
 	r.Marks.QueueDraw()
+	r.playOn()
 }
 
 // drawMarks rings each click and joins the ends of a drag. The colours are fixed, as they lie on the Bot's pages.

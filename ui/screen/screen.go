@@ -6,6 +6,7 @@ import (
 	"context"
 	"embed"
 	"image"
+	"omacrew/store"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
@@ -26,6 +27,7 @@ type Pane struct {
 	Root adw.Bin
 	// Viewer is in Root, or else in the full-screen window.
 	Viewer                    *gtk.Stack
+	Live                      *gtk.Box
 	Picture                   *gtk.Picture
 	State, Caption            *gtk.Label
 	ControlButton, FullButton *gtk.Button
@@ -44,6 +46,8 @@ type Pane struct {
 	hold    hold
 	keys    *keys
 	full    *fullWindow
+	// recent is nil until the Pane is given a Thread.
+	recent *recent
 }
 
 // New returns a Pane that shows no Bot yet.
@@ -85,6 +89,9 @@ func (p *Pane) restIfHidden() {
 }
 
 func (p *Pane) changed(change bus.Event) {
+	if p.recent != nil {
+		p.recent.changed(change)
+	}
 	mine := change.Bot == p.bot
 	switch {
 	case change.Kind == bus.ScreenChanged && mine, change.Kind == bus.Lagged && p.stop == nil:
@@ -116,6 +123,31 @@ func (p *Pane) Show(bot, name string) {
 		p.connect() // for the name in the status
 	}
 	p.showSeat()
+}
+
+// ShowFramesOf fills the space below the picture with a Thread's recent frames, and calls chosen with one that the
+// person picks. Only the Thread may differ between calls.
+func (p *Pane) ShowFramesOf(thread string, services ReplayServices, chosen func(store.Frame)) {
+	if p.recent == nil {
+		p.recent = newRecent(p.views, services, chosen)
+		p.Live.Append(p.recent.Root)
+		p.arrange()
+	}
+	p.recent.follow(thread)
+}
+
+// arrange leaves the picture alone in the middle while the person works in it or it fills the monitor.
+func (p *Pane) arrange() {
+	if p.recent == nil {
+		return
+	}
+	alone := p.hold.drop != nil || p.fullScreen()
+	p.recent.Root.SetVisible(!alone)
+	if alone {
+		p.Live.SetVAlign(gtk.AlignCenter)
+	} else {
+		p.Live.SetVAlign(gtk.AlignFill)
+	}
 }
 
 func (p *Pane) title() string { return i18n.Sprintf("%s’s Screen", p.name) }

@@ -37,10 +37,11 @@ type WallServices struct {
 	}
 }
 
-// ReplayServices is what a [Replay] needs of the app.
+// ReplayServices is what a [Replay] and the recent frames of a [Pane] need of the app.
 type ReplayServices struct {
 	Store interface {
 		Entry(id int64) (store.Entry, error)
 		Frames(turn int64) ([]store.Frame, error)
+		RecentFrames(thread string, limit int) ([]store.Frame, error)
 	}
 }

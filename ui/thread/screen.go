@@ -3,6 +3,7 @@ package thread
 import (
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
+	"omacrew/store"
 
 	"omacrew/ui/screen"
 	"omacrew/ui/view"
@@ -27,11 +28,18 @@ func (p *Pane) addScreenActions(group *gio.SimpleActionGroup) {
 	}
 
 	replay := gio.NewSimpleAction("replay", glib.NewVariantType("x"))
-	replay.ConnectActivate(func(entry *glib.Variant) {
-		if p.replay == nil {
-			p.replay = screen.NewReplay(p.views, p.services.Replay, p.Reveal)
-		}
-		p.replay.Present(p.Root, entry.Int64())
-	})
+	replay.ConnectActivate(func(entry *glib.Variant) { p.replayFrom(store.Frame{Entry: entry.Int64()}) })
 	group.AddAction(replay)
+}
+
+func (p *Pane) updateScreen(bot store.Bot, thread string) {
+	p.screen.Show(bot.ID, bot.Name)
+	p.screen.ShowFramesOf(thread, p.services.Replay, p.replayFrom)
+}
+
+func (p *Pane) replayFrom(frame store.Frame) {
+	if p.replay == nil {
+		p.replay = screen.NewReplay(p.views, p.services.Replay, p.Reveal)
+	}
+	p.replay.Present(p.Root, frame)
 }

@@ -123,7 +123,7 @@ func (p *Pane) update(s state, err error) {
 	p.status.show(s.thread, folder)
 	p.showSelectors()
 	p.showMoreFolders()
-	p.screen.Show(s.bot.ID, s.bot.Name)
+	p.updateScreen(s.bot, s.thread.ID)
 	p.markRead()
 	p.takePendingOffer()
 }
