@@ -11,7 +11,6 @@ import (
 	"omacrew/ui/adw"
 	"omacrew/ui/files"
 	"omacrew/ui/plugins"
-	"omacrew/ui/preferences"
 	"omacrew/ui/search"
 	"omacrew/ui/sidebar"
 	"omacrew/ui/thread"
@@ -121,7 +120,7 @@ func (w *window) threadGone() {
 	}
 }
 
-// botCreated shows a new Bot. After the first, it offers to add Omacrew to the desktop.
+// botCreated shows a new Bot. The first leads to the offer to add Omacrew to the desktop.
 func (w *window) botCreated(bot store.Bot) {
 	w.putSidebarAway()
 	w.showExactly(bot.ID, "")
@@ -132,7 +131,7 @@ func (w *window) botCreated(bot store.Bot) {
 	}
 	view.Async(w.views, count, func(bots int, err error) {
 		if !view.Failed(w.Window, err) && bots == 1 {
-			preferences.OfferIntegration(w.views, w.services.Preferences, w.Window)
+			w.offerPartsAfterAnswer(bot)
 		}
 	})
 }

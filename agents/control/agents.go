@@ -35,6 +35,9 @@ func (s *Server) handleAgents() {
 	tightening(s, client.UpdateAgent, func(c *call, ref client.AgentRef) (client.Agent, error) {
 		return s.agent(ref.Agent, s.Roster.UpdateAgent(c, ref.Agent))
 	})
+	tightening(s, client.CancelInstall, func(_ *call, ref client.AgentRef) (client.None, error) {
+		return client.None{}, s.Roster.CancelInstall(ref.Agent)
+	})
 	granting(s, client.SetAgentPath, func(c *call, path client.AgentPath) (client.Agent, error) {
 		return s.agent(path.Agent, s.Roster.SetAgentPath(c, c.actor, path.Agent, path.Path))
 	})

@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 
@@ -20,20 +21,44 @@ func (r *Roster) InstallAgent(ctx context.Context, id string) error {
 	if !ok {
 		return i18n.Errorf("Omacrew cannot install %s.", m.Name())
 	}
+	installing, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
 	var underWay bool
 	r.change(func() {
-		underWay = m.installing
-		m.installing = true
+		underWay = m.cancelInstall != nil
+		if !underWay {
+			m.cancelInstall = cancel
+		}
 	})
 	if underWay {
 		return i18n.Errorf("%s is being installed already.", m.Name())
 	}
-	defer r.change(func() { m.installing, m.installed = false, 0 })
+	defer r.change(func() { m.cancelInstall, m.installed = nil, 0 })
 	progress := func(done float64) { r.change(func() { m.installed = done }) }
-	if err := installer.Install(ctx, progress); err != nil {
-		return err
+	if err := installer.Install(installing, progress); err != nil {
+		return cmp.Or(context.Cause(installing), err)
 	}
 	m.setUpChanged(ctx)
+	return nil
+}
+
+// CancelledError is how an installation ends after [Roster.CancelInstall].
+type CancelledError struct{}
+
+func (CancelledError) Error() string { return i18n.T("The installation was cancelled.") }
+
+// CancelInstall stops an installation or an update, wherever it was begun. An earlier copy of the Agent stays in use.
+func (r *Roster) CancelInstall(id string) error {
+	m, err := r.Member(id)
+	if err != nil {
+		return err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if m.cancelInstall == nil {
+		return i18n.Errorf("%s is not being installed.", m.Name())
+	}
+	m.cancelInstall(CancelledError{})
 	return nil
 }
 

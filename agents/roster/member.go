@@ -20,9 +20,10 @@ type Member struct {
 	status   agents.Status
 	revision int
 	// probes are those under way. A change to the set-up cancels them.
-	probes     map[context.Context]context.CancelFunc
-	installing bool
-	installed  float64
+	probes map[context.Context]context.CancelFunc
+	// cancelInstall is nil unless an installation is under way.
+	cancelInstall context.CancelCauseFunc
+	installed     float64
 }
 
 // Revision counts the changes to how the Agent is set up. A running process does not see them.
@@ -63,7 +64,7 @@ func (m *Member) Info() Info {
 	info := Info{ID: m.ID(), Name: m.Name(), Command: m.command}
 	m.roster.mu.Lock()
 	info.Status, info.Probing = m.status, len(m.probes) > 0
-	info.Installing, info.Installed = m.installing, m.installed
+	info.Installing, info.Installed = m.cancelInstall != nil, m.installed
 	m.roster.mu.Unlock()
 
 	info.SignIns = m.roster.config.Boxes.SignIns.Names(m.ID())

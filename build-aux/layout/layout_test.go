@@ -75,7 +75,7 @@ var layers = [][]string{
 	{"computer/accept", "computer/delay", "computer/vision", "computer/outline", "computer/process", "vnc"},
 	{"store", "store/bus", "agents/control/client"},
 	{"store/setting", "store/picture", "agents/choices", "agents/mailbox", "agents/alarm", "agents/schedule/when"},
-	{"resources/userpath"},
+	{"resources/userpath", "agents/roles"},
 	{"resources", "data", "build-aux"},
 }
 
@@ -159,6 +159,7 @@ func TestOnlyTheWindowImportsGTK(t *testing.T) {
 // shared are the small packages that both programs use. None of them needs cgo.
 var shared = []string{
 	"agents/choices", "agents/schedule/when", "store/setting", "resources/i18n", "resources/plain", "resources/xdg",
+	"agents/roles",
 }
 
 func TestProgramsLinkOnlyWhatTheyShould(t *testing.T) {

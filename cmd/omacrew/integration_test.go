@@ -22,14 +22,13 @@ func (r *rig) awaitPart(name string, on bool) {
 	})
 }
 
-// declineParts answers the page that follows the first Bot.
+// declineParts waits for the composer, which follows the first Bot with no offer in between.
 func (r *rig) declineParts() {
 	r.t.Helper()
-	r.Find("button", "Not Now").Press()
-	r.AwaitGone("button", "Not Now")
+	r.awaitFocus("Message")
 }
 
-func TestTheFirstBotIsFollowedByOnePageOfParts(t *testing.T) {
+func TestTheFirstAnswerIsFollowedByOnePageOfParts(t *testing.T) {
 	testbed.Slow(t)
 	r := newRig(t)
 	// The window is on Sway. Only its configuration and its socket are Hyprland's.
@@ -48,8 +47,20 @@ func TestTheFirstBotIsFollowedByOnePageOfParts(t *testing.T) {
 	r.fill("Name", "Ada")
 	r.Find("button", "Create").Press()
 
+	r.AwaitGone("text box", "Name")
+	r.send("Hello")
+	r.awaitRest("You said: Hello")
+	r.Find("button", "Add to Your Desktop…")
+	r.inspect("parts-banner")
+	r.Find("button", "Add to Your Desktop…").Press()
 	r.Find("switch", "Bots in the Launcher").Click()
 	r.inspect("parts-offer")
+	r.resize(360, 720)
+	last, buttons := r.Find("switch", "Start at Login").Bounds(), r.Find("button", "Add Selected").Bounds()
+	if last.Max.Y > buttons.Min.Y {
+		t.Errorf("in a narrow window the last row, at %v, runs below the buttons at %v", last, buttons)
+	}
+	r.resize(wideWidth, wideHeight)
 	r.Find("button", "Add Selected").Press()
 	r.FindText("omarchy-shell is not running")
 	r.FindText("stay as they are: Super+Alt+P")
@@ -61,8 +72,7 @@ func TestTheFirstBotIsFollowedByOnePageOfParts(t *testing.T) {
 	for name, on := range map[string]bool{"keys": true, "bar": true, "login": true, "entries": false} {
 		r.awaitPart(name, on)
 	}
-	r.send("Hello")
-	r.awaitRest("You said: Hello")
+	r.awaitFocus("Message")
 }
 
 func TestDesktopIntegration(t *testing.T) {

@@ -27,6 +27,9 @@ func (c *cli) agent() *cobra.Command {
 	update := verb("update ID", i18n.T("Update an Agent that Omacrew installed"), 1, 1, func(args []string) error {
 		return perform(c, client.UpdateAgent, client.AgentRef{Agent: args[0]}, c.printAgent)
 	})
+	cancel := verb("cancel ID", i18n.T("Stop installing or updating an Agent"), 1, 1, func(args []string) error {
+		return perform(c, client.CancelInstall, client.AgentRef{Agent: args[0]}, nil)
+	})
 	display := verb(
 		"show ID",
 		i18n.T("Probe one Agent, and print its state, abilities and selectors"),
@@ -78,7 +81,7 @@ func (c *cli) agent() *cobra.Command {
 		},
 	)
 	return group("agent", i18n.T("Look at and set up Agents"),
-		list, display, add, remove, install, update, path, c.agentEndpoint(), c.agentSignIn(), c.agentSignOut())
+		list, display, add, remove, install, update, cancel, path, c.agentEndpoint(), c.agentSignIn(), c.agentSignOut())
 }
 
 func (c *cli) printAgent(agent client.Agent) { c.printAgents([]client.Agent{agent}) }

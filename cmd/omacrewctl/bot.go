@@ -1,6 +1,9 @@
 package main
 
 import (
+	"omacrew/agents/roles"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"omacrew/agents/control/client"
@@ -34,6 +37,7 @@ func (c *cli) bot() *cobra.Command {
 		i18n.T("Create, change and delete Bots"),
 		list,
 		commands,
+		c.botRoles(),
 		c.botCreate(),
 		c.botEdit(),
 		c.botDuplicate(),
@@ -41,8 +45,26 @@ func (c *cli) bot() *cobra.Command {
 	)
 }
 
+func (c *cli) botRoles() *cobra.Command {
+	return verb("roles", i18n.T("List the roles that a new Bot can start from"), 0, 0, func([]string) error {
+		return show(c, roles.All(), nil, table(c, func(role roles.Role) []string {
+			return []string{role.ID, role.Name, role.Summary}
+		}))
+	})
+}
+
+// withRole puts the Instructions of a role before the person's own. The role may be empty.
+func withRole(role, own string) (string, error) {
+	if role == "" {
+		return own, nil
+	}
+	found, err := roles.Find(role)
+	return strings.TrimSpace(found.Instructions + "\n\n" + own), err
+}
+
 func (c *cli) botCreate() *cobra.Command {
 	var bot client.NewBot
+	var role string
 	command := verb(
 		"create NAME --agent ID",
 		i18n.T("Create a Bot and print its id"),
@@ -56,10 +78,17 @@ func (c *cli) botCreate() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			bot.Instructions, err = withRole(role, bot.Instructions)
+			if err != nil {
+				return err
+			}
 			return perform(c, client.CreateBot, bot, func(bot client.Bot) { c.println(bot.ID) })
 		},
 	)
 	command.Flags().StringVar(&bot.Agent, "agent", "", i18n.T("the Agent that runs the Bot, for life"))
+	command.Flags().StringVar(
+		&role, "role", "", i18n.T("begin its Instructions with those of a role, as “bot roles” lists them"),
+	)
 	botFlags(command, &bot)
 	cobra.CheckErr(command.MarkFlagRequired("agent"))
 	return command

@@ -17,6 +17,7 @@ import (
 // offer is one page on which the person adds the parts that suit their desktop.
 type offer struct {
 	Dialog       adw.Dialog
+	Scroller     *gtk.ScrolledWindow
 	Parts        adw.PreferencesGroup
 	Decline, Add *gtk.Button
 
@@ -27,25 +28,34 @@ type offer struct {
 	rows map[string]adw.SwitchRow
 }
 
-// OfferIntegration opens that page, unless there is nothing left to add.
-func OfferIntegration(views *view.Context, services Services, parent gtk.Widgetter) {
-	list := func(context.Context) ([]integration.State, error) { return services.Integration.List(), nil }
-	view.Async(views, list, func(states []integration.State, _ error) {
-		states = slices.DeleteFunc(states, func(state integration.State) bool {
-			return state.On || !state.Suits && state.Name != integration.Login
-		})
-		if len(states) == 0 {
-			return
-		}
-		o := &offer{views: views, services: services, parent: parent, rows: map[string]adw.SwitchRow{}}
-		view.Build(uiFiles, "offer.ui", o)
-		for _, state := range states {
-			o.addRow(state)
-		}
-		o.Decline.ConnectClicked(o.Dialog.Close)
-		o.Add.ConnectClicked(o.add)
-		o.Dialog.Present(parent)
+// PartsToOffer returns those that suit the desktop and have not been added. It is not for the main thread.
+func PartsToOffer(services Services) []integration.State {
+	return slices.DeleteFunc(services.Integration.List(), func(state integration.State) bool {
+		return state.On || !state.Suits && state.Name != integration.Login
 	})
+}
+
+// OfferIntegration opens that page for some parts.
+func OfferIntegration(views *view.Context, services Services, parent gtk.Widgetter, parts []integration.State) {
+	o := &offer{views: views, services: services, parent: parent, rows: map[string]adw.SwitchRow{}}
+	view.Build(uiFiles, "offer.ui", o)
+	for _, part := range parts {
+		o.addRow(part)
+	}
+	o.Decline.ConnectClicked(o.Dialog.Close)
+	o.Add.ConnectClicked(o.add)
+	o.Scroller.HAdjustment().NotifyProperty("page-size", func() { views.Post(o.fitRows) })
+	o.Dialog.Present(parent)
+}
+
+// fitRows asks for the height that the rows have once their text has wrapped, which a scrolled window does not.
+func (o *offer) fitRows() {
+	if o.Scroller.Width() == 0 { // it has closed
+		return
+	}
+	_, height, _, _ := o.Parts.Measure(gtk.OrientationVertical, o.Scroller.Width())
+	bars := o.Dialog.Child().Height() - o.Scroller.Height()
+	o.Dialog.SetObjectProperty("content-height", height+bars)
 }
 
 func (o *offer) addRow(state integration.State) {
@@ -110,6 +120,7 @@ func (o *offer) show(outcomes []outcome) {
 	}
 	o.Parts.SetSensitive(true)
 	o.Add.SetSensitive(failed)
+	o.fitRows()
 	if !failed {
 		o.Dialog.Close()
 		view.Toast(o.parent, cmp.Or(strings.Join(notes, " "), i18n.T("Omacrew has been added to your desktop")))

@@ -3,6 +3,7 @@ package setup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -25,18 +26,21 @@ type agentRow struct {
 	SignInsRow, OwnSignInRow                     adw.ActionRow
 	AddSignIn, SignOut, OwnSignIn                *gtk.Button
 	Progress                                     *gtk.ProgressBar
+	ProgressRow                                  *gtk.Widget
 
 	views    *view.Context
 	services Services
 	agent    roster.Info
+	// firstRun leaves out what does not help to get the Agent ready.
+	firstRun bool
 	// failure is why the last installation failed.
 	failure error
 }
 
-func newAgentRow(views *view.Context, services Services) *agentRow {
-	r := &agentRow{views: views, services: services}
+func newAgentRow(views *view.Context, services Services, firstRun bool) *agentRow {
+	r := &agentRow{views: views, services: services, firstRun: firstRun}
 	view.Build(uiFiles, "agent-row.ui", r)
-	r.Install.ConnectClicked(r.install)
+	r.Install.ConnectClicked(r.installOrCancel)
 	r.Endpoint.ConnectClicked(func() { editEndpoint(views, services, r.Root, r.agent) })
 	r.SignIn.ConnectClicked(r.signIn)
 	r.OwnSignIn.ConnectClicked(r.signInOutside)
@@ -72,7 +76,7 @@ func (r *agentRow) show(agent roster.Info) {
 	names := view.Each(agent.Abilities(), func(ability roster.Ability) string { return ability.Name })
 	abilities := strings.Join(names, separator)
 	r.AbilitiesRow.SetSubtitle(abilities)
-	r.AbilitiesRow.SetVisible(abilities != "")
+	r.AbilitiesRow.SetVisible(abilities != "" && !r.firstRun)
 	otherVersion := agent.Version != "" && agent.Version != agent.Tested && agent.Update == ""
 	r.TestedRow.SetVisible(agent.Readiness != "" && (agent.Tested == "" || otherVersion))
 	if agent.Tested == "" {
@@ -82,6 +86,8 @@ func (r *agentRow) show(agent roster.Info) {
 	}
 	program := cmp.Or(joinCommand(agent.Command), view.ShortPath(agent.Program), i18n.T("Not found"))
 	r.PathRow.SetSubtitle(view.Plain(program))
+	// A program that the person has added is mended or removed in this row.
+	r.PathRow.SetVisible(!r.firstRun || agent.Command != nil)
 	r.Remove.SetVisible(agent.Command != nil)
 }
 
@@ -176,12 +182,16 @@ func (r *agentRow) showInstall(runs bool) {
 	case agent.Readiness == agents.NoAdapter:
 		title = i18n.T("Install the Adapter")
 	}
-	r.InstallRow.SetVisible(agent.Update != "" || agent.Installable && agent.Readiness != "" && !runs)
+	if agent.Installing {
+		subtitle = i18n.Sprintf("%d of about %d MiB", int(agent.Installed*float64(agent.InstallMB)), agent.InstallMB)
+		button = i18n.T("Cancel")
+	}
+	r.InstallRow.SetVisible(agent.Installing || agent.Update != "" || agent.Installable && agent.Readiness != "" && !runs)
 	r.InstallRow.SetTitle(title)
 	r.InstallRow.SetSubtitle(subtitle)
 	r.Install.SetLabel(button)
-	r.Install.SetVisible(!agent.Installing)
-	r.Progress.SetVisible(agent.Installing)
+	view.SetClass(r.Install, "suggested-action", !agent.Installing)
+	r.ProgressRow.SetVisible(agent.Installing)
 	r.Progress.SetFraction(agent.Installed)
 }
 
@@ -206,14 +216,19 @@ func (r *agentRow) signInOutside() {
 	})
 }
 
-func (r *agentRow) install() {
+// installOrCancel is one button, so that it keeps the focus.
+func (r *agentRow) installOrCancel() {
 	id := r.agent.ID
+	if r.agent.Installing {
+		r.views.Do(r.Root, func() error { return r.services.Roster.CancelInstall(id) })
+		return
+	}
 	r.failure = nil
 	install := func(ctx context.Context) (struct{}, error) {
 		return struct{}{}, r.services.Roster.InstallAgent(ctx, id)
 	}
 	view.Async(r.views, install, func(_ struct{}, err error) {
-		if r.agent.ID == id { // the row may have been recycled meanwhile
+		if r.agent.ID == id && !errors.Is(err, roster.CancelledError{}) { // the row may have been recycled meanwhile
 			r.failure = err
 			r.showState()
 		}

@@ -48,11 +48,15 @@ type AgentList struct {
 	wanted string
 }
 
-// NewAgentList returns an empty view, which unfolds the Agent with that id, if any.
-func NewAgentList(views *view.Context, services Services, wanted string) *AgentList {
-	l := &AgentList{wanted: wanted}
+// NewFirstRunList returns an empty view for someone who has no Agent yet, with only what gets one ready.
+func NewFirstRunList(views *view.Context, services Services) *AgentList {
+	return newAgentList(views, services, true)
+}
+
+func newAgentList(views *view.Context, services Services, firstRun bool) *AgentList {
+	l := &AgentList{}
 	view.Build(uiFiles, "agents.ui", l)
-	l.rows = view.NewRowList[string](l.List, func() *agentRow { return newAgentRow(views, services) })
+	l.rows = view.NewRowList[string](l.List, func() *agentRow { return newAgentRow(views, services, firstRun) })
 	l.Add.ConnectClicked(func() { editCommand(views, services, l.Root, roster.Info{}, l.Unfold) })
 	l.Check.ConnectClicked(func() { ProbeAgents(views, services) })
 	return l
@@ -89,7 +93,8 @@ func ShowAgents(views *view.Context, services Services, parent gtk.Widgetter, id
 		Bin    adw.Bin
 	}
 	view.Build(uiFiles, "agents-dialog.ui", &widgets)
-	list := NewAgentList(views, services, id)
+	list := newAgentList(views, services, false)
+	list.Unfold(id)
 	widgets.Bin.SetChild(list.Root)
 	widgets.Dialog.ConnectClosed(WatchAgents(views, services, list.Show))
 	widgets.Dialog.Present(parent)

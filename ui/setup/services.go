@@ -14,6 +14,7 @@ type Services struct {
 		Agents() []roster.Info
 		ProbeAgents(ctx context.Context, ids ...string) []roster.Info
 		InstallAgent(ctx context.Context, id string) error
+		CancelInstall(id string) error
 		InTerminal(command []string) ([]string, error)
 		AddAgent(ctx context.Context, actor grant.Actor, name string, command []string) (roster.Info, error)
 		RemoveAgent(id string) error

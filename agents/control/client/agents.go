@@ -12,6 +12,8 @@ const (
 	InstallAgent Verb[AgentRef, Agent]   = "agent.install"
 	UpdateAgent  Verb[AgentRef, Agent]   = "agent.update"
 	SetEndpoint  Verb[Endpoint, Agent]   = "agent.endpoint"
+	// CancelInstall stops an [InstallAgent] or an [UpdateAgent].
+	CancelInstall Verb[AgentRef, None] = "agent.cancel"
 
 	ListNativeSessions  Verb[NativeRef, []NativeSession] = "native.list"
 	ResumeNativeSession Verb[NativeRef, Thread]          = "native.resume"
