@@ -137,9 +137,10 @@ func TestSignInsAreAddedChosenAndRemoved(t *testing.T) {
 		t.Errorf("the terminal runs %q", got)
 	}
 	r.Find("button", "Sign Out").Press()
-	asked := r.Find("group", "Sign Out of Pi?")
+	r.FindText("Sign Out of Pi?")
 	r.inspect("sign-out")
-	asked.Find("button", "Sign Out").Press()
+	r.Find("group", "Sign Out of Pi?").Find("button", "Sign Out").Press()
+	r.Find("label", "Each Bot runs on one of these.")
 	r.AwaitGone("button", "Add a Sign-in")
 	if _, err := os.Stat(stored); err == nil {
 		t.Error("the token is still there")

@@ -65,4 +65,7 @@ func TestNoDialogLiesOnAnother(t *testing.T) {
 	r.awaitDialogs()
 	r.Key("ctrl+p")
 	r.FindText("No Servers Yet")
+	r.Settle()
+	r.Key("Escape")
+	r.awaitDialogs()
 }

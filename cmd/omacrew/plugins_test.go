@@ -38,7 +38,7 @@ func TestMCPServersInThePluginsDialog(t *testing.T) {
 	r.inspect("plugin-form-tools")
 	r.Find("button", "Add").Press()
 	r.Find("button", "Continue").Press()
-	r.AwaitGone("button", "Add Variable")
+	r.Find("button", "Import…")
 	r.Await("its tools", func() bool {
 		return call(r, client.ShowPlugin, client.PluginRef{Plugin: "R&D <kit>"}).State == "ready"
 	})
@@ -77,6 +77,7 @@ func TestMCPServersInThePluginsDialog(t *testing.T) {
 	})
 	r.Find("button", "Remove…").Press()
 	r.Find("button", "Remove").Press()
+	r.Find("button", "Import…")
 	r.AwaitGone("switch", "Offer kit to Bots")
 
 	r.Key("Escape")

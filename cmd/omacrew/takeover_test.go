@@ -146,7 +146,7 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 	if r.Find("button", "Next Picture").Enabled() {
 		t.Error("the newest frame is not the last of the replay")
 	}
-	r.Settle()
+	r.Await("the slider to have the focus", r.Find("slider", "Picture").Focused)
 	r.Key("Home")
 	r.Find("image", "The Screen before a click at 500, 300")
 	r.Key("space")

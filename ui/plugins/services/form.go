@@ -38,9 +38,6 @@ func (d *dialog) setUpForm() {
 		toggle.SetObjectProperty("enabled", slices.Contains(ways, toggles[i]))
 	}
 	d.Ways.SetVisible(len(ways) > 1)
-	if len(d.provider.Client.Steps) > 0 { // the dialog does not grow when another way is chosen
-		d.Dialog.SetObjectProperty("content-height", 540+60*len(d.provider.Services))
-	}
 	d.Redirect.SetSubtitle(d.provider.Redirect)
 	d.steps = view.NewBoxList[int](d.Steps, func() *step {
 		s := &step{}
