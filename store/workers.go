@@ -31,9 +31,9 @@ type Worker struct {
 	Repository, Worktree, Branch string
 
 	// The rest is read from its Thread.
-	Task, Status, LastLine string
-	Created                Time
-	Activity               Activity
+	Task, Status, Gist string
+	Created            Time
+	Activity           Activity
 	// Queued means that a Message is due, and Children counts its own Workers that are working.
 	Queued   bool
 	Children int
@@ -68,7 +68,7 @@ func (w *Worker) columns() []any {
 		&w.Branch,
 		&w.Task,
 		&w.Status,
-		&w.LastLine,
+		&w.Gist,
 		&w.Created,
 		&w.Tokens,
 		&w.Cost,

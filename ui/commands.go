@@ -36,6 +36,7 @@ func (w *window) commands() []search.Command {
 	}
 	if w.thread.Root.Mapped() && w.thread.Thread() != "" {
 		add(i18n.T("Stop the Bot"), "thread.stop")
+		add(i18n.T("Find in Thread"), "thread.find")
 		add(i18n.T("Review Changes"), "thread.review")
 		add(i18n.T("Rename Thread"), "manage.rename")
 		add(i18n.T("Pin or Unpin Thread"), "manage.pin-thread")
@@ -51,6 +52,8 @@ func (w *window) commands() []search.Command {
 		add(i18n.T("Pause All Bots"), "app.pause")
 	}
 	add(i18n.T("Show or Hide the Sidebar"), "win.toggle-sidebar")
+	add(i18n.T("Larger Text"), "app.zoom-in")
+	add(i18n.T("Smaller Text"), "app.zoom-out")
 	add(i18n.T("Agents"), "win.set-up")
 	add(i18n.T("Plugins"), "win.plugins")
 	add(i18n.T("Preferences"), "win.preferences")

@@ -12,7 +12,6 @@ import (
 	"omacrew/ui/adw"
 	"omacrew/ui/files"
 	"omacrew/ui/plugins"
-	"omacrew/ui/preferences"
 	"omacrew/ui/search"
 	"omacrew/ui/sidebar"
 	"omacrew/ui/thread"
@@ -21,19 +20,20 @@ import (
 
 // window is the main window: the sidebar beside a Thread, or a welcome while there is no Bot.
 type window struct {
-	Window         *gtk.ApplicationWindow
-	Toasts         adw.ToastOverlay
-	AppBanner      adw.Banner
-	HostBanner     adw.Banner
-	LoginOffer     adw.Bin
-	Pages, Welcome *gtk.Stack
-	Content        *gtk.Stack
-	Split          adw.OverlaySplitView
-	SidebarBin     adw.Bin
-	Medium, Narrow adw.Breakpoint
-	SetUpBin       adw.Bin
-	SidebarButton  *gtk.ToggleButton
-	FirstBotButton *gtk.Button
+	Window          *gtk.ApplicationWindow
+	Toasts          adw.ToastOverlay
+	AppBanner       adw.Banner
+	HostBanner      adw.Banner
+	LoginOffer      adw.Bin
+	Pages, Welcome  *gtk.Stack
+	Content         *gtk.Stack
+	Split           adw.OverlaySplitView
+	SidebarBin      adw.Bin
+	Medium, Narrow  adw.Breakpoint
+	SetUpBin        adw.Bin
+	NewThreadButton *gtk.Button
+	SidebarButton   *gtk.ToggleButton
+	FirstBotButton  *gtk.Button
 
 	views    *view.Context
 	services Services
@@ -77,6 +77,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 		},
 	})
 	w.thread.StackAt(w.Medium, w.Narrow)
+	w.thread.PackStart(w.NewThreadButton)
 	w.thread.PackStart(w.SidebarButton)
 	w.Content.AddNamed(w.thread.Root, threadPage)
 	w.addActions(config)
@@ -127,7 +128,7 @@ func (w *window) threadGone() {
 	}
 }
 
-// botCreated shows a new Bot. After the first, it offers to add Omacrew to the desktop.
+// botCreated shows a new Bot. The first leads to the offer to add Omacrew to the desktop.
 func (w *window) botCreated(bot store.Bot) {
 	w.putSidebarAway()
 	w.showExactly(bot.ID, "")
@@ -138,7 +139,7 @@ func (w *window) botCreated(bot store.Bot) {
 	}
 	view.Async(w.views, count, func(bots int, err error) {
 		if !view.Failed(w.Window, err) && bots == 1 {
-			preferences.OfferIntegration(w.views, w.services.Preferences, w.Window)
+			w.offerPartsAfterAnswer(bot)
 		}
 	})
 }

@@ -130,7 +130,7 @@ func TestBotsAreCreatedFromRolesEditedPinnedAndDuplicated(t *testing.T) {
 	r.awaitText("Name", "Researcher")
 	r.inspect("roles")
 	r.Find("button", "Cancel").Press()
-	r.Find("alert dialog", "Discard the Instructions?").Find("button", "Cancel").Press()
+	r.Find("group", "Discard the Instructions?").Find("button", "Cancel").Press()
 	r.AwaitGone("button", "Discard")
 	r.Find("button", "Create").Press()
 	r.FindText("New Thread with Researcher")
@@ -242,31 +242,9 @@ func TestAThreadWorksInAChosenRepository(t *testing.T) {
 	}
 }
 
-// switchTheme does what omarchy-theme-set does, in its order.
-func (r *rig) switchTheme(name, colours string) {
-	r.t.Helper()
-	const current = ".local/state/omarchy/current/"
-	r.homeFile(current+"next-theme/colors.toml", colours)
-	_ = os.RemoveAll(r.inHome(current + "theme"))
-	if err := os.Rename(r.inHome(current+"next-theme"), r.inHome(current+"theme")); err != nil {
-		r.t.Fatal(err)
-	}
-	r.homeFile(current+"theme.name", name+"\n")
-}
-
 func TestTheOmarchyThemeIsFollowedLive(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()
-	const tokyoNight = `mode = "dark"
-accent = "#7aa2f7"
-background = "#1a1b26"
-dark_background = "#13141c"
-lighter_background = "#24283b"
-foreground = "#a9b1d6"
-red = "#f7768e"
-green = "#9ece6a"
-yellow = "#e0af68"
-`
 	r := newRig(t)
 	r.seed(func(h *history) { h.thread(h.bot("Ada"), "Tidy the greeting", showcase) })
 	r.switchTheme("tokyo-night", tokyoNight)

@@ -2,9 +2,9 @@
 package picker
 
 import (
-	"strings"
 	"embed"
 	"slices"
+	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
