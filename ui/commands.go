@@ -52,8 +52,8 @@ func (w *window) commands() []search.Command {
 		add(i18n.T("Pause All Bots"), "app.pause")
 	}
 	add(i18n.T("Show or Hide the Sidebar"), "win.toggle-sidebar")
-	add(i18n.T("Larger Text"), "app.zoom-in")
-	add(i18n.T("Smaller Text"), "app.zoom-out")
+	add(i18n.T("Zoom In"), "app.zoom-in")
+	add(i18n.T("Zoom Out"), "app.zoom-out")
 	add(i18n.T("Agents"), "win.set-up")
 	add(i18n.T("Plugins"), "win.plugins")
 	add(i18n.T("Preferences"), "win.preferences")

@@ -68,6 +68,9 @@ func newRig(t *testing.T) *rig {
 	if os.Getenv("OMACREW_TEST_DARK") != "" {
 		r.env = append(r.env, "ADW_DEBUG_COLOR_SCHEME=prefer-dark")
 	}
+	if inPalettes() {
+		r.switchTheme("tokyo-night", tokyoNight)
+	}
 	t.Cleanup(r.model.Close)
 	t.Cleanup(r.quit)
 	return r
@@ -207,8 +210,8 @@ func (r *rig) inspect(name string) {
 	}
 	r.Scroll(wideWidth-1, wideHeight-1, 0) // takes the pointer out of the picture
 	r.Save(name + "-wide")
-	if os.Getenv("OMACREW_TEST_PALETTES") != "" {
-		r.saveInPalettes(name)
+	if inPalettes() {
+		r.saveInRosePine(name)
 	}
 	r.resize(360, 720)
 	r.Save(name + "-narrow")

@@ -39,24 +39,18 @@ func (r *rig) switchTheme(name, colours string) {
 	r.homeFile(current+"theme.name", name+"\n")
 }
 
-// saveInPalettes saves the view in both, and then returns to no theme. A test that has chosen one is left in that.
-func (r *rig) saveInPalettes(name string) {
+// inPalettes reports whether the environment asks for pictures in those two.
+func inPalettes() bool { return os.Getenv("OMACREW_TEST_PALETTES") != "" }
+
+// saveInRosePine is for an app that is in Tokyo Night, and leaves it so.
+func (r *rig) saveInRosePine(name string) {
 	r.t.Helper()
-	const current = ".local/state/omarchy/current"
-	if _, err := os.Stat(r.inHome(current + "/theme")); err == nil {
-		return
+	switchTo := func(theme, colours string) {
+		before := r.Picture().At(wideWidth-2, wideHeight/2)
+		r.switchTheme(theme, colours)
+		r.AwaitPicture(theme, func(picture image.Image) bool { return picture.At(wideWidth-2, wideHeight/2) != before })
 	}
-	shown := r.Picture().At(wideWidth-2, wideHeight/2)
-	for _, palette := range [][2]string{{"tokyo-night", tokyoNight}, {"rose-pine", rosePine}} {
-		r.switchTheme(palette[0], palette[1])
-		before := shown
-		r.AwaitPicture(palette[0], func(picture image.Image) bool {
-			shown = picture.At(wideWidth-2, wideHeight/2)
-			return shown != before
-		})
-		r.Save(name + "-" + palette[0])
-	}
-	_ = os.RemoveAll(r.inHome(current + "/theme"))
-	r.homeFile(current+"/theme.name", "")
-	r.AwaitPicture("no theme", func(picture image.Image) bool { return picture.At(wideWidth-2, wideHeight/2) != shown })
+	switchTo("rose-pine", rosePine)
+	r.Save(name + "-rose-pine")
+	switchTo("tokyo-night", tokyoNight)
 }
