@@ -99,6 +99,8 @@ type rowFactory struct {
 	// regroup is called when the reader opens or closes a run of tool calls.
 	regroup func()
 	pools   map[rowKind]*view.Pool[row]
+	// bodies serves all tool cards. With one of its own, each would in time keep the widgets of a diff and a picture.
+	bodies view.Pool[*toolBody]
 }
 
 func newRowFactory(views *view.Context, services Services, reviewing *reviewing, unfolded, regroup func()) *rowFactory {
@@ -110,6 +112,7 @@ func newRowFactory(views *view.Context, services Services, reviewing *reviewing,
 		unfolded:  unfolded,
 		regroup:   regroup,
 	}
+	f.bodies.New = f.newToolBody
 	f.pools = map[rowKind]*view.Pool[row]{
 		userKind:     {New: f.newUserRow},
 		mailKind:     {New: f.newMailRow},

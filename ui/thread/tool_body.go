@@ -34,7 +34,7 @@ type toolBody struct {
 // toolTexts is a call's [store.Body], ready to be shown.
 type toolTexts struct{ diff, arguments, output, notes string }
 
-func newToolBody(f *rowFactory) *toolBody {
+func (f *rowFactory) newToolBody() *toolBody {
 	b := &toolBody{files: files.NewStrip(f.views, 220, nil), diff: diffview.NewExcerpt()}
 	view.Build(uiFiles, "entry-tool-body.ui", b)
 	b.Root.Prepend(b.diff.Root)
@@ -83,6 +83,9 @@ func (b *toolBody) open(entry store.Entry, notes []int64) {
 func (b *toolBody) close() {
 	b.loader.Cancel()
 	b.entry, b.notes = store.Entry{}, nil
+	for _, piece := range b.pieces {
+		piece.Clear()
+	}
 	b.show(toolTexts{})
 	b.Root.SetVisible(false)
 }

@@ -26,7 +26,7 @@ type toolRow struct {
 
 	factory       *rowFactory
 	name, subject *marks.Label
-	// replay, progress, plan and body are made when they are first needed.
+	// replay, progress and plan are made when they are first needed. The row has a body only while it is open.
 	replay   *replayButton
 	progress *toolProgress
 	plan     *checklist
@@ -199,13 +199,16 @@ func (r *toolRow) updateFolds() {
 	}
 
 	if open && r.body == nil {
-		r.body = newToolBody(r.factory)
+		r.body = r.factory.bodies.Get()
 		r.Call.Append(r.body.Root)
 	}
 	if open {
 		r.body.open(r.shown, r.dealings.Notes)
 	} else if r.body != nil {
 		r.body.close()
+		r.Call.Remove(r.body.Root)
+		r.factory.bodies.Put(r.body)
+		r.body = nil
 	}
 }
 
