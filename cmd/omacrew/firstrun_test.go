@@ -30,7 +30,11 @@ func TestFirstRunLeadsFromNothingToAReply(t *testing.T) {
 
 	// An npm that never ends stands for a slow download.
 	slowNPM := filepath.Join(r.bin, "npm")
-	if err := os.WriteFile(slowNPM, []byte("#!/bin/sh\nhead -c 30M /dev/zero >part\nexec sleep 600\n"), 0o700); err != nil {
+	if err := os.WriteFile(
+		slowNPM,
+		[]byte("#!/bin/sh\nhead -c 30M /dev/zero >part\nexec sleep 600\n"),
+		0o700,
+	); err != nil {
 		t.Fatal(err)
 	}
 	r.Find("button", "Install").Press()

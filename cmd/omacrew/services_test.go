@@ -44,6 +44,7 @@ func TestServicesTab(t *testing.T) {
 	r.AwaitGone("button", "Cancel")
 	r.Find("button", "Disconnect <b>Work</b> from Outlook Mail").Press()
 	r.Find("button", "Disconnect").Press()
+	r.Find("tab", "Services")
 	r.AwaitGone("button", "Disconnect <b>Work</b> from Outlook Mail")
 
 	r.Find("tab", "Servers").Press()

@@ -86,5 +86,6 @@ func TestSkillsTab(t *testing.T) {
 	r.Find("", "More for notes").Click()
 	r.Find("menu item", "Remove…").Click()
 	r.Find("button", "Remove").Press()
+	r.Find("tab", "Skills")
 	r.AwaitGone("switch", "Use notes")
 }

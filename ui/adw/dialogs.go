@@ -4,6 +4,7 @@ package adw
 import "C"
 
 import (
+	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"log/slog"
 	"runtime"
 	"unsafe"
@@ -54,6 +55,22 @@ func (d Dialog) Present(parent gtk.Widgetter) {
 	C.adw_dialog_present((*C.AdwDialog)(native(d)), (*C.GtkWidget)(native(over)))
 	runtime.KeepAlive(d)
 	runtime.KeepAlive(over)
+	d.AddTickCallback(func(gtk.Widgetter, gdk.FrameClocker) bool { return !d.takeFocus() })
+}
+
+// takeFocus returns false until the content shows. libadwaita gives a dialog the focus only when it opens for the
+// first time, so one that is kept between showings would not even close on Escape.
+func (d Dialog) takeFocus() bool {
+	if open, _ := OpenDialog(d); open.Widget == nil || !open.Eq(d) { // it is closing, or is a window of its own
+		return true
+	}
+	if !d.Child().Mapped() {
+		return false
+	}
+	if focus := d.Root().Focus(); focus == nil || !gtk.BaseWidget(focus).IsAncestor(d) {
+		d.Child().ChildFocus(gtk.DirTabForward)
+	}
+	return true
 }
 
 // HasOwnContent reports whether the content is ours, and not that of an alert or another of libadwaita's dialogs.

@@ -66,7 +66,7 @@ func NewReplay(views *view.Context, services ReplayServices, reveal func(entry i
 		r.setPlaying(false)
 		return false
 	})
-	// A dialog gives out the focus only when it opens for the first time.
+	// The dialog remembers its focus widget only until it closes.
 	r.Scale.ConnectMap(func() { views.Post(func() { r.Scale.GrabFocus() }) })
 	r.Previous.ConnectClicked(func() { r.step(-1) })
 	r.Next.ConnectClicked(func() { r.step(1) })

@@ -3,7 +3,6 @@ package screen
 import (
 	"context"
 	"image"
-	"math"
 	"slices"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
@@ -104,7 +103,9 @@ func (w *Wall) show(tenants []tenant, err error) {
 		page = "empty"
 	}
 	w.Content.SetVisibleChildName(page)
-	w.Tiles.SetMaxChildrenPerLine(uint(max(math.Ceil(math.Sqrt(float64(len(tenants)))), 2)))
+	columns := uint(min(max(len(tenants), 1), 2))
+	w.Tiles.SetMinChildrenPerLine(columns)
+	w.Tiles.SetMaxChildrenPerLine(columns)
 	for i, t := range w.tiles.Set(view.Keys(tenants, func(t tenant) string { return t.bot.ID })) {
 		t.describe(tenants[i])
 		if t.stop == nil {

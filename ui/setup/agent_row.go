@@ -186,7 +186,9 @@ func (r *agentRow) showInstall(runs bool) {
 		subtitle = i18n.Sprintf("%d of about %d MiB", int(agent.Installed*float64(agent.InstallMB)), agent.InstallMB)
 		button = i18n.T("Cancel")
 	}
-	r.InstallRow.SetVisible(agent.Installing || agent.Update != "" || agent.Installable && agent.Readiness != "" && !runs)
+	r.InstallRow.SetVisible(
+		agent.Installing || agent.Update != "" || agent.Installable && agent.Readiness != "" && !runs,
+	)
 	r.InstallRow.SetTitle(title)
 	r.InstallRow.SetSubtitle(subtitle)
 	r.Install.SetLabel(button)

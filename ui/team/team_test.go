@@ -39,16 +39,24 @@ func crewOf(workers ...store.Worker) snapshot {
 	}
 }
 
-func workerOf(parent, name string, project int64, state store.WorkerState) store.Worker {
-	return store.Worker{Bot: name, Name: name, Thread: name, Parent: parent, Lead: "Ada", Project: project, State: state}
+func workerOf(parent, name string, project int64) store.Worker {
+	return store.Worker{
+		Bot:     name,
+		Name:    name,
+		Thread:  name,
+		Parent:  parent,
+		Lead:    "Ada",
+		Project: project,
+		State:   state,
+	}
 }
 
 func TestOnlyFinishedWorkIsFoldedAway(t *testing.T) {
 	s := crewOf(
-		workerOf("Ada", "a", 1, store.WorkerDone),
-		workerOf("a", "b", 1, store.WorkerDone),
-		workerOf("Ada", "c", 2, store.WorkerDone),
-		workerOf("gone", "d", 2, store.WorkerDone),
+		workerOf("Ada", "a", 1),
+		workerOf("a", "b", 1),
+		workerOf("Ada", "c", 2),
+		workerOf("gone", "d", 2),
 	)
 	if got, want := drawn(s, nil), "Ada -Shop --c --d -Site Bob"; got != want {
 		t.Errorf("the tree is %q, want %q", got, want)
@@ -60,7 +68,7 @@ func TestOnlyFinishedWorkIsFoldedAway(t *testing.T) {
 
 	s.workers[1].State = store.WorkerWorking
 	for i := range latestBranches + 1 {
-		s.workers = append(s.workers, workerOf("Ada", fmt.Sprint(i), 0, store.WorkerDone))
+		s.workers = append(s.workers, workerOf("Ada", fmt.Sprint(i), 0))
 	}
 	if got, want := drawn(s, nil), "Ada -5 -4 -3 -2 -1 -Site --a ---b -Earlier Bob"; got != want {
 		t.Errorf("with a long past, the tree is %q, want %q", got, want)
