@@ -47,7 +47,7 @@ func workerOf(parent, name string, project int64) store.Worker {
 		Parent:  parent,
 		Lead:    "Ada",
 		Project: project,
-		State:   state,
+		State:   store.WorkerDone,
 	}
 }
 
