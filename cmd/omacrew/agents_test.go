@@ -74,7 +74,6 @@ func TestABotOnClaudeCodeAsksAndIsAnswered(t *testing.T) {
 	r.inspect("new-bot")
 	r.Find("button", "Create").Press()
 	r.AwaitGone("text box", "Name")
-	r.declineParts()
 	r.awaitFocus("Message")
 	r.Key("ctrl+m")
 	r.Find("toggle button", "Mode").Press()

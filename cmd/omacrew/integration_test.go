@@ -22,12 +22,6 @@ func (r *rig) awaitPart(name string, on bool) {
 	})
 }
 
-// declineParts waits for the composer, which follows the first Bot with no offer in between.
-func (r *rig) declineParts() {
-	r.t.Helper()
-	r.awaitFocus("Message")
-}
-
 func TestTheFirstAnswerIsFollowedByOnePageOfParts(t *testing.T) {
 	testbed.Slow(t)
 	r := newRig(t)

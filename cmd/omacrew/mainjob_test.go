@@ -67,7 +67,7 @@ func (r *rig) fillAForm(start, restart func()) {
 	r.Find("button", "Create").Press()
 	r.Find("list item", "R&D <b>")
 	r.AwaitGone("text box", "Instructions")
-	r.declineParts()
+	r.awaitFocus("Message")
 	r.inspect("new-thread")
 
 	r.send("Fill in the form, please")

@@ -15,7 +15,7 @@ func TestTheLimitsForTheNightAreSetInPreferencesAndAskInTheInbox(t *testing.T) {
 	testbed.Slow(t)
 	t.Parallel()
 	r := startWithBot(t)
-	r.Key("ctrl+comma")
+	r.openPreferences("Limits")
 	r.tabTo("spin button", "Repeats of the Same Call")
 	r.Key("ctrl+a")
 	r.Type("5\t")
@@ -91,7 +91,7 @@ func TestAWorkersFilesAreListedUntilThePersonDiscardsThem(t *testing.T) {
 		t.Fatalf("the Worker's files are %q", drawn)
 	}
 
-	r.Find("tab", "Workers").Click()
+	r.Find("tab", "Bots").Click()
 	r.Find("button", "Discard…").Press()
 	r.FindText("Discard the Files of Charts?")
 	r.inspect("team-discard")

@@ -93,7 +93,7 @@ func codeScene(r *rig) {
 	})
 	r.showBot("Coder")
 	r.awaitRest("I have run none.")
-	r.Find("toggle button", "edit clock.py").Press()
+	r.Find("toggle button", "Edited clock.py").Press()
 	r.FindText(`    return f"{hours:02}:{minutes:02}"`)
 }
 
@@ -152,9 +152,9 @@ func teamScene(r *rig) {
 	r.FindText("Two to go.")
 	r.Key("ctrl+t")
 	for _, status := range statuses {
-		r.FindText("Working · " + status)
+		r.Find("list", "Bots and Workers").Find("label", status)
 	}
-	r.Find("list", "Trip to Oslo").Find("list item", "Coaches")
+	r.Find("list", "Bots and Workers").Find("list item", "Coaches")
 }
 
 func schedulesScene(r *rig) {

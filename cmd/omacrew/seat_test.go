@@ -153,6 +153,7 @@ func TestFourBotsFillFourFormsAndThePersonStepsIn(t *testing.T) {
 	dee.Expect(t, "file=Dear+all&a=Dee&b=")
 	r.awaitRest("I will wait.")
 	r.FindText("Waiting for the keyboard and the pointer…")
+	r.Find("toggle button", "Sidebar").Press() // which the takeover has put away
 	r.Find("list item", "Bea").Find("image", "Waiting for the keyboard and the pointer")
 	r.clickScreen(pink, 400, 600)
 	r.Type("By hand: ")

@@ -153,7 +153,7 @@ func (r *translated) visitViews() {
 	r.Key("ctrl+i")
 	r.view("inbox", "Pause All Bots")
 	r.Key("ctrl+t")
-	r.view("team", "No Workers Yet")
+	r.view("team", "Ask a Bot to split a large task among Workers, and watch them here.")
 	r.Key("ctrl+shift+w")
 	r.view("screens", "No Screen in Use")
 

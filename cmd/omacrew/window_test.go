@@ -69,7 +69,7 @@ func TestDialogsOfAnExtensionAreAnsweredInTheThread(t *testing.T) {
 	r.Find("button", "Answer").Press()
 	r.awaitRest("Painted.")
 
-	r.Find("toggle button", "bash make paint").Press()
+	r.Find("toggle button", "make paint").Press()
 	r.FindText("true,R&D <b>blue</b>,Zoë")
 	r.inspect("tool")
 }

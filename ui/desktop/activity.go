@@ -23,12 +23,11 @@ type activity struct {
 	Pause        adw.SwitchRow
 	Empty        *gtk.Widget
 
-	views     *view.Context
-	services  Services
-	open      func(bot, thread string)
-	cards     *inbox.Cards
-	countdown *view.Countdown
-	sections  *view.Sections
+	views    *view.Context
+	services Services
+	open     func(bot, thread string)
+	cards    *inbox.Cards
+	sections *view.Sections
 	// showing means that the switch is being set, not turned, and writing counts its changes that are on their way.
 	showing bool
 	writing int
@@ -41,16 +40,14 @@ type happenings struct {
 
 func newActivity(views *view.Context, services Services, open func(bot, thread string)) *activity {
 	a := &activity{
-		views:     views,
-		services:  services,
-		open:      open,
-		cards:     inbox.NewCardsOfAll(views, services.Cards, open),
-		countdown: view.NewCountdown(),
-		sections:  view.NewSections(),
+		views:    views,
+		services: services,
+		open:     open,
+		cards:    inbox.NewCardsOfAll(views, services.Cards, open),
+		sections: view.NewSections(),
 	}
 	view.Build(uiFiles, "desktop-activity.ui", a)
 	a.Asking.Append(a.cards.Root)
-	a.Asking.Append(a.countdown.Root)
 	a.Root.Append(a.sections.Root)
 	loader := view.NewLoader(views, func() func() (happenings, error) { return a.read }, a.show)
 	whileShown(views, a.Root, loader.Load)
@@ -96,9 +93,6 @@ func (a *activity) show(h happenings, err error) {
 	a.showPause()
 	a.cards.Show(h.requests)
 	a.Asking.SetVisible(len(h.requests) > 0)
-	if len(h.requests) > 0 {
-		a.countdown.Show(h.requests[0]) // the gate asks one thing at a time
-	}
 	var sections []view.Section
 	clients := a.services.Host.Clients()
 	if len(clients) > 0 {

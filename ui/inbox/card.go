@@ -39,6 +39,7 @@ type card struct {
 
 	column           *Cards
 	diff             *diffview.Excerpt
+	countdown        *view.Countdown // made on first need
 	holds            int
 	request          store.Request
 	options, further *view.List[int, *option]
@@ -146,8 +147,20 @@ func (c *card) show(request store.Request) {
 	)
 	c.Accept.SetLabel(accept)
 	c.showOptions()
+	c.showCountdown()
 	c.showWaysToHelp()
 	c.Root.Announce(c.Heading.Text(), gtk.AccessibleAnnouncementPriorityMedium)
+}
+
+func (c *card) showCountdown() {
+	_, hasDeadline := c.request.Deadline()
+	if hasDeadline && c.countdown == nil {
+		c.countdown = view.NewCountdown()
+		c.Root.InsertChildAfter(c.countdown.Root, c.Buttons.PrevSibling())
+	}
+	if c.countdown != nil {
+		c.countdown.Show(c.request)
+	}
 }
 
 // showWaysToHelp makes the likeliest next step of a call for help stand out. Accepting one also ends a takeover.
