@@ -113,11 +113,8 @@ func TestTheInboxHasAPausedChainAndWhatHappened(t *testing.T) {
 	call(r, client.Send, client.Outgoing{Target: client.Target{Bot: "Bob"}, Text: "Break something", Wait: true})
 	call(r, client.Send, client.Outgoing{Target: client.Target{Bot: "Ada"}, Text: "Ask Bob about the hall"})
 	r.FindText("A Chain of Ada is paused")
-	r.FindText("Bob · Answered.")
-	// The row has a button to go on, so its time stands between the Bot and the notice.
-	if row := r.FindText(" · The model returned an error.").Name(); !strings.Contains(row, "Bob · ") {
-		t.Errorf("the row is %q", row)
-	}
+	r.Find("list", "Finished").Find("label", "Answered.")
+	r.Find("list", "Went Wrong").Find("label", "The model returned an error.")
 	r.inspect("inbox")
 
 	r.Find("toggle button", "Pause All Bots").Press()
@@ -127,9 +124,10 @@ func TestTheInboxHasAPausedChainAndWhatHappened(t *testing.T) {
 	r.Find("button", "Mark All as Read").Press()
 	r.FindText("All Caught Up")
 	r.Find("button", "Resume").Press()
-	r.FindText("Ada · Friday it is.")
+	r.FindText("Friday it is.")
 	r.Settle()
 	r.Find("list", "Finished").Find("list item", "Ask Bob about the hall").Click()
+	r.Find("button", "Open Thread").Press()
 	r.FindText("Mail from Bob")
 	r.inspect("mail")
 }

@@ -1,6 +1,6 @@
 package adw
 
-// #include <adwaita.h>
+// #include "bins.h"
 import "C"
 
 import (
@@ -53,6 +53,7 @@ func (d Dialog) Present(parent gtk.Widgetter) {
 		}
 	}
 	C.adw_dialog_present((*C.AdwDialog)(native(d)), (*C.GtkWidget)(native(over)))
+	C.keep_breakpoint_bins((*C.AdwDialog)(native(d)))
 	runtime.KeepAlive(d)
 	runtime.KeepAlive(over)
 	d.AddTickCallback(func(gtk.Widgetter, gdk.FrameClocker) bool { return !d.takeFocus() })
