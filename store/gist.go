@@ -25,7 +25,8 @@ var (
 
 func saysSomething(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) || standsAlone(r) }
 
-func tellsOfTrouble(sentence string) bool {
+// TellsOfTrouble goes by a list of words, and so can be wrong either way.
+func TellsOfTrouble(sentence string) bool {
 	return trouble.MatchString(noTrouble.ReplaceAllString(sentence, ""))
 }
 
@@ -33,7 +34,7 @@ func tellsOfTrouble(sentence string) bool {
 // and end on a soothing line.
 func gistOfReply(markdown string) string {
 	sentences := sentencesOf(markdown)
-	at := slices.IndexFunc(sentences, tellsOfTrouble)
+	at := slices.IndexFunc(sentences, TellsOfTrouble)
 	if at > 0 {
 		sentences = slices.Concat(sentences[at:at+1], sentences[:at], sentences[at+1:])
 	}
@@ -58,7 +59,7 @@ func sentencesOf(markdown string) []string {
 		isHeading := strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
 		switch {
 		case text == "":
-		case inCode || isHeading && !tellsOfTrouble(text) || !strings.ContainsFunc(text, saysSomething):
+		case inCode || isHeading && !TellsOfTrouble(text) || !strings.ContainsFunc(text, saysSomething):
 			rest = append(rest, text)
 		default:
 			prose = append(prose, splitSentences(text)...)
@@ -114,19 +115,22 @@ func joinSentences(sentences []string) string {
 	return joined
 }
 
-// gistOfTurn goes by the last that the Bot said. If that only signs off after a report, it goes by both.
+// gistOfTurn goes by the last that the Bot said. If that may only sign off, it also goes by what came shortly before and is
+// a report or tells of trouble.
 func gistOfTurn(tx *sql.Tx, turn int64) (string, error) {
-	const signOff, report = 80, 160 // bytes
+	const signOff, report, looked = 80, 160, 4 // bytes, bytes and Entries
 	latest, err := query(tx, single[string], `SELECT substr(text, 1, ?) FROM entries
-		WHERE turn = ? AND kind = 'text' AND state != 'open' ORDER BY id DESC LIMIT 2`, gistSource, turn)
-	switch {
-	case len(latest) == 0:
+		WHERE turn = ? AND kind = 'text' AND state != 'open' ORDER BY id DESC LIMIT ?`, gistSource, turn, looked)
+	if len(latest) == 0 {
 		return "", err
-	case len(latest) == 2 && len(latest[0]) < signOff && len(latest[1]) > report:
-		return gistOfReply(latest[1] + "\n\n" + latest[0]), nil
-	default:
-		return gistOfReply(latest[0]), nil
 	}
+	said := latest[0]
+	for _, earlier := range latest[1:] {
+		if len(said) < signOff && (len(earlier) > report || TellsOfTrouble(earlier)) {
+			said = earlier + "\n\n" + said
+		}
+	}
+	return gistOfReply(said), nil
 }
 
 // setGist records what a Thread was last about, unless that is empty.

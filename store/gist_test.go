@@ -60,6 +60,14 @@ func TestASignOffAfterAToolCallDoesNotHideTheReport(t *testing.T) {
 	if line := must(s.News(1))[0].Line; !strings.HasPrefix(line, "CI on main is red") {
 		t.Errorf("the news is %q", line)
 	}
+	bo := startTurn(s, "Bo", "And CI?")
+	for _, text := range []string{"Let me look.", "CI is red.", "Noted.", "Nothing else needs you."} {
+		say(t, s, bo, text)
+	}
+	must(s.EndTurn(bo.Turn, TurnDone, nil))
+	if line := must(s.News(1))[0].Line; line != "CI is red. Nothing else needs you." {
+		t.Errorf("the news of a short report is %q", line)
+	}
 	if reply := must(s.Reply(ada.Turn)); reply != brief+"\n\nThat is all." {
 		t.Errorf("the whole reply is %q", reply)
 	}

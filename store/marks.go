@@ -70,6 +70,15 @@ func markRead(tx *sql.Tx, thread string) error {
 // MarkRead clears a Thread's unread mark.
 func (s *Store) MarkRead(id string) error { return s.SetMark(MarkUnread, false, id) }
 
+// ForgetMissedRuns clears the [Reader.MissedRuns] of some Schedules.
+func (s *Store) ForgetMissedRuns(schedules ...int64) error {
+	return s.write(func(tx *sql.Tx) error {
+		_, err := tx.Exec(`UPDATE runs SET unseen = 0 WHERE `+runIsMissed+`
+			AND schedule IN (SELECT value FROM json_each(?))`, List[int64](schedules))
+		return err
+	})
+}
+
 // MarkAllRead clears every unread mark, and the [Reader.MissedRuns].
 func (s *Store) MarkAllRead() error {
 	return s.write(func(tx *sql.Tx) error {

@@ -65,3 +65,22 @@ func TestEarlierMessagesAreThePersonsOwnWithThisThreadsFirst(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestEveryUnreadTurnIsNewsEvenWhileALaterOneRuns(t *testing.T) {
+	s := open(t, t.TempDir())
+	turn := startTurn(s, "Ada", "Check")
+	for _, reply := range []string{"Read long ago.", "CI is red.", "Nothing new."} {
+		say(t, s, turn, reply)
+		must(s.EndTurn(turn.Turn, TurnDone, nil))
+		if reply == "Read long ago." {
+			succeed(t, s.MarkRead(turn.Thread))
+		}
+		turn = must(s.Deliver(must(s.Enqueue(Thread{ID: turn.Thread}, "Check", nil, Place{})).ID, 0))
+	}
+	news := must(s.News(9))
+	earlier := must(s.EarlierOutcomes(turn.Thread, turn.Turn))
+	if len(news) != 1 || news[0].State != TurnRunning || news[0].Turns != 3 ||
+		len(earlier) != 2 || earlier[1].Line != "CI is red." {
+		t.Errorf("the news is %+v, after %+v", news, earlier)
+	}
+}

@@ -136,7 +136,9 @@ func (s *Store) EnqueueApart(
 		if err := enqueue(tx, &message); err != nil {
 			return err
 		}
-		if err := setGist(tx, message.Thread, gist(text)); err != nil { // it may be long in the queue
+		// It may be long in the queue, and until then is all that a new Thread is about.
+		if _, err := tx.Exec(`UPDATE threads SET last_line = ? WHERE id = ? AND last_line = ''`,
+			gist(text), message.Thread); err != nil {
 			return err
 		}
 		if draft != (Place{}) {

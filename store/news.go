@@ -1,11 +1,17 @@
 package store
 
-// News is a Thread whose latest Turn the person has not read, or a Worker that has failed.
+import (
+	"database/sql"
+)
+
+// News is a Thread with Turns that the person has not read, or a Worker that has failed.
 type News struct {
 	Thread, Title, Bot, BotName string
 	// Lead is the name of the Bot at the top of a Worker's tree, and empty for any other Bot.
-	Lead  string
+	Lead string
+	// Turn is the latest, and Turns counts all that are unread.
 	Turn  int64
+	Turns int
 	State TurnState
 	// Waiting means that a Request is open, and Leading counts the Workers that have yet to report. With either, the
 	// work is not over, whatever the State.
@@ -29,7 +35,7 @@ func (n News) Failed() bool { return n.State == TurnFailed || n.State == TurnInt
 
 func (n *News) columns() []any {
 	return []any{
-		&n.Thread, &n.Title, &n.Bot, &n.BotName, &n.Lead, &n.Turn, &n.State, &n.Waiting, &n.Leading, &n.Line, &n.Offer,
+		&n.Thread, &n.Title, &n.Bot, &n.BotName, &n.Lead, &n.Turn, &n.Turns, &n.State, &n.Waiting, &n.Leading, &n.Line, &n.Offer,
 		&n.Updated, &n.Schedule, &n.ScheduleName, &n.Runs, &n.FailedRuns, &n.Retry,
 	}
 }
@@ -44,18 +50,19 @@ const (
 		LEFT JOIN workers ON workers.thread = threads.id
 		LEFT JOIN schedules ON schedules.id = coalesce((SELECT schedule ` + unreadRuns + ` ORDER BY id DESC LIMIT 1),
 			iif(read_turn = 0, threads.schedule, NULL))
-		WHERE unread AND turns.state != 'running' AND workers.state IS NOT 'working'`
+		WHERE unread AND workers.state IS NOT 'working'`
 	newsState = `iif(workers.state = 'failed', 'failed', turns.state)`
 )
 
 // News lists it, the latest first.
 func (r *Reader) News(limit int) ([]News, error) {
 	return all(r, (*News).columns, `SELECT threads.id, title, threads.bot, bots.name,
-		coalesce((SELECT name FROM bots AS leader WHERE leader.id = workers.lead), ''), turns.id, `+newsState+`,
+		coalesce((SELECT name FROM bots AS leader WHERE leader.id = workers.lead), ''), turns.id,
+		(SELECT count(*) FROM turns AS later WHERE later.thread = threads.id AND later.id > read_turn), `+newsState+`,
 		EXISTS (SELECT 1 FROM requests WHERE thread = threads.id),
 		(SELECT count(*) FROM workers AS child WHERE child.parent_thread = threads.id AND child.state = 'working'),
-		coalesce(iif(turns.state IN ('done', 'stopped'), NULL, (SELECT text `+lastNotice+`)), last_line),
-		CASE WHEN turns.state = 'done' OR carry_on OR workers.thread IS NOT NULL THEN '' WHEN limit_reset > ?2 THEN ?3
+		coalesce(iif(turns.state IN ('done', 'stopped', 'running'), NULL, (SELECT text `+lastNotice+`)), last_line),
+		CASE WHEN turns.state IN ('done', 'running') OR carry_on OR workers.thread IS NOT NULL THEN '' WHEN limit_reset > ?2 THEN ?3
 			ELSE coalesce((SELECT offer `+lastNotice+`), '') END,
 		updated, coalesce(schedules.id, 0), coalesce(schedules.name, ''),
 		(SELECT count(*) `+unreadRuns+`), (SELECT count(*) `+unreadRuns+` AND runs.state = 'failed'),
@@ -70,6 +77,41 @@ func (r *Reader) Failures() (int, error) {
 			AND (`+newsState+` IN ('failed', 'interrupted') OR EXISTS (SELECT 1 `+unreadRuns+` AND runs.state = 'failed'))
 			AND NOT EXISTS (SELECT 1 FROM requests WHERE thread = threads.id))
 		+ (SELECT count(DISTINCT schedule) FROM runs WHERE `+runIsMissed+`)`))
+}
+
+// Outcome is what came of a Turn.
+type Outcome struct {
+	Thread string
+	Time   Time
+	// Line is the gist of what was said, or why its run of a Schedule has Failed.
+	Line   string
+	Failed bool
+}
+
+// EarlierOutcomes lists those of a Thread's unread Turns before the given one, the latest first. A Turn that said nothing is
+// left out, and so is an attempt that was tried again.
+func (r *Reader) EarlierOutcomes(thread string, before int64) (outcomes []Outcome, err error) {
+	type turn struct {
+		Outcome
+		id int64
+	}
+	err = r.read(func(tx *sql.Tx) error {
+		turns, err := query(tx, func(t *turn) []any { return []any{&t.id, &t.Thread, &t.Time, &t.Line, &t.Failed} },
+			`SELECT turns.id, turns.thread, ended, coalesce(note, ''), runs.id IS NOT NULL
+			FROM turns LEFT JOIN runs ON runs.thread = turns.thread AND runs.turn = turns.id AND runs.state = 'failed'
+			WHERE turns.thread = ?1 AND turns.id < ?2 AND turns.id > (SELECT read_turn FROM threads WHERE id = ?1)
+			ORDER BY turns.id DESC LIMIT ?3`, thread, before, RunsKept)
+		for i := 0; err == nil && i < len(turns); i++ {
+			if !turns[i].Failed {
+				turns[i].Line, err = gistOfTurn(tx, turns[i].id)
+			}
+			if turns[i].Line != "" {
+				outcomes = append(outcomes, turns[i].Outcome)
+			}
+		}
+		return err
+	})
+	return outcomes, err
 }
 
 // UnreadSpending is what the unread Turns have used, with the Workers of their Chains.

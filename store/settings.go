@@ -14,6 +14,8 @@ type Settings struct {
 	// they have been offered to start it at login.
 	ToldKeepsRunning bool `json:"told_keeps_running"`
 	OfferedLogin     bool `json:"offered_login"`
+	// OwesParts means that they have made their first Bot, and are yet to be offered the parts for their desktop.
+	OwesParts bool `json:"owes_parts,omitempty"`
 	// TextZoom is how many steps the text of Threads is larger than usual, or smaller if it is negative.
 	TextZoom int `json:"text_zoom,omitempty"`
 }

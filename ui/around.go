@@ -95,7 +95,7 @@ func (w *window) showNextNeeding() {
 func (w *window) readNeeding(context.Context) (needing []stop, _ error) {
 	const newsLooked = 500
 	add := func(at stop) {
-		if at.thread == "" { // a Request that has none
+		if at.thread == "" { // what has none is in the Inbox
 			at = stop{page: inboxPage}
 		}
 		if !slices.Contains(needing, at) {
@@ -107,8 +107,12 @@ func (w *window) readNeeding(context.Context) (needing []stop, _ error) {
 		add(stop{bot: request.Bot, thread: request.Thread})
 	}
 	unread, newsErr := w.services.Store.News(newsLooked)
-	for _, failure := range slices.DeleteFunc(unread, func(n store.News) bool { return !n.Failed() }) {
+	for _, failure := range slices.DeleteFunc(unread, func(n store.News) bool { return !n.Failed() && n.FailedRuns == 0 }) {
 		add(stop{bot: failure.Bot, thread: failure.Thread})
 	}
-	return needing, errors.Join(requestsErr, newsErr)
+	missed, missedErr := w.services.Store.MissedRuns(1)
+	if len(missed) > 0 {
+		add(stop{})
+	}
+	return needing, errors.Join(requestsErr, newsErr, missedErr)
 }

@@ -3,13 +3,15 @@ package ui
 import (
 	"omacrew/resources/i18n"
 	"omacrew/ui/search"
+	"slices"
 )
 
 // commands are those that the search offers where the person is now. None answers a Request or deletes without asking.
 func (w *window) commands() []search.Command {
 	var commands []search.Command
 	add := func(name, action string) {
-		commands = append(commands, search.Command{Name: name, Action: action, Key: accelerators[action]})
+		weighty := slices.Contains([]string{"app.pause", "app.quit", "thread.stop", "thread.take-control"}, action)
+		commands = append(commands, search.Command{Name: name, Action: action, Key: accelerators[action], Weighty: weighty})
 	}
 	add(i18n.T("New Thread"), "win.new-thread")
 	add(i18n.T("New Bot"), "win.new-bot")

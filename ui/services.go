@@ -30,6 +30,7 @@ type Services struct {
 		LatestThread(bot, folder string, running bool) (store.Thread, error)
 		Settings() (store.Settings, error)
 		News(limit int) ([]store.News, error)
+		MissedRuns(limit int) ([]store.MissedRun, error)
 		RunningTurns() ([]store.Turn, error)
 	}
 	Prefs interface {

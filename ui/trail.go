@@ -1,5 +1,9 @@
 package ui
 
+import (
+	"slices"
+)
+
 // trailLength is how far Back leads.
 const trailLength = 50
 
@@ -27,4 +31,9 @@ func (t *trail) back() (stop, bool) {
 	}
 	*t = (*t)[:len(*t)-1]
 	return (*t)[len(*t)-1], true
+}
+
+// forget takes out a stop that has been deleted.
+func (t *trail) forget(gone stop) {
+	*t = slices.Compact(slices.DeleteFunc(*t, func(at stop) bool { return at == gone }))
 }

@@ -84,6 +84,7 @@ func newWindow(views *view.Context, app adw.Application, config Config) *window 
 	w.watchAgents()
 	w.watchHost()
 	w.offerLogin()
+	w.resumePartsOffer()
 
 	views.Watch(func(change bus.Event) {
 		if change.Kind == bus.StoreFailed {
@@ -119,6 +120,7 @@ func (w *window) botsLoaded(bots []store.BotSummary, worker string) {
 // threadGone turns from a deleted Thread to a new one, without leaving a page that covers it. A deleted Bot is noticed
 // through the sidebar.
 func (w *window) threadGone() {
+	w.trail.forget(stop{bot: w.thread.Bot(), thread: w.thread.Thread()})
 	switch {
 	case w.thread.Thread() == "":
 	case w.Content.VisibleChildName() != threadPage:
@@ -139,7 +141,8 @@ func (w *window) botCreated(bot store.Bot) {
 	}
 	view.Async(w.views, count, func(bots int, err error) {
 		if !view.Failed(w.Window, err) && bots == 1 {
-			w.offerPartsAfterAnswer(bot)
+			w.rememberToOfferParts(true)
+			w.offerPartsAfterAnswer()
 		}
 	})
 }

@@ -149,6 +149,17 @@ func (b *Boxes) addHome(box *sandbox.Box, own string) error {
 	return nil
 }
 
+// PrivateFolders returns where a Bot's own home and /tmp are kept, by the paths at which it sees them. A Bot with full access
+// has none.
+func (b *Boxes) PrivateFolders(bot store.Bot) (map[string]string, error) {
+	if bot.FullAccess {
+		return nil, nil
+	}
+	lead, err := b.leadOf(bot)
+	own := b.inData(store.HomesName, lead)
+	return map[string]string{b.config.Home: filepath.Join(own, "home"), "/tmp": filepath.Join(own, "tmp")}, err
+}
+
 // ForBot returns the Box in which all of a Bot's programs run. It is nil for a Bot with full access.
 func (b *Boxes) ForBot(s Subject, agent agents.Agent) (*sandbox.Box, error) {
 	box, err := b.Files(s)

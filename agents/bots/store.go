@@ -28,6 +28,7 @@ type Store interface {
 	FindBot(nameOrID string) (store.Bot, error)
 	FindThread(id string) (store.Thread, error)
 	FollowUp(id int64) (last store.Turn, pending bool, err error)
+	ForgetMissedRuns(schedules ...int64) error
 	ForgetNativeSession(thread string) error
 	HoldQueue(thread string, held bool) error
 	MakeRoom()

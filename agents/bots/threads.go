@@ -85,6 +85,12 @@ func (t *Threads) SetMark(mark store.Mark, on bool, ids ...string) error {
 	return nil
 }
 
+// ForgetMissedRuns records that the person knows of those of some Schedules.
+func (t *Threads) ForgetMissedRuns(schedules ...int64) error {
+	defer t.config.Bus.Announce(bus.Event{Kind: bus.SchedulesChanged})
+	return t.config.Store.ForgetMissedRuns(schedules...)
+}
+
 // MarkAllRead clears every unread mark.
 func (t *Threads) MarkAllRead() error {
 	defer t.config.Bus.Announce(bus.Event{Kind: bus.BotChanged})

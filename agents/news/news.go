@@ -17,6 +17,7 @@ const maxThreads = 5000
 // Store is the part of [store.Reader] that a Digest is read from.
 type Store interface {
 	News(limit int) ([]store.News, error)
+	EarlierOutcomes(thread string, before int64) ([]store.Outcome, error)
 	MissedRuns(limit int) ([]store.MissedRun, error)
 	Requests() ([]store.Request, error)
 	UnreadSpending() (store.Spent, error)
@@ -24,7 +25,8 @@ type Store interface {
 
 // Digest is all that is unread. Each of its lists has the latest first.
 type Digest struct {
-	// Working has those that wait for their Workers. One that waits for the person is in no list, since its Request says more.
+	// Working has those that go on or wait for their Workers. One that waits for the person is in no list, since its Request
+	// says more.
 	Failed, Working, Finished []Item
 	Missed                    []store.MissedRun
 	// Ran counts the Threads and the runs of Schedules that have ended, well or not, and Failures those that failed.
@@ -36,8 +38,11 @@ type Digest struct {
 // Item is one Thread, or the latest of those in which a Schedule's runs have ended alike.
 type Item struct {
 	store.News
-	// Earlier has the rest of those.
-	Earlier []store.News
+	// Threads has the ids of all that it stands for, and Earlier what came of their other unread Turns, the latest first.
+	Threads []string
+	Earlier []store.Outcome
+
+	runs, failures int
 }
 
 // Read makes a Digest.
@@ -47,36 +52,46 @@ func Read(database Store) (Digest, error) {
 	requests, requestsErr := database.Requests()
 	spent, spentErr := database.UnreadSpending()
 	digest := Digest{Missed: missed, Requests: len(requests), Spent: spent}
-	for _, thread := range unread {
-		digest.add(thread)
-	}
-	return digest, errors.Join(newsErr, missedErr, requestsErr, spentErr)
-}
-
-func (d *Digest) add(thread store.News) {
-	switch {
-	case thread.Waiting:
-	case failures(thread) > 0:
-		d.Failed = fold(d.Failed, thread)
-		d.Ran += runs(thread)
-		d.Failures += failures(thread)
-	case thread.Leading > 0:
-		d.Working = fold(d.Working, thread)
-	default:
-		d.Finished = fold(d.Finished, thread)
-		d.Ran += runs(thread)
-	}
-}
-
-func fold(items []Item, thread store.News) []Item {
-	if thread.Schedule != 0 {
-		at := slices.IndexFunc(items, func(item Item) bool { return item.Schedule == thread.Schedule })
-		if at >= 0 {
-			items[at].Earlier = append(items[at].Earlier, thread)
-			return items
+	err := errors.Join(newsErr, missedErr, requestsErr, spentErr)
+	for i := 0; err == nil && i < len(unread); i++ {
+		thread := unread[i]
+		item := Item{News: thread, Threads: []string{thread.Thread}, runs: runs(thread), failures: failures(thread)}
+		if thread.Turns > 1 {
+			item.Earlier, err = database.EarlierOutcomes(thread.Thread, thread.Turn)
 		}
+		digest.add(item)
 	}
-	return append(items, Item{News: thread})
+	return digest, err
+}
+
+func (d *Digest) add(item Item) {
+	switch {
+	case item.Waiting:
+	case item.failures > 0:
+		d.Failed = fold(d.Failed, item)
+		d.Ran += item.runs
+		d.Failures += item.failures
+	case item.Leading > 0 || item.State == store.TurnRunning:
+		d.Working = fold(d.Working, item)
+	default:
+		d.Finished = fold(d.Finished, item)
+		d.Ran += item.runs
+	}
+}
+
+// fold adds an Item that is older than all the others.
+func fold(items []Item, older Item) []Item {
+	at := slices.IndexFunc(items, func(item Item) bool { return item.Schedule == older.Schedule })
+	if older.Schedule == 0 || at < 0 {
+		return append(items, older)
+	}
+	into := &items[at]
+	outcome := store.Outcome{Thread: older.Thread, Time: older.Updated, Line: older.Line, Failed: older.Failed()}
+	into.Threads = append(into.Threads, older.Thread)
+	into.Earlier = append(append(into.Earlier, outcome), older.Earlier...)
+	into.runs += older.runs
+	into.failures += older.failures
+	return items
 }
 
 func runs(thread store.News) int { return max(thread.Runs, 1) }
@@ -89,29 +104,29 @@ func failures(thread store.News) int {
 	return thread.FailedRuns
 }
 
-// Threads returns the ids of all that it stands for.
-func (i Item) Threads() []string {
-	threads := []string{i.Thread}
-	for _, earlier := range i.Earlier {
-		threads = append(threads, earlier.Thread)
+// Alarming reports whether an Outcome is a failure or tells of one.
+func Alarming(outcome store.Outcome) bool {
+	return outcome.Failed || store.TellsOfTrouble(outcome.Line)
+}
+
+// Buried returns the latest of the Earlier that is [Alarming], unless the Item's own line is that too.
+func (i Item) Buried() (store.Outcome, bool) {
+	at := slices.IndexFunc(i.Earlier, Alarming)
+	if at < 0 || i.Failed() || store.TellsOfTrouble(i.Line) {
+		return store.Outcome{}, false
 	}
-	return threads
+	return i.Earlier[at], true
 }
 
 // Tally says how many runs it stands for, and is empty for one.
 func (i Item) Tally() string {
-	ran, failed := runs(i.News), failures(i.News)
-	for _, earlier := range i.Earlier {
-		ran += runs(earlier)
-		failed += failures(earlier)
-	}
 	switch {
-	case ran == 1:
+	case i.runs == 1:
 		return ""
-	case failed > 0 && failed < ran:
-		return i18n.Sprintf("%d of %d runs failed", failed, ran)
+	case i.failures > 0 && i.failures < i.runs:
+		return i18n.Sprintf("%d of %d runs failed", i.failures, i.runs)
 	default:
-		return i18n.Plural("%d run", "%d runs", ran)
+		return i18n.Plural("%d run", "%d runs", i.runs)
 	}
 }
 

@@ -52,8 +52,10 @@ func subjectOf(call agents.ToolCalled) string {
 	if addressed != "" && known.Text != "" {
 		addressed += ": " + known.Text
 	}
+	// A second line is a second command, and must not pass for arguments of the first.
+	command := strings.ReplaceAll(strings.TrimSpace(known.Command), "\n", " "+plain.LineEnd+" ")
 	subject := cmp.Or(
-		known.Command, known.Pattern, known.Query, known.URL, known.Path, known.FilePath, known.Description,
+		command, known.Pattern, known.Query, known.URL, known.Path, known.FilePath, known.Description,
 		addressed, known.Reason, batch, known.Status, known.Name, known.Action, call.Subject,
 	)
 	return plain.Excerpt(subject, SubjectLength)

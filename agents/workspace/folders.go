@@ -2,7 +2,9 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"io/fs"
+	"omacrew/agents/access"
 	"os"
 	"slices"
 
@@ -77,4 +79,30 @@ func repositoriesIn(ctx context.Context, root string) []string {
 		return path == root // a home that is a repository of dotfiles still holds others
 	})
 	return found
+}
+
+// FoldersOf lists the folders that the Bots of some Threads work in, without any that a Bot may have replaced with a link.
+// Private has those that their sandbox shows in place of the person's home and of /tmp. A Thread that is gone has none.
+func (s *Service) FoldersOf(threads ...string) (own []string, private map[string]string, err error) {
+	for _, id := range threads {
+		thread, err := s.config.Store.Thread(id)
+		if errors.Is(err, store.ErrNotFound) {
+			continue
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		bot, err := s.config.Store.Bot(thread.Bot)
+		if err != nil {
+			return nil, nil, err
+		}
+		own = append(own, access.Subject{Bot: bot, Thread: thread}.Folders()...)
+		if private == nil {
+			private, err = s.config.Boxes.PrivateFolders(bot)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return slices.DeleteFunc(append(own, s.config.Shared), s.config.Boxes.IsPlanted), private, nil
 }

@@ -11,5 +11,6 @@ type Store interface {
 	PutCheckout(c store.Checkout) error
 	RecentFolders(limit int) ([]string, error)
 	Settings() (store.Settings, error)
+	Thread(id string) (store.Thread, error)
 	UseOfCheckout(path, exceptThread string) (store.CheckoutUse, error)
 }

@@ -16,10 +16,13 @@ import (
 // The window is small enough for its text to stay legible in a page of the manual.
 const pictureWidth, pictureHeight = 1120, 700
 
+const crewWidth, crewHeight = 1320, 760
+
 // TestTheManualsPictures sets up the scenes that build-aux/pictures saves. Each asserts what its picture shows.
 func TestTheManualsPictures(t *testing.T) {
 	testbed.Slow(t)
 	for name, scene := range map[string]func(*rig){
+		"crew":            crewScene,
 		"get-started":     newBotScene,
 		"work-on-code":    codeScene,
 		"review":          reviewScene,
@@ -39,7 +42,8 @@ func TestTheManualsPictures(t *testing.T) {
 				r.addBot(bot)
 			}
 			scene(r)
-			r.Scroll(pictureWidth-1, pictureHeight-1, 0) // takes the pointer out of the picture
+			corner := r.Find("window", "Omacrew").Bounds().Max
+			r.Scroll(corner.X-1, corner.Y-1, 0) // takes the pointer out of the picture
 			r.Save(name)
 		})
 	}
@@ -110,6 +114,11 @@ const bookingPage = `<title>The Example Kitchen</title><style>
 	}</script>`
 
 func webScene(r *rig) {
+	r.showBot("Assistant")
+	bookTable(r)
+}
+
+func bookTable(r *rig) {
 	site := computertest.NewSite(r.t, map[string]string{"/book": bookingPage})
 	r.model.When("Book a table",
 		agenttest.Answer{
@@ -120,12 +129,32 @@ func webScene(r *rig) {
 			`{"action": "fill", "ref": "e1", "text": "Friday, 19:30"}`, `{"action": "click", "ref": "e2"}`)},
 		agenttest.Answer{agenttest.Say("Your table is booked:\n\n- **When:** Friday, 19:30\n" +
 			"- **Where:** the quiet corner\n\nThe confirmation is still on my Screen.")})
-	r.showBot("Assistant")
 	r.send("Book a table for two on Friday")
 	site.Expect(r.t, "Friday, 19:30")
 	r.awaitRest("still on my Screen.")
 	r.awaitInViewer("Assistant", color.RGBA{R: 0x16, G: 0x42, B: 0x3c})
 	r.Find("button", "Take Control")
+}
+
+// crewScene is the README's: one Bot at work on its Screen, beside what the others have to say.
+func crewScene(r *rig) {
+	r.switchTheme("tokyo-night", tokyoNight)
+	r.quit()
+	r.start()
+	r.resize(crewWidth, crewHeight)
+	r.model.When("Keep an eye", agenttest.Answer{agenttest.Say("The night train to Oslo has dropped to 79.")})
+	r.model.When("Review the pull", agenttest.Answer{agenttest.Say("All 214 tests pass again.")})
+	r.model.When("Write my morning", agenttest.Answer{agenttest.Say("Two meetings, and the parcel comes at noon.")})
+	r.model.When("Renew the parking", agenttest.Answer{agenttest.Say("The permit is renewed until June.")})
+	r.showBot("Assistant")
+	for _, task := range [][2]string{
+		{"Researcher", "Keep an eye on the fares"}, {"Coder", "Review the pull request"},
+		{"Assistant", "Renew the parking permit"}, {"Assistant", "Write my morning brief"},
+	} {
+		call(r, client.Send, client.Outgoing{Target: client.Target{Bot: task[0]}, Text: task[1], Wait: true})
+	}
+	r.Key("ctrl+n")
+	bookTable(r)
 }
 
 func teamScene(r *rig) {

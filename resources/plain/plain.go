@@ -24,6 +24,9 @@ func Tidy(text string) string {
 	return text[firstLine:]
 }
 
+// LineEnd stands for one in a command that is shown on one line.
+const LineEnd = "⏎"
+
 // OneLine replaces each run of space and control characters with one space, and drops bytes that are not UTF-8.
 func OneLine(text string) string {
 	words := strings.FieldsFunc(strings.ToValidUTF8(text, ""), func(r rune) bool {

@@ -45,14 +45,7 @@ func editMemory(views *view.Context, services Services, parent gtk.Widgetter, bo
 			loader.Load()
 		}
 	}))
-	d.Dialog.ConnectCloseAttempt(func() {
-		view.Ask(d.Dialog, view.Question{
-			Heading:     i18n.T("Discard Your Changes?"),
-			Body:        i18n.T("What you have written has not been saved."),
-			Accept:      i18n.T("_Discard"),
-			Destructive: true,
-		}, d.Dialog.ForceClose)
-	})
+	view.AskBeforeDiscarding(d.Dialog)
 	d.Save.ConnectClicked(func() {
 		base, edited := d.base, view.BufferText(d.Text)
 		save := func() (string, error) { return services.Memories.SaveMemory(bot.ID, base, edited) }

@@ -5,6 +5,8 @@ import (
 	"html"
 	"regexp"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
@@ -177,7 +179,8 @@ func (w *inlineWriter) labelledLink(node ast.Node, destination, title []byte) {
 			w.plain(address)
 		}
 	}
-	if address == "" && len(title) == 0 || strings.ContainsAny(address, ":/.#") || isFileName(address) {
+	leads := address == "" && len(title) == 0 || strings.ContainsAny(address, ":/.#") || isFileName(address)
+	if leads && (!w.followsWord(node) || strings.Contains(address, "://")) {
 		w.link(address, resolve(title), writeLabel)
 		return
 	}
@@ -192,6 +195,16 @@ func (w *inlineWriter) labelledLink(node ast.Node, destination, title []byte) {
 		w.plain(` "` + resolve(title) + `"`)
 	}
 	w.plain(")")
+}
+
+// followsWord reports whether a link begins right behind a Latin letter or a digit, as an index does in code.
+func (w *inlineWriter) followsWord(link ast.Node) bool {
+	before, isText := link.PreviousSibling().(*ast.Text)
+	if !isText || before.SoftLineBreak() || before.HardLineBreak() || link.Kind() == ast.KindImage {
+		return false
+	}
+	last, _ := utf8.DecodeLastRune(before.Value(w.source))
+	return unicode.In(last, unicode.Latin, unicode.Digit)
 }
 
 func (w *inlineWriter) autoLink(node *ast.AutoLink) {

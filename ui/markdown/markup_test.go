@@ -82,7 +82,7 @@ func TestWhatOnlyLooksLikeMarkdownStaysAsTyped(t *testing.T) {
 	for _, text := range []string{
 		"2~4 hours, or 8~9", "(~$2) or (~$3)", "~a~", "a ~~~b~~~",
 		"[WARN]: slow", "[WARN] again\n[WARN]: slow", "True[^1].\n[^1]: Mostly", "List<a::b> and Vec<std::string>",
-		"handlers[i](event)", "one<br>two",
+		"handlers[i](event)", "handlers[i](event.data)", "ops[k](a/b)", "one<br>two",
 		"$a^*$ and $b^*$", `$\{x_1\}_a$ or $$a*b*c$$`, `\(a_*\) and \[b^* = c^*\]`,
 		"and/or 3/4 Node.js Vue.js/Next.js at 10:30, example.com/a.html /help TCP/IP e.g.",
 	} {

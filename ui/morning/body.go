@@ -3,6 +3,9 @@ package morning
 import (
 	"context"
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
+	"omacrew/agents/news"
+	"omacrew/ui/prose/folders"
+	"slices"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
@@ -15,7 +18,7 @@ import (
 	"omacrew/ui/view"
 )
 
-// maxEarlier is how many of a Schedule's earlier runs are listed. Its history has the rest.
+// maxEarlier is how many earlier Turns are listed, the alarming ones first.
 const maxEarlier = 12
 
 // body is the whole reply of an unfolded row, with a field to answer it.
@@ -23,14 +26,17 @@ type body struct {
 	Root                 *gtk.Box
 	ReplyBin             adw.Bin
 	EarlierArea, Earlier *gtk.Box
+	More                 *gtk.Label
 	Answer               *gtk.Entry
 	Read, Open           *gtk.Button
 
 	page    *Page
 	reply   *prose.View
-	earlier *view.List[string, *earlierRun]
+	earlier *view.List[int, *earlierRun]
 	line    line
 	cancel  context.CancelFunc
+	// finish is [row.finish].
+	finish func() []string
 }
 
 type earlierRun struct {
@@ -42,11 +48,11 @@ type earlierRun struct {
 
 func (e *earlierRun) Widget() gtk.Widgetter { return e.Root }
 
-func newBody(p *Page) *body {
-	b := &body{page: p, reply: p.prose.NewView(), cancel: func() {}}
+func newBody(p *Page, finish func() []string) *body {
+	b := &body{page: p, finish: finish, reply: p.prose.NewView(), cancel: func() {}}
 	view.Build(uiFiles, "body.ui", b)
 	b.ReplyBin.SetChild(b.reply.Root)
-	b.earlier = view.NewBoxList[string](b.Earlier, func() *earlierRun {
+	b.earlier = view.NewBoxList[int](b.Earlier, func() *earlierRun {
 		e := &earlierRun{}
 		view.Build(uiFiles, "earlier.ui", e)
 		e.Root.ConnectClicked(func() { p.events.Open(b.line.item.Bot, e.thread) })
@@ -57,7 +63,7 @@ func newBody(p *Page) *body {
 	b.Answer.ConnectIconPress(func(gtk.EntryIconPosition) { b.send() })
 	b.Open.ConnectClicked(func() { p.events.Open(b.line.item.Bot, b.line.item.Thread) })
 	b.Read.ConnectClicked(func() {
-		threads := b.line.item.Threads()
+		threads := finish()
 		p.views.Do(p.Root, func() error { return p.services.Threads.SetMark(store.MarkUnread, false, threads...) })
 	})
 	// A click in the reply selects text, and must not reach the row, which would fold.
@@ -74,14 +80,24 @@ func (b *body) show(l line) {
 		b.Answer.SetText(b.page.answers[l.key])
 	}
 	b.Answer.SetPlaceholderText(view.Plain(i18n.Sprintf("Answer %s", l.item.BotName)))
-	runs := l.item.Earlier[:min(len(l.item.Earlier), maxEarlier)]
-	for i, e := range b.earlier.Set(view.Keys(runs, func(run store.News) string { return run.Thread })) {
-		e.thread = runs[i].Thread
-		view.SetText(e.Time, view.When(runs[i].Updated))
-		view.SetText(e.Gist, runs[i].Line)
-		view.SetName(e.Root, view.Dotted(e.Time.Text(), runs[i].Line))
+	isCalm := func(outcome store.Outcome) bool { return !news.Alarming(outcome) }
+	listed := slices.Concat(
+		slices.DeleteFunc(slices.Clone(l.item.Earlier), isCalm), slices.DeleteFunc(slices.Clone(l.item.Earlier), news.Alarming),
+	)
+	more := ""
+	if len(listed) > maxEarlier {
+		more = i18n.Plural("and %d more", "and %d more", len(listed)-maxEarlier)
+		listed = listed[:maxEarlier]
 	}
-	b.EarlierArea.SetVisible(len(runs) > 0)
+	view.SetText(b.More, more)
+	for i, e := range b.earlier.Set(view.Positions(len(listed))) {
+		e.thread = listed[i].Thread
+		view.SetText(e.Time, view.When(listed[i].Time))
+		view.SetText(e.Gist, listed[i].Line)
+		view.SetClass(e.Gist, "error", news.Alarming(listed[i]))
+		view.SetName(e.Root, view.Dotted(e.Time.Text(), listed[i].Line))
+	}
+	b.EarlierArea.SetVisible(len(listed) > 0)
 	if l.item.Turn != before.item.Turn {
 		b.readReply(before.item.Turn == 0)
 	}
@@ -94,6 +110,7 @@ func (b *body) readReply(justOpened bool) {
 	b.cancel = view.Async(b.page.views, read, func(reply string, err error) {
 		view.Failed(b.Root, err)
 		b.reply.Clear()
+		b.reply.Folders = folders.Of(b.page.services.Workspace, b.line.item.Thread)
 		b.reply.Append(view.Clip(reply))
 		b.ReplyBin.SetVisible(reply != "")
 		if justOpened {
@@ -121,7 +138,7 @@ func (b *body) clear() {
 	b.line = line{}
 }
 
-// send takes the answer for a sign that the reply has been read. If the Message is refused, its text stays.
+// send takes the answer for a sign that the reply has been read. If the Message is refused, its text is there again.
 func (b *body) send() {
 	page, l, actor := b.page, b.line, b.page.views.Actor()
 	outgoing := bots.Outgoing{Bot: l.item.Bot, Thread: l.item.Thread, Text: b.Answer.Text()}
@@ -129,12 +146,13 @@ func (b *body) send() {
 		return
 	}
 	b.Answer.SetText("")
+	read := slices.DeleteFunc(b.finish(), func(thread string) bool { return thread != outgoing.Thread })
 	view.Write(page.views, func() (store.Message, error) {
 		message, err := page.services.Messages.Send(actor, outgoing)
 		if err != nil {
 			return message, err
 		}
-		return message, page.services.Threads.SetMark(store.MarkUnread, false, outgoing.Thread)
+		return message, page.services.Threads.SetMark(store.MarkUnread, false, read...)
 	}, func(message store.Message, err error) {
 		if !view.Failed(page.Root, err) || message.ID != 0 {
 			view.Toast(page.Root, i18n.Sprintf("Sent to %s", l.item.BotName))

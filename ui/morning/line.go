@@ -48,8 +48,10 @@ type line struct {
 	state              state
 	bot                store.Bot
 	title, facts, gist string
-	time               store.Time
-	item               news.Item
+	// buried is bad news from an earlier Turn, which the gist would hide.
+	buried string
+	time   store.Time
+	item   news.Item
 }
 
 func lineOf(item news.Item, state state, bot store.Bot) line {
@@ -62,6 +64,10 @@ func lineOf(item news.Item, state state, bot store.Bot) line {
 	}
 	if state == finished && item.State == store.TurnStopped {
 		l.state = stopped
+	}
+	earlier, found := item.Buried()
+	if found {
+		l.buried = view.Dotted(view.When(earlier.Time), earlier.Line)
 	}
 	facts := []string{item.BotName, item.Tally()}
 	if item.Lead != "" {

@@ -21,9 +21,6 @@ import (
 //go:embed *.ui
 var uiFiles embed.FS
 
-// maxRows keeps a section quick. The rest shows once these are read.
-const maxRows = 100
-
 // Page reads nothing while it is out of sight.
 type Page struct {
 	Root, Empty         *gtk.Widget
@@ -75,7 +72,7 @@ func NewPage(views *view.Context, services Services, events Events) *Page {
 	p.failed = p.addSection(i18n.T("Went Wrong"))
 	p.working = p.addSection(i18n.T("Still Working"))
 	p.finished = p.addSection(i18n.T("Finished"))
-	p.ReadAll.ConnectClicked(func() { views.Do(p.Root, services.Threads.MarkAllRead) })
+	p.ReadAll.ConnectClicked(p.markShownRead)
 	loader := view.NewLoader(views, func() func() (contents, error) { return p.read }, p.show)
 	p.Root.ConnectMap(func() {
 		p.arriving = true
@@ -129,7 +126,7 @@ func (p *Page) show(c contents, err error) {
 	p.working.show(lines(c.digest.Working, working))
 	p.finished.show(lines(c.digest.Finished, finished))
 
-	rows := slices.Concat(p.failed.rows.Rows(), p.working.rows.Rows(), p.finished.rows.Rows())
+	rows := p.rows()
 	p.ReadAll.SetVisible(len(rows) > 0)
 	p.Empty.SetVisible(c.digest.Empty())
 	switch {
@@ -142,58 +139,22 @@ func (p *Page) show(c contents, err error) {
 	p.arriving = false
 }
 
-// section is a titled list, which hides while it is empty.
-type section struct {
-	Root        *gtk.Box
-	Title, More *gtk.Label
-	List        *gtk.ListBox
-
-	rows *view.List[key, *row]
+func (p *Page) rows() []*row {
+	return slices.Concat(p.failed.rows.Rows(), p.working.rows.Rows(), p.finished.rows.Rows())
 }
 
-func (p *Page) addSection(title string) *section {
-	s := &section{}
-	view.Build(uiFiles, "section.ui", s)
-	s.Title.SetText(title)
-	view.SetName(s.List, title)
-	s.rows = view.NewRowList[key](s.List, p.newRow)
-	s.List.ConnectRowActivated(func(row *gtk.ListBoxRow) { s.rows.Rows()[row.Index()].activate() })
-	s.Root.SetVisible(false)
-	p.Column.Append(s.Root)
-	return s
-}
-
-func (s *section) show(lines []line) {
-	more := ""
-	if len(lines) > maxRows {
-		more = i18n.Plural("%d more shows once these are read", "%d more show once these are read", len(lines)-maxRows)
-		lines = lines[:maxRows]
-	}
-	view.SetText(s.More, more)
-	keys := view.Keys(lines, func(l line) key { return l.key })
-	next := s.heirOfFocus(keys)
-	for _, r := range s.rows.Rows() {
-		if !slices.Contains(keys, r.line.key) {
-			r.fold()
+// markShownRead leaves what the page has no row for, such as a reply that has come in this instant.
+func (p *Page) markShownRead() {
+	var threads []string
+	var schedules []int64
+	for _, r := range p.rows() {
+		threads = append(threads, r.latest.item.Threads...)
+		if r.latest.state == missed {
+			schedules = append(schedules, r.latest.key.schedule)
 		}
 	}
-	for i, r := range s.rows.Set(keys) {
-		r.show(lines[i])
-	}
-	s.Root.SetVisible(len(lines) > 0)
-	if next >= 0 && len(lines) > 0 {
-		s.rows.Rows()[min(next, len(lines)-1)].Root.GrabFocus()
-	}
-}
-
-// heirOfFocus is the position of the row that has the focus and is about to go, or -1. It takes the focus off that row, since
-// GTK would hand it to a Request's button.
-func (s *section) heirOfFocus(staying []key) int {
-	at := slices.IndexFunc(s.rows.Rows(), func(r *row) bool {
-		return r.Root.StateFlags().Has(gtk.StateFlagFocusWithin) && !slices.Contains(staying, r.line.key)
+	p.views.Do(p.Root, func() error {
+		marking := p.services.Threads
+		return errors.Join(marking.SetMark(store.MarkUnread, false, threads...), marking.ForgetMissedRuns(schedules...))
 	})
-	if at >= 0 {
-		view.Window(s.Root).SetFocus(nil)
-	}
-	return at
 }

@@ -2,6 +2,7 @@ package morning
 
 import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
+	"slices"
 
 	"omacrew/ui/adw"
 	"omacrew/ui/view"
@@ -13,12 +14,14 @@ type row struct {
 	Avatar                   adw.Avatar
 	State                    *gtk.Image
 	Title, Facts, Gist, Time *gtk.Label
+	Buried                   *gtk.Label
 	Offer                    *gtk.Button
 	BodyBin                  adw.Bin
 
 	page   *Page
 	avatar *view.Avatar
-	line   line
+	// line is what it shows, and latest what it was last given. An unfolded row keeps to the reply that is being read.
+	line, latest line
 	// body is made when the row is first unfolded.
 	body     *body
 	unfolded bool
@@ -35,6 +38,10 @@ func (p *Page) newRow() *row {
 func (r *row) Widget() gtk.Widgetter { return r.Root }
 
 func (r *row) show(l line) {
+	r.latest = l
+	if r.unfolded && l.item.Turn != r.line.item.Turn {
+		return
+	}
 	r.line = l
 	r.avatar.Show(l.bot)
 	icon, name := l.state.look()
@@ -48,6 +55,7 @@ func (r *row) show(l line) {
 	view.SetText(r.Facts, l.facts)
 	view.SetText(r.Time, view.When(l.time))
 	view.SetText(r.Gist, l.gist)
+	view.SetText(r.Buried, l.buried)
 	r.Offer.SetLabel(l.item.Offer.Label())
 	r.Offer.SetVisible(l.item.Offer != "")
 	if r.unfolded {
@@ -64,7 +72,7 @@ func (r *row) activate() {
 		r.fold()
 	default:
 		if r.body == nil {
-			r.body = newBody(r.page)
+			r.body = newBody(r.page, r.finish)
 			r.BodyBin.SetChild(r.body.Root)
 		}
 		r.setUnfolded(true)
@@ -78,11 +86,22 @@ func (r *row) fold() {
 	}
 }
 
+// finish folds the row, and returns the Threads that the person has now read. One with a later reply is not among them.
+func (r *row) finish() []string {
+	read := slices.Clone(r.line.item.Threads)
+	if r.latest.item.Turn != r.line.item.Turn {
+		read = slices.DeleteFunc(read, func(thread string) bool { return thread == r.latest.item.Thread })
+	}
+	r.Root.GrabFocus()
+	r.fold()
+	return read
+}
+
 func (r *row) setUnfolded(unfolded bool) {
 	r.unfolded = unfolded
 	r.BodyBin.SetVisible(unfolded)
 	view.SetClass(r.Root, "unfolded", unfolded)
-	r.show(r.line)
+	r.show(r.latest)
 }
 
 func (r *row) takeOffer() {

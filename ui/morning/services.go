@@ -6,6 +6,7 @@ import (
 	"omacrew/agents/news"
 	"omacrew/store"
 	"omacrew/ui/inbox"
+	"omacrew/ui/prose/folders"
 )
 
 // Services is what a [Page] needs of the app.
@@ -24,12 +25,14 @@ type Services struct {
 	}
 	Threads interface {
 		SetMark(mark store.Mark, on bool, ids ...string) error
-		MarkAllRead() error
+		ForgetMissedRuns(schedules ...int64) error
 	}
 	Messages interface {
 		Send(actor grant.Actor, outgoing bots.Outgoing) (store.Message, error)
 		TakeOffer(thread string, offer store.Offer) error
 	}
+
+	Workspace folders.Source
 
 	Cards inbox.Services
 }

@@ -2,8 +2,6 @@ package prose
 
 import (
 	"context"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -14,9 +12,6 @@ import (
 	"omacrew/ui/prose/folders"
 	"omacrew/ui/view"
 )
-
-// viewedExtensions are those of the files that an editor cannot show, and that start no program when they are opened.
-var viewedExtensions = []string{".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf"}
 
 // openLink asks before any link that could start a program, since a Bot may have copied it from anywhere.
 func (f *Factory) openLink(from *View, uri string) {
@@ -63,17 +58,15 @@ func (f *Factory) openPlace(from *View, place markdown.Place) {
 func (f *Factory) openTarget(window *gtk.Window, target folders.Target, line int) {
 	launch := func() error {
 		switch {
-		case target.Mode.IsDir():
+		case target.Viewed:
 			return launcher.Open(target.Path)
 		case !target.Mode.IsRegular():
 			return i18n.Errorf("“%s” is not a link that can be opened.", target.Path)
-		case slices.Contains(viewedExtensions, strings.ToLower(filepath.Ext(target.Path))):
-			return launcher.Open(target.Path)
 		}
 		return launcher.EditorAt(target.Path, max(line, 1))
 	}
 	open := func() { f.views.Do(window, launch) }
-	if !target.Disguised {
+	if !target.Disguised && (!target.Outside || !target.Viewed) {
 		open()
 		return
 	}

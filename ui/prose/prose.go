@@ -57,7 +57,7 @@ type View struct {
 	Root *gtk.Box
 	// Folders reads those in which the text's paths and pictures lie. It runs off the main thread, and is set before
 	// the text. Without it, only absolute paths can be opened and no picture shows.
-	Folders func() (folders.List, error)
+	Folders func() (folders.Set, error)
 
 	factory *Factory
 	stream  *markdown.Stream
@@ -89,9 +89,9 @@ func (v *View) Pieces() (pieces []marks.Piece) {
 }
 
 // folders returns the read of the View's folders as they are now, since it may be recycled before that runs.
-func (v *View) folders() func() (folders.List, error) {
+func (v *View) folders() func() (folders.Set, error) {
 	if v.Folders == nil {
-		return func() (folders.List, error) { return nil, nil }
+		return func() (folders.Set, error) { return folders.Set{}, nil }
 	}
 	return v.Folders
 }

@@ -2,6 +2,7 @@ package quickask
 
 import (
 	"errors"
+	"omacrew/ui/prose/folders"
 	"strings"
 
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -15,10 +16,11 @@ import (
 	"omacrew/ui/view"
 )
 
-// answer shows the latest Turn of a Thread as it goes: the question, the reply, and what the Bot asks.
+// answer shows a Thread as it goes: the question, the replies with any further questions between them, and what the Bot asks.
 type answer struct {
 	Root                     *gtk.Box
 	Question, Failure, State *gtk.Label
+	Scroller                 *gtk.ScrolledWindow
 	ReplyBin, RequestsBin    adw.Bin
 
 	views    *view.Context
@@ -34,11 +36,15 @@ type answer struct {
 	shown  exchange
 }
 
+const maxEntries = 300
+
 type exchange struct {
 	thread                   store.Thread
 	queue                    []store.Message
 	requests                 []store.Request
 	question, reply, failure string
+	// isWhole means that the Thread has not outgrown this small window.
+	isWhole bool
 }
 
 func (e exchange) working() bool { return e.thread.State == store.TurnRunning }
@@ -50,6 +56,7 @@ func newAnswer(views *view.Context, services Services, open func(bot, thread str
 	a.ReplyBin.SetChild(a.reply.Root)
 	a.requests = inbox.NewCardsOfAll(views, services.Cards, open)
 	a.RequestsBin.SetChild(a.requests.Root)
+	followEnd(views, a.Scroller.VAdjustment())
 	a.loader = view.NewLoader(views, func() func() (exchange, error) {
 		thread := a.thread
 		return func() (exchange, error) { return readExchange(services, thread) }
@@ -62,10 +69,23 @@ func newAnswer(views *view.Context, services Services, open func(bot, thread str
 	return a
 }
 
+// followEnd keeps the end in view as the text grows, unless the person has scrolled away from it.
+func followEnd(views *view.Context, scroll *gtk.Adjustment) {
+	end := 0.0
+	scroll.ConnectChanged(func() {
+		wasAtEnd := scroll.Value() >= end-1
+		end = scroll.Upper() - scroll.PageSize()
+		if wasAtEnd {
+			views.Post(func() { scroll.SetValue(end) }) // a value set during allocation would be lost
+		}
+	})
+}
+
 // show turns to a Thread, or hides the answer for "".
 func (a *answer) show(thread string) {
 	a.loader.Cancel()
 	a.thread = thread
+	a.reply.Folders = folders.Of(a.services.Workspace, thread)
 	if thread != "" {
 		a.loader.Load()
 		return
@@ -77,32 +97,30 @@ func (a *answer) show(thread string) {
 }
 
 // readExchange runs off the main thread.
-func readExchange(services Services, thread string) (e exchange, err error) {
-	var errs [3]error
+func readExchange(services Services, thread string) (e exchange, _ error) {
+	var errs [4]error
+	var entries []store.Entry
 	e.thread, errs[0] = services.Store.Thread(thread)
 	e.queue, errs[1] = services.Store.Queue(thread)
 	e.requests, errs[2] = services.Store.RequestsIn(thread)
-	if err := errors.Join(errs[:]...); err != nil || e.thread.State == "" {
-		return e, err
-	}
-	turn, err := services.Store.LastTurn(thread)
-	if err != nil {
-		return e, err
-	}
-	entries, err := services.Store.TurnEntries(turn.ID)
+	entries, errs[3] = services.Store.EntriesAfter(thread, 0, maxEntries)
 	var said []string
 	for _, entry := range entries {
+		isQuestion := entry.Kind == store.UserEntry && entry.Sender == ""
 		switch {
-		case entry.Kind == store.UserEntry && entry.Sender == "":
+		case isQuestion && e.question == "" && len(said) == 0:
 			e.question = entry.Text
+		case isQuestion:
+			said = append(said, "> "+strings.ReplaceAll(entry.Text, "\n", "\n> "))
 		case entry.Kind == store.TextEntry:
 			said = append(said, entry.Text)
-		case entry.Kind == store.NoticeEntry && entry.State == store.EntryFailed && turn.State == store.TurnFailed:
+		case entry.Kind == store.NoticeEntry && entry.State == store.EntryFailed && e.thread.State == store.TurnFailed:
 			e.failure = entry.Text
 		}
 	}
 	e.reply = view.Clip(strings.Join(said, "\n\n"))
-	return e, err
+	e.isWhole = len(entries) < maxEntries && len(e.reply) <= view.MaxPlainText
+	return e, errors.Join(errs[:]...)
 }
 
 func (a *answer) update(e exchange, err error) {
@@ -126,6 +144,8 @@ func (a *answer) update(e exchange, err error) {
 		state = i18n.T("Waiting for you")
 	case e.working():
 		state = i18n.T("Working…")
+	case !e.isWhole:
+		state = i18n.T("There is more than fits here")
 	case e.thread.State == store.TurnStopped:
 		state = i18n.T("Stopped")
 	}

@@ -168,7 +168,7 @@ func (q *Window) answerChanged() {
 
 func (q *Window) markRead() {
 	thread := q.answer.shown.thread
-	if thread.Unread && q.Window.IsActive() {
+	if thread.Unread && q.answer.shown.isWhole && q.Window.IsActive() {
 		q.views.Do(q.Window, func() error { return q.services.Threads.MarkRead(thread.ID) })
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"omacrew/store"
 	"omacrew/ui/composer"
 	"omacrew/ui/inbox"
+	"omacrew/ui/prose/folders"
 )
 
 // Services is what a [Window] needs of the app.
@@ -14,8 +15,7 @@ type Services struct {
 		Thread(id string) (store.Thread, error)
 		Queue(thread string) ([]store.Message, error)
 		RequestsIn(thread string) ([]store.Request, error)
-		LastTurn(thread string) (store.Turn, error)
-		TurnEntries(turn int64) ([]store.Entry, error)
+		EntriesAfter(thread string, after int64, limit int) ([]store.Entry, error)
 	}
 	Crew interface {
 		// Paused never waits.
@@ -26,6 +26,7 @@ type Services struct {
 		MarkRead(id string) error
 	}
 	Workspace interface {
+		folders.Source
 		// DefaultFolder never waits.
 		DefaultFolder(bot store.Bot) string
 	}

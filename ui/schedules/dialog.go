@@ -76,6 +76,8 @@ func (p *Page) edit(old store.Schedule) {
 	d.OneThread.ConnectToggled(d.arrange)
 	d.Save.ConnectClicked(d.save)
 	d.Dialog.ConnectClosed(preview.Cancel)
+	d.Text.Buffer().ConnectChanged(func() { d.Dialog.SetCanClose(view.BufferText(d.Text) == old.Text) })
+	view.AskBeforeDiscarding(d.Dialog)
 	changed()
 	d.Dialog.Present(p.Root)
 	d.Name.GrabFocus()
@@ -205,6 +207,6 @@ func (d *dialog) save() {
 			view.ShowProblem(d.Problem, err)
 			return
 		}
-		d.Dialog.Close()
+		d.Dialog.ForceClose()
 	})
 }

@@ -55,7 +55,7 @@ func (p *Page) showHistory(of store.Schedule) {
 		},
 	)
 	stop := p.views.Watch(func(change bus.Event) {
-		if change.Concerns(bus.SchedulesChanged) {
+		if change.Concerns(bus.SchedulesChanged, bus.RequestsChanged) {
 			loader.Load()
 		}
 	})

@@ -15,6 +15,8 @@ type Command struct {
 	Name, Action string
 	// Key is its accelerator, if it has one.
 	Key string
+	// Weighty keeps it from being offered to someone who is looking for a Bot or a Thread.
+	Weighty bool
 }
 
 // matching returns a few commands for an ordinary query, and all that match for one that asks for them.
@@ -23,7 +25,7 @@ func matching(commands []Command, query string) []Command {
 	words, isOnly := strings.CutPrefix(query, onlyCommands)
 	var found []Command
 	for _, command := range commands {
-		if isOnly && strings.TrimSpace(words) == "" || store.Matches(command.Name, words) {
+		if isOnly && strings.TrimSpace(words) == "" || (isOnly || !command.Weighty) && store.Matches(command.Name, words) {
 			found = append(found, command)
 		}
 	}

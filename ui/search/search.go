@@ -124,7 +124,7 @@ func (d *Dialog) show(found results, err error) {
 		d.Pages.SetVisibleChildName("nothing")
 	} else {
 		d.Pages.SetVisibleChildName("hits")
-		d.highlight(0)
+		d.highlight(len(found.commands) % len(rows)) // the first hit if there is one, since Enter may be on its way
 	}
 	d.stale = found.query != d.Query.Text()
 	if d.entered {

@@ -120,5 +120,11 @@ func (l listing) workerItems(lead string) (items []item) {
 // lacks reports whether a row that is not among the items has ceased to be, and not only to be listed.
 func (l listing) lacks(i item) bool {
 	hasBot := slices.ContainsFunc(l.bots, func(bot store.BotSummary) bool { return bot.ID == i.group })
-	return !hasBot || i.group == l.unfolding.bot && !i.bot.Worker
+	if !hasBot || i.group != l.unfolding.bot || i.bot.Worker {
+		return !hasBot
+	}
+	// The last of the recent ones has been read only to know that there are more.
+	isPushedOut := i.role == toThread && !i.thread.Archived && len(l.recent) > l.unfolding.recent &&
+		i.thread.Updated <= l.recent[l.unfolding.recent].Updated
+	return !isPushedOut
 }

@@ -1,7 +1,6 @@
 package thread
 
 import (
-	"errors"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 	"omacrew/ui/prose/folders"
 	"omacrew/ui/prose/marks"
@@ -140,25 +139,8 @@ func (f *rowFactory) put(r row) {
 }
 
 // foldersOf returns the read of the folders in which an Entry's paths lie. Those of a Worker that sent it come first.
-func (f *rowFactory) foldersOf(entry store.Entry) func() (folders.List, error) {
-	threads := []string{entry.SenderThread, entry.Thread}
-	return func() (all folders.List, err error) {
-		for _, id := range threads {
-			thread, err := f.services.Store.Thread(id)
-			if errors.Is(err, store.ErrNotFound) {
-				continue
-			}
-			if err != nil {
-				return nil, err
-			}
-			bot, err := f.services.Store.Bot(thread.Bot)
-			if err != nil {
-				return nil, err
-			}
-			all = append(all, folders.Of(bot, thread, f.services.Workspace.Shared())...)
-		}
-		return all, nil
-	}
+func (f *rowFactory) foldersOf(entry store.Entry) func() (folders.Set, error) {
+	return folders.Of(f.services.Workspace, entry.SenderThread, entry.Thread)
 }
 
 // onUnfold calls toggled whenever a fold opens or closes.

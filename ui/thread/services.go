@@ -2,6 +2,7 @@ package thread
 
 import (
 	"context"
+	"omacrew/ui/prose/folders"
 
 	"omacrew/agents"
 	"omacrew/agents/choices"
@@ -60,6 +61,7 @@ type Services struct {
 		Agent(id string) (roster.Info, error)
 	}
 	Workspace interface {
+		folders.Source
 		// Shared never waits.
 		Shared() string
 		// DefaultFolder never waits.

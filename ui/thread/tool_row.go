@@ -87,7 +87,11 @@ func (r *toolRow) setFolder(folder string) {
 }
 
 func (r *toolRow) showHead() {
-	line := headOf(r.shown, r.folder)
+	entry := r.shown
+	if r.dealings.Refused && entry.State == store.EntryFailed { // it never ran
+		entry.State = store.EntryCutOff
+	}
+	line := headOf(entry, r.folder)
 	r.name.SetText(line.Title)
 	r.subject.SetText(line.Detail)
 	r.Subject.SetVisible(true) // it fills the row
@@ -107,6 +111,7 @@ func (r *toolRow) setDealings(dealings wording.Dealings) {
 	changed := dealings.Waiting != r.dealings.Waiting || len(dealings.Notes) != len(r.dealings.Notes)
 	r.dealings = dealings
 	if changed {
+		r.showHead()
 		r.showState()
 		r.updateFolds()
 	}

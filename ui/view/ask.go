@@ -36,6 +36,18 @@ func Tell(parent gtk.Widgetter, heading, body string, details gtk.Widgetter) {
 	Ask(parent, Question{Heading: heading, Body: body, Decline: i18n.T("_Close"), Extra: details}, func() {})
 }
 
+// AskBeforeDiscarding lets the person close a dialog that refuses to, as it has text that is not saved.
+func AskBeforeDiscarding(dialog adw.Dialog) {
+	dialog.ConnectCloseAttempt(func() {
+		Ask(dialog, Question{
+			Heading:     i18n.T("Discard Your Changes?"),
+			Body:        i18n.T("What you have written has not been saved."),
+			Accept:      i18n.T("_Discard"),
+			Destructive: true,
+		}, dialog.ForceClose)
+	})
+}
+
 func (q Question) enterAccepts() bool { return q.Accept != "" && q.Extra != nil && !q.Destructive }
 
 // questionClass marks the sub-page of a Question.

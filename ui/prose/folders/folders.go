@@ -5,6 +5,9 @@ import (
 	"context"
 	"io"
 	"io/fs"
+	"maps"
+	"mime"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,7 +16,6 @@ import (
 	"time"
 
 	"omacrew/resources/i18n"
-	"omacrew/store"
 )
 
 const (
@@ -23,13 +25,32 @@ const (
 	maxFileBytes = 32 << 20
 )
 
-// List has a Bot's own folders, in the order in which a relative path is tried.
-type List []string
+// Source knows the folders of Threads.
+type Source interface {
+	FoldersOf(threads ...string) (own []string, private map[string]string, err error)
+}
 
-// Of returns the folders that a Bot has in a Thread. Shared is the Shared Workspace.
-func Of(bot store.Bot, thread store.Thread, shared string) List {
-	all := slices.Concat(List{thread.Folder}, List(thread.MoreFolders), List(bot.Shared), List{shared})
-	return slices.DeleteFunc(all, func(folder string) bool { return folder == "" })
+// Set is where the paths that a Bot names lie.
+type Set struct {
+	// Own has its folders, in the order in which a relative path is tried.
+	Own []string
+	// Private has the folders that its sandbox shows in place of the person's home and of /tmp, by those paths.
+	Private map[string]string
+}
+
+// Of returns the read of the Set that some Threads have together.
+func Of(source Source, threads ...string) func() (Set, error) {
+	return func() (Set, error) {
+		own, private, err := source.FoldersOf(threads...)
+		return Set{own, private}, err
+	}
+}
+
+// all has the outermost first, which is the one that the Bot cannot have replaced with a link.
+func (s Set) all() []string {
+	all := slices.AppendSeq(slices.Clone(s.Own), maps.Values(s.Private))
+	slices.SortFunc(all, func(a, b string) int { return len(a) - len(b) })
+	return all
 }
 
 // Target is what a name leads to.
@@ -37,32 +58,50 @@ type Target struct {
 	// Path is absolute, and has no links.
 	Path string
 	Mode fs.FileMode
-	// Disguised means that it lies outside the folders although its name does not say so.
-	Disguised bool
+	// Viewed means that it is for another app than an editor: a folder, or by its name and its content a picture or a PDF.
+	Viewed bool
+	// Outside means that it lies outside the folders, and Disguised that its name does not say so.
+	Outside, Disguised bool
 }
 
 // Find looks for a file or a folder by a name that may be relative, or only the end of a path.
-func (l List) Find(ctx context.Context, name string) (Target, error) {
+func (s Set) Find(ctx context.Context, name string) (Target, error) {
 	name = expandHome(name)
-	path := l.locate(name)
-	if path == "" && !filepath.IsAbs(name) && len(l) > 0 {
-		path = newestEndingIn(ctx, resolved(l[0]), name)
+	path := s.locate(name)
+	if path == "" && !filepath.IsAbs(name) && len(s.Own) > 0 {
+		path = newestEndingIn(ctx, resolved(s.Own[0]), name)
 	}
 	actual := resolved(path)
 	info, err := os.Stat(actual)
 	if path == "" || err != nil {
 		return Target{}, i18n.Errorf("“%s” was not found.", name)
 	}
-	inside := slices.ContainsFunc(l, func(folder string) bool { return within(actual, resolved(folder)) })
-	return Target{Path: actual, Mode: info.Mode(), Disguised: !inside && actual != strings.TrimSuffix(name, "/")}, nil
+	outside := !slices.ContainsFunc(s.all(), func(folder string) bool { return within(actual, resolved(folder)) })
+	return Target{
+		Path: actual, Mode: info.Mode(), Viewed: info.IsDir() || info.Mode().IsRegular() && isPictureOrPDF(actual),
+		Outside: outside, Disguised: outside && actual != strings.TrimSuffix(name, "/"),
+	}, nil
+}
+
+// isPictureOrPDF wants the name and the content to agree, since desktops choose the app by either.
+func isPictureOrPDF(path string) bool {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	start, _ := io.ReadAll(io.LimitReader(file, 512)) // all that DetectContentType looks at
+	content := http.DetectContentType(start)
+	isViewed := strings.HasPrefix(content, "image/") || content == "application/pdf"
+	return isViewed && content == mime.TypeByExtension(strings.ToLower(filepath.Ext(path)))
 }
 
 // locate returns the first place where something has that name, or "".
-func (l List) locate(name string) string {
+func (s Set) locate(name string) string {
 	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
+		return s.onHost(filepath.Clean(name))
 	}
-	for _, folder := range l {
+	for _, folder := range s.Own {
 		path := filepath.Join(folder, name)
 		_, err := os.Lstat(path)
 		if err == nil {
@@ -70,6 +109,21 @@ func (l List) locate(name string) string {
 		}
 	}
 	return ""
+}
+
+// onHost returns where the Bot's sandbox keeps a file of its own that it has at a path, or else the path.
+func (s Set) onHost(path string) string {
+	if slices.ContainsFunc(s.Own, func(folder string) bool { return within(path, folder) }) {
+		return path
+	}
+	for seen, kept := range s.Private {
+		own := filepath.Join(kept, strings.TrimPrefix(path, seen))
+		_, err := os.Lstat(own)
+		if within(path, seen) && err == nil {
+			return own
+		}
+	}
+	return path
 }
 
 // newestEndingIn takes the latest of several files, since a Bot mostly speaks of one that it has just changed.
@@ -98,10 +152,9 @@ func newestEndingIn(ctx context.Context, folder, name string) (found string) {
 }
 
 // Read returns the content of a file in one of the folders. It follows no link and no ".." that leads out of them.
-func (l List) Read(name string) ([]byte, error) {
-	path := l.locate(expandHome(name))
-	// The outermost folder is the one that the Bot cannot have replaced with a link.
-	for _, folder := range slices.SortedFunc(slices.Values(l), func(a, b string) int { return len(a) - len(b) }) {
+func (s Set) Read(name string) ([]byte, error) {
+	path := s.locate(expandHome(name))
+	for _, folder := range s.all() {
 		if within(path, folder) {
 			return readIn(folder, strings.TrimPrefix(path[len(folder):], "/"))
 		}

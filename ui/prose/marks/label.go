@@ -209,6 +209,8 @@ func runeStart(text string, offset int) int {
 }
 
 func translate(from, to gtk.Widgetter, x, y float64) (toX, toY float64) {
-	point, _ := gtk.BaseWidget(from).ComputePoint(to, graphene.NewPointAlloc().Init(float32(x), float32(y)))
+	given := graphene.NewPointAlloc() // which owns the memory, unlike what Init returns
+	given.Init(float32(x), float32(y))
+	point, _ := gtk.BaseWidget(from).ComputePoint(to, given)
 	return float64(point.X()), float64(point.Y())
 }

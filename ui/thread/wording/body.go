@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"mvdan.cc/sh/v3/syntax"
+	"regexp"
 	"strings"
 
 	"omacrew/resources/plain"
@@ -13,21 +15,25 @@ import (
 // Arguments lays out what a tool was called with: a command as it would be typed, and anything else as a line for each
 // value, without JSON's quotes and escapes.
 func Arguments(entry store.Entry, arguments string) string {
+	command := ""
 	if jobOf(entry) == running || isOurs(entry, outsideTool) {
-		command := commandIn(arguments, entry.Subject)
-		if command != "" {
-			return "$ " + command
-		}
+		command = commandIn(arguments, entry.Subject)
 	}
-	if !json.Valid([]byte(arguments)) {
-		return arguments
+	rest := arguments
+	if json.Valid([]byte(arguments)) {
+		decoder := json.NewDecoder(strings.NewReader(arguments))
+		decoder.UseNumber()
+		o := outline{decoder: decoder, withoutCommand: command != ""}
+		o.value("", "")
+		rest = o.text.String()
 	}
-	decoder := json.NewDecoder(strings.NewReader(arguments))
-	decoder.UseNumber()
-	o := outline{decoder: decoder}
-	o.value("", "")
-	return strings.TrimSpace(o.text.String())
+	if command != "" {
+		rest = "$ " + command + "\n" + rest
+	}
+	return strings.TrimSpace(rest)
 }
+
+var throughShell = regexp.MustCompile(`^(?:/\S*/)?(?:ba|z|da)?sh -l?c$`)
 
 func commandIn(arguments, subject string) string {
 	var line struct{ Command, Cmd string }
@@ -35,10 +41,13 @@ func commandIn(arguments, subject string) string {
 	_, _ = json.Unmarshal([]byte(arguments), &line), json.Unmarshal([]byte(arguments), &words) // one shape fits at most
 	switch {
 	case line.Command+line.Cmd != "":
-		return line.Command + line.Cmd
-	case len(words.Command) == 3 && strings.HasSuffix(words.Command[0], "sh") && strings.HasSuffix(words.Command[1], "c"):
+		return strings.TrimSpace(line.Command + "\n" + line.Cmd)
+	case len(words.Command) == 3 && throughShell.MatchString(words.Command[0]+" "+words.Command[1]):
 		return words.Command[2]
 	case len(words.Command) > 0:
+		for i, word := range words.Command {
+			words.Command[i], _ = syntax.Quote(strings.ReplaceAll(word, "\x00", ""), syntax.LangBash) // only NUL fails
+		}
 		return strings.Join(words.Command, " ")
 	}
 	return subject
@@ -51,6 +60,8 @@ const maxIndent = 24
 type outline struct {
 	decoder *json.Decoder
 	text    bytes.Buffer
+	// withoutCommand leaves out the one at the top, which is shown apart.
+	withoutCommand bool
 }
 
 // value writes the next one after a lead, such as "name: ". What it holds goes on lines with that indent.
@@ -69,7 +80,11 @@ func (o *outline) value(lead, indent string) {
 				continue
 			}
 			name, _ := o.decoder.Token()
+			written := o.text.Len()
 			o.value(lead+name.(string)+": ", deeper)
+			if o.withoutCommand && indent == "" && (name == "command" || name == "cmd") {
+				o.text.Truncate(written)
+			}
 		}
 		_, _ = o.decoder.Token() // which closes it
 	case nil:

@@ -173,12 +173,17 @@ func Call(entry store.Entry) Line {
 	return line
 }
 
-// testRun matches a command that runs tests and does nothing else, but for choosing a folder and trimming the output.
+// word is one that means nothing to a shell beyond itself.
+const word = "[^\\s;&|`$<>()" + plain.LineEnd + "]+"
+
+// testRun matches a command that runs tests and does nothing else, but for choosing a folder and trimming the output. A build
+// tool may only have options, since a further word would be a further target.
 var testRun = regexp.MustCompile(
-	`^(?:cd [^\s;&|]+ && )?(?:\w+=\S* )*(?:(?:uv|poetry) run |npx |bundle exec |python3? -m )?` +
-		`(?:(?:go|cargo|dotnet|mix|swift|zig build|deno|bun|meson|make|just|mvn|gradle|\./gradlew|(?:bin/)?rails) test|` +
-		`(?:npm|pnpm|yarn)(?: run)? test|pytest|unittest|jest|vitest|rspec|phpunit|ctest|tox)` +
-		"(?: [^;&|`$]*)?(?:2>&1)?(?: ?\\| ?(?:tail|head|grep) [^;&|`$]*)?$",
+	`^(?:cd ` + word + ` && )?(?:\w+=` + word + ` )*(?:(?:uv|poetry) run |npx |bundle exec |python3? -m )?` +
+		`(?:(?:(?:go|cargo|dotnet|mix|swift|deno|bun|meson|(?:bin/)?rails) test|(?:npm|pnpm|yarn)(?: run)? test|` +
+		`pytest|unittest|jest|vitest|rspec|phpunit|ctest|tox)(?: ` + word + `)*|` +
+		`(?:make|just|mvn|gradle|\./gradlew|zig build) test(?: -` + word + `)*)` +
+		`(?: 2>&1)?(?: ?\| ?(?:tail|head|grep)(?: ` + word + `)*)?$`,
 )
 
 func (c call) command() Line {

@@ -83,7 +83,8 @@ func TestEveryToolAndActionOfOursHasWords(t *testing.T) {
 
 func TestArguments(t *testing.T) {
 	for _, c := range []struct{ tool, arguments, want string }{
-		{"bash", `{"command": "printf \"\\033[31mred\"\nls > a", "timeout": 5}`, "$ printf \"\\033[31mred\"\nls > a"},
+		{"bash", `{"command": "printf \"\\033[31mred\"\nls > a", "timeout": 5}`, "$ printf \"\\033[31mred\"\nls > a\ntimeout: 5"},
+		{"execute", `{"command": ["ssh", "nuc", "rm a"], "workdir": "/srv"}`, "$ ssh nuc 'rm a'\nworkdir: /srv"},
 		{"execute", `{"command": ["/bin/bash", "-lc", "make all"]}`, "$ make all"},
 		{"note", `{"z": "a \"b\"\nc", "n": 10000000, "none": null}`, "z: a \"b\"\n  c\nn: 10000000"},
 		{"browser", `{"actions": [{"action": "fill", "text": "x"}, {"action": "back"}]}`,
@@ -106,6 +107,19 @@ func TestLastLineAndDuration(t *testing.T) {
 	} {
 		if got := Duration(took); got != want {
 			t.Errorf("%v is %q", took, got)
+		}
+	}
+}
+
+func TestOnlyACommandThatDoesNoMoreIsCalledTheTests(t *testing.T) {
+	for command, want := range map[string]bool{
+		"make test -j4": true, "CI=1 npm test": true, "go test ./... ⏎ git push --force": false,
+		"go test ./... > ~/.bashrc": false, "mvn test deploy": false, "X=$(./evil) go test": false,
+		"cd $(./evil) && pytest": false, "pytest | tail -1 > out": false,
+	} {
+		line := Call(store.Entry{Text: "bash", Subject: command, State: store.EntryDone})
+		if got := line.Title == "Ran the tests"; got != want || line.Detail != command {
+			t.Errorf("%q is headed %+v", command, line)
 		}
 	}
 }

@@ -43,7 +43,7 @@ func Relate(entries []*store.Entry, requests []store.Request) Relations {
 			r.joinPlan(entries[:i], entry)
 		case entry.Kind == store.NoticeEntry:
 			decided = r.joinVerdict(calls, entry)
-		case entry.Sender == store.Omacrew && decided != nil && passesOnVerdict(decided, entry):
+		case entry.Sender == store.Omacrew && decided != nil && r.passesOnVerdict(decided, entry):
 			r.note(decided, entry)
 			decided = nil
 		case entry.Kind == store.UserEntry:
@@ -128,9 +128,12 @@ func (r Relations) joinVerdict(calls []*store.Entry, notice *store.Entry) *store
 }
 
 // passesOnVerdict reports whether a Message from Omacrew only tells the Bot what the card says. One with the person's
-// own words says more.
-func passesOnVerdict(call, message *store.Entry) bool {
-	return isOurs(*call, outsideTool, shareTool) || isOurs(*call, helpTool) && !strings.Contains(message.Text, "\n")
+// own words says more, and so does one on how a command outside the sandbox has ended.
+func (r Relations) passesOnVerdict(call, message *store.Entry) bool {
+	if isOurs(*call, outsideTool) {
+		return r.Calls[call.ID].Refused
+	}
+	return isOurs(*call, shareTool) || isOurs(*call, helpTool) && !strings.Contains(message.Text, "\n")
 }
 
 func waitingFor(calls []*store.Entry, request store.Request) []*store.Entry {
@@ -176,7 +179,8 @@ func narrow(calls []*store.Entry, texts ...string) []*store.Entry {
 }
 
 func mentions(text string, call *store.Entry) bool {
-	return call.Subject != "" && strings.Contains(plain.OneLine(text), strings.TrimSuffix(call.Subject, "…"))
+	subject := plain.OneLine(strings.ReplaceAll(strings.TrimSuffix(call.Subject, "…"), plain.LineEnd, ""))
+	return subject != "" && strings.Contains(plain.OneLine(text), subject)
 }
 
 func isOurs(entry store.Entry, tools ...string) bool {
