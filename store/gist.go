@@ -17,8 +17,10 @@ var (
 	cellBorder  = regexp.MustCompile(`\s*\|\s*`)
 	sentenceEnd = regexp.MustCompile(`[.!?]\s+|[。！？]`)
 
-	trouble = regexp.MustCompile(`(?i)\b(fail(s|ed|ing|ures?)?|errors?|red|broken?|blocked|crash(ed|es)?|overdue|expired|` +
-		`(is|are|was|went) down|(could|can) ?not|couldn.t|can.t|fehler|fehlgeschlagen)\b|失败|错误|无法|[❌⚠🔴🚨]`)
+	trouble = regexp.MustCompile(
+		`(?i)\b(fail(s|ed|ing|ures?)?|errors?|red|broken?|blocked|crash(ed|es)?|overdue|expired|` +
+			`(is|are|was|went) down|(could|can) ?not|couldn.t|can.t|fehler|fehlgeschlagen)\b|失败|错误|无法|[❌⚠🔴🚨]`,
+	)
 	noTrouble = regexp.MustCompile(`(?i)\b(no|0|zero|nothing|none|without|keine?)( \w+)? ` +
 		`(fail\w*|errors?|broken?|blocked|crash\w*|overdue|fehler)\b|没有(失败|错误)`)
 )

@@ -35,8 +35,24 @@ func (n News) Failed() bool { return n.State == TurnFailed || n.State == TurnInt
 
 func (n *News) columns() []any {
 	return []any{
-		&n.Thread, &n.Title, &n.Bot, &n.BotName, &n.Lead, &n.Turn, &n.Turns, &n.State, &n.Waiting, &n.Leading, &n.Line, &n.Offer,
-		&n.Updated, &n.Schedule, &n.ScheduleName, &n.Runs, &n.FailedRuns, &n.Retry,
+		&n.Thread,
+		&n.Title,
+		&n.Bot,
+		&n.BotName,
+		&n.Lead,
+		&n.Turn,
+		&n.Turns,
+		&n.State,
+		&n.Waiting,
+		&n.Leading,
+		&n.Line,
+		&n.Offer,
+		&n.Updated,
+		&n.Schedule,
+		&n.ScheduleName,
+		&n.Runs,
+		&n.FailedRuns,
+		&n.Retry,
 	}
 }
 
@@ -73,10 +89,12 @@ func (r *Reader) News(limit int) ([]News, error) {
 // Failures counts what has gone wrong and waits to be read: Threads, with those of one Schedule as one, and
 // [Reader.MissedRuns]. One with an open Request is counted as that, and so not here.
 func (r *Reader) Failures() (int, error) {
-	return first(all(r, single[int], `SELECT (SELECT count(DISTINCT coalesce(schedules.id, threads.id)) `+unreadThreads+`
+	return first(
+		all(r, single[int], `SELECT (SELECT count(DISTINCT coalesce(schedules.id, threads.id)) `+unreadThreads+`
 			AND (`+newsState+` IN ('failed', 'interrupted') OR EXISTS (SELECT 1 `+unreadRuns+` AND runs.state = 'failed'))
 			AND NOT EXISTS (SELECT 1 FROM requests WHERE thread = threads.id))
-		+ (SELECT count(DISTINCT schedule) FROM runs WHERE `+runIsMissed+`)`))
+		+ (SELECT count(DISTINCT schedule) FROM runs WHERE `+runIsMissed+`)`),
+	)
 }
 
 // Outcome is what came of a Turn.

@@ -239,7 +239,12 @@ func (s *Store) Report(worker Worker, state WorkerState, result string) error {
 			return err
 		}
 		// Its parent may make light of a failure, so the person hears of it too.
-		if err := exec(tx, `UPDATE threads SET unread = ? WHERE id = ?`, state == WorkerFailed, worker.Thread); err != nil {
+		if err := exec(
+			tx,
+			`UPDATE threads SET unread = ? WHERE id = ?`,
+			state == WorkerFailed,
+			worker.Thread,
+		); err != nil {
 			return err
 		}
 		err := enqueue(

@@ -155,7 +155,12 @@ func (a *App) show(app adw.Application, to client.Destination) {
 		return
 	}
 	if a.quickAsk == nil {
-		a.quickAsk = quickask.New(views, a.config.Services.QuickAsk, app, func(to client.Destination) { a.show(app, to) })
+		a.quickAsk = quickask.New(
+			views,
+			a.config.Services.QuickAsk,
+			app,
+			func(to client.Destination) { a.show(app, to) },
+		)
 	}
 	a.quickAsk.Present(to)
 }

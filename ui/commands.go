@@ -11,7 +11,10 @@ func (w *window) commands() []search.Command {
 	var commands []search.Command
 	add := func(name, action string) {
 		weighty := slices.Contains([]string{"app.pause", "app.quit", "thread.stop", "thread.take-control"}, action)
-		commands = append(commands, search.Command{Name: name, Action: action, Key: accelerators[action], Weighty: weighty})
+		commands = append(
+			commands,
+			search.Command{Name: name, Action: action, Key: accelerators[action], Weighty: weighty},
+		)
 	}
 	add(i18n.T("New Thread"), "win.new-thread")
 	add(i18n.T("New Bot"), "win.new-bot")

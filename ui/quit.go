@@ -41,8 +41,14 @@ func (a *App) askToQuit(app adw.Application) {
 func askAboutTurns(parent gtk.Widgetter, running int, quit func()) {
 	view.Ask(parent, view.Question{
 		Heading: i18n.T("Quit While Bots Are Working?"),
-		Body: i18n.Plural("%d Turn is running, and will be cut short.", "%d Turns are running, and will be cut short.", running) +
-			" " + i18n.T("If you only close the window, the work goes on."),
+		Body: i18n.Plural(
+			"%d Turn is running, and will be cut short.",
+			"%d Turns are running, and will be cut short.",
+			running,
+		) +
+			" " + i18n.T(
+			"If you only close the window, the work goes on.",
+		),
 		Accept:      i18n.T("_Quit"),
 		Destructive: true,
 	}, quit)

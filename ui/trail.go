@@ -18,10 +18,12 @@ func (t *trail) visit(at stop) {
 	if at == (stop{}) || len(stops) > 0 && stops[len(stops)-1] == at {
 		return
 	}
-	if len(stops) > 0 && stops[len(stops)-1] == (stop{bot: at.bot}) { // a Thread that had not begun is no place to go back to
+	if len(stops) > 0 &&
+		stops[len(stops)-1] == (stop{bot: at.bot}) { // a Thread that had not begun is no place to go back to
 		stops = stops[:len(stops)-1]
 	}
-	*t = append(stops[max(0, len(stops)-trailLength):], at)
+	stops = append(stops, at)
+	*t = stops[max(0, len(stops)-trailLength):]
 }
 
 // back returns the stop before this one, and forgets this one.

@@ -38,8 +38,17 @@ func (s *Server) respond(id string, with func(store.Request) error) (client.Requ
 
 func wireRequest(r store.Request) client.Request {
 	return client.Request{
-		ID: wireID(r.ID), Kind: string(r.Kind), Summary: r.Summary, Details: r.Details, Options: r.Options,
+		ID:          wireID(r.ID),
+		Kind:        string(r.Kind),
+		Summary:     r.Summary,
+		Details:     r.Details,
+		Options:     r.Options,
 		OptionNotes: r.OptionNotes,
-		Command:     r.Command, Diff: r.Diff, Freeform: r.Freeform, Multiple: r.Multiple, Bot: r.BotName, Thread: r.Thread,
+		Command:     r.Command,
+		Diff:        r.Diff,
+		Freeform:    r.Freeform,
+		Multiple:    r.Multiple,
+		Bot:         r.BotName,
+		Thread:      r.Thread,
 	}
 }

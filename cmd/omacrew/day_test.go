@@ -55,9 +55,13 @@ func (r *rig) writeCode() {
 	r.must("omacrewctl", "open", "Coder", "--folder", project)
 	r.Find("toggle button", "Folder shop")
 
-	r.model.When("lets one too many through",
-		agenttest.Answer{agenttest.Call("edit", `{"path": "src/limiter.py", "edits": [{"oldText": "<=", "newText": "<"}]}`)},
-		agenttest.Answer{agenttest.Say("The limit in `src/limiter.py:2` was off by one, and is right now.")})
+	r.model.When(
+		"lets one too many through",
+		agenttest.Answer{
+			agenttest.Call("edit", `{"path": "src/limiter.py", "edits": [{"oldText": "<=", "newText": "<"}]}`),
+		},
+		agenttest.Answer{agenttest.Say("The limit in `src/limiter.py:2` was off by one, and is right now.")},
+	)
 	r.awaitFocus("Message")
 	r.Type("Fix @lmtr")
 	r.Find("list", "Files and Folders").Find("list item", "limiter.py")
@@ -161,9 +165,13 @@ func (r *rig) letTheNightPass() {
 		}
 		return nil
 	})
-	r.model.When("Update the libraries",
-		agenttest.Answer{agenttest.Call("spawn_workers", `{"workers": [{"name": "Lockfiles", "task": "Refresh the locks"}]}`)},
-		agenttest.Answer{agenttest.Say("Handed out.")})
+	r.model.When(
+		"Update the libraries",
+		agenttest.Answer{
+			agenttest.Call("spawn_workers", `{"workers": [{"name": "Lockfiles", "task": "Refresh the locks"}]}`),
+		},
+		agenttest.Answer{agenttest.Say("Handed out.")},
+	)
 	r.model.When("Refresh the locks", agenttest.Answer{agenttest.Fail(400, "prompt is too long")})
 	r.model.When("From your Worker", agenttest.Answer{agenttest.Say("All is taken care of.")})
 
@@ -195,7 +203,10 @@ func (r *rig) letTheNightPass() {
 
 func (r *rig) readTheMorning() {
 	r.Await("the call for help to outlast its Turn", func() bool {
-		return slices.ContainsFunc(call(r, client.ListNews, client.Switch{}), func(n client.News) bool { return n.Kind == "waiting" })
+		return slices.ContainsFunc(
+			call(r, client.ListNews, client.Switch{}),
+			func(n client.News) bool { return n.Kind == "waiting" },
+		)
 	})
 	r.FindText("Waiting for you")
 	r.Key("ctrl+i")

@@ -111,7 +111,10 @@ func TestQuickAsk(t *testing.T) {
 		return len(files) == 2 && r.Find("text box", "Message").Text() != ""
 	})
 	call(r, client.DeleteBot, client.Target{Bot: "Ada"})
-	r.model.When("What is this?", agenttest.Answer{agenttest.Say("A harbour under the **midnight sun**:\n\n- boats\n- snow")})
+	r.model.When(
+		"What is this?",
+		agenttest.Answer{agenttest.Say("A harbour under the **midnight sun**:\n\n- boats\n- snow")},
+	)
 	r.model.When("And in June?", agenttest.Answer{agenttest.Say("Less snow.")})
 	r.Key("Return")
 	r.awaitRest("A harbour under the midnight sun")

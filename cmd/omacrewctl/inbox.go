@@ -97,7 +97,12 @@ func (c *cli) news() *cobra.Command {
 		}))
 	})
 	command.Flags().BoolVar(&read.On, "read", false, i18n.T("mark it all as read"))
-	command.Flags().BoolVar(&summary, "summary", false, i18n.T("say in one line what ran, what needs you, what failed and what it cost"))
+	command.Flags().BoolVar(
+		&summary,
+		"summary",
+		false,
+		i18n.T("say in one line what ran, what needs you, what failed and what it cost"),
+	)
 	command.MarkFlagsMutuallyExclusive("read", "summary")
 	return command
 }

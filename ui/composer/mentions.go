@@ -114,7 +114,10 @@ func (m *mentions) offer(found []string, note string) {
 	items := view.Each(found, func(whole string) suggestion {
 		folder, _ := path.Split(strings.TrimSuffix(whole, "/"))
 		return suggestion{
-			name: whole[len(folder):], description: folder, typed: whole == letters, accept: func() { m.complete(whole) },
+			name:        whole[len(folder):],
+			description: folder,
+			typed:       whole == letters,
+			accept:      func() { m.complete(whole) },
 		}
 	})
 	m.list.show(offer{title: i18n.T("Files and Folders"), note: note, items: items, dismiss: m.close})

@@ -65,7 +65,10 @@ func (d *botDialog) showAgent(agent roster.Info) {
 			picker.ChoicesWith(agent.Selectors[at], value), 0, agents.Choice{Name: i18n.T("Agent’s Default")},
 		)
 		chosen := slices.IndexFunc(choices, func(choice agents.Choice) bool { return choice.Value == value })
-		names := view.Each(choices, func(choice agents.Choice) string { return view.Plain(picker.Name(choices, choice)) })
+		names := view.Each(
+			choices,
+			func(choice agents.Choice) string { return view.Plain(picker.Name(choices, choice)) },
+		)
 		r.SetModel(gtk.NewStringList(names))
 		r.SetSelected(uint(chosen))
 		r.SetSubtitle(view.Plain(choices[chosen].Description))

@@ -82,7 +82,11 @@ func (b *body) show(l line) {
 	b.Answer.SetPlaceholderText(view.Plain(i18n.Sprintf("Answer %s", l.item.BotName)))
 	isCalm := func(outcome store.Outcome) bool { return !news.Alarming(outcome) }
 	listed := slices.Concat(
-		slices.DeleteFunc(slices.Clone(l.item.Earlier), isCalm), slices.DeleteFunc(slices.Clone(l.item.Earlier), news.Alarming),
+		slices.DeleteFunc(
+			slices.Clone(l.item.Earlier),
+			isCalm,
+		),
+		slices.DeleteFunc(slices.Clone(l.item.Earlier), news.Alarming),
 	)
 	more := ""
 	if len(listed) > maxEarlier {

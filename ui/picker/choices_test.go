@@ -10,18 +10,23 @@ import (
 
 var selectors = []agents.Selector{
 	{Kind: choices.Model, Current: "south/owl", Choices: []agents.Choice{
-		{Value: "north/owl", Name: "Owl"}, {Value: "south/owl", Name: "Owl"}, {Value: "north/wren-2", Name: "Little Wren"},
+		{
+			Value: "north/owl",
+			Name:  "Owl",
+		},
+		{Value: "south/owl", Name: "Owl"},
+		{Value: "north/wren-2", Name: "Little Wren"},
 	}},
 	{Kind: choices.Mode, Current: "own", Choices: []agents.Choice{{Value: "plan", Name: "Plan Only"}}},
 }
 
 func TestModelsAreGroupedByProviderAndASearchCoversEveryKind(t *testing.T) {
 	for query, want := range map[string]string{
-		"":           "north:Owl north:Little Wren south:Owl*",
-		" WREN  nor": "north:Little Wren",
-		"ow":         "north:Owl south:Owl* Mode:own*",
-		"plan":       "Mode:Plan Only",
-		"heron":      "",
+		"":         "north:Owl north:Little Wren south:Owl*",
+		"WREN nor": "north:Little Wren",
+		"ow":       "north:Owl south:Owl* Mode:own*",
+		"plan":     "Mode:Plan Only",
+		"heron":    "",
 	} {
 		var got []string
 		for _, e := range entries(selectors, choices.Model, query) {

@@ -107,7 +107,7 @@ func (d *Dialog) show(r receipt.Receipt) {
 	if r.Busy {
 		busy = i18n.T("Working")
 	}
-	d.Title.SetSubtitle(view.Dotted(busy, i18n.Plural("%d Bot", "%d Bots", len(r.Bots)), r.Spent.Brief()))
+	d.Title.SetSubtitle(view.Dotted(busy, i18n.Plural("%d Bot", "%d Bots", len(r.Bots)), r.Brief()))
 	var timeline view.Section
 	if len(r.Events) > maxLines {
 		timeline.Note = i18n.Sprintf(
@@ -156,7 +156,7 @@ func lookOf(event receipt.Event) view.Look {
 	case receipt.Files:
 		look.Icon, look.Style = "document-edit-symbolic", "accent"
 	case receipt.End:
-		look.Icon, look.Text = "media-playback-stop-symbolic", event.Spent.Brief()
+		look.Icon, look.Text = "media-playback-stop-symbolic", event.Brief()
 	}
 	return look
 }

@@ -25,7 +25,8 @@ func matching(commands []Command, query string) []Command {
 	words, isOnly := strings.CutPrefix(query, onlyCommands)
 	var found []Command
 	for _, command := range commands {
-		if isOnly && strings.TrimSpace(words) == "" || (isOnly || !command.Weighty) && store.Matches(command.Name, words) {
+		if isOnly && strings.TrimSpace(words) == "" ||
+			(isOnly || !command.Weighty) && store.Matches(command.Name, words) {
 			found = append(found, command)
 		}
 	}

@@ -31,7 +31,9 @@ func (s *Sidebar) newRow() *row {
 	r.Root.AddController(click)
 	keys := gtk.NewEventControllerKey()
 	keys.SetPropagationPhase(gtk.PhaseCapture)
-	keys.ConnectKeyPressed(func(key, _ uint, modifiers gdk.ModifierType) bool { return s.keyPressed(r, key, modifiers) })
+	keys.ConnectKeyPressed(
+		func(key, _ uint, modifiers gdk.ModifierType) bool { return s.keyPressed(r, key, modifiers) },
+	)
 	r.Root.AddController(keys)
 	return r
 }

@@ -43,7 +43,13 @@ func lookOf(i item) look {
 		return look{class: "thread-row", name: i.bot.Name, line: "↳ " + i.thread.Title, activity: i.thread.Activity}
 	case i.role == toThread:
 		line := view.Dotted(i.project, view.When(i.thread.Updated))
-		return look{class: "thread-row", name: i.thread.Title, line: line, pinned: i.thread.Pinned, activity: i.thread.Activity}
+		return look{
+			class:    "thread-row",
+			name:     i.thread.Title,
+			line:     line,
+			pinned:   i.thread.Pinned,
+			activity: i.thread.Activity,
+		}
 	case i.role == toArchive && i.open:
 		return look{class: "more-row", name: i18n.T("Hide Archived Threads")}
 	case i.role == toArchive:

@@ -85,7 +85,12 @@ func New(views *view.Context, services Services, events Events) *Sidebar {
 	s.List.ConnectRowActivated(func(activated *gtk.ListBoxRow) { s.activate(s.rows.Rows()[activated.Index()].item) })
 	s.Pages.ConnectRowActivated(func(activated *gtk.ListBoxRow) { events.Page(activated.Name()) })
 	kinds := []bus.Kind{
-		bus.BotChanged, bus.ThreadChanged, bus.RequestsChanged, bus.ScreenChanged, bus.SeatChanged, bus.SchedulesChanged,
+		bus.BotChanged,
+		bus.ThreadChanged,
+		bus.RequestsChanged,
+		bus.ScreenChanged,
+		bus.SeatChanged,
+		bus.SchedulesChanged,
 		bus.TeamChanged,
 	}
 	views.Watch(func(change bus.Event) {

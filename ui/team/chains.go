@@ -71,7 +71,7 @@ func chainLook(chain store.Chain) (look view.Look) {
 	}
 	look.Title = cmp.Or(chain.Title, i18n.T("Deleted Thread"))
 	look.Text = view.Dotted(
-		look.State, chain.BotName, mails, delegated, chain.Spent.Brief(), view.When(chain.Updated),
+		look.State, chain.BotName, mails, delegated, chain.Brief(), view.When(chain.Updated),
 	)
 	return look
 }

@@ -91,7 +91,7 @@ func (r *resultRow) showWorker(worker store.Worker) {
 	}
 	r.Icon.SetFromIconName(icon)
 	r.Icon.SetCSSClasses([]string{style})
-	r.Status.SetText(view.Dotted(state, worker.Spent.Brief(), view.Clock(r.shown.Created.Local())))
+	r.Status.SetText(view.Dotted(state, worker.Brief(), view.Clock(r.shown.Created.Local())))
 	r.Open.SetVisible(worker.Thread != "")
 }
 

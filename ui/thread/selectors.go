@@ -107,7 +107,10 @@ func (p *Pane) showSelectors() {
 func (p *Pane) agentActions() (actions []picker.Action) {
 	s := p.state
 	if s.thread.Selection.Or(s.bot.Selection) != s.bot.Selection {
-		actions = append(actions, picker.Action{Label: i18n.T("Make These the Bot’s _Defaults"), Name: "thread.make-default"})
+		actions = append(
+			actions,
+			picker.Action{Label: i18n.T("Make These the Bot’s _Defaults"), Name: "thread.make-default"},
+		)
 	}
 	if s.agent.Capabilities.Compact && p.thread != "" {
 		actions = append(actions, picker.Action{Label: i18n.T("_Compact the Thread"), Name: "thread.compact"})

@@ -64,7 +64,7 @@ func (r *rig) isAsDocumented() {
 // presentsItself follows the Thread's first Turn, whose Message was "Look".
 func (r *rig) presentsItself() {
 	title := r.transcript().Title
-	if title != "Look" && !strings.Contains(agenttest.Aside, title) {
+	if title != "Look" && !strings.Contains(title, "Scripted aside") {
 		r.t.Errorf("the title is %q, which is neither the Message nor the model's", title)
 	}
 	if r.id == "claude" || r.id == "codex" {

@@ -13,9 +13,16 @@ import (
 
 func codex() profile {
 	return profile{
-		id: "codex", name: "Codex", programs: []string{"codex-acp"}, adapts: "codex",
-		pinned: pinned("codex", i18n.T("Codex’s ACP adapter"), 440), own: "node_modules/.bin/codex-acp",
-		howToGet:         i18n.Sprintf("To install it yourself, run: %s", "npm install -g @agentclientprotocol/codex-acp"),
+		id:       "codex",
+		name:     "Codex",
+		programs: []string{"codex-acp"},
+		adapts:   "codex",
+		pinned:   pinned("codex", i18n.T("Codex’s ACP adapter"), 440),
+		own:      "node_modules/.bin/codex-acp",
+		howToGet: i18n.Sprintf(
+			"To install it yourself, run: %s",
+			"npm install -g @agentclientprotocol/codex-acp",
+		),
 		signIn:           []string{"cli", "login"},
 		prepare:          prepareCodex,
 		takesStdio:       true,

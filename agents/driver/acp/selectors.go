@@ -86,7 +86,12 @@ func (s *session) readOptions(options []sdk.SessionConfigOption) {
 		}
 		for _, value := range values {
 			selector.Choices = append(selector.Choices, agents.Choice{
-				Value: string(value.Value), Name: value.Name, Description: text(value.Description), Group: groupOf[value.Value],
+				Value: string(
+					value.Value,
+				),
+				Name:        value.Name,
+				Description: text(value.Description),
+				Group:       groupOf[value.Value],
 			})
 		}
 		s.offers[selector.Kind] = offer{selector, option.Select.Id}

@@ -56,7 +56,8 @@ func (index Index) Match(ctx context.Context, query string, limit int) []string 
 			return nil
 		}
 		for _, found := range fuzzy.FindNoSort(query, part) {
-			if found.Str != query || !strings.HasSuffix(query, "/") { // a folder that is typed in full offers what is in it
+			if found.Str != query ||
+				!strings.HasSuffix(query, "/") { // a folder that is typed in full offers what is in it
 				best = append(best, match{found.Str, closeness(found.Str, query), found.Score})
 			}
 		}

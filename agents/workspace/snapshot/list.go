@@ -35,7 +35,10 @@ type unlisted struct {
 
 // list reads it below root, which lies at top in its repository. One that cannot be read counts as empty.
 func (u unlisted) list(root int, top []string) (paths []string, inner []unlisted) {
-	how := &unix.OpenHow{Flags: unix.O_DIRECTORY | unix.O_CLOEXEC, Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_SYMLINKS}
+	how := &unix.OpenHow{
+		Flags:   unix.O_DIRECTORY | unix.O_CLOEXEC,
+		Resolve: unix.RESOLVE_BENEATH | unix.RESOLVE_NO_SYMLINKS,
+	}
 	fd, err := unix.Openat2(root, "./"+u.path, how)
 	if err != nil {
 		return nil, nil
