@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	"image/draw"
 	"net/url"
 	"slices"
 	"strings"
@@ -141,8 +142,11 @@ func TestTheTourBooksATable(t *testing.T) {
 	r.run(testbed.Build(t, "agents/agenttest/tour"), testbed.Build(t, "cmd/omacrew"))
 	r.FindText("The model is scripted")
 	r.awaitRest("The confirmation is still on my Screen.")
-	r.Find("image", "Ada’s Screen")
-	r.AwaitPicture("the confirmation, which unlike the form has no orange button", func(picture image.Image) bool {
+	viewer := r.Find("image", "Ada’s Screen")
+	r.AwaitPicture("the confirmation, which unlike the form has no orange button", func(whole image.Image) bool {
+		live := viewer.Bounds() // since the frames beside it still show the form
+		picture := image.NewRGBA(image.Rectangle{Max: live.Size()})
+		draw.Draw(picture, picture.Rect, whole, live.Min, draw.Src)
 		return share(picture, color.RGBA{R: 0xfd, G: 0xf8, B: 0xee}) > 0.03 &&
 			share(picture, color.RGBA{R: 0xd9, G: 0x64, B: 0x3a}) == 0
 	})
