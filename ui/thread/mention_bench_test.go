@@ -50,6 +50,7 @@ func BenchmarkFigureMention(b *testing.B) {
 				w.composer.Text.Buffer().InsertAtCursor(string(letter))
 				w.awaitFrame("the letter", func() bool { return true })
 			}
+			w.composer.Root.QueueDraw() // it may have been painted with the last letter
 			w.awaitFrame("the best match", func() bool { return shows("limiter.go") })
 			took := threadTime() - began
 			w.composer.Text.Buffer().SetText("")
