@@ -49,8 +49,30 @@ func (s Selection) Or(defaults Selection) Selection {
 	return s
 }
 
+// Approvals is the mode and the trust alone.
+func (s Selection) Approvals() Selection { return Selection{Mode: s.Mode, Trust: s.Trust} }
+
+// WithApprovals has the mode and the trust of another Selection.
+func (s Selection) WithApprovals(other Selection) Selection {
+	s.Mode, s.Trust = other.Mode, other.Trust
+	return s
+}
+
 // SameApprovals reports whether a Bot would be asked about the same things with either Selection. The modes of an
 // Agent cannot be ranked, so any other mode or trust counts as a grant.
 func (s Selection) SameApprovals(other Selection) bool {
 	return s.Mode == other.Mode && s.Trust == other.Trust
 }
+
+// Freedom ranks what a Thread may do by itself, on any Agent. The values are stored.
+type Freedom int
+
+// The ranks, the strictest first.
+const (
+	OnlyReads Freedom = iota + 1
+	// AsksFirst is the strictest mode in which an Agent can work. AsksLess is any other in which it asks about commands,
+	// such as one that edits files freely.
+	AsksFirst
+	AsksLess
+	NeverAsks
+)

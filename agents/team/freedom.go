@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"omacrew/agents/freedom"
 	"strings"
 
 	"omacrew/agents"
@@ -18,23 +18,6 @@ import (
 
 // A Worker never has more freedom than the Bot that started it. If that Bot must ask before it runs commands, so must
 // the Worker.
-
-// freedom ranks what a Thread may do by itself.
-type freedom int
-
-const (
-	onlyReads freedom = iota
-	asksFirst
-	neverAsks
-)
-
-// readOnlyModes are those in which an Agent changes nothing even if it is allowed to.
-var readOnlyModes = []string{"plan", "ask"}
-
-// decidesApprovals reports whether a Selector has a choice under which commands run without asking.
-func decidesApprovals(selector agents.Selector) bool {
-	return slices.ContainsFunc(selector.Choices, func(choice agents.Choice) bool { return choice.Unasked })
-}
 
 // selectionFor returns the Agent and the choices of a new Worker. On its parent's Agent it has its parent's mode.
 func (w *Workers) selectionFor(
@@ -76,59 +59,34 @@ func (w *Workers) approvalsOn(agent *roster.Member, parentAgent, parentMode stri
 			info.Name,
 		)
 	}
-	if parent.Capabilities.Unasked && parentMode == "" && !slices.ContainsFunc(parent.Selectors, decidesApprovals) {
+	rank := freedom.Of(parent.Status, choices.Selection{Mode: parentMode})
+	if rank == choices.NeverAsks && parentMode == "" && !freedom.CanAsk(parent.Status) {
 		return choices.Selection{}, nil
 	}
-	strict := strictest(info.Selectors)
-	if strict == (choices.Selection{}) || slices.Contains(readOnlyModes, parentMode) {
+	if !freedom.CanAsk(info.Status) || rank == choices.OnlyReads {
 		return choices.Selection{}, errors.New(
 			"Nothing was done: on that Agent, a Worker could do more without asking than you can. Use your own Agent.")
 	}
-	return strict, nil
+	return freedom.Asking(info.Status), nil
 }
 
-// strictest returns the choices under which an Agent asks before it runs commands. It is empty if there are none.
-func strictest(selectors []agents.Selector) choices.Selection {
-	var strict choices.Selection
-	for _, selector := range selectors {
-		asking := slices.IndexFunc(selector.Choices, func(choice agents.Choice) bool { return !choice.Unasked })
-		if asking < 0 || !decidesApprovals(selector) {
-			continue
-		}
-		if selector.Kind == choices.Mode {
-			strict.Mode = selector.Choices[asking].Value
-		}
-		if selector.Kind == choices.Trust {
-			strict.Trust = choices.Untrusted
-		}
-	}
-	return strict
-}
-
-func (w *Workers) freedomOf(threadID string) (freedom, error) {
+// freedomOf goes by the Thread's own Agent and choices, since a stand-in is held to those.
+func (w *Workers) freedomOf(threadID string) (choices.Freedom, error) {
 	thread, err := w.config.Store.Thread(threadID)
 	if err != nil {
-		return onlyReads, err
+		return choices.OnlyReads, err
 	}
 	bot, err := w.config.Store.Bot(thread.Bot)
 	if err != nil {
-		return onlyReads, err
+		return choices.OnlyReads, err
 	}
 	agent, err := w.config.Roster.Member(bot.Agent)
-	if err != nil || slices.Contains(readOnlyModes, thread.Selection.Or(bot.Selection).Mode) {
-		return onlyReads, err
+	if err != nil {
+		return choices.OnlyReads, err
 	}
-	unaskedByDefault := agent.Probed().Capabilities.Unasked
-	selectors := w.config.Threads.Selectors(bot, thread)
-	for _, selector := range selectors {
-		if current, _ := selector.Choice(selector.Current); current.Unasked {
-			return neverAsks, nil
-		}
-	}
-	if unaskedByDefault && !slices.ContainsFunc(selectors, decidesApprovals) {
-		return neverAsks, nil
-	}
-	return asksFirst, nil
+	status := agent.Probed().Status
+	status.Selectors = w.config.Threads.Selectors(bot, thread)
+	return freedom.Of(status, thread.Selection.Or(bot.Selection)), nil
 }
 
 // mayInstruct keeps a Bot from acting through a Worker that it spawned in a looser mode than it has now.

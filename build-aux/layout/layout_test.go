@@ -52,7 +52,7 @@ var layers = [][]string{
 	{"agents/launch", "agents/transcript", "agents/workspace/snapshot", "agents/workspace/diff"},
 	{"agents/roster", "agents/inbox", "agents/prefs", "agents/prompt", "agents/news"},
 	{"agents/access"},
-	{"agents/signin", "agents/tripwire"},
+	{"agents/signin", "agents/tripwire", "agents/freedom"},
 	{"agents/agenttest/ecastandin", "agents/agenttest/cursorstandin"},
 	{"agents/agenttest"},
 	{"agents/driver/pi", "agents/driver/acp", "agents/driver/eca"},
