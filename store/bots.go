@@ -39,6 +39,8 @@ type Bot struct {
 	// HostTools offers it those of the person's own desktop.
 	HostTools bool
 	Reach
+	// StandIn is the zero value for a Worker, which has that of its lead.
+	StandIn StandIn
 	// Worker means that another Bot has spawned it; see [Worker].
 	Worker  bool
 	Created Time
@@ -47,15 +49,23 @@ type Bot struct {
 // HasHostTools reports whether the person has turned the Host tools on for it. No Worker has them.
 func (b Bot) HasHostTools() bool { return b.HostTools && !b.Worker }
 
+// SetAgent chooses the Bot's Agent. If that is another, its Selection and Sign-in are cleared, since each Agent has names
+// of its own for those.
+func (b *Bot) SetAgent(id string) {
+	if !strings.EqualFold(strings.TrimSpace(id), b.Agent) {
+		b.Agent, b.Selection, b.SignIn = id, choices.Selection{}, ""
+	}
+}
+
 const botColumns = `bots.id, name, agent, model, mode, effort, trust, instructions, bots.folder, avatar, picture IS NOT NULL,
-	bots.pinned, hide_thinking, hide_tools, tools_off, host_tools, bots.silent, name_key = bots.id, bots.created, ` +
-	reachColumns
+	bots.pinned, hide_thinking, hide_tools, tools_off, host_tools, bots.silent, name_key = bots.id, bots.created,
+	stand_in, ` + reachColumns
 
 func (b *Bot) columns() []any {
 	return append([]any{
 		&b.ID, &b.Name, &b.Agent, &b.Model, &b.Mode, &b.Effort, &b.Trust, &b.Instructions, &b.Folder,
 		&b.Avatar, &b.HasPicture, &b.Pinned, &b.HideThinking, &b.HideTools, &b.ToolsOff, &b.HostTools, &b.Silent,
-		&b.Worker, &b.Created,
+		&b.Worker, &b.Created, standInColumn{&b.StandIn},
 	}, b.Reach.columns()...)
 }
 
@@ -106,43 +116,45 @@ func (s *Store) CreateBot(bot Bot) (Bot, error) {
 		if err := insertBot(tx, &bot, nameKey(bot.Name)); err != nil {
 			return err
 		}
-		return putReach(tx, bot)
+		return errors.Join(putReach(tx, bot), putStandIn(tx, bot))
 	})
 	return bot, err
 }
 
-// UpdateBot stores what can change about a Bot, which excludes its Agent.
+// UpdateBot stores what can change about a Bot, except its Agent, which takes [Store.ChangeAgent].
 func (s *Store) UpdateBot(bot Bot) error {
-	return s.writeDurably(func(tx *sql.Tx) error {
-		if !bot.Worker {
-			if err := putReach(tx, bot); err != nil {
-				return err
-			}
+	return s.writeDurably(func(tx *sql.Tx) error { return updateBot(tx, bot) })
+}
+
+func updateBot(tx *sql.Tx, bot Bot) error {
+	if !bot.Worker {
+		if err := errors.Join(putReach(tx, bot), putStandIn(tx, bot)); err != nil {
+			return err
 		}
-		return nameConflict(exec(
-			tx,
-			`UPDATE bots SET picture = iif(avatar = ?1, picture, NULL), avatar = ?1, name = ?,
-			name_key = iif(name_key = id, id, ?), tools_off = ?, host_tools = ?, silent = ?,
-			model = ?, instructions = ?, folder = ?, pinned = ?, hide_thinking = ?, hide_tools = ?, mode = ?, effort = ?, trust = ?
-			WHERE id = ?`,
-			bot.Avatar,
-			bot.Name,
-			nameKey(bot.Name),
-			bot.ToolsOff,
-			bot.HostTools,
-			bot.Silent,
-			bot.Model,
-			bot.Instructions,
-			bot.Folder,
-			bot.Pinned,
-			bot.HideThinking,
-			bot.HideTools,
-			bot.Mode,
-			bot.Effort,
-			bot.Trust,
-			bot.ID,
-		))
-	})
+	}
+	return nameConflict(exec(
+		tx,
+		`UPDATE bots SET picture = iif(avatar = ?1, picture, NULL), avatar = ?1, name = ?,
+		name_key = iif(name_key = id, id, ?), tools_off = ?, host_tools = ?, silent = ?,
+		model = ?, instructions = ?, folder = ?, pinned = ?, hide_thinking = ?, hide_tools = ?, mode = ?, effort = ?, trust = ?
+		WHERE id = ?`,
+		bot.Avatar,
+		bot.Name,
+		nameKey(bot.Name),
+		bot.ToolsOff,
+		bot.HostTools,
+		bot.Silent,
+		bot.Model,
+		bot.Instructions,
+		bot.Folder,
+		bot.Pinned,
+		bot.HideThinking,
+		bot.HideTools,
+		bot.Mode,
+		bot.Effort,
+		bot.Trust,
+		bot.ID,
+	))
 }
 
 // NewAvatar returns a fresh seed.

@@ -17,16 +17,18 @@ func (s *Store) AddNote(thread, text string) error {
 	return s.write(func(tx *sql.Tx) error { return addNote(tx, thread, text) })
 }
 
-// Notes lists those of a Thread, oldest first.
+// Notes lists those that a Thread has waiting, oldest first.
 func (r *Reader) Notes(thread string) ([]Note, error) {
 	return all(r, func(n *Note) []any { return []any{&n.ID, &n.Text} },
-		`SELECT id, text FROM notes WHERE thread = ? ORDER BY id`, thread)
+		`SELECT id, text FROM notes WHERE thread = ? AND told_with = 0 ORDER BY id`, thread)
 }
 
-// DropNotes deletes those of a Thread up to one that the Agent has taken.
+// DropNotes ends the wait of those of a Thread up to one that the Agent has taken. Only a recap tells them again.
 func (s *Store) DropNotes(thread string, last int64) error {
 	return s.write(func(tx *sql.Tx) error {
-		_, err := tx.Exec(`DELETE FROM notes WHERE thread = ? AND id <= ?`, thread, last)
+		_, err := tx.Exec(`UPDATE notes SET told_with =
+				coalesce((SELECT min(id) FROM entries WHERE turn = (SELECT max(id) FROM turns WHERE thread = ?1)), 1)
+			WHERE thread = ?1 AND id <= ?2 AND told_with = 0`, thread, last)
 		return err
 	})
 }

@@ -96,7 +96,7 @@ func (r Reach) Exceeds(other Reach) bool {
 func putReach(tx *sql.Tx, bot Bot) error {
 	r := bot.Reach
 	return exec(tx, `UPDATE bots SET full_access = ?3, shared = ?4, ssh_agent = ?5, github = ?6, variables = ?7,
-		sign_in = iif(agent = ?2, ?8, ''), own_logins = ?9, plugins = ?10
+		sign_in = iif(agent = ?2, ?8, sign_in), own_logins = ?9, plugins = ?10
 		WHERE id = ?1 OR id IN (SELECT bot FROM workers WHERE lead = ?1)`,
 		bot.ID, bot.Agent, r.FullAccess, r.Shared, r.SSHAgent, r.GitHub, r.Variables, r.SignIn, r.OwnLogins, r.Plugins)
 }

@@ -54,6 +54,7 @@ func (s *Store) HoldAllWork() (held, stopped int, err error) {
 		_, err := tx.Exec(`UPDATE workers SET state = 'stopped' WHERE state = 'working';
 			UPDATE messages SET held = 1 WHERE turn = 0;
 			UPDATE threads SET carry_on = 0, `+noNativeSession+`;
+			DELETE FROM left_sessions;
 			UPDATE schedules SET next = at WHERE next = 0 AND id IN (SELECT schedule FROM runs WHERE state = 'due');
 			UPDATE runs SET state = 'stopped', finished = due, text = '' WHERE state = 'due';
 			UPDATE slack_threads SET settled = (SELECT coalesce(max(id), 0) FROM turns);

@@ -29,6 +29,12 @@ type Thread struct {
 	Activity
 	Usage Usage
 	Limit UsageLimit
+
+	Substitute Substitute
+	// LastAnswerer is the name of the Agent that has left, until the Thread has said so.
+	LastAnswerer string
+	// Cramped means that the provider has refused the conversation as too large, whatever the window is said to be.
+	Cramped bool
 }
 
 // Activity is what is going on in a Thread, or in any of a Bot's.
@@ -44,6 +50,7 @@ type Activity struct {
 const threadColumns = `id, bot, title, status, folder, native_session, untold, created, updated,
 	unread, input_tokens, output_tokens, context_tokens, context_window, cost,
 	more_folders, own_model, own_mode, own_effort, own_trust, limit_reset, carry_on, pinned, archived,
+	substitute, substitute_until, last_answerer, cramped,
 	coalesce((SELECT state FROM turns WHERE thread = threads.id ORDER BY id DESC LIMIT 1), ''),
 	EXISTS (SELECT 1 FROM requests WHERE thread = threads.id)`
 
@@ -73,6 +80,10 @@ func (t *Thread) columns() []any {
 		&t.Limit.CarryOn,
 		&t.Pinned,
 		&t.Archived,
+		substituteColumn{&t.Substitute},
+		&t.Substitute.Until,
+		&t.LastAnswerer,
+		&t.Cramped,
 		&t.State,
 		&t.Waiting,
 	}
