@@ -181,3 +181,14 @@ func (s *Server) listAgents(ctx context.Context, _ agents.Caller, _ struct{}) (s
 	}
 	return list.String(), nil
 }
+
+// retell gives each Entry but thinking, cut to a length that keeps a dozen within what Agents pass on whole.
+func retell(entries []store.Entry) string {
+	var told strings.Builder
+	for _, entry := range entries {
+		if entry.Kind != store.ThinkingEntry && entry.Kind != store.ChangesEntry {
+			fmt.Fprintf(&told, "[%s] %.1200s %s\n", labelOf(entry), entry.Text, entry.Subject)
+		}
+	}
+	return told.String()
+}
