@@ -1,5 +1,5 @@
 // Package budget keeps Bots from spending without end. It holds unattended work back at the daily cap, asks the person
-// about a Turn that loops or stalls, and lets a Thread go on when a provider's usage limit is lifted.
+// about a Turn that loops or stalls, and lets a Thread go on, or leave its stand-in, when a usage limit is lifted.
 package budget
 
 import (
@@ -46,7 +46,7 @@ type Budget struct {
 	capAsked bool
 	// capDismissed is the day on which the person last dismissed that Request. They are not asked again on that day.
 	capDismissed string
-	// The alarm rings at the earlier of these: when the daily cap ends, and when the next Thread may carry on.
+	// The alarm rings at the earlier of these: when the daily cap ends, and when the next usage limit is lifted.
 	capEnds, nextReset time.Time
 }
 

@@ -9,9 +9,11 @@ type Store interface {
 	CountUnattendedTurn(day string) error
 	FindThread(id string) (store.Thread, error)
 	NextToCarryOn() (store.Thread, error)
+	RecallSubstitute(thread string, until store.Time) error
 	RewordRequest(request store.Request) error
 	SetCarryOn(thread string, on bool) error
 	Settings() (store.Settings, error)
+	Substituted() ([]store.Thread, error)
 	Thread(id string) (store.Thread, error)
 	UnattendedOn(day string) (store.Unattended, error)
 }

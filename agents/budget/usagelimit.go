@@ -27,18 +27,41 @@ func (b *Budget) CarryOnAtReset(threadID string, on bool) error {
 	return b.reviewUsageLimits()
 }
 
-// TurnEnded follows a Turn that has moved the time for which its Thread waits.
-func (b *Budget) TurnEnded(*crew.Runner) error {
-	logFailure(b.reviewUsageLimits()) // another Thread's trouble must not fail this one
-	return nil
+// TurnEnded follows a Turn that has moved the time for which its Thread waits, or has outlasted that of its stand-in.
+func (b *Budget) TurnEnded(r *crew.Runner) error {
+	b.ReviewLimits()
+	return r.ReviewSubstitute() // at once, since the next Turn may be waiting
 }
 
-// reviewUsageLimits carries on the Threads whose wait is over, and sets the alarm for the next.
+// ReviewLimits acts on the stored times of usage limits and stand-ins. It logs a failure, since one Thread's trouble
+// must not fail the caller's work.
+func (b *Budget) ReviewLimits() { logFailure(b.reviewUsageLimits()) }
+
+// reviewUsageLimits ends the waits and the stand-ins whose time is up, and sets the alarm for the next.
 func (b *Budget) reviewUsageLimits() error {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	defer b.setAlarm()
 	b.nextReset = time.Time{}
+	// A Thread that waits with a stand-in is to carry on with its own Agent, so this comes first.
+	recallErr := b.recallStandIns()
+	return errors.Join(recallErr, b.carryOn())
+}
+
+// isUp reports whether a reset has passed, and otherwise has the alarm ring by then. It needs the lock.
+func (b *Budget) isUp(reset store.Time) bool {
+	due := reset.Local().Add(b.config.ResetMargin)
+	if !due.After(b.config.Clock.Now()) {
+		return true
+	}
+	if b.nextReset.IsZero() || due.Before(b.nextReset) {
+		b.nextReset = due
+	}
+	return false
+}
+
+// carryOn needs the lock.
+func (b *Budget) carryOn() error {
 	for {
 		thread, err := b.store.NextToCarryOn()
 		if errors.Is(err, store.ErrNotFound) {
@@ -47,9 +70,7 @@ func (b *Budget) reviewUsageLimits() error {
 		if err != nil {
 			return err
 		}
-		due := thread.Limit.Reset.Local().Add(b.config.ResetMargin)
-		if due.After(b.config.Clock.Now()) {
-			b.nextReset = due
+		if !b.isUp(thread.Limit.Reset) {
 			return nil
 		}
 		err = b.store.CarryOn(thread.ID, i18n.T("The usage limit has been lifted. Continue where you left off."))

@@ -75,6 +75,7 @@ func (r *Runner) toolCalled(call agents.ToolCalled) {
 	if isNew {
 		r.turn.retries = retries{}
 		r.turn.room.toolCalled()
+		r.turn.passing.worked = true
 	}
 	r.suspendAtCap()
 	// A long Turn may be watching for its Workers' files, and would otherwise keep them from a place for ever.
@@ -100,6 +101,10 @@ func (r *Runner) switched(change agents.Switched) {
 		return
 	}
 	r.agent.Switched(change)
+	if thread.HasSubstitute() {
+		r.substituteSwitched(thread.Substitute, change)
+		return
+	}
 	*thread.Selection.Field(change.Kind) = change.Value
 	r.transcript.Check(r.store.SetSelection(thread.ID, thread.Selection))
 	r.announce(bus.ThreadChanged)

@@ -84,6 +84,7 @@ func (r *Runner) retrying(retry agents.Retrying) {
 		if why == cause.UsageLimit && retry.At.After(deadline) {
 			failure.Reset = retry.At
 		}
+		r.turn.passing.offered = r.crew.Live(r.thread.ID).Selectors
 		r.closeAgent()
 		r.turnEnded(failure)
 		return
@@ -100,12 +101,19 @@ func (r *Runner) retrying(retry agents.Retrying) {
 	r.Notice(store.Notice{Text: i18n.Sprintf("%s %s is trying again.", words, r.agentName()), Details: retry.Details})
 }
 
-// fail ends the Turn with a notice that says why, and offers the step that helps.
+// fail ends the Turn with a notice that says why and offers the step that helps, unless another Agent can go on.
 func (r *Runner) fail(failure *agents.Failure) {
 	notice := store.Notice{Text: failure.Summary, Details: failure.Details, Fault: true, Offer: store.OfferContinue}
 	why, limitReset := causeOf(failure), failure.Reset
 	if limitReset.IsZero() {
 		limitReset = reset.In(failure.Details, time.Now())
+	}
+	var liftedAt store.Time
+	if !limitReset.IsZero() {
+		liftedAt = store.Time(limitReset.UnixMilli())
+	}
+	if r.passOn(failure, liftedAt) {
+		return
 	}
 	switch {
 	case failure.NeedsSetUp:
@@ -127,11 +135,7 @@ func (r *Runner) fail(failure *agents.Failure) {
 	if failure.NeedsSetUp || why == cause.WrongKey {
 		r.closeAgent() // it would not notice a sign-in
 	}
-	var liftedAt store.Time
-	if !limitReset.IsZero() {
-		liftedAt = store.Time(limitReset.UnixMilli())
-	}
-	r.transcript.Check(r.store.SetLimitReset(r.thread.ID, liftedAt))
+	r.transcript.Check(r.store.SetLimitReset(r.thread.ID, r.earlierOfResets(liftedAt)))
 	r.endTurn(store.TurnFailed, &notice)
 }
 

@@ -10,6 +10,9 @@ import (
 
 // ensureAgent leaves the Runner with a process that has the Bot's current settings.
 func (r *Runner) ensureAgent() error {
+	if err := r.settleAnswerer(); err != nil {
+		return err
+	}
 	launcher := r.crew.config.Launcher
 	plan, err := launcher.Plan(r.thread.ID)
 	if err != nil {
@@ -75,12 +78,13 @@ func (r *Runner) agentExited() {
 	r.advance()
 }
 
-// member is the Thread's Agent, or nil if that or the Bot is gone.
+// member is the Agent that answers in the Thread, or nil if that or the Thread is gone.
 func (r *Runner) member() *roster.Member {
-	bot, err := r.store.Bot(r.thread.Bot)
+	thread, bot, err := r.store.ThreadAndBot(r.thread.ID)
 	if errors.Is(err, store.ErrNotFound) || !r.transcript.Check(err) {
 		return nil
 	}
+	bot, _ = store.AsRun(bot, thread)
 	member, err := r.crew.config.Roster.Member(bot.Agent)
 	if err != nil {
 		return nil
@@ -93,6 +97,17 @@ func (r *Runner) agentName() string {
 		return member.Name()
 	}
 	return i18n.T("The Agent")
+}
+
+// ownAgentName is that of the Bot's Agent, even while a Substitute answers.
+func (r *Runner) ownAgentName() string {
+	bot, err := r.store.Bot(r.thread.Bot)
+	r.transcript.Check(err)
+	member, err := r.crew.config.Roster.Member(bot.Agent)
+	if err != nil {
+		return bot.Agent
+	}
+	return member.Name()
 }
 
 func (r *Runner) noteSessionLost(details string) {
@@ -113,6 +128,10 @@ func (r *Runner) sessionLost(details string) {
 		return
 	}
 	r.turn.closeOffer()
+	if r.turn.room.step == noRoomMade && r.turn.passing.times > 0 {
+		r.failToStart(r.takeOver())
+		return
+	}
 	if r.turn.room.step == noRoomMade {
 		r.failToStart(r.promptOpening())
 		return
@@ -127,17 +146,14 @@ func (c *Crew) Reselect(bot string) { c.PostToAll(bot, (*Runner).Reselect) }
 // Reselect passes the stored Selection to the process. A resting one that cannot take it ends, so that what is shown is
 // what the next Turn uses.
 func (r *Runner) Reselect() error {
-	if r.agent == nil {
-		return nil
+	if err := r.ReviewSubstitute(); err != nil || r.agent == nil {
+		return err
 	}
-	thread, err := r.store.Thread(r.thread.ID)
+	thread, bot, err := r.store.ThreadAndBot(r.thread.ID)
 	if err != nil {
 		return err
 	}
-	bot, err := r.store.Bot(r.thread.Bot)
-	if err != nil {
-		return err
-	}
+	bot, thread = store.AsRun(bot, thread)
 	if !r.agent.Choose(thread.Selection.Or(bot.Selection)) && r.isIdle() {
 		r.closeAgent()
 	}

@@ -1,6 +1,7 @@
 package crew
 
 import (
+	"errors"
 	"slices"
 
 	"omacrew/agents"
@@ -61,7 +62,7 @@ func (r *room) take(step roomStep) {
 const (
 	goOnAfterSummary = "Your context was full, so it has been summarised. Go on with what you were doing. " + lookAgain
 	goOnAfterRecap   = "Your context was full, so you go on from that recap. Do not repeat what it shows as done. " +
-		lookAgain + " You were working on this:"
+		lookAgain
 	lookAgain = "Earlier pictures and outlines may be gone: ask for a fresh screenshot or the whole outline."
 )
 
@@ -144,7 +145,7 @@ func (r *Runner) startAfresh() {
 	r.closeAgent()
 	left, err := r.store.NativeState(r.thread.ID)
 	if err == nil {
-		err = r.store.ForgetNativeSession(r.thread.ID)
+		err = errors.Join(r.store.ForgetNativeSession(r.thread.ID), r.store.MarkCramped(r.thread.ID))
 	}
 	if err != nil {
 		r.storeFailed(err)
@@ -172,11 +173,19 @@ func (r *Runner) goOn() error {
 	if err != nil {
 		return err
 	}
-	text := recap + prompt.Signed(store.Omacrew, "", goOnAfterRecap)
-	for _, entry := range slices.Concat(t.opening, t.steered) {
+	r.send(prompt.New(recap+prompt.Signed(store.Omacrew, "", goOnAfterRecap)+r.workInHand(), nil))
+	return nil
+}
+
+// workInHand repeats the Turn's Messages in full, after a recap that may have shortened them.
+func (r *Runner) workInHand() string {
+	var text string
+	for _, entry := range slices.Concat(r.turn.opening, r.turn.steered) {
 		words, _ := r.agent.Expand(entry.Sender, entry.Text)
 		text += "\n\n" + prompt.WithPaths(prompt.Signed(entry.Sender, entry.SenderName, words), entry.Attachments)
 	}
-	r.send(prompt.New(text, nil))
-	return nil
+	if text == "" {
+		return ""
+	}
+	return " You were working on this:" + text
 }

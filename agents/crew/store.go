@@ -45,4 +45,11 @@ type Store interface {
 	StopSubtree(thread string, itself bool) (threads []string, err error)
 	ThreadsByID(ids ...string) ([]store.Thread, error)
 	Workers(limit int) ([]store.Worker, error)
+
+	ClearLastAnswerer(thread, note string) error
+	EndSubstitute(thread string) error
+	MarkCramped(thread string) error
+	SetSubstitute(thread string, substitute store.Substitute, note string) error
+	ThreadAndBot(id string) (store.Thread, store.Bot, error)
+	UpdateSubstitute(thread string, substitute store.Substitute) error
 }

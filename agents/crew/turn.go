@@ -34,6 +34,7 @@ type turn struct {
 	lastNote int64
 	retries  retries
 	room     room
+	passing  passing
 
 	// steerable means that the Agent has refused no Message, and offered is the one that it is considering.
 	steerable bool

@@ -90,16 +90,13 @@ type fixed struct {
 	moreFolders string
 }
 
-// Plan reads a Thread and its Bot as they are now. The caller releases the Plan.
+// Plan reads a Thread and its Bot as they are now, for the Agent that answers there. The caller releases the Plan.
 func (l *Launcher) Plan(threadID string) (*Plan, error) {
-	thread, err := l.config.Store.Thread(threadID)
+	thread, bot, err := l.config.Store.ThreadAndBot(threadID)
 	if err != nil {
 		return nil, err
 	}
-	bot, err := l.config.Store.Bot(thread.Bot)
-	if err != nil {
-		return nil, err
-	}
+	bot, thread = store.AsRun(bot, thread)
 	for _, folder := range slices.Concat(thread.MoreFolders, []string{thread.Folder}) {
 		if err := l.config.Folders.EnsureFolder(folder); err != nil {
 			return nil, err
@@ -215,6 +212,9 @@ func (l *Launcher) start(plan *Plan, nativeSession string) (*Process, error) {
 		selection: plan.selection(),
 		memory:    plan.identity.Memory,
 		unmetered: nativeSession != "" && isNothing(thread.Usage),
+	}
+	if err := p.expectWindow(thread); err != nil {
+		return nil, err
 	}
 	l.mu.Lock()
 	l.processes[p.token] = p // before the Agent starts, since its servers may connect at once

@@ -31,6 +31,8 @@ type Process struct {
 	connected    atomic.Bool
 	// unmetered means that it has resumed a Native Session of whose use we know nothing, as one begun elsewhere.
 	unmetered bool
+	// window is the last that it has reported.
+	window modelWindow
 }
 
 // Agent is the one that it runs.
@@ -103,6 +105,7 @@ func (p *Process) Meter(report agents.Usage) store.UsageReport {
 		ContextTokens: report.ContextTokens,
 		ContextWindow: report.ContextWindow,
 	}
+	p.rememberWindow(report.ContextWindow)
 	inherited := p.unmetered && !report.NewTokens
 	if inherited {
 		p.unmetered = isNothing(usage)

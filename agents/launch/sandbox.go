@@ -14,8 +14,8 @@ import (
 	"omacrew/store"
 )
 
-// Subject reads a Bot and one of its Threads. For a Thread that is empty, gone or another's, it has the Bot's own
-// folder, or the Shared Workspace if its sandbox cannot have that.
+// Subject reads a Bot and one of its Threads, as [store.AsRun] has them. For a Thread that is empty, gone or another's,
+// it has the Bot's own folder, or the Shared Workspace if its sandbox cannot have that.
 func (l *Launcher) Subject(botID, threadID string) (access.Subject, error) {
 	bot, err := l.config.Store.Bot(botID)
 	if err != nil {
@@ -28,6 +28,7 @@ func (l *Launcher) Subject(botID, threadID string) (access.Subject, error) {
 			thread.Folder = l.config.Folders.Shared()
 		}
 	}
+	bot, thread = store.AsRun(bot, thread)
 	return access.Subject{Bot: bot, Thread: thread}, err
 }
 
