@@ -45,7 +45,7 @@ func (b *Bots) CreateBot(actor grant.Actor, bot store.Bot) (store.Bot, error) {
 	if err != nil {
 		return bot, err
 	}
-	bot.Agent = agent.ID()
+	bot.Agent, bot.StandIn.Waived = agent.ID(), 0
 	if err := b.tidy(actor, store.Bot{}, &bot); err != nil {
 		return bot, err
 	}
@@ -53,8 +53,16 @@ func (b *Bots) CreateBot(actor grant.Actor, bot store.Bot) (store.Bot, error) {
 	return bot, b.written(bot, err)
 }
 
-// EditBot applies edit to a Bot and stores the result. New Instructions apply from each Thread's next Turn.
+// EditBot applies edit to a Bot and stores the result. New Instructions, or another Agent by [store.Bot.SetAgent], apply
+// from each Thread's next Turn. It fails with a [*LooserError] if that Agent or a stand-in would ask less than the Bot.
 func (b *Bots) EditBot(actor grant.Actor, nameOrID string, edit func(*store.Bot)) (store.Bot, error) {
+	return b.EditBotWith(actor, nameOrID, Consent{}, edit)
+}
+
+// EditBotWith is [Bots.EditBot] after the person has been asked.
+func (b *Bots) EditBotWith(
+	actor grant.Actor, nameOrID string, consent Consent, edit func(*store.Bot),
+) (store.Bot, error) {
 	b.editing.Lock()
 	defer b.editing.Unlock()
 	before, err := b.config.Store.FindBot(nameOrID)
@@ -63,20 +71,49 @@ func (b *Bots) EditBot(actor grant.Actor, nameOrID string, edit func(*store.Bot)
 	}
 	bot := before
 	edit(&bot)
+	bot.StandIn.Waived = before.StandIn.Waived
+	if err := actor.MayGrantIf(widens(before, bot) || consent != Consent{}); err != nil {
+		return bot, err
+	}
+	move, err := b.config.planMove(before, &bot, consent.Agent)
+	if err != nil {
+		return bot, err
+	}
 	if err := b.tidy(actor, before, &bot); err != nil {
 		return bot, err
 	}
-	bot.HasPicture = before.HasPicture && bot.Avatar == before.Avatar
-	if err := b.written(bot, b.config.Store.UpdateBot(bot)); err != nil {
+	if err := b.config.tidyStandIn(before, &bot, consent.StandIn); err != nil {
 		return bot, err
 	}
-	if bot.Selection != before.Selection {
-		b.config.Crew.Reselect(bot.ID)
+	bot.HasPicture = before.HasPicture && bot.Avatar == before.Avatar
+	if move == nil {
+		err = b.config.Store.UpdateBot(bot)
+	} else {
+		err = b.config.Store.ChangeAgent(bot, move.change())
 	}
-	if !bot.SameApprovals(before.Selection) {
-		err = b.approvalsChanged(bot.ID)
+	if err := b.written(bot, err); err != nil {
+		return bot, err
 	}
-	return bot, errors.Join(err, b.reachChanged(before, bot))
+	return bot, b.follow(before, bot)
+}
+
+// follow brings the running parts in line with a change that is stored.
+func (b *Bots) follow(before, after store.Bot) (err error) {
+	hasMoved := after.Agent != before.Agent
+	if hasMoved || after.Selection != before.Selection {
+		b.config.Crew.Reselect(after.ID)
+	}
+	if hasMoved || after.StandIn != before.StandIn {
+		b.config.Limits.ReviewLimits()
+	}
+	if hasMoved || !after.SameApprovals(before.Selection) {
+		err = b.approvalsChanged(after.ID)
+	}
+	err = errors.Join(err, b.reachChanged(before, after))
+	if hasMoved { // Threads that waited for a usage limit go on
+		err = errors.Join(err, b.config.Crew.ResumeQueue())
+	}
+	return err
 }
 
 // DuplicateBot creates a Bot like another, without its Threads or the Host tools. Edit gives it a name, and may change
@@ -98,6 +135,9 @@ func (b *Bots) DuplicateBot(actor grant.Actor, nameOrID string, edit func(*store
 	}
 	if !strings.EqualFold(bot.Agent, original.Agent) && bot.SignIn == original.SignIn {
 		bot.SignIn = ""
+	}
+	if !strings.EqualFold(bot.Agent, original.Agent) {
+		bot.StandIn = store.StandIn{}
 	}
 	return b.CreateBot(actor, bot)
 }
@@ -141,7 +181,9 @@ func widens(before, after store.Bot) bool {
 	gainsHostTools := after.HostTools && !before.HostTools
 	gainsTools := before.ToolsOff&^after.ToolsOff != 0
 	gainsFolder := after.Folder != before.Folder && after.Folder != ""
-	return gainsHostTools || gainsTools || gainsFolder || after.Exceeds(before.Reach) ||
+	gainsAgent := before.ID != "" && after.Agent != before.Agent
+	gainsStandIn := after.StandIn.Agent != "" && after.StandIn != before.StandIn
+	return gainsHostTools || gainsTools || gainsFolder || gainsAgent || gainsStandIn || after.Exceeds(before.Reach) ||
 		!after.SameApprovals(before.Selection)
 }
 
@@ -150,7 +192,7 @@ func (b *Bots) tidy(actor grant.Actor, before store.Bot, bot *store.Bot) (err er
 	if err := actor.MayGrantIf(widens(before, *bot)); err != nil {
 		return err
 	}
-	if bot.Selection != before.Selection {
+	if bot.Selection != before.Selection || bot.Agent != before.Agent {
 		bot.Selection, err = b.config.tidySelection(*bot, "", bot.Selection)
 		if err != nil {
 			return err

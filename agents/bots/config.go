@@ -25,9 +25,10 @@ type Config struct {
 	Launcher  *launch.Launcher
 	Workspace *workspace.Service
 	Boxes     *access.Boxes
-	// Limits lets a Thread carry on when a usage limit is lifted.
+	// Limits lets a Thread carry on, or leave its stand-in, when a usage limit is lifted.
 	Limits interface {
 		CarryOnAtReset(thread string, on bool) error
+		ReviewLimits()
 	}
 	// Help ends the call for help that a Message answers.
 	Help interface{ Replied(store.Thread) }

@@ -11,7 +11,7 @@ import (
 	"omacrew/store"
 )
 
-// OnReach adds what is called once a change to what a Bot can reach is stored. It is for the building of the app.
+// OnReach adds what is called once a change to a Bot's Agent, or to what it can reach, is stored. It is for the building of the app.
 func (b *Bots) OnReach(follow func(before, after store.Bot) error) {
 	b.reachFollowers = append(b.reachFollowers, follow)
 }
@@ -21,7 +21,7 @@ func reachDiffers(before, after store.Bot) bool {
 }
 
 func (b *Bots) reachChanged(before, after store.Bot) (err error) {
-	if !reachDiffers(before, after) {
+	if !reachDiffers(before, after) && after.Agent == before.Agent {
 		return nil
 	}
 	for _, follow := range b.reachFollowers {
@@ -60,10 +60,10 @@ func (b *Bots) tidyReach(before store.Bot, bot *store.Bot) (err error) {
 		}
 	}
 	bot.Variables, err = tidyVariables(bot.Variables)
-	if err != nil || bot.SignIn == before.SignIn {
+	if err != nil || bot.SignIn == before.SignIn && bot.Agent == before.Agent {
 		return err
 	}
-	bot.SignIn, err = b.tidySignIn(*bot)
+	bot.SignIn, err = b.config.tidySignIn(bot.Agent, bot.SignIn)
 	return err
 }
 
@@ -88,16 +88,16 @@ func tidyVariables(typed []string) (names []string, err error) {
 	return names, nil
 }
 
-func (b *Bots) tidySignIn(bot store.Bot) (string, error) {
-	name, err := signin.Name(bot.SignIn)
+func (c *Config) tidySignIn(agent, typed string) (string, error) {
+	name, err := signin.Name(typed)
 	if err != nil || name == signin.Default {
 		return "", err
 	}
-	if _, found := b.config.Boxes.SignIns.Find(bot.Agent, name); !found {
+	if _, found := c.Boxes.SignIns.Find(agent, name); !found {
 		return "", i18n.Errorf(
 			"There is no Sign-in “%[1]s”. Make it with: omacrewctl agent sign-in %[2]s %[1]q",
 			name,
-			bot.Agent,
+			agent,
 		)
 	}
 	return name, nil

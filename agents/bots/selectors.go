@@ -13,7 +13,7 @@ import (
 )
 
 // Selectors lists what the Agent lets the person choose for a Thread, which need not have begun, with the values
-// that its next Turn would use.
+// that its next Turn would use. They are those of the Bot's own Agent, even while a stand-in answers.
 func (t *Threads) Selectors(bot store.Bot, thread store.Thread) []agents.Selector {
 	return t.config.selectors(bot, thread)
 }
@@ -21,7 +21,7 @@ func (t *Threads) Selectors(bot store.Bot, thread store.Thread) []agents.Selecto
 func (c *Config) selectors(bot store.Bot, thread store.Thread) []agents.Selector {
 	info, _ := c.Roster.Agent(bot.Agent) // one that is gone offers nothing
 	selectors := c.Crew.Live(thread.ID).Selectors
-	if selectors == nil {
+	if selectors == nil || thread.HasSubstitute() {
 		selectors = info.Selectors
 	} else if info.Endpoint.URL != "" {
 		selectors = withProbedModels(selectors, info.Selectors)
@@ -65,7 +65,8 @@ func (b *Bots) TidySelection(agent string, typed choices.Selection) (choices.Sel
 // the offer depends on the folder, the account and the model; the Agent has the last word.
 func (c *Config) tidySelection(bot store.Bot, thread string, typed choices.Selection) (choices.Selection, error) {
 	info, _ := c.Roster.Agent(bot.Agent) // one that is gone offers nothing
-	selectors := c.selectors(bot, store.Thread{ID: thread})
+	stored, _ := c.Store.Thread(thread)  // one that has not begun has no process
+	selectors := c.selectors(bot, store.Thread{ID: thread, Substitute: stored.Substitute})
 	selection := typed
 	for _, kind := range choices.Kinds {
 		value := selection.Field(kind)

@@ -14,6 +14,7 @@ type Store interface {
 	AsWorker(bot string) (worker store.Worker, isWorker bool, err error)
 	Body(entry int64) (store.Body, error)
 	Bot(nameOrID string) (store.Bot, error)
+	ChangeAgent(bot store.Bot, change store.AgentChange) error
 	CreateBot(bot store.Bot) (store.Bot, error)
 	DeleteBot(id string) error
 	DeleteThread(id string) error

@@ -182,7 +182,9 @@ func (c *Config) tidyMoreFolders(actor grant.Actor, thread store.Thread, typed [
 	if err := c.mayGiveFolders(actor, thread, folders...); err != nil {
 		return nil, err
 	}
-	if !agent.Probed().Capabilities.MoreFolders {
+	// A Thread keeps those that it had on another Agent, and can give them up one by one.
+	isNew := func(folder string) bool { return !slices.Contains(thread.MoreFolders, folder) }
+	if !agent.Probed().Capabilities.MoreFolders && slices.ContainsFunc(folders, isNew) {
 		return nil, i18n.Errorf("%s works in one folder at a time.", agent.Name())
 	}
 	return folders, nil

@@ -246,6 +246,9 @@ func (g *Gate) replaceFolder(actor grant.Actor, blocked blockage, typed string) 
 // reachChanged ends the processes of a Bot that has lost something, which would otherwise keep it until they end.
 func (g *Gate) reachChanged(before, after store.Bot) error {
 	before.Plugins, after.Plugins = nil, nil // which are refused call by call
+	if after.Agent != before.Agent {
+		before.SignIn = after.SignIn // the former Agent finishes its Turn with its own
+	}
 	hasLost := before.Exceeds(after.Reach) && !after.FullAccess
 	if hasLost || before.OwnLogins != after.OwnLogins || before.FullAccess != after.FullAccess {
 		workers, err := g.config.Store.Descendants(after.ID)

@@ -181,10 +181,10 @@ func chosenInOmarchy() string {
 // configuration folder and proxy as the Agent does in a Turn.
 func (r *Roster) InTerminal(command []string) ([]string, error) { return r.config.InTerminal(command) }
 
-// firstBotOn finds a Bot that runs on an Agent.
+// firstBotOn finds a Bot that runs on an Agent, or has it as its stand-in.
 func firstBotOn(bots []store.BotSummary, agent string) (store.BotSummary, bool) {
 	for _, bot := range bots {
-		if bot.Agent == agent {
+		if bot.Agent == agent || bot.StandIn.Agent == agent {
 			return bot, true
 		}
 	}

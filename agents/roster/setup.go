@@ -62,7 +62,7 @@ func (r *Roster) RemoveAgent(id string) error {
 		return err
 	}
 	if bot, used := firstBotOn(bots, m.ID()); used {
-		return i18n.Errorf("The Bot %s runs on %s. Delete the Bot first.", bot.Name, m.Name())
+		return i18n.Errorf("The Bot %s uses %s. Change or delete the Bot first.", bot.Name, m.Name())
 	}
 	if err := r.config.Store.RemoveAgent(m.ID()); err != nil {
 		return err

@@ -70,7 +70,7 @@ func TestAnyACPProgramCanBeAdded(t *testing.T) {
 		t.Errorf("the commands are %q", commands)
 	}
 	for want, args := range map[string][]string{
-		"Delete the Bot first": {"agent", "remove", "My Own"}, "is built in": {"agent", "add", "Codex", "--", "true"},
+		"delete the Bot first": {"agent", "remove", "My Own"}, "is built in": {"agent", "add", "Codex", "--", "true"},
 		"has no setting for trust": {"bot", "edit", "Ada", "--trust", "on"},
 		"There is no program at":   {"agent", "path", "codex", "nowhere"},
 	} {
