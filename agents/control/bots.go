@@ -2,6 +2,8 @@ package control
 
 import (
 	"cmp"
+	"errors"
+	"omacrew/resources/i18n"
 	"slices"
 
 	"omacrew/agents"
@@ -52,6 +54,9 @@ func (s *Server) handleBots() {
 			return client.AgentCommand(command)
 		}), err
 	})
+	tightening(s, client.EndStandIn, func(_ *call, target client.Target) (client.Thread, error) {
+		return s.thread(target.Thread, s.Budget.EndStandIn(target.Thread))
+	})
 	tightening(s, client.DeleteBot, func(_ *call, target client.Target) (client.Bot, error) {
 		bot, err := s.Bots.DeleteBot(target.Bot)
 		return s.wireBot(bot), err
@@ -85,7 +90,15 @@ func (s *Server) editBot(actor grant.Actor, edit client.BotEdit) (bot store.Bot,
 			return bot, err
 		}
 	}
-	bot, err = s.Bots.EditBot(actor, edit.Bot, func(bot *store.Bot) {
+	consent := bots.Consent{
+		Agent:   edit.Looser && edit.Agent != nil,
+		StandIn: edit.Looser && edit.StandIn != client.StandInEdit{},
+	}
+	bot, err = s.Bots.EditBotWith(actor, edit.Bot, consent, func(bot *store.Bot) {
+		if edit.Agent != nil {
+			bot.SetAgent(*edit.Agent)
+		}
+		editStandIn(&bot.StandIn, edit.StandIn)
 		assign(&bot.Name, edit.Name)
 		bot.Reach, _ = editReach(bot.Reach, edit.ReachEdit) // which was checked above
 		editSelection(&bot.Selection, edit.SelectionEdit)
@@ -104,10 +117,21 @@ func (s *Server) editBot(actor grant.Actor, edit client.BotEdit) (bot store.Bot,
 			bot.Avatar = store.NewAvatar()
 		}
 	})
+	if _, needsYes := errors.AsType[*bots.LooserError](err); needsYes {
+		return bot, i18n.Errorf("%w Nothing has changed. Add --yes to go ahead.", err)
+	}
 	if err != nil || picture == nil {
 		return bot, err
 	}
 	return s.Bots.SetAvatar(bot.ID, picture)
+}
+
+func editStandIn(standIn *store.StandIn, edit client.StandInEdit) {
+	if edit.Agent != nil {
+		standIn.SetAgent(*edit.Agent)
+	}
+	assign(&standIn.SignIn, edit.SignIn)
+	editSelection(&standIn.Selection, edit.SelectionEdit)
 }
 
 func assign[T any](field, value *T) {
@@ -136,5 +160,10 @@ func (s *Server) wireBot(bot store.Bot) client.Bot {
 		HideTools:    bot.HideTools,
 		Avatar:       bot.Avatar,
 		HasPicture:   bot.HasPicture,
+
+		StandIn:          bot.StandIn.Agent,
+		StandInSignIn:    bot.StandIn.SignIn,
+		StandInSelection: bot.StandIn.Selection,
+		StandInLooser:    bot.StandIn.Waived != 0,
 	}
 }

@@ -111,6 +111,8 @@ func (r *rig) grants(thread string) []attempt {
 		try(client.CreateBot, client.NewBot{Name: "Bo", Agent: "pi", Selection: choices.Selection{Mode: "yolo"}}),
 		try(client.EditBot, client.BotEdit{Bot: "Ada", HostTools: new(true)}),
 		try(client.EditBot, client.BotEdit{Bot: "Ada", SelectionEdit: client.SelectionEdit{Trust: new("on")}}),
+		try(client.EditBot, client.BotEdit{Bot: "Ada", Agent: new("codex"), Looser: true}),
+		try(client.EditBot, client.BotEdit{Bot: "Ada", StandIn: client.StandInEdit{Agent: new("codex")}}),
 		try(client.DuplicateBot, client.BotCopy{Bot: "Ada", Name: "Bo"}),
 		try(client.Send, client.Outgoing{Target: ada, Text: "Hi", Selection: choices.Selection{Mode: "yolo"}}),
 		try(client.Send, client.Outgoing{Target: ada, Text: "Hi", Selection: choices.Selection{Trust: "on"}}),

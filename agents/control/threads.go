@@ -110,6 +110,10 @@ func (s *Server) wireThread(t store.Thread) client.Thread {
 		MoreFolders: t.MoreFolders, Selection: t.Selection, Pinned: t.Pinned, Archived: t.Archived,
 		Progress: live.Progress, SilentSince: live.SilentSince, CarryOn: t.Limit.CarryOn,
 	}
+	thread.StandIn = t.Substitute.Agent
+	if t.Substitute.Until != 0 {
+		thread.StandInUntil = t.Substitute.Until.Local()
+	}
 	if t.Limit.Reset != 0 {
 		thread.LimitReset = t.Limit.Reset.Local()
 	}

@@ -85,7 +85,7 @@ func (c *cli) botCreate() *cobra.Command {
 			return perform(c, client.CreateBot, bot, func(bot client.Bot) { c.println(bot.ID) })
 		},
 	)
-	command.Flags().StringVar(&bot.Agent, "agent", "", i18n.T("the Agent that runs the Bot, for life"))
+	command.Flags().StringVar(&bot.Agent, "agent", "", i18n.T("the Agent that runs the Bot"))
 	command.Flags().StringVar(
 		&role, "role", "", i18n.T("begin its Instructions with those of a role, as “bot roles” lists them"),
 	)
@@ -98,7 +98,7 @@ func (c *cli) botEdit() *cobra.Command {
 	var command *cobra.Command
 	var to client.Bot
 	var picture string
-	var shuffle bool
+	var shuffle, yes bool
 	var unshare []string
 	command = verb("edit BOT", i18n.T("Change a Bot, from its next Turn"), 1, 1, func(args []string) (err error) {
 		to.Instructions, err = c.text(to.Instructions, instructionsText)
@@ -109,6 +109,9 @@ func (c *cli) botEdit() *cobra.Command {
 		return perform(c, client.EditBot, client.BotEdit{
 			Bot:           args[0],
 			Name:          ifGiven(command, "name", &to.Name),
+			Agent:         ifGiven(command, "agent", &to.Agent),
+			StandIn:       givenStandIn(command, to),
+			Looser:        yes,
 			Instructions:  ifGiven(command, "instructions", &to.Instructions),
 			SelectionEdit: givenSelection(command, to.Selection),
 			ReachEdit:     givenReach(command, to.Reach, unshare),
@@ -126,6 +129,14 @@ func (c *cli) botEdit() *cobra.Command {
 	})
 	botFlags(command, &to.NewBot)
 	flags := command.Flags()
+	standInFlags(command, &to)
+	flags.StringVar(
+		&to.Agent,
+		"agent",
+		"",
+		i18n.T("another Agent; its Threads go on from a recap, and ask as much as before"),
+	)
+	flags.BoolVar(&yes, "yes", false, i18n.T("go ahead even if that Agent or stand-in asks less than the Bot does now"))
 	flags.StringVar(&to.Name, "name", "", i18n.T("a new name"))
 	flags.StringVar(&picture, "avatar", "", i18n.T("an image file for its avatar"))
 	flags.StringArrayVar(&unshare, "unshare", nil, i18n.T("a shared folder to take back; can be repeated"))
@@ -182,7 +193,7 @@ func (c *cli) botDuplicate() *cobra.Command {
 			)
 		},
 	)
-	command.Flags().StringVar(&agent, "agent", "", i18n.T("the Agent that runs the Bot, for life"))
+	command.Flags().StringVar(&agent, "agent", "", i18n.T("the Agent that runs the Bot"))
 	return command
 }
 

@@ -106,6 +106,7 @@ func (c *cli) thread() *cobra.Command {
 		c.threadCompact(),
 		c.threadAlso(),
 		c.threadCarryOn(),
+		c.threadEndStandIn(),
 	)
 }
 

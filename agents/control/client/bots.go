@@ -10,6 +10,8 @@ const (
 	DuplicateBot Verb[BotCopy, Bot]           = "bot.duplicate"
 	DeleteBot    Verb[Target, Bot]            = "bot.delete"
 	ListCommands Verb[Target, []AgentCommand] = "bot.commands"
+	// EndStandIn gives a Thread back to its Bot's own Agent.
+	EndStandIn Verb[Target, Thread] = "thread.end-stand-in"
 )
 
 // NewBot is a Bot to create.
@@ -67,6 +69,21 @@ type Bot struct {
 	// Avatar is the seed of its avatar, unless it has a picture.
 	Avatar     string `json:"avatar"`
 	HasPicture bool   `json:"has_picture"`
+
+	// StandIn is the id of the Agent that goes on at a usage limit or an outage, and empty for none. An empty Sign-in is
+	// the default one, and an empty mode or trust is as strict as each Thread.
+	StandIn          string            `json:"stand_in"`
+	StandInSignIn    string            `json:"stand_in_sign_in"`
+	StandInSelection choices.Selection `json:"stand_in_selection"`
+	// StandInLooser means that the person has allowed it to ask less than the Bot.
+	StandInLooser bool `json:"stand_in_looser"`
+}
+
+// StandInEdit changes the fields that are not nil. Another Agent starts from its defaults, and an empty one is none.
+type StandInEdit struct {
+	Agent  *string `json:"agent,omitempty"`
+	SignIn *string `json:"sign_in,omitempty"`
+	SelectionEdit
 }
 
 // BotCopy names a duplicate of a Bot. An empty Agent keeps the original's.
@@ -80,6 +97,11 @@ type BotCopy struct {
 type BotEdit struct {
 	Bot  string  `json:"bot"`
 	Name *string `json:"name,omitempty"`
+	// Agent, if it is another, clears the Selection and the Sign-in before the rest applies.
+	Agent   *string     `json:"agent,omitempty"`
+	StandIn StandInEdit `json:"stand_in,omitzero"`
+	// Looser is the person's yes to an Agent or a stand-in, named here, that would ask less than the Bot does.
+	Looser bool `json:"looser,omitempty"`
 	SelectionEdit
 	ReachEdit
 	Instructions *string   `json:"instructions,omitempty"`

@@ -51,6 +51,9 @@ type Thread struct {
 	// LimitReset is when the usage limit that ended the last Turn is lifted, and CarryOn that the Bot goes on then.
 	LimitReset time.Time `json:"limit_reset,omitzero"`
 	CarryOn    bool      `json:"carry_on"`
+	// StandIn is the id of the Agent that answers in place of the Bot's own. Without StandInUntil it only ends its Turn.
+	StandIn      string    `json:"stand_in,omitempty"`
+	StandInUntil time.Time `json:"stand_in_until,omitzero"`
 }
 
 // ThreadSelection changes a Thread's own choices.
