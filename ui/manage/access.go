@@ -7,7 +7,6 @@ import (
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
 
 	"omacrew/agents/roster"
-	"omacrew/agents/signin"
 	"omacrew/computer/sandbox"
 	"omacrew/resources/i18n"
 	"omacrew/store"
@@ -27,7 +26,7 @@ type accessRows struct {
 	group   adw.PreferencesGroup
 	reach   *store.Reach
 	shared  *view.List[string, *sharedRow]
-	signIns []string
+	signIns *signInRow
 	// changed is called after each change.
 	changed func()
 }
@@ -53,11 +52,7 @@ func addAccessRows(group adw.PreferencesGroup, reach *store.Reach, changed func(
 	a.bind(a.OwnLogins, &reach.OwnLogins)
 	a.Variables.SetText(view.Plain(strings.Join(reach.Variables, ", ")))
 	a.Variables.ConnectChanged(func() { reach.Variables = []string{a.Variables.Text()} })
-	a.SignIn.ConnectSelected(func() {
-		if a.signIns != nil {
-			reach.SignIn = a.signIns[a.SignIn.Selected()]
-		}
-	})
+	a.signIns = newSignInRow(a.SignIn, &reach.SignIn)
 	a.shared = view.NewRowList[string](a.Folders, a.newSharedRow)
 	a.Share.Connect("activated", func() { files.ChooseFolder(a.Share, i18n.T("Share a Folder"), a.share) })
 	a.show()
@@ -94,19 +89,9 @@ func (a *accessRows) share(folder string) {
 	a.show()
 }
 
-// showSignIns offers those of an Agent. An empty name stands for the default one.
+// showSignIns offers those of an Agent.
 func (a *accessRows) showSignIns(agent roster.Info) {
-	names := slices.DeleteFunc(slices.Concat([]string{a.reach.SignIn}, agent.SignIns), func(name string) bool {
-		return name == signin.Default
-	})
-	names = slices.Compact(slices.Sorted(slices.Values(append(names, ""))))
-	if slices.Equal(names, a.signIns) {
-		return
-	}
-	a.signIns = nil
-	a.SignIn.SetModel(gtk.NewStringList(append([]string{i18n.T("Default")}, view.Each(names[1:], view.Plain)...)))
-	a.SignIn.SetSelected(uint(slices.Index(names, a.reach.SignIn)))
-	a.signIns = names
+	a.signIns.offer(agent)
 	a.show()
 }
 
@@ -123,7 +108,7 @@ func (a *accessRows) show() {
 	a.GitHub.SetVisible(sandboxed)
 	a.Variables.SetVisible(sandboxed)
 	a.Share.SetVisible(sandboxed)
-	a.SignIn.SetVisible(sandboxed && len(a.signIns) > 1)
+	a.SignIn.SetVisible(sandboxed && a.signIns.hasChoice())
 	a.Folders.SetVisible(sandboxed && len(a.reach.Shared) > 0)
 	for i, r := range a.shared.Set(a.reach.Shared) {
 		r.folder = a.reach.Shared[i]

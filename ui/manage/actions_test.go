@@ -2,6 +2,7 @@ package manage
 
 import (
 	"errors"
+	"omacrew/agents/bots"
 	"testing"
 
 	"omacrew/agents/grant"
@@ -26,6 +27,10 @@ func (fakeBots) SetAvatar(string, []byte) (store.Bot, error)         { panic("no
 func (fakeBots) DeleteBot(string) (store.Bot, error)                 { panic("not called") }
 func (fakeBots) DeleteThreads(...string) (int, error)                { panic("not called") }
 func (fakeBots) DeleteThread(string) error                           { panic("not called") }
+
+func (fakeBots) EditBotWith(grant.Actor, string, bots.Consent, func(*store.Bot)) (store.Bot, error) {
+	panic("not called")
+}
 
 func (fakeBots) DuplicateBot(grant.Actor, string, func(*store.Bot)) (store.Bot, error) {
 	panic("not called")

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"embed"
+	"errors"
 	"slices"
 	"strings"
 
@@ -14,7 +15,6 @@ import (
 
 	"omacrew/agents"
 	"omacrew/agents/bots"
-	"omacrew/agents/choices"
 	"omacrew/agents/grant"
 	"omacrew/agents/roster"
 	"omacrew/resources/i18n"
@@ -40,7 +40,7 @@ type botDialog struct {
 	Delegation, Schedules, Plugins, Host adw.SwitchRow
 	ChosenPlugins                        adw.ActionRow
 	ChoosePlugins                        *gtk.Button
-	Access                               adw.PreferencesGroup
+	Access, StandIn                      adw.PreferencesGroup
 	Defaults                             *gtk.Widget
 	Warning                              *gtk.Label
 	Folder                               adw.ActionRow
@@ -51,9 +51,14 @@ type botDialog struct {
 	views    *view.Context
 	services Services
 	avatar   *view.Avatar
+	// agent is the chosen one among those that are known.
 	agent    roster.Info
-	defaults []*defaultRow
+	known    []roster.Info
+	defaults *selectionRows
 	access   *accessRows
+	// stored is the Bot as it was, and standIn is set, only while one is edited.
+	stored  store.Bot
+	standIn *standInRows
 	// bot holds the values being edited, except for the name and the Instructions, which are in their widgets.
 	bot store.Bot
 	// picture is an uploaded avatar that has not been stored yet.
@@ -61,7 +66,7 @@ type botDialog struct {
 }
 
 // storeBot stores a Bot that apply has filled in from the dialog. It runs off the main thread.
-type storeBot func(actor grant.Actor, apply func(*store.Bot)) (store.Bot, error)
+type storeBot func(actor grant.Actor, consent bots.Consent, apply func(*store.Bot)) (store.Bot, error)
 
 func newBotDialog(
 	views *view.Context,
@@ -110,7 +115,7 @@ func newBotDialog(
 	})
 	d.Upload.ConnectClicked(func() { files.ChoosePicture(d.Upload, i18n.T("Choose a Picture"), d.upload) })
 	d.ChangeFolder.ConnectClicked(func() { ChooseFolder(views, services, d.Dialog, d.setFolder) })
-	d.Save.ConnectClicked(func() { d.save(save, saved) })
+	d.Save.ConnectClicked(func() { d.save(save, bots.Consent{}, saved) })
 	return d
 }
 
@@ -149,13 +154,17 @@ func (d *botDialog) upload(path string) {
 	})
 }
 
-func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
+// save stores the Bot. If it could then do more without asking, the person is asked and it is stored with their consent.
+func (d *botDialog) save(save storeBot, consent bots.Consent, saved func(store.Bot)) {
+	if d.standIn != nil && d.standIn.isAllowedAnew {
+		consent.StandIn = true
+	}
 	actor, form, png := d.views.Actor(), d.bot, d.picture
 	form.Name = d.Name.Text()
 	form.Instructions = view.BufferText(d.Instructions)
 	d.Save.SetSensitive(false)
 	view.Write(d.views, func() (store.Bot, error) {
-		bot, err := save(actor, func(bot *store.Bot) {
+		bot, err := save(actor, consent, func(bot *store.Bot) {
 			bot.Name = form.Name
 			bot.Agent = form.Agent
 			bot.Instructions = form.Instructions
@@ -163,6 +172,7 @@ func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
 			bot.Avatar = form.Avatar
 			bot.Selection = form.Selection
 			bot.Reach = form.Reach
+			bot.StandIn = form.StandIn
 			bot.ToolsOff = form.ToolsOff
 			bot.HostTools = form.HostTools
 		})
@@ -172,6 +182,12 @@ func (d *botDialog) save(save storeBot, saved func(store.Bot)) {
 		return d.services.Bots.SetAvatar(bot.ID, png)
 	}, func(bot store.Bot, err error) {
 		d.Save.SetSensitive(true)
+		if looser, mustAsk := errors.AsType[*bots.LooserError](err); mustAsk {
+			consent.Agent = consent.Agent || looser.Needs.Agent
+			consent.StandIn = consent.StandIn || looser.Needs.StandIn
+			askToLoosen(d.Dialog, looser.Reason, func() { d.save(save, consent, saved) })
+			return
+		}
 		if err != nil {
 			view.ShowProblem(d.Problem, err)
 			return
@@ -193,36 +209,46 @@ func (d *botDialog) present(parent gtk.Widgetter) {
 		d.Agent.SetModel(gtk.NewStringList(names))
 		ids := view.Keys(known, func(agent roster.Info) string { return agent.ID })
 		d.Agent.SetSelected(uint(max(0, slices.Index(ids, d.bot.Agent))))
-		show := func(latest []roster.Info) {
-			known = latest
-			i := slices.IndexFunc(known, func(agent roster.Info) bool { return agent.ID == d.bot.Agent })
-			if i >= 0 {
-				d.showAgent(known[i])
-			}
-		}
-		choose := func() {
-			id := ids[d.Agent.Selected()]
-			if id != d.bot.Agent {
-				d.bot.Agent = id
-				d.bot.Selection = choices.Selection{} // one Agent's models and modes mean nothing to another
-				d.bot.SignIn = ""
-			}
-			show(known)
-			if d.agent.Readiness != agents.Ready && !d.agent.Probing {
-				d.views.Go(func(ctx context.Context) { d.services.Roster.ProbeAgents(ctx, id) })
-			}
-		}
-		d.bindDefaults()
+		d.known = known
+		d.defaults = newSelectionRows(&d.bot.Selection, d.warn, d.Model, d.Mode, d.Effort, d.Trust)
+		choose := func() { d.chooseAgent(ids[d.Agent.Selected()]) }
 		d.Agent.ConnectSelected(choose)
 		choose()
-		d.Dialog.ConnectClosed(setup.WatchAgents(d.views, d.services.Setup, show))
+		d.Dialog.ConnectClosed(setup.WatchAgents(d.views, d.services.Setup, d.showAgents))
 		d.Dialog.Present(parent)
 	})
 }
 
+// chooseAgent brings back the Bot's stored choices if it is the Agent that they are for.
+func (d *botDialog) chooseAgent(id string) {
+	if id != d.bot.Agent && id == d.stored.Agent {
+		d.bot.Agent, d.bot.Selection, d.bot.SignIn = id, d.stored.Selection, d.stored.SignIn
+	}
+	d.bot.SetAgent(id)
+	d.showAgents(d.known)
+	d.probe(d.agent)
+}
+
+// probe looks again at an Agent that has just been chosen, unless it is ready.
+func (d *botDialog) probe(agent roster.Info) {
+	if agent.Readiness != agents.Ready && !agent.Probing {
+		d.views.Go(func(ctx context.Context) { d.services.Roster.ProbeAgents(ctx, agent.ID) })
+	}
+}
+
+// askToLoosen gets the person's yes before a Bot can do more without asking.
+func askToLoosen(parent gtk.Widgetter, reason string, allowed func()) {
+	view.Ask(parent, view.Question{
+		Heading:     i18n.T("Let It Ask Less?"),
+		Body:        reason + " " + i18n.T("Its Access stays as it is."),
+		Accept:      i18n.T("_Allow"),
+		Destructive: true,
+	}, allowed)
+}
+
 // NewBot asks for a new Bot, and calls created once it exists.
 func NewBot(views *view.Context, services Services, parent gtk.Widgetter, created func(store.Bot)) {
-	save := func(actor grant.Actor, apply func(*store.Bot)) (store.Bot, error) {
+	save := func(actor grant.Actor, _ bots.Consent, apply func(*store.Bot)) (store.Bot, error) {
 		var bot store.Bot
 		apply(&bot)
 		return services.Bots.CreateBot(actor, bot)
@@ -240,7 +266,7 @@ func duplicateBot(
 	created func(store.Bot),
 ) {
 	bot.Name = i18n.Sprintf("%s (Copy)", bot.Name)
-	save := func(actor grant.Actor, apply func(*store.Bot)) (store.Bot, error) {
+	save := func(actor grant.Actor, _ bots.Consent, apply func(*store.Bot)) (store.Bot, error) {
 		return services.Bots.DuplicateBot(actor, bot.ID, apply)
 	}
 	d := newBotDialog(views, services, bot, save, created)
@@ -249,12 +275,16 @@ func duplicateBot(
 }
 
 func editBot(views *view.Context, services Services, parent gtk.Widgetter, bot store.Bot) {
-	save := func(actor grant.Actor, apply func(*store.Bot)) (store.Bot, error) {
-		return services.Bots.EditBot(actor, bot.ID, apply)
+	save := func(actor grant.Actor, consent bots.Consent, apply func(*store.Bot)) (store.Bot, error) {
+		return services.Bots.EditBotWith(actor, bot.ID, consent, apply)
 	}
 	d := newBotDialog(views, services, bot, save, func(store.Bot) {})
 	d.Dialog.SetTitle(i18n.T("Edit Bot"))
 	d.Save.SetLabel(i18n.T("_Save"))
-	d.Agent.SetVisible(false) // a Bot has one Agent for life
+	d.stored = bot
+	d.Agent.SetVisible(!bot.Worker)
+	if !bot.Worker {
+		d.standIn = addStandInRows(d.StandIn, &d.bot, d.probe)
+	}
 	d.present(parent)
 }

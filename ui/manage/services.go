@@ -20,6 +20,7 @@ type Services struct {
 	Bots interface {
 		CreateBot(actor grant.Actor, bot store.Bot) (store.Bot, error)
 		EditBot(actor grant.Actor, nameOrID string, edit func(*store.Bot)) (store.Bot, error)
+		EditBotWith(actor grant.Actor, nameOrID string, consent bots.Consent, edit func(*store.Bot)) (store.Bot, error)
 		DuplicateBot(actor grant.Actor, nameOrID string, edit func(*store.Bot)) (store.Bot, error)
 		SetAvatar(nameOrID string, png []byte) (store.Bot, error)
 		DeleteBot(nameOrID string) (store.Bot, error)
