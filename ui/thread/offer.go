@@ -35,7 +35,7 @@ func (p *Pane) takeOffer(offer store.Offer) {
 	thread := p.thread
 	switch offer {
 	case store.OfferSetUp, store.OfferSignIn:
-		setup.ShowAgents(p.views, p.services.Setup, p.Root, p.state.bot.Agent)
+		setup.ShowAgents(p.views, p.services.Setup, p.Root, p.state.agent.ID)
 	case store.OfferModel:
 		p.status.AgentButton.Popup()
 	case store.OfferContinue, store.OfferRetry, store.OfferCarryOn:

@@ -31,6 +31,7 @@ type Pane struct {
 	ScreenButton             *gtk.ToggleButton
 	PauseBanner, AgentBanner adw.Banner
 	LimitBanner              adw.Banner
+	StandInBanner            adw.Banner
 	Paned                    *gtk.Paned
 	Content                  *gtk.Stack
 	MenuButton               *gtk.MenuButton
@@ -300,6 +301,6 @@ func (p *Pane) actions() *gio.SimpleActionGroup {
 	p.addScreenActions(group)
 	view.Action(group, "focus", p.Focus)
 	view.Action(group, "find", func() { p.transcript.openFinder() })
-	view.Action(group, "set-up", func() { setup.ShowAgents(p.views, p.services.Setup, p.Root, p.state.bot.Agent) })
+	view.Action(group, "set-up", func() { setup.ShowAgents(p.views, p.services.Setup, p.Root, p.state.agent.ID) })
 	return group
 }

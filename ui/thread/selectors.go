@@ -48,6 +48,10 @@ func (p *Pane) addAgentActions(group *gio.SimpleActionGroup) {
 		manage.ShowHistory(p.views, p.services.Manage, p.Root, p.state.bot, p.status.shown.folder, p.events.Open)
 	})
 	view.Action(group, "agent-menu", p.status.AgentButton.Popup)
+	view.Action(group, "end-stand-in", func() {
+		thread := p.thread
+		p.write(func() error { return p.services.Budget.EndStandIn(thread) })
+	})
 	view.Action(group, "carry-on", func() {
 		thread := p.state.thread
 		p.write(func() error { return p.services.Budget.CarryOnAtReset(thread.ID, !thread.Limit.CarryOn) })
@@ -98,9 +102,52 @@ func (p *Pane) showSelectors() {
 			names = append(names, name)
 		}
 	}
-	agent := p.state.agent
+	agent, substitute := p.state.agent, p.state.thread.Substitute
+	if p.state.thread.HasSubstitute() { // the choices in the menu stay those of the Bot's own Agent
+		names = []string{substitute.Name}
+	}
+	p.showSubstitute(substitute)
+	p.dropStaleChoices()
 	view.SetText(p.status.Selection, cmp.Or(strings.Join(names, " · "), agent.Name))
 	p.status.AgentButton.SetVisible(len(p.state.selectors) > 0 || agent.Capabilities.Compact || agent.HasHistory)
+}
+
+// showSubstitute says who answers in place of the Bot's own Agent, and for how long.
+func (p *Pane) showSubstitute(substitute store.Substitute) {
+	isShown := substitute.Agent != "" && (substitute.Until != 0 || p.state.thread.State == store.TurnRunning)
+	p.StandInBanner.SetRevealed(isShown)
+	if !isShown {
+		return
+	}
+	title, button := i18n.Sprintf("%s finishes this Turn", substitute.Name), ""
+	if substitute.Until != 0 {
+		title = i18n.Sprintf("%s stands in until %s", substitute.Name, view.Clock(substitute.Until.Local()))
+		button = i18n.T("Go Back Now")
+	}
+	p.StandInBanner.SetTitle(view.Plain(title))
+	p.StandInBanner.SetButtonLabel(button)
+}
+
+// dropStaleChoices forgets what was chosen for a Thread that has not begun, where the Bot has since got an Agent that
+// does not offer it.
+func (p *Pane) dropStaleChoices() {
+	unborn := p.unborn[p.bot]
+	if p.thread != "" || p.state.bot.ID != p.bot {
+		return
+	}
+	var offered choices.Selection
+	for _, selector := range p.state.selectors {
+		value := *unborn.Selection.Field(selector.Kind)
+		_, isOffered := selector.Choice(value)
+		if isOffered || value == *p.state.bot.Field(selector.Kind) {
+			*offered.Field(selector.Kind) = value
+		}
+	}
+	if offered != unborn.Selection {
+		unborn.Selection = offered
+		p.unborn[p.bot] = unborn
+		p.loader.Load()
+	}
 }
 
 // agentActions are those that make sense now, for below the choices.
@@ -115,7 +162,7 @@ func (p *Pane) agentActions() (actions []picker.Action) {
 	if s.agent.Capabilities.Compact && p.thread != "" {
 		actions = append(actions, picker.Action{Label: i18n.T("_Compact the Thread"), Name: "thread.compact"})
 	}
-	if s.agent.HasHistory {
+	if s.agent.HasHistory && !s.thread.HasSubstitute() {
 		actions = append(actions, picker.Action{Label: i18n.T("_Native Sessions…"), Name: "thread.history"})
 	}
 	return actions

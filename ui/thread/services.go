@@ -42,6 +42,7 @@ type Services struct {
 	}
 	Budget interface {
 		CarryOnAtReset(thread string, on bool) error
+		EndStandIn(thread string) error
 	}
 	Bots interface {
 		EditBot(actor grant.Actor, nameOrID string, edit func(*store.Bot)) (store.Bot, error)

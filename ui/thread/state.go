@@ -65,7 +65,8 @@ func readState(services Services, bot, thread string, unborn store.Thread) (s st
 	if s.bot.Worker {
 		s.worker, s.parent, errs[3] = readWorker(services, bot)
 	}
-	s.agent, _ = services.Roster.Agent(s.bot.Agent) // a Turn says if it is gone
+	answering, _ := store.AsRun(s.bot, s.thread)
+	s.agent, _ = services.Roster.Agent(answering.Agent) // a Turn says if it is gone
 	s.selectors = services.Threads.Selectors(s.bot, s.thread)
 	s.others, errs[4] = services.Inbox.Requests()
 	own := func(r store.Request) bool { return thread != "" && r.Thread == thread } // a client's has no Thread
