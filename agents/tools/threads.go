@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -75,7 +76,7 @@ func (s *Server) ownEntry(caller agents.Caller, id int64) (store.Entry, error) {
 // readOn gives the earlier Entries, and fills the answer with those from start on. It says how to go on from there.
 func (s *Server) readOn(earlier []store.Entry, start store.Entry) (string, error) {
 	later, err := s.Store.EntriesAfter(start.Thread, start.ID-1, entriesShown-len(earlier)+1)
-	entries := append(earlier, later...)
+	entries := slices.Concat(earlier, later)
 	var told strings.Builder
 	for _, entry := range entries[:min(len(entries), entriesShown)] {
 		told.WriteString(excerptOf(entry))

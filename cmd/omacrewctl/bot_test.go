@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"image"
 	"image/png"
+	"omacrew/agents/agenttest"
+	"omacrew/agents/control/client"
 	"testing"
 
 	"omacrew/agents/agenttest/apptest"
@@ -85,4 +87,35 @@ func TestABotsFolderAvatarAndDuplicates(t *testing.T) {
 		`"pinned":false`,
 		`"has_picture":false`,
 	)
+}
+
+func TestAStandInIsChosenAnswersAndLeaves(t *testing.T) {
+	r := newRig(t).withAda()
+	r.Must("agent", "endpoint", "pi", r.Model.URL(), "--model", agenttest.ModelID, "--add-model", "spare")
+	r.expectFailure(r.Run("bot", "edit", "Ada", "--agent", "tau"), 1, "no Agent “tau”")
+	r.expectFailure(r.Run("bot", "edit", "Ada", "--stand-in", "pi"), 1, "needs another Agent")
+	r.expectFailure(r.Run("bot", "edit", "Ada", "--stand-in-model", "spare"), 1, "Agent of the stand-in first")
+	ada := apptest.JSON[client.Bot](r.App, "bot", "edit", "Ada", "--stand-in", " Pi", "--stand-in-model", "spare")
+	if ada.StandIn != "pi" || ada.StandInSelection.Model != "endpoint/spare" || ada.StandInLooser {
+		t.Fatalf("the Bot is %+v", ada)
+	}
+
+	r.Model.Add(func(request agenttest.Request) agenttest.Answer {
+		if request.Model == "spare" {
+			return agenttest.Answer{agenttest.Say("Standing in.")}
+		}
+		return agenttest.Answer{agenttest.Fail(400, "You have hit your usage limit. Try again in 2 hours.")}
+	})
+	r.expectContains(r.Must("send", "Ada", "Work", "--wait"), "Standing in.")
+	thread := apptest.JSON[[]client.Thread](r.App, "thread", "list", "Ada")[0]
+	if thread.StandIn != "pi" || thread.StandInUntil.IsZero() {
+		t.Errorf("the Thread is %+v", thread)
+	}
+	if back := apptest.JSON[client.Thread](r.App, "thread", "end-stand-in", thread.ID); back.StandIn != "" {
+		t.Errorf("the Thread is still %+v", back)
+	}
+	r.expectFailure(r.Run("thread", "end-stand-in", thread.ID), 1, "No stand-in")
+	if ada := apptest.JSON[client.Bot](r.App, "bot", "edit", "Ada", "--stand-in", "None"); ada.StandIn != "" {
+		t.Errorf("the Bot is still %+v", ada)
+	}
 }
