@@ -46,6 +46,9 @@ type Substitute struct {
 	Former bool `json:"former,omitempty"`
 	// Freedom is what the Thread had when this Selection was last found to be allowed.
 	Freedom choices.Freedom `json:"freedom"`
+	// Follows means that it is on the Bot's own Agent and has the Thread's mode and trust, which were last Followed.
+	Follows  bool              `json:"follows,omitempty"`
+	Followed choices.Selection `json:"followed,omitzero"`
 	// Until is when the Bot's own Agent has its turn again, and zero if that is as soon as the Thread rests. AtReset means
 	// that a usage limit is known to be lifted then.
 	Until   Time `json:"-"`

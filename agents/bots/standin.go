@@ -45,7 +45,8 @@ func (c *Config) tidyStandIn(before store.Bot, bot *store.Bot, mayBeLooser bool)
 	}
 	own := c.probedAgent(bot.Agent)
 	work := freedom.Work{Agent: bot.Agent, Selection: bot.Selection, Freedom: freedom.Of(own.Status, bot.Selection)}
-	if _, isAllowed := work.AsChosen(*standIn, agent.Status); isAllowed {
+	_, isAllowed := work.AsChosen(*standIn, agent.Status)
+	if isAllowed {
 		return nil
 	}
 	if !mayBeLooser {

@@ -117,7 +117,8 @@ func (s *Server) editBot(actor grant.Actor, edit client.BotEdit) (bot store.Bot,
 			bot.Avatar = store.NewAvatar()
 		}
 	})
-	if _, needsYes := errors.AsType[*bots.LooserError](err); needsYes {
+	_, needsYes := errors.AsType[*bots.LooserError](err)
+	if needsYes {
 		return bot, i18n.Errorf("%w Nothing has changed. Add --yes to go ahead.", err)
 	}
 	if err != nil || picture == nil {

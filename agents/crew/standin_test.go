@@ -3,6 +3,7 @@ package crew_test
 import (
 	"encoding/json"
 	"fmt"
+	"omacrew/build-aux/testbed"
 	"os"
 	"path/filepath"
 	"strings"
@@ -313,7 +314,8 @@ func TestAStandInFollowsAThreadThatIsTightened(t *testing.T) {
 	r.edit(bots.Consent{}, func(bot *store.Bot) { bot.Mode, bot.StandIn.Mode = "anything", "anything" })
 	message, spare := r.standIn()
 	r.Check(r.Threads.Select(granttest.Person, message.Thread, func(own *choices.Selection) { own.Mode = "plan" }))
-	if told := <-spare.Selected; spare.Launch.Selection.Mode != "anything" || told.Mode != "plan" {
+	told := testbed.Receive(t, spare.Selected, "a mode")
+	if spare.Launch.Selection.Mode != "anything" || told.Mode != "plan" {
 		t.Errorf("the stand-in began as %+v, and was told %+v", spare.Launch.Selection, told)
 	}
 
@@ -324,6 +326,21 @@ func TestAStandInFollowsAThreadThatIsTightened(t *testing.T) {
 	r.Send(resting.Thread, "More")
 	if mode := r.next("spare").Launch.Selection.Mode; mode != "careful" {
 		t.Errorf("the stand-in of a Thread that rested runs as %q", mode)
+	}
+}
+
+func TestAStandInOnTheSameAgentHasTheThreadsVeryMode(t *testing.T) {
+	r := newRelay(t)
+	r.edit(bots.Consent{}, func(bot *store.Bot) { bot.StandIn.Agent = "asking" })
+	message, spare := r.standIn()
+	for _, step := range []struct{ chosen, want string }{{"anything", "anything"}, {"", "careful"}} {
+		r.Check(r.Threads.Select(granttest.Person, message.Thread, func(own *choices.Selection) {
+			own.Mode = step.chosen
+		}))
+		told := testbed.Receive(t, spare.Selected, "a mode")
+		if told.Mode != step.want || told.Model != "spare" {
+			t.Errorf("for %q the stand-in is told %+v", step.chosen, told)
+		}
 	}
 }
 

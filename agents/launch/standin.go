@@ -55,6 +55,9 @@ func (l *Launcher) StandIn(threadID string, offered []agents.Selector) (store.Su
 		return store.Substitute{}, i18n.Errorf("%s could do more without asking than this Thread may.", agent.Name)
 	}
 	substitute.Selection = selection
+	if chosen.Agent == bot.Agent && selection.SameApprovals(work.Selection) {
+		substitute.Follows, substitute.Followed = true, work.Selection.Approvals()
+	}
 	thread.Substitute = substitute
 	return substitute, l.obstacleTo(bot, thread, member)
 }
@@ -100,12 +103,26 @@ func (l *Launcher) workOf(bot store.Bot, thread store.Thread) freedom.Work {
 // reports false if the Substitute cannot follow.
 func (l *Launcher) Tighten(bot store.Bot, thread store.Thread) (store.Substitute, bool) {
 	substitute, work := thread.Substitute, l.workOf(bot, thread)
+	// Two modes of one rank can differ, which on the same Agent can be followed exactly.
+	if substitute.Follows && substitute.Agent == bot.Agent && !substitute.Followed.SameApprovals(work.Selection) {
+		substitute.Followed, substitute.Freedom = work.Selection.Approvals(), work.Freedom
+		substitute.Selection = substitute.WithApprovals(work.Selection.Or(defaultsOf(l.statusOf(bot.Agent))))
+		return substitute, true
+	}
 	if work.Freedom >= substitute.Freedom {
 		return substitute, true
 	}
 	selection, isAllowed := work.Tightened(substitute.StandIn, l.statusOf(substitute.Agent))
 	substitute.Selection, substitute.Freedom = selection, work.Freedom
 	return substitute, isAllowed
+}
+
+// defaultsOf names an Agent's own choices, since a running process cannot be told to go back to those.
+func defaultsOf(agent agents.Status) (defaults choices.Selection) {
+	for _, selector := range agent.Selectors {
+		*defaults.Field(selector.Kind) = selector.Current
+	}
+	return defaults
 }
 
 // nameOf is what a stand-in is called. One on the Bot's own Agent is told apart by its Sign-in or its model.

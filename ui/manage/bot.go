@@ -182,7 +182,8 @@ func (d *botDialog) save(save storeBot, consent bots.Consent, saved func(store.B
 		return d.services.Bots.SetAvatar(bot.ID, png)
 	}, func(bot store.Bot, err error) {
 		d.Save.SetSensitive(true)
-		if looser, mustAsk := errors.AsType[*bots.LooserError](err); mustAsk {
+		looser, mustAsk := errors.AsType[*bots.LooserError](err)
+		if mustAsk {
 			consent.Agent = consent.Agent || looser.Needs.Agent
 			consent.StandIn = consent.StandIn || looser.Needs.StandIn
 			askToLoosen(d.Dialog, looser.Reason, func() { d.save(save, consent, saved) })
