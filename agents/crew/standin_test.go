@@ -234,6 +234,16 @@ func TestATurnWithTheStandInIsFinishedThoughItsTimeIsUp(t *testing.T) {
 	r.ExpectError(r.Budget.EndStandIn(message.Thread), "No stand-in")
 }
 
+func TestAMessageThatOvertakesTheEndOfAStandInGoesToTheOwnAgent(t *testing.T) {
+	r := newRelay(t)
+	message, spare := r.standIn()
+	r.End(spare, "Sent.")
+	r.CatchUp(message.Thread)
+	r.Check(r.Config.Store.RecallSubstitute(message.Thread, must(r.Store.Thread(message.Thread)).Substitute.Until))
+	r.Send(message.Thread, "Next")
+	r.next("own", "You: Sent.", "Next")
+}
+
 func TestAStopAPauseOrTheEndOfTheAppLosesNothingOfAStandIn(t *testing.T) {
 	for name, interrupt := range map[string]func(r *relay, thread string){
 		"stop": func(r *relay, thread string) { r.Check(r.Crew.StopThread(thread)) },

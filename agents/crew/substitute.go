@@ -65,8 +65,8 @@ func (r *Runner) endSubstitute() error {
 	return r.store.EndSubstitute(r.thread.ID)
 }
 
-// settleAnswerer comes before a Prompt. It follows a Bot that was tightened while the Thread had no Runner, and says
-// so if another Agent answers than the last time.
+// settleAnswerer comes before a Prompt, which may be ahead of [Runner.ReviewSubstitute]: the Bot may just have changed,
+// or have done so while the Thread had no Runner. It also says so if another Agent answers than the last time.
 func (r *Runner) settleAnswerer() error {
 	thread, bot, err := r.store.ThreadAndBot(r.thread.ID)
 	if err != nil {
@@ -75,9 +75,12 @@ func (r *Runner) settleAnswerer() error {
 	if !thread.HasSubstitute() {
 		return r.introduceAgent(thread)
 	}
-	isAllowed, err := r.tightenSubstitute(bot, thread)
-	if err != nil || isAllowed {
-		return err
+	isMakingRoom := r.turn.room.step != noRoomMade // and so may yet go back to the Substitute's Native Session
+	if thread.Substitute.Until != 0 || isMakingRoom {
+		isAllowed, err := r.tightenSubstitute(bot, thread)
+		if err != nil || isAllowed {
+			return err
+		}
 	}
 	if err := r.endSubstitute(); err != nil {
 		return err
