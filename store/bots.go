@@ -44,6 +44,8 @@ type Bot struct {
 	// Worker means that another Bot has spawned it; see [Worker].
 	Worker  bool
 	Created Time
+	// Members are those of a Group, with its lead first.
+	Members []Bot
 }
 
 // HasHostTools reports whether the person has turned the Host tools on for it. No Worker has them.
@@ -172,15 +174,19 @@ func (r *Reader) Picture(avatar string) ([]byte, error) {
 	return first(all(r, single[[]byte], `SELECT picture FROM bots WHERE avatar = ? AND picture IS NOT NULL`, avatar))
 }
 
-// Bot finds a Bot by its id, or else by its name in any case and spacing.
+// Bot finds a Bot or a Group by its id, or else by its name in any case and spacing.
 func (r *Reader) Bot(nameOrID string) (Bot, error) {
-	return first(all(
+	bot, err := first(all(
 		r,
 		(*Bot).columns,
 		`SELECT `+botColumns+` FROM bots WHERE id = ?1 OR name_key = ?2 ORDER BY id = ?1 DESC`,
 		nameOrID,
 		nameKey(nameOrID),
 	))
+	if err != nil {
+		return bot, err
+	}
+	return bot, r.addMembers(&bot)
 }
 
 // BotSummary is a Bot with what is going on in its Threads.
@@ -195,18 +201,32 @@ type BotSummary struct {
 
 // BotSummaries lists the Bots: the pinned ones, then the rest, each with the most recently active first. The Workers
 // that have not finished come last, oldest first.
-func (r *Reader) BotSummaries() ([]BotSummary, error) {
+func (r *Reader) BotSummaries() ([]BotSummary, error) { return r.summaries(`NOT ` + isGroup) }
+
+// BotsAndGroups is [Reader.BotSummaries] with the Groups among the Bots.
+func (r *Reader) BotsAndGroups() ([]BotSummary, error) {
+	summaries, err := r.summaries(`TRUE`)
+	for i := 0; err == nil && i < len(summaries); i++ {
+		err = r.addMembers(&summaries[i].Bot)
+	}
+	return summaries, err
+}
+
+// summaries counts a member's Request for its Group, where it is shown.
+func (r *Reader) summaries(condition string) ([]BotSummary, error) {
 	return all(r, func(b *BotSummary) []any {
 		return append(b.columns(), &b.State, &b.Waiting, &b.Unread, &b.Gist, &b.Updated)
 	}, `
 		SELECT `+botColumns+`,
 			CASE WHEN bots.id IN (SELECT bot FROM turns JOIN threads ON threads.id = thread WHERE state = 'running') THEN 'running'
 			ELSE coalesce((SELECT state FROM turns WHERE thread = latest.id ORDER BY id DESC LIMIT 1), '') END,
-			bots.id IN (SELECT bot FROM requests JOIN threads ON threads.id = thread),
+			bots.id IN (SELECT shown.bot FROM requests JOIN threads ON threads.id = thread
+				JOIN threads AS shown ON shown.id = coalesce(threads.within, threads.id)),
 			EXISTS (SELECT 1 FROM threads INDEXED BY threads_unread WHERE bot = bots.id AND unread),
 			coalesce(nullif(latest.last_line, ''), latest.title, ''), coalesce(latest.updated, bots.created)
 		FROM bots LEFT JOIN threads AS latest
-			ON latest.id = (SELECT id FROM threads WHERE bot = bots.id AND NOT archived ORDER BY updated DESC, rowid DESC LIMIT 1)
-		WHERE name_key != bots.id OR bots.id IN (SELECT bot FROM workers WHERE state = 'working')
+			ON latest.id = (SELECT id FROM threads WHERE bot = bots.id AND NOT archived AND within IS NULL
+				ORDER BY updated DESC, rowid DESC LIMIT 1)
+		WHERE (name_key != bots.id OR bots.id IN (SELECT bot FROM workers WHERE state = 'working')) AND `+condition+`
 		ORDER BY iif(name_key = bots.id, bots.rowid, 0), bots.pinned DESC, coalesce(latest.updated, bots.created) DESC, bots.rowid DESC`)
 }

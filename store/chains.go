@@ -87,7 +87,8 @@ func (r *Reader) Chains(limit int) ([]Chain, error) {
 func extendChain(tx *sql.Tx, turn int64) (Chain, error) {
 	var id int64
 	if err := tx.QueryRow(`INSERT INTO chains (id, thread, bot_name, title, updated)
-		SELECT chain, thread, name, title, ?2 FROM turns JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot WHERE turns.id = ?1
+		SELECT chain, shown.id, name, shown.title, ?2 FROM turns JOIN threads ON threads.id = thread
+		JOIN threads AS shown ON shown.id = coalesce(threads.within, thread) JOIN bots ON bots.id = shown.bot WHERE turns.id = ?1
 		ON CONFLICT DO UPDATE SET updated = ?2 RETURNING id`, turn, now()).Scan(&id); err != nil {
 		return Chain{}, err
 	}

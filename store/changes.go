@@ -196,9 +196,9 @@ func (w Work) turns() (condition string, args []any) {
 	case w.Chain != 0:
 		return `turns.chain = ?`, []any{w.Chain}
 	case w.Turn != 0:
-		return `turns.id = ? AND turns.thread = ?`, []any{w.Turn, w.Thread}
+		return `turns.id IN ` + withRound(`?1`) + ` AND turns.thread IN ` + withMembers(`?2`), []any{w.Turn, w.Thread}
 	}
-	return `turns.thread = ?`, []any{w.Thread}
+	return `turns.thread IN ` + withMembers(`?1`), []any{w.Thread}
 }
 
 // Record is all that is stored of what some Work has changed, at one moment. Each list is oldest first.

@@ -71,7 +71,7 @@ func (r *Reader) ChainHistory(chain int64) (h ChainHistory, err error) {
 	}
 	err = r.read(func(tx *sql.Tx) error {
 		h.Turns, err = query(tx, turnColumns, `SELECT turns.id, thread, state, started, ended, gave_way, chain,
-			bot, name, turns.tokens, turns.cost
+			bot, iif(left_name = '', name, left_name), turns.tokens, turns.cost
 			FROM turns JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot WHERE chain = ? ORDER BY turns.id`, chain)
 		if err != nil {
 			return err
@@ -80,7 +80,7 @@ func (r *Reader) ChainHistory(chain int64) (h ChainHistory, err error) {
 			substr(text, 1, 400), server, subject, file,
 			(SELECT json_group_array(atom) FROM json_tree(iif(json_valid(arguments), arguments, '{}'))
 				WHERE key = 'url' AND type = 'text')
-			FROM entries`+ofChain+` AND kind IN ('user', 'tool') ORDER BY id`, chain)
+			FROM entries`+ofChain+` AND kind IN ('user', 'tool') AND NOT hidden ORDER BY id`, chain)
 		if err != nil {
 			return err
 		}

@@ -32,8 +32,11 @@ func (s *Store) DeleteThread(id string) error {
 	return os.RemoveAll(s.replayDir(thread.Bot, id))
 }
 
-// DeleteBot is [Store.DeleteThread] for a Bot and all its Threads.
+// DeleteBot is [Store.DeleteThread] for a Bot and all its Threads. What it has said in Groups stays there.
 func (s *Store) DeleteBot(id string) error {
+	if err := s.write(func(tx *sql.Tx) error { return s.leaveGroups(tx, id) }); err != nil {
+		return err
+	}
 	if err := s.emptyIfDiskIsFull(id, s.replayDir(id)); err != nil {
 		return err
 	}

@@ -51,6 +51,11 @@ type Entry struct {
 	HasFrames   bool
 	Attachments []Attachment
 	Effect
+	// Member is the name of the member whose Thread it is in, if it is in one.
+	Member string
+	// Hidden means that only that member sees it: a [Message.Cue], or its [PassWord].
+	Hidden bool
+	Cue    int64
 }
 
 // Effect is what a tool call has changed, as far as its Agent tells.
@@ -105,8 +110,9 @@ const wholeText = `text || coalesce((SELECT group_concat(text, '' ORDER BY id) F
 func insertEntry(tx *sql.Tx, entry *Entry, details string) error {
 	entry.Created, entry.HasDetails = now(), details != ""
 	return tx.QueryRow(
-		`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, sender, sender_name, sender_thread, text, details)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		`INSERT INTO entries (thread, turn, kind, state, offer, created, server, subject, sender, sender_name, sender_thread,
+			cue, hidden, text, details)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 		entry.Thread,
 		entry.Turn,
 		entry.Kind,
@@ -118,6 +124,8 @@ func insertEntry(tx *sql.Tx, entry *Entry, details string) error {
 		entry.Sender,
 		entry.SenderName,
 		entry.SenderThread,
+		entry.Cue,
+		entry.Hidden,
 		entry.Text,
 		details,
 	).Scan(&entry.ID)
@@ -145,6 +153,10 @@ func closeEntry(tx *sql.Tx, id int64, state EntryState) error {
 func publish(tx *sql.Tx, entry Entry) (err error) {
 	said := ""
 	switch {
+	case entry.Hidden:
+		return nil
+	case isPass(entry):
+		return exec(tx, `UPDATE entries SET hidden = 1 WHERE id = ?`, entry.ID)
 	case entry.Kind == TextEntry && entry.Turn != 0:
 		said, err = gistOfTurn(tx, entry.Turn)
 	case entry.Kind == TextEntry || entry.Kind == UserEntry && entry.Sender != Omacrew:
@@ -153,7 +165,7 @@ func publish(tx *sql.Tx, entry Entry) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := setGist(tx, entry.Thread, said); err != nil {
+	if err := setGist(tx, ShownThread(entry.Thread), said); err != nil {
 		return err
 	}
 	return indexEntry(tx, entry)

@@ -18,6 +18,15 @@ func (Missing) Is(target error) bool { return target == ErrNotFound }
 
 // FindBot finds a Bot by its name or id, as the person has typed that.
 func (r *Reader) FindBot(nameOrID string) (Bot, error) {
+	bot, err := r.FindBotOrGroup(nameOrID)
+	if bot.IsGroup() {
+		return Bot{}, i18n.Errorf("“%s” is a Group. This is only for a single Bot.", bot.Name)
+	}
+	return bot, err
+}
+
+// FindBotOrGroup is [Reader.FindBot] for what a Group can do too.
+func (r *Reader) FindBotOrGroup(nameOrID string) (Bot, error) {
 	bot, err := r.Bot(nameOrID)
 	if errors.Is(err, ErrNotFound) {
 		return bot, i18n.Errorf("There is no Bot named “%s”.", nameOrID)

@@ -151,8 +151,8 @@ func (r *Reader) Frames(turn int64) ([]Frame, error) {
 	return all(
 		r,
 		func(f *Frame) []any { return []any{&f.Entry, &f.Taken, &f.Marks, &f.Path} },
-		`SELECT entry, taken, marks, ? || '/' || frames.file FROM entries JOIN frames ON entry = entries.id
-		WHERE turn = ? AND replayed ORDER BY frames.id`,
+		`SELECT entry, taken, marks, ?1 || '/' || frames.file FROM entries JOIN frames ON entry = entries.id
+		WHERE turn IN `+withRound(`?2`)+` AND replayed ORDER BY frames.id`,
 		r.replayDir(),
 		turn,
 	)

@@ -117,12 +117,25 @@ func joinSentences(sentences []string) string {
 	return joined
 }
 
-// gistOfTurn goes by the last that the Bot said. If that may only sign off, it also goes by what came shortly before and is
-// a report or tells of trouble.
+// gistOfTurn is that of its round, for the Turn of a member.
 func gistOfTurn(tx *sql.Tx, turn int64) (string, error) {
+	round, err := first(query(tx, single[int64],
+		`SELECT coalesce((SELECT iif(`+isRound+`, coalesce(round, id), round) FROM turns WHERE id = ?), 0)`, turn))
+	if err != nil {
+		return "", err
+	}
+	if round == 0 {
+		return gistOfTexts(tx, turn)
+	}
+	return gistOfRound(tx, round)
+}
+
+// gistOfTexts goes by the last that the Bot said. If that may only sign off, it also goes by what came shortly before and is
+// a report or tells of trouble.
+func gistOfTexts(tx *sql.Tx, turn int64) (string, error) {
 	const signOff, report, looked = 80, 160, 4 // bytes, bytes and Entries
 	latest, err := query(tx, single[string], `SELECT substr(text, 1, ?) FROM entries
-		WHERE turn = ? AND kind = 'text' AND state != 'open' ORDER BY id DESC LIMIT ?`, gistSource, turn, looked)
+		WHERE turn = ? AND kind = 'text' AND state != 'open' AND NOT hidden ORDER BY id DESC LIMIT ?`, gistSource, turn, looked)
 	if len(latest) == 0 {
 		return "", err
 	}

@@ -7,7 +7,8 @@ func (r *Reader) TextsBefore(thread string, from, before int64, limit int) ([]En
 		return []any{&e.ID, &e.Kind, &e.State, &e.Sender, &e.Server, &e.Subject, &e.File, &e.Text}
 	}
 	return all(r, columns, `SELECT id, kind, state, sender, server, subject, file, `+wholeText+` FROM entries
-		WHERE thread = ? AND id >= ? AND id < ? ORDER BY id DESC LIMIT ?`, thread, from, before, limit)
+		WHERE id IN (SELECT id FROM entries WHERE `+shownEntries+` AND id >= ?2 AND id < ?3 ORDER BY id DESC LIMIT ?4)
+		ORDER BY id DESC`, thread, from, before, limit)
 }
 
 // OutputEnd returns the last bytes of a tool call's output so far. They may begin within a character.

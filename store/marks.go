@@ -59,7 +59,7 @@ func markRead(tx *sql.Tx, thread string) error {
 		return err
 	}
 	_, err := tx.Exec(`UPDATE threads SET `+nowRead+`
-		WHERE unread AND id IN (SELECT thread FROM workers WHERE parent_thread = ?)`, thread)
+		WHERE unread AND id IN (SELECT thread FROM workers WHERE parent_thread IN `+withMembers(`?1`)+`)`, thread)
 	if err != nil {
 		return err
 	}

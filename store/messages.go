@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -21,6 +22,8 @@ const (
 	Scheduled Sender = "schedule"
 	// Slack is an allowed user there.
 	Slack Sender = "slack"
+	// Member is a Bot that hands over to another in their Group.
+	Member Sender = "member"
 )
 
 // Steers reports whether its Messages may join a running Turn. The others begin one of their own.
@@ -41,14 +44,20 @@ type Message struct {
 	Sender Sender
 	// SenderName is that of the Bot, the Schedule or the Slack user, as it was then.
 	SenderName string
-	// SenderThread is that of the Worker, in a result.
+	// SenderThread is that of the Worker in a result, and of the member in a handover.
 	SenderThread string
 	Text         string
 	Attachments  []Attachment
+	// Mentions has the ids of the members that a Message to a Group names.
+	Mentions List[string]
+	// Cue is the Entry of the Message to a Group of which this is a member's copy, or zero.
+	Cue int64
+	// Member is the name of the member whose Thread it is in, if it is in one.
+	Member string
 }
 
-const messageColumns = `id, thread, turn, held, parked OR permit IS NOT NULL, iif(chain, chain, id), sender, sender_name,
-	sender_thread, text`
+var messageColumns = `id, thread, turn, held, parked OR permit IS NOT NULL, iif(chain, chain, id), sender, sender_name,
+	sender_thread, mentions, cue, ` + memberName(`messages.thread`) + `, text`
 
 func (m *Message) columns() []any {
 	return []any{
@@ -61,6 +70,9 @@ func (m *Message) columns() []any {
 		&m.Sender,
 		&m.SenderName,
 		&m.SenderThread,
+		&m.Mentions,
+		&m.Cue,
+		&m.Member,
 		&m.Text,
 	}
 }
@@ -74,14 +86,15 @@ func enqueue(tx *sql.Tx, m *Message) error {
 		return err
 	}
 	err := tx.QueryRow(
-		`INSERT INTO messages (thread, chain, parked, sender, sender_name, sender_thread, text) VALUES (?, ?, ?, ?, ?, ?, ?)
-		RETURNING id, iif(chain, chain, id)`,
+		`INSERT INTO messages (thread, chain, parked, sender, sender_name, sender_thread, cue, text)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id, iif(chain, chain, id)`,
 		m.Thread,
 		m.Chain,
 		m.Parked,
 		m.Sender,
 		m.SenderName,
 		m.SenderThread,
+		m.Cue,
 		m.Text,
 	).Scan(&m.ID, &m.Chain)
 	if err != nil {
@@ -136,6 +149,9 @@ func (s *Store) EnqueueApart(
 		if err := enqueue(tx, &message); err != nil {
 			return err
 		}
+		if err := storeMentions(tx, message); err != nil {
+			return err
+		}
 		// It may be long in the queue, and until then is all that a new Thread is about.
 		if _, err := tx.Exec(`UPDATE threads SET last_line = ? WHERE id = ? AND last_line = ''`,
 			gist(text), message.Thread); err != nil {
@@ -165,7 +181,12 @@ func (s *Store) EnqueueFrom(sender Sender, thread, text string) error {
 // EditMessage replaces the text of a Message that is still queued.
 func (s *Store) EditMessage(id int64, text string) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		return exec(tx, `UPDATE messages SET text = ? WHERE id = ? AND turn = 0`, text, id)
+		thread, err := first(query(tx, single[string],
+			`UPDATE messages SET text = ? WHERE id = ? AND turn = 0 RETURNING thread`, text, id))
+		if err != nil {
+			return err
+		}
+		return storeMentions(tx, Message{ID: id, Thread: thread, Text: text})
 	})
 }
 
@@ -186,7 +207,7 @@ func (r *Reader) Message(id int64) (message Message, err error) {
 	return message, err
 }
 
-// Queue lists a Thread's queued Messages, oldest first.
+// Queue lists a Thread's queued Messages, oldest first. That of a Group has its members' too, in the order of their line.
 func (r *Reader) Queue(thread string) (queue []Message, err error) {
 	err = r.read(func(tx *sql.Tx) error {
 		queue, err = r.queue(tx, thread)
@@ -199,11 +220,16 @@ func (r *Reader) queue(tx *sql.Tx, thread string) ([]Message, error) {
 	queue, err := query(
 		tx,
 		(*Message).columns,
-		`SELECT `+messageColumns+` FROM messages WHERE thread = ? AND turn = 0 ORDER BY id`,
+		`SELECT `+messageColumns+` FROM messages WHERE thread IN `+withMembers(`?1`)+` AND turn = 0
+		ORDER BY NOT cue AND thread != ?1, `+inLineOrder,
 		thread,
 	)
 	for i := 0; err == nil && i < len(queue); i++ {
-		queue[i].Attachments, err = r.attachments(tx, ownedByMessage, queue[i].ID)
+		if queue[i].Cue != 0 {
+			queue[i].Attachments, err = r.attachments(tx, ownedByEntry, queue[i].Cue)
+		} else {
+			queue[i].Attachments, err = r.attachments(tx, ownedByMessage, queue[i].ID)
+		}
 	}
 	return queue, err
 }
@@ -214,28 +240,29 @@ func (r *Reader) DueThreads() ([]string, error) {
 		r,
 		single[string],
 		`SELECT thread FROM messages INDEXED BY messages_queued WHERE turn = 0 AND NOT held AND NOT parked
-		AND permit IS NULL 		GROUP BY thread ORDER BY min(id)`,
+		AND permit IS NULL GROUP BY thread ORDER BY min(id)`,
 	)
 }
 
-// HoldQueue holds or releases all of a Thread's queued Messages.
+// HoldQueue holds or releases all of a [Reader.Queue].
 func (s *Store) HoldQueue(thread string, held bool) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
 		changed, err := query(
 			tx,
-			(*Message).columns,
-			`UPDATE messages SET held = ?1 WHERE thread = ?2 AND turn = 0 AND held != ?1 RETURNING `+messageColumns,
+			single[int64],
+			`UPDATE messages SET held = ?1 WHERE thread IN `+withMembers(`?2`)+` AND turn = 0 AND held != ?1
+			RETURNING iif(chain, chain, id)`,
 			held,
 			thread,
 		)
 		if err != nil || held || len(changed) == 0 {
 			return err
 		}
-		return reopen(tx, Message{Thread: thread, Chain: changed[0].Chain})
+		return reopen(tx, Message{Thread: thread, Chain: changed[0]})
 	})
 }
 
-// ErrHeld says that a Stop has held a Message back, so that it may not begin a Turn.
+// ErrHeld says that a Message may not begin a Turn, because a Stop has held it back or another member has begun to speak.
 var ErrHeld = errors.New("the Message is held")
 
 // Deliver turns a queued Message into a user Entry of a running Turn, or of a new Turn when turn is zero.
@@ -243,55 +270,74 @@ var ErrHeld = errors.New("the Message is held")
 // moment, so a new Turn is refused here with [ErrHeld], in the transaction that would begin it.
 func (s *Store) Deliver(message, turn int64) (entry Entry, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		queued, err := first(
-			query(tx, (*Message).columns, `SELECT `+messageColumns+` FROM messages WHERE id = ? AND turn = 0`, message),
-		)
-		if err != nil {
-			return err
-		}
-		begins := turn == 0
-		if begins && queued.Held {
-			return ErrHeld
-		}
-		if begins {
-			turn, err = beginTurn(tx, queued.Thread, queued.Chain)
-			if err != nil {
-				return err
-			}
-		}
-		entry = Entry{
-			Thread:       queued.Thread,
-			Turn:         turn,
-			Kind:         UserEntry,
-			State:        EntryDone,
-			Sender:       queued.Sender,
-			SenderName:   queued.SenderName,
-			SenderThread: queued.SenderThread,
-			Text:         queued.Text,
-		}
-		if err := insertEntry(tx, &entry, ""); err != nil {
-			return err
-		}
-		if begins {
-			if _, err := tx.Exec(
-				`UPDATE threads SET untold = ? WHERE id = ? AND untold = 0`, entry.ID, entry.Thread,
-			); err != nil {
-				return err
-			}
-		}
-		if _, err := tx.Exec(
-			`UPDATE attachments SET message = NULL, entry = ? WHERE message = ?`, entry.ID, message,
-		); err != nil {
-			return err
-		}
-		entry.Attachments, err = s.attachments(tx, ownedByEntry, entry.ID)
-		if err != nil {
-			return err
-		}
-		if err := publish(tx, entry); err != nil {
-			return err
-		}
-		return exec(tx, `UPDATE messages SET turn = ?, held = 0, text = '' WHERE id = ?`, turn, message)
+		entry, err = s.deliver(tx, message, turn)
+		return err
 	})
 	return entry, err
+}
+
+func (s *Store) deliver(tx *sql.Tx, message, turn int64) (Entry, error) {
+	queued, err := first(
+		query(tx, (*Message).columns, `SELECT `+messageColumns+` FROM messages WHERE id = ? AND turn = 0`, message),
+	)
+	if err != nil {
+		return Entry{}, err
+	}
+	begins := turn == 0
+	if begins {
+		turn, err = beginTurnFor(tx, queued)
+		if err != nil {
+			return Entry{}, err
+		}
+	}
+	entry := Entry{
+		Thread:       queued.Thread,
+		Turn:         turn,
+		Kind:         UserEntry,
+		State:        EntryDone,
+		Sender:       queued.Sender,
+		SenderName:   queued.SenderName,
+		SenderThread: queued.SenderThread,
+		Text:         queued.Text,
+		Cue:          queued.Cue,
+		Hidden:       queued.Cue != 0,
+	}
+	if err := insertEntry(tx, &entry, ""); err != nil {
+		return entry, err
+	}
+	if begins {
+		if _, err := tx.Exec(
+			`UPDATE threads SET untold = ? WHERE id = ? AND untold = 0`, entry.ID, entry.Thread,
+		); err != nil {
+			return entry, err
+		}
+	}
+	if _, err := tx.Exec(
+		`UPDATE attachments SET message = NULL, entry = ? WHERE message = ?`, entry.ID, message,
+	); err != nil {
+		return entry, err
+	}
+	entry.Attachments, err = s.attachments(tx, ownedByEntry, cmp.Or(entry.Cue, entry.ID))
+	if err != nil {
+		return entry, err
+	}
+	if err := publish(tx, entry); err != nil {
+		return entry, err
+	}
+	return entry, exec(tx, `UPDATE messages SET turn = ?, held = 0, text = '' WHERE id = ?`, turn, message)
+}
+
+func beginTurnFor(tx *sql.Tx, queued Message) (int64, error) {
+	var line Line
+	if IsMemberThread(queued.Thread) {
+		var err error
+		line, err = lineOf(tx, ShownThread(queued.Thread))
+		if err != nil {
+			return 0, err
+		}
+	}
+	if queued.Held || line.Speaking != "" {
+		return 0, ErrHeld
+	}
+	return beginTurn(tx, queued.Thread, queued.Chain)
 }

@@ -2,6 +2,8 @@ package store
 
 import (
 	"database/sql"
+	"omacrew/resources/plain"
+	"strings"
 )
 
 // News is a Thread with Turns that the person has not read, or a Worker that has failed.
@@ -56,9 +58,13 @@ func (n *News) columns() []any {
 	}
 }
 
+// lastNotice is that of the row of turns. For a round it is the last of its Turns that has ended as the round has.
+const lastNotice = `FROM entries WHERE kind = 'notice' AND turn = coalesce(
+	(SELECT max(id) FROM turns AS part WHERE part.round = turns.id AND part.state = turns.state), turns.id)
+	ORDER BY id DESC LIMIT 1`
+
 const (
 	unreadRuns = `FROM runs WHERE runs.thread = threads.id AND runs.turn > read_turn`
-	lastNotice = `FROM entries WHERE turn = turns.id AND kind = 'notice' ORDER BY id DESC LIMIT 1`
 	// unreadThreads joins each with its latest Turn, with the Worker that it belongs to, and with the Schedule that has run
 	// in it. The Thread of a run that was read long ago, and then talked in, is no longer that Schedule's news.
 	unreadThreads = `FROM threads INDEXED BY threads_unread JOIN bots ON bots.id = threads.bot
@@ -75,9 +81,10 @@ func (r *Reader) News(limit int) ([]News, error) {
 	return all(r, (*News).columns, `SELECT threads.id, title, threads.bot, bots.name,
 		coalesce((SELECT name FROM bots AS leader WHERE leader.id = workers.lead), ''), turns.id,
 		(SELECT count(*) FROM turns AS later WHERE later.thread = threads.id AND later.id > read_turn), `+newsState+`,
-		EXISTS (SELECT 1 FROM requests WHERE thread = threads.id),
-		(SELECT count(*) FROM workers AS child WHERE child.parent_thread = threads.id AND child.state = 'working'),
-		coalesce(iif(turns.state IN ('done', 'stopped', 'running'), NULL, (SELECT text `+lastNotice+`)), last_line),
+		`+isWaiting+`,
+		(SELECT count(*) FROM workers AS child WHERE child.parent_thread IN `+withMembers(`threads.id`)+` AND child.state = 'working'),
+		coalesce(iif(turns.state IN ('done', 'stopped', 'running'), NULL, (SELECT ltrim(`+
+		memberName(`entries.thread`)+` || ': ', ': ') || text `+lastNotice+`)), last_line),
 		CASE WHEN turns.state IN ('done', 'running') OR carry_on OR workers.thread IS NOT NULL THEN '' WHEN limit_reset > ?2 THEN ?3
 			ELSE coalesce((SELECT offer `+lastNotice+`), '') END,
 		updated, coalesce(schedules.id, 0), coalesce(schedules.name, ''),
@@ -92,7 +99,7 @@ func (r *Reader) Failures() (int, error) {
 	return first(
 		all(r, single[int], `SELECT (SELECT count(DISTINCT coalesce(schedules.id, threads.id)) `+unreadThreads+`
 			AND (`+newsState+` IN ('failed', 'interrupted') OR EXISTS (SELECT 1 `+unreadRuns+` AND runs.state = 'failed'))
-			AND NOT EXISTS (SELECT 1 FROM requests WHERE thread = threads.id))
+			AND NOT `+isWaiting+`)
 		+ (SELECT count(DISTINCT schedule) FROM runs WHERE `+runIsMissed+`)`),
 	)
 }
@@ -138,15 +145,25 @@ func (r *Reader) UnreadSpending() (Spent, error) {
 			SELECT turns.id, chain, started FROM threads INDEXED BY threads_unread
 			JOIN turns ON thread = threads.id AND turns.id > read_turn WHERE unread)
 		SELECT coalesce(sum(tokens), 0), total(cost) FROM turns WHERE id IN (SELECT id FROM fresh
+			UNION SELECT id FROM turns WHERE round IN (SELECT id FROM fresh)
 			UNION SELECT delegated.id FROM fresh
 			JOIN turns AS delegated ON delegated.chain = fresh.chain AND delegated.started >= fresh.started
 			JOIN workers ON workers.thread = delegated.thread WHERE fresh.chain != 0)`))
 }
 
-// Reply is all that a Bot has said in a Turn so far, as Markdown.
+// Reply is all that a Bot has said in a Turn so far, as Markdown. In a round, each member's words come under its name.
 func (r *Reader) Reply(turn int64) (string, error) {
-	return first(all(r, single[string], `SELECT coalesce(group_concat(`+wholeText+`, char(10, 10) ORDER BY id), '')
-		FROM entries WHERE turn = ? AND kind = 'text'`, turn))
+	texts, err := r.findEntries(`turn IN `+withRound(`?1`)+` AND kind = 'text' AND NOT hidden ORDER BY id`, turn)
+	var paragraphs []string
+	member := ""
+	for _, text := range texts {
+		if text.Member != member {
+			member = text.Member
+			paragraphs = append(paragraphs, "#### "+plain.Markdown(member))
+		}
+		paragraphs = append(paragraphs, text.Text)
+	}
+	return strings.Join(paragraphs, "\n\n"), err
 }
 
 // LatestIDs returns those of the latest Turn and the latest open Request, or zero. Later ones have higher ids.
@@ -161,8 +178,8 @@ func (r *Reader) LatestIDs() (turn, request int64, err error) {
 // leads that, or for the Schedule from which its latest Turn stems.
 func (r *Reader) Silenced(thread string) (bool, error) {
 	return first(all(r, single[bool], `SELECT
-		EXISTS (SELECT 1 FROM bots WHERE silent AND id IN (SELECT bot FROM threads WHERE id = ?1 UNION SELECT lead FROM workers WHERE thread = ?1))
+		EXISTS (SELECT 1 FROM bots WHERE silent AND id IN (SELECT bot FROM threads WHERE id IN (?1, ?2) UNION SELECT lead FROM workers WHERE thread = ?1))
 		OR EXISTS (SELECT 1 FROM schedules JOIN runs ON schedule = schedules.id
 			WHERE silent AND message != 0 AND (message = (SELECT chain FROM turns WHERE thread = ?1 ORDER BY id DESC LIMIT 1)
-				OR runs.chain != 0 AND turn = (SELECT max(id) FROM turns WHERE thread = ?1)))`, thread))
+				OR runs.chain != 0 AND turn = (SELECT max(id) FROM turns WHERE thread = ?2)))`, thread, ShownThread(thread)))
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"errors"
 	"strings"
 )
 
@@ -20,40 +21,39 @@ func awaitPermit(tx *sql.Tx, mail Message, permit Permit) (waits bool, err error
 	if err != nil || len(given) > 0 {
 		return false, err
 	}
-	request := permit.Request
-	request.Kind, request.Subject = MailPermit, permit.Sender+" "+permit.Recipient
-	open, err := query(
-		tx,
-		single[int64],
-		`SELECT id FROM requests WHERE kind = ? AND subject = ?`,
-		request.Kind,
-		request.Subject,
-	)
+	request, err := permitRequest(tx, permit)
 	if err != nil {
 		return false, err
 	}
-	if len(open) > 0 {
-		request.ID = open[0]
-	} else {
-		request.ID, err = openRequest(tx, request)
-		if err != nil {
-			return false, err
-		}
-	}
-	if err := exec(tx, `UPDATE messages SET permit = ? WHERE id = ?`, request.ID, mail.ID); err != nil {
+	if err := exec(tx, `UPDATE messages SET permit = ? WHERE id = ?`, request, mail.ID); err != nil {
 		return false, err
 	}
 	return true, exec(
 		tx,
 		`UPDATE requests SET command = command || iif(command = '', '', char(10, 10)) || ? WHERE id = ?`,
 		mail.Text,
-		request.ID,
+		request,
 	)
+}
+
+// permitRequest returns the id of the Request for a Permit, which it opens if need be. One in a member's Thread is that
+// Thread's alone, since it goes when the Thread does.
+func permitRequest(tx *sql.Tx, permit Permit) (int64, error) {
+	request := permit.Request
+	request.Kind = MailPermit
+	request.Subject = strings.TrimSpace(permit.Sender + " " + permit.Recipient + " " + request.Thread)
+	id, err := first(query(tx, single[int64],
+		`SELECT id FROM requests WHERE kind = ? AND subject = ?`, request.Kind, request.Subject))
+	if errors.Is(err, ErrNotFound) {
+		return openRequest(tx, request)
+	}
+	return id, err
 }
 
 // GivePermit closes a [MailPermit] Request, and lets its mail go. A pair of which one is gone gets no Permit.
 func (s *Store) GivePermit(request Request) error {
-	sender, recipient, _ := strings.Cut(request.Subject, " ")
+	sender, rest, _ := strings.Cut(request.Subject, " ")
+	recipient, _, _ := strings.Cut(rest, " ")
 	return s.writeDurably(func(tx *sql.Tx) error {
 		_, err := tx.Exec(`UPDATE messages SET permit = NULL WHERE permit = ?`, request.ID)
 		if err != nil {
@@ -75,13 +75,20 @@ func (s *Store) RefusePermit(request Request) (senders, unused []string, err err
 	err = s.writeDurably(func(tx *sql.Tx) error {
 		senders, err = query(tx, single[string], `SELECT DISTINCT peer FROM correspondents JOIN threads ON id = peer
 			WHERE thread IN (SELECT thread FROM messages WHERE permit = ?1)
-			AND (bot = ?2 OR bot IN (SELECT bot FROM workers WHERE lead = ?2))`, request.ID, sender)
+			AND (bot = ?2 OR bot IN (SELECT bot FROM workers WHERE lead = ?2))
+			UNION SELECT sender_thread FROM messages JOIN threads ON threads.id = sender_thread
+			WHERE permit = ?1 AND left_name = ''`, request.ID, sender)
 		if err != nil {
 			return err
 		}
-		unused, err = query(tx, single[string], `SELECT DISTINCT thread FROM messages AS mail WHERE permit = ?1
+		unused, err = query(
+			tx,
+			single[string],
+			`SELECT DISTINCT thread FROM messages AS mail WHERE permit = ?1 AND sender != 'member'
 			AND NOT EXISTS (SELECT 1 FROM messages WHERE thread = mail.thread AND permit IS NOT ?1)
-			AND NOT EXISTS (SELECT 1 FROM entries WHERE thread = mail.thread)`, request.ID)
+			AND NOT EXISTS (SELECT 1 FROM entries WHERE thread = mail.thread)`,
+			request.ID,
+		)
 		if err != nil {
 			return err
 		}

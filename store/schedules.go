@@ -168,20 +168,22 @@ func closeSettledRequests(tx *sql.Tx) error {
 // SpareThread finds the oldest Thread of a Schedule's runs, apart from the latest keep, that can go without loss. The
 // person has read it and has not pinned it or written in it or to its Workers, and nothing works or waits there.
 func (r *Reader) SpareThread(schedule int64, keep int) (string, error) {
+	family := withMembers(`threads.id`)
 	return first(all(r, single[string], `SELECT id FROM threads
 		WHERE rowid IN (SELECT rowid FROM threads WHERE schedule = ?1 ORDER BY rowid DESC LIMIT -1 OFFSET ?2)
-		AND NOT unread AND NOT carry_on AND NOT pinned
+		AND NOT unread AND NOT pinned
+		AND NOT EXISTS (SELECT 1 FROM threads AS own WHERE own.id IN `+family+` AND own.carry_on)
 		AND NOT EXISTS (SELECT 1 FROM workers JOIN threads AS own ON own.id = workers.thread
-			WHERE parent_thread = threads.id AND own.unread)
+			WHERE parent_thread IN `+family+` AND own.unread)
 		AND NOT EXISTS (SELECT 1 FROM messages WHERE (sender = '' OR turn = 0)
-			AND thread IN (SELECT threads.id UNION ALL SELECT thread FROM workers WHERE parent_thread = threads.id))
+			AND (thread IN `+family+` OR thread IN (SELECT thread FROM workers WHERE parent_thread IN `+family+`)))
 		AND NOT EXISTS (SELECT 1 FROM drafts WHERE key = threads.id
 			AND (text != '' OR EXISTS (SELECT 1 FROM attachments WHERE draft = drafts.id)))
 		AND NOT EXISTS (SELECT 1 FROM turns WHERE thread = threads.id AND state = 'running')
-		AND NOT EXISTS (SELECT 1 FROM workers WHERE parent_thread = threads.id AND state = 'working')
-		AND NOT EXISTS (SELECT 1 FROM requests WHERE thread = threads.id)
+		AND NOT EXISTS (SELECT 1 FROM workers WHERE parent_thread IN `+family+` AND state = 'working')
+		AND NOT `+isWaiting+`
 		AND NOT EXISTS (SELECT 1 FROM runs WHERE thread = threads.id AND `+runIsOpen+`)
-		AND NOT EXISTS (SELECT 1 FROM schedules WHERE thread = threads.id)
+		AND NOT EXISTS (SELECT 1 FROM schedules WHERE thread IN `+family+`)
 		ORDER BY rowid LIMIT 1`, schedule, keep))
 }
 

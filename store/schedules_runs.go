@@ -62,6 +62,7 @@ func (r Run) Retrying() bool { return r.State == RunDue && r.Attempts > 0 }
 const selectRuns = `SELECT id, schedule, state, count, manual, due, started, finished, wake, attempts, coalesce(thread, ''), message, turn,
 	unseen, note, text, digest, chain,
 	state = 'running' AND EXISTS (SELECT 1 FROM requests WHERE requests.thread = runs.thread
+		OR requests.thread IN (SELECT id FROM threads WHERE within = runs.thread)
 		OR requests.thread IN (SELECT thread FROM workers WHERE parent_thread = runs.thread)) FROM runs `
 
 func (r *Run) columns() []any {
@@ -183,6 +184,9 @@ func (s *Store) ClaimRun(run Run, fresh Thread, limits ChainLimits) (thread stri
 		}
 		thread, message.Sender, message.Text = message.Thread, Scheduled, run.Text
 		if err := enqueueRun(tx, run, limits, &message); err != nil {
+			return err
+		}
+		if err := storeMentions(tx, message); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(

@@ -112,11 +112,13 @@ func (r *Reader) SearchBot(bot, typed string, limit int) (hits []Hit, err error)
 	}
 	columns := func(h *Hit) []any { return []any{&h.Bot, &h.BotName, &h.Thread, &h.Title, &h.Entry, &h.Time} }
 	err = r.read(func(tx *sql.Tx) error {
-		hits, err = query(tx, columns, `SELECT bot, name, thread, title, entries.id, entries.created
+		hits, err = query(tx, columns, `SELECT shown.bot, name, shown.id, shown.title, entries.id, entries.created
 			FROM (SELECT rowid AS id FROM entry_words WHERE entry_words MATCH ?1
 				AND (?3 = '' OR (SELECT bot FROM entries JOIN threads ON threads.id = thread WHERE entries.id = entry_words.rowid) = ?3)
 				ORDER BY rowid DESC LIMIT ?2) AS found
-			JOIN entries USING (id) JOIN threads ON threads.id = thread JOIN bots ON bots.id = bot
+			JOIN entries USING (id) JOIN threads ON threads.id = thread
+			JOIN threads AS shown ON shown.id = iif(?3 = '', coalesce(threads.within, thread), thread)
+			JOIN bots ON bots.id = shown.bot
 			ORDER BY entries.id DESC`, matchExpression(terms), limit, bot)
 		if err != nil {
 			return err

@@ -7,7 +7,7 @@ import (
 	"omacrew/agents/choices"
 )
 
-// Thread is one conversation with one Bot, in one folder.
+// Thread is one conversation with one Bot or Group, in one folder.
 type Thread struct {
 	ID    string
 	Bot   string
@@ -47,12 +47,16 @@ type Activity struct {
 	Unread bool
 }
 
+// isWaiting is [Activity.Waiting] for a row of threads.
+const isWaiting = `EXISTS (SELECT 1 FROM requests WHERE thread = threads.id
+	OR thread IN (SELECT member.id FROM threads AS member WHERE member.within = threads.id))`
+
 const threadColumns = `id, bot, title, status, folder, native_session, untold, created, updated,
 	unread, input_tokens, output_tokens, context_tokens, context_window, cost,
 	more_folders, own_model, own_mode, own_effort, own_trust, limit_reset, carry_on, pinned, archived,
 	substitute, substitute_until, last_answerer, cramped,
 	coalesce((SELECT state FROM turns WHERE thread = threads.id ORDER BY id DESC LIMIT 1), ''),
-	EXISTS (SELECT 1 FROM requests WHERE thread = threads.id)`
+	` + isWaiting
 
 func (t *Thread) columns() []any {
 	return []any{
@@ -118,7 +122,7 @@ func (r *Reader) Thread(id string) (Thread, error) {
 	return first(all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE id = ?`, id))
 }
 
-// Threads lists all of a Bot's Threads, the most recently active first.
+// Threads lists all of a Bot's Threads but those within a Group's, the most recently active first.
 func (r *Reader) Threads(bot string) ([]Thread, error) { return r.latestThreads(bot, `TRUE`, -1) }
 
 // RecentThreads is the start of [Reader.Threads], without those that are archived.
@@ -137,8 +141,14 @@ func (r *Reader) ArchivedThreads(bot string, limit int) ([]Thread, error) {
 }
 
 func (r *Reader) latestThreads(bot, condition string, limit int) ([]Thread, error) {
-	return all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE bot = ? AND `+condition+`
-		ORDER BY updated DESC, rowid DESC LIMIT ?`, bot, limit)
+	return all(
+		r,
+		(*Thread).columns,
+		`SELECT `+threadColumns+` FROM threads WHERE bot = ? AND within IS NULL AND `+condition+`
+		ORDER BY updated DESC, rowid DESC LIMIT ?`,
+		bot,
+		limit,
+	)
 }
 
 // LatestThread finds the most recently active Thread that is no Worker's: of a Bot and in a folder unless those are
@@ -147,7 +157,7 @@ func (r *Reader) LatestThread(bot, folder string, running bool) (Thread, error) 
 	return first(
 		all(r, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE ? IN ('', bot) AND ? IN ('', folder)
 		AND iif(?, id IN (SELECT thread FROM turns WHERE state = 'running'), NOT archived) AND id NOT IN (SELECT thread FROM workers)
-		ORDER BY updated DESC, rowid DESC LIMIT 1`, bot, folder, running),
+		AND within IS NULL ORDER BY updated DESC, rowid DESC LIMIT 1`, bot, folder, running),
 	)
 }
 
@@ -160,7 +170,7 @@ func (s *Store) SetNativeSession(thread, nativeSession string) error {
 
 // noNativeSession sets the columns of a Thread that its Agent knows nothing of: all is untold, and its reports start
 // from zero.
-const noNativeSession = `native_session = '', untold = 1, context_tokens = 0,
+const noNativeSession = `native_session = '', untold = 1, heard = 0, context_tokens = 0,
 	reported_input = 0, reported_output = 0, reported_cached = 0, reported_cost = 0`
 
 // ForgetNativeSession records that the Agent knows nothing of a Thread.
@@ -235,7 +245,7 @@ func (s *Store) MoveThread(id, folder string) error {
 			WHERE thread = ? AND instr(? || '/', path || '/') != 1`, id, folder); err != nil {
 			return err
 		}
-		return exec(tx, `UPDATE threads SET folder = ?, `+noNativeSession+` WHERE id = ?`, folder, id)
+		return exec(tx, `UPDATE threads SET folder = ?, `+noNativeSession+` WHERE id = ?2 OR within = ?2`, folder, id)
 	})
 }
 
@@ -281,7 +291,7 @@ func touchThread(tx *sql.Tx, id string) error {
 	if _, err := tx.Exec(moveThreadsBack, moment); err != nil {
 		return err
 	}
-	return exec(tx, `UPDATE threads SET updated = ?, archived = 0 WHERE id = ?`, moment, id)
+	return exec(tx, `UPDATE threads SET updated = ?, archived = 0 WHERE id IN (?, ?)`, moment, id, ShownThread(id))
 }
 
 // SetStatus sets the line in which a Bot says what it is doing in a Thread.

@@ -1,14 +1,16 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"math"
 	"slices"
 )
 
-const entryColumns = `id, thread, turn, kind, state, created, ended, server, subject, offer,
+var entryColumns = `id, thread, turn, kind, state, created, ended, server, subject, offer,
 	file, added, removed, plan, octet_length(details) > 0, sender, sender_name, sender_thread,
-	kind = 'tool' AND EXISTS (SELECT 1 FROM frames WHERE entry = entries.id AND replayed), ` + wholeText
+	kind = 'tool' AND EXISTS (SELECT 1 FROM frames WHERE entry = entries.id AND replayed), cue, hidden,
+	` + memberName(`entries.thread`) + `, ` + wholeText
 
 func (e *Entry) columns() []any {
 	return []any{
@@ -31,6 +33,9 @@ func (e *Entry) columns() []any {
 		&e.SenderName,
 		&e.SenderThread,
 		&e.HasFrames,
+		&e.Cue,
+		&e.Hidden,
+		&e.Member,
 		&e.Text,
 	}
 }
@@ -42,7 +47,7 @@ func (r *Reader) entries(tx *sql.Tx, condition string, args ...any) ([]Entry, er
 	entries, err := query(tx, (*Entry).columns, `SELECT `+entryColumns+` FROM entries WHERE `+condition, args...)
 	for i := 0; err == nil && i < len(entries); i++ {
 		if kind := entries[i].Kind; kind == UserEntry || kind == ToolEntry {
-			entries[i].Attachments, err = r.attachments(tx, ownedByEntry, entries[i].ID)
+			entries[i].Attachments, err = r.attachments(tx, ownedByEntry, cmp.Or(entries[i].Cue, entries[i].ID))
 		}
 		if err == nil && entries[i].Kind == ToolEntry && len(entries[i].Attachments) == 0 {
 			entries[i].Attachments, err = r.toolPictures(tx, entries[i].ID)
@@ -64,19 +69,22 @@ func (r *Reader) Entry(id int64) (Entry, error) { return first(r.findEntries(`id
 
 // EntriesBefore returns up to limit of the Entries that come just before the one with that id, oldest first.
 func (r *Reader) EntriesBefore(thread string, before int64, limit int) ([]Entry, error) {
-	entries, err := r.findEntries(`thread = ? AND id < ? ORDER BY id DESC LIMIT ?`, thread, before, limit)
-	slices.Reverse(entries)
-	return entries, err
+	return r.findEntries(`id IN (SELECT id FROM entries WHERE `+shownEntries+` AND id < ?2 ORDER BY id DESC LIMIT ?3)
+		ORDER BY id`, thread, before, limit)
 }
 
 // EntriesAfter returns up to limit of the Entries that follow the one with that id, oldest first.
 func (r *Reader) EntriesAfter(thread string, after int64, limit int) ([]Entry, error) {
-	return r.findEntries(`thread = ? AND id > ? ORDER BY id LIMIT ?`, thread, after, limit)
+	return r.findEntries(`id IN (SELECT id FROM entries WHERE `+shownEntries+` AND id > ?2 ORDER BY id LIMIT ?3)
+		ORDER BY id`, thread, after, limit)
 }
 
-// TurnEntries returns the Entries of one Turn, oldest first.
+// TurnEntries returns the Entries of one Turn or round, oldest first.
 func (r *Reader) TurnEntries(turn int64) ([]Entry, error) {
-	return r.findEntries(`turn = ? AND kind != 'changes' ORDER BY id`, turn)
+	return r.findEntries(
+		`turn IN `+withRound(`?1`)+` AND (turn = ?1 OR NOT hidden) AND kind != 'changes' ORDER BY id`,
+		turn,
+	)
 }
 
 // WrittenFiles lists the files that a Thread's tool calls have written, the latest first.
@@ -84,7 +92,8 @@ func (r *Reader) WrittenFiles(thread string, limit int) ([]string, error) {
 	return all(
 		r,
 		single[string],
-		`SELECT file FROM entries WHERE thread = ? AND file != '' GROUP BY file ORDER BY max(id) DESC LIMIT ?`,
+		`SELECT file FROM entries WHERE thread IN `+withMembers(`?1`)+` AND file != ''
+		GROUP BY file ORDER BY max(id) DESC LIMIT ?2`,
 		thread,
 		limit,
 	)
@@ -92,7 +101,8 @@ func (r *Reader) WrittenFiles(thread string, limit int) ([]string, error) {
 
 // ArgumentsWith lists the arguments of those tool calls of a Turn that had a text among them.
 func (r *Reader) ArgumentsWith(turn int64, text string) ([]string, error) {
-	return all(r, single[string], `SELECT arguments FROM entries WHERE turn = ? AND instr(arguments, ?)`, turn, text)
+	return all(r, single[string],
+		`SELECT arguments FROM entries WHERE turn IN `+withRound(`?1`)+` AND instr(arguments, ?2)`, turn, text)
 }
 
 // Body reads the large parts of an Entry.
@@ -118,7 +128,7 @@ func (r *Reader) Snapshot(thread string) (s Snapshot, err error) {
 		if err != nil {
 			return err
 		}
-		s.Entries, err = r.entries(tx, `thread = ? AND kind != 'changes' ORDER BY id`, thread)
+		s.Entries, err = r.entries(tx, shownEntries+` AND kind != 'changes' ORDER BY id`, thread)
 		if err != nil {
 			return err
 		}
@@ -138,7 +148,7 @@ func (r *Reader) Transcript(thread string) (entries []Entry, queue []Message, er
 // come before those of the Bot's other recent ones.
 func (r *Reader) SentTexts(bot, thread string, limit int) ([]string, error) {
 	const threadsLooked = 20
-	threads, err := all(r, single[string], `SELECT id FROM threads WHERE bot = ?
+	threads, err := all(r, single[string], `SELECT id FROM threads WHERE bot = ? AND within IS NULL
 		ORDER BY id = ? DESC, updated DESC LIMIT ?`, bot, thread, threadsLooked)
 	var texts []string
 	for i := 0; err == nil && i < len(threads) && len(texts) < limit; i++ {

@@ -38,6 +38,9 @@ func beginTurn(tx *sql.Tx, thread string, chain int64) (id int64, err error) {
 	err = tx.QueryRow(`INSERT INTO turns (thread, state, started, chain)
 		VALUES (?1, 'running', ?2, coalesce(nullif(?3, 0), (SELECT chain FROM turns WHERE thread = ?1 ORDER BY id DESC LIMIT 1), 0)) RETURNING id`,
 		thread, now(), chain).Scan(&id)
+	if err == nil && IsMemberThread(thread) {
+		err = joinRound(tx, thread, id)
+	}
 	return id, err
 }
 
@@ -86,6 +89,14 @@ func (r *Reader) FollowUp(id int64) (last Turn, pending bool, err error) {
 		sequels = `FROM messages JOIN start USING (thread, chain) WHERE sender IN ('omacrew', 'worker')`
 	)
 	err = r.read(func(tx *sql.Tx) error {
+		rounds, err := query(tx, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE id = ? AND `+isRound, id)
+		if err != nil {
+			return err
+		}
+		if len(rounds) > 0 {
+			last, pending, err = followUpRound(tx, rounds[0])
+			return err
+		}
 		last, err = first(query(tx, (*Turn).columns, start+`SELECT `+turnColumns+` FROM turns
 			WHERE id = max(?1, (SELECT coalesce(max(turn), 0) `+sequels+`))`, id))
 		if err != nil {
@@ -99,54 +110,59 @@ func (r *Reader) FollowUp(id int64) (last Turn, pending bool, err error) {
 	return last, pending, err
 }
 
-// RunningTurns lists the Turns that have not ended.
+// RunningTurns lists the Turns of Bots that have not ended. The rounds of Groups are not among them.
 func (r *Reader) RunningTurns() ([]Turn, error) {
-	return all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE state = 'running'`)
+	return all(r, (*Turn).columns, `SELECT `+turnColumns+` FROM turns WHERE state = 'running' AND NOT `+isRound)
 }
 
 // EndTurn ends a Turn, with a last notice if one is given. Entries that are still open keep their text, and
 // count as cut off unless the Turn is done. It returns the ids of the Entries that it closed or added.
 func (s *Store) EndTurn(id int64, state TurnState, notice *Notice) (changed []int64, err error) {
 	err = s.write(func(tx *sql.Tx) error {
-		var thread string
-		if err := tx.QueryRow(
-			`UPDATE turns SET state = ?, ended = ? WHERE id = ? RETURNING thread`, state, now(), id,
-		).Scan(&thread); err != nil {
-			return err
-		}
-		changed, err = query(tx, single[int64], `SELECT id FROM entries WHERE turn = ? AND state = 'open'`, id)
-		if err != nil {
-			return err
-		}
-		closing := EntryCutOff
-		if state == TurnDone {
-			closing = EntryDone
-			if _, err := tx.Exec(`DELETE FROM receipts WHERE thread = ?`, thread); err != nil {
-				return err
-			}
-		}
-		for _, entry := range changed {
-			if err := closeEntry(tx, entry, closing); err != nil {
-				return err
-			}
-		}
-		if notice != nil {
-			entry := notice.entry(thread, id)
-			if err := insertEntry(tx, &entry, notice.Details); err != nil {
-				return err
-			}
-			changed = append(changed, entry.ID)
-		}
-		if err := touchThread(tx, thread); err != nil {
-			return err
-		}
-		// The person knows of a Turn that they have stopped, and a Worker's is its parent's to read.
-		return exec(
-			tx,
-			`UPDATE threads SET unread = unread OR ? AND id NOT IN (SELECT thread FROM workers) WHERE id = ?`,
-			state != TurnStopped,
-			thread,
-		)
+		changed, err = endTurn(tx, id, state, notice)
+		return err
 	})
 	return changed, err
+}
+
+func endTurn(tx *sql.Tx, id int64, state TurnState, notice *Notice) (changed []int64, err error) {
+	var thread string
+	if err := tx.QueryRow(
+		`UPDATE turns SET state = ?, ended = ? WHERE id = ? RETURNING thread`, state, now(), id,
+	).Scan(&thread); err != nil {
+		return nil, err
+	}
+	changed, err = query(tx, single[int64], `SELECT id FROM entries WHERE turn = ? AND state = 'open'`, id)
+	if err != nil {
+		return nil, err
+	}
+	closing := EntryCutOff
+	if state == TurnDone {
+		closing = EntryDone
+		if _, err := tx.Exec(`DELETE FROM receipts WHERE thread = ?`, thread); err != nil {
+			return nil, err
+		}
+	}
+	for _, entry := range changed {
+		if err := closeEntry(tx, entry, closing); err != nil {
+			return nil, err
+		}
+	}
+	if notice != nil {
+		entry := notice.entry(thread, id)
+		if err := insertEntry(tx, &entry, notice.Details); err != nil {
+			return nil, err
+		}
+		changed = append(changed, entry.ID)
+	}
+	if err := touchThread(tx, thread); err != nil {
+		return nil, err
+	}
+	// The person knows of a Turn that they have stopped. A Worker's is its parent's to read, and a member's is read in its round.
+	return changed, exec(
+		tx,
+		`UPDATE threads SET unread = unread OR ? AND id NOT IN (SELECT thread FROM workers) WHERE id = ?`,
+		state != TurnStopped && !IsMemberThread(thread),
+		thread,
+	)
 }

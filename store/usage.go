@@ -86,6 +86,13 @@ func (s *Store) RecordUsage(thread string, report UsageReport) error {
 				return err
 			}
 		}
+		if IsMemberThread(thread) {
+			err := exec(tx, `UPDATE threads SET input_tokens = input_tokens + ?, output_tokens = output_tokens + ?,
+				cost = cost + ? WHERE id = ?`, added.InputTokens, added.OutputTokens, added.Cost, ShownThread(thread))
+			if err != nil {
+				return err
+			}
+		}
 		// After a compaction Pi knows the window, but not how full it is.
 		knowsContext := report.ContextTokens > 0 || report.ContextWindow > 0
 		return exec(tx, `UPDATE threads SET

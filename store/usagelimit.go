@@ -25,7 +25,12 @@ func (s *Store) SetLimitReset(thread string, reset Time) error {
 // SetCarryOn returns [ErrNotFound] unless the Thread is at a usage limit.
 func (s *Store) SetCarryOn(thread string, on bool) error {
 	return s.writeDurably(func(tx *sql.Tx) error {
-		return exec(tx, `UPDATE threads SET carry_on = ? WHERE id = ? AND limit_reset > 0`, on, thread)
+		return exec(
+			tx,
+			`UPDATE threads SET carry_on = ? WHERE id IN `+withMembers(`?2`)+` AND limit_reset > 0`,
+			on,
+			thread,
+		)
 	})
 }
 

@@ -86,7 +86,8 @@ func (r *Reader) Worker(bot string) (Worker, error) {
 
 // subtree has the Threads of the Workers below the Thread or the Bot ?1.
 const subtree = `WITH RECURSIVE below (thread) AS (
-	SELECT thread FROM workers WHERE parent_thread IN (SELECT id FROM threads WHERE id = ?1 OR bot = ?1)
+	SELECT thread FROM workers WHERE parent_thread IN (SELECT id FROM threads WHERE id = ?1 OR bot = ?1
+		OR within IN (SELECT id FROM threads WHERE id = ?1 OR bot = ?1))
 	UNION SELECT workers.thread FROM workers JOIN below ON parent_thread = below.thread) `
 
 // Descendants lists the Workers at any depth below a Thread, or below any Thread of a Bot, oldest first.
@@ -108,7 +109,8 @@ func (r *Reader) Workers(limit int) ([]Worker, error) {
 // Leading counts the Workers of a Thread that are working.
 func (r *Reader) Leading(thread string) (int, error) {
 	return first(
-		all(r, single[int], `SELECT count(*) FROM workers WHERE parent_thread = ? AND state = 'working'`, thread),
+		all(r, single[int],
+			`SELECT count(*) FROM workers WHERE parent_thread IN `+withMembers(`?1`)+` AND state = 'working'`, thread),
 	)
 }
 

@@ -121,6 +121,13 @@ func (b *Boxes) Files(s Subject) (*sandbox.Box, error) {
 		return nil, err
 	}
 	ours := []string{b.inData(store.AttachmentsName, s.Bot.ID)}
+	if store.IsMemberThread(s.Thread.ID) {
+		shared, err := b.config.Store.Thread(store.ShownThread(s.Thread.ID))
+		if err != nil {
+			return nil, err
+		}
+		ours = append(ours, b.inData(store.AttachmentsName, shared.Bot))
+	}
 	if b.config.BotFiles != nil {
 		ours = append(ours, b.config.BotFiles(s.Bot.ID)...)
 	}

@@ -2,6 +2,7 @@ package bots
 
 import (
 	"errors"
+	"omacrew/resources/i18n"
 	"slices"
 
 	"omacrew/store"
@@ -33,7 +34,27 @@ func (b *Bots) DeleteBot(nameOrID string) (store.Bot, error) {
 	if err := b.dropBot(bot.ID); err != nil {
 		return bot, err
 	}
-	return bot, b.config.Store.Scrub()
+	// It may have been next to speak in a Group.
+	return bot, errors.Join(b.config.Crew.ResumeQueue(), b.config.Store.Scrub())
+}
+
+// DeleteWithThreads is [Bots.DeleteBot] for a Group, whose Threads go one by one because its members work in them.
+func (b *Bots) DeleteWithThreads(group store.Bot) error {
+	b.config.Store.MakeRoom()
+	err := b.config.Crew.Evict(group.ID, "", func() error {
+		threads, err := b.config.Store.Threads(group.ID)
+		for i := 0; err == nil && i < len(threads); i++ {
+			err = b.DropThread(threads[i].ID)
+		}
+		if err != nil {
+			return err
+		}
+		return b.remove(group.ID)
+	})
+	if err != nil {
+		return err
+	}
+	return b.config.Store.Scrub()
 }
 
 func (b *Bots) dropBot(id string) error {
@@ -49,8 +70,15 @@ func (b *Bots) dropBot(id string) error {
 // folders and their Native Sessions stay. A Worker goes with its one Thread. If an id is unknown, none is deleted.
 func (b *Bots) DeleteThreads(ids ...string) (deleted int, err error) {
 	for _, id := range ids {
-		if _, err := b.config.Store.FindThread(id); err != nil {
+		thread, err := b.config.Store.FindThread(id)
+		if err != nil {
 			return 0, err
+		}
+		if store.IsMemberThread(thread.ID) {
+			return 0, i18n.Errorf(
+				"That is one member’s part of Thread %s, and goes with it.",
+				store.ShownThread(thread.ID),
+			)
 		}
 	}
 	b.config.Store.MakeRoom()
@@ -83,6 +111,13 @@ func (b *Bots) DropThread(id string) error {
 		}
 		return b.config.Crew.Evict(thread.Bot, thread.ID, func() error {
 			if err := b.deleteWorkers(thread.ID); err != nil {
+				return err
+			}
+			members, err := b.config.Store.MemberThreads(thread.ID)
+			for i := 0; err == nil && i < len(members); i++ {
+				err = b.DropThread(members[i].ID)
+			}
+			if err != nil {
 				return err
 			}
 			defer b.config.Bus.Announce(bus.Event{Kind: bus.RequestsChanged, Bot: thread.Bot, Thread: thread.ID})

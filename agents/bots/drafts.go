@@ -103,9 +103,12 @@ func (d *Drafts) Detach(attachment store.Attachment) error {
 // Commands lists our Skills, and then the commands and Skills that a Bot's Agent has in a folder. Ours come even
 // with an error of the Agent's.
 func (d *Drafts) Commands(ctx context.Context, nameOrID, folder string) ([]agents.Command, error) {
-	bot, err := d.config.Store.FindBot(nameOrID)
+	bot, err := d.config.Store.FindBotOrGroup(nameOrID)
 	if err != nil {
 		return nil, err
+	}
+	if len(bot.Members) > 0 { // a command has nothing before it, not even a mention
+		bot = bot.Members[0]
 	}
 	agent, err := d.config.Roster.Member(bot.Agent)
 	if err != nil {

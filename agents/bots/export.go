@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"strings"
@@ -26,7 +27,7 @@ func (t *Threads) Export(threadID string) (string, error) {
 	}
 
 	var doc document
-	doc.block("# " + literal(thread.Title))
+	doc.block("# " + plain.Markdown(thread.Title))
 	var speaker string
 	for _, entry := range entries {
 		name := speakerOf(entry, bot)
@@ -41,6 +42,9 @@ func (t *Threads) Export(threadID string) (string, error) {
 		doc.entry(entry, body)
 	}
 	for _, message := range queue {
+		if message.Cue != 0 { // which is among the Entries
+			continue
+		}
 		doc.block("## " + i18n.T("Queued"))
 		doc.entry(
 			store.Entry{Kind: store.UserEntry, Text: message.Text, Attachments: message.Attachments},
@@ -54,12 +58,14 @@ func speakerOf(entry store.Entry, bot store.Bot) string {
 	switch {
 	case entry.Sender == store.Omacrew:
 		return "Omacrew"
+	case entry.Sender == store.Member:
+		return plain.Markdown(entry.SenderName + " → " + entry.Member)
 	case entry.Sender != "":
-		return literal(entry.SenderName)
+		return plain.Markdown(entry.SenderName)
 	case entry.Kind == store.UserEntry:
 		return i18n.T("You")
 	default:
-		return literal(bot.Name)
+		return plain.Markdown(cmp.Or(entry.Member, bot.Name))
 	}
 }
 
@@ -98,10 +104,10 @@ func (d *document) entry(entry store.Entry, body store.Body) {
 	case store.ThinkingEntry:
 		d.quote("*" + i18n.T("Thinking") + "*\n\n" + entry.Text)
 	case store.NoticeEntry:
-		d.quote(literal(entry.Text))
+		d.quote(plain.Markdown(entry.Text))
 	case store.ChangesEntry:
 	case store.ToolEntry:
-		d.block(strings.TrimSpace("**" + literal(entry.Text) + "** " + literal(entry.Subject)))
+		d.block(strings.TrimSpace("**" + plain.Markdown(entry.Text) + "** " + plain.Markdown(entry.Subject)))
 		d.code("json", body.Arguments)
 		d.code("diff", body.Diff)
 	}
@@ -119,17 +125,15 @@ func (d *document) entry(entry store.Entry, body store.Body) {
 		if step.Done {
 			box = "[x]"
 		}
-		fmt.Fprintf(&list, "- %s %s\n", box, literal(step.Text))
+		fmt.Fprintf(&list, "- %s %s\n", box, plain.Markdown(step.Text))
 	}
 	for _, attachment := range entry.Attachments {
-		fmt.Fprintf(&list, "- [%s](<%s>)\n", literal(attachment.Name), &url.URL{Scheme: "file", Path: attachment.Path})
+		fmt.Fprintf(
+			&list,
+			"- [%s](<%s>)\n",
+			plain.Markdown(attachment.Name),
+			&url.URL{Scheme: "file", Path: attachment.Path},
+		)
 	}
 	d.block(list.String())
 }
-
-var markdownEscapes = strings.NewReplacer(
-	`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "<", `\<`, "&", `\&`, "#", `\#`, "~", `\~`,
-)
-
-// literal keeps a name or a title from being read as Markdown.
-func literal(text string) string { return markdownEscapes.Replace(plain.OneLine(text)) }

@@ -25,7 +25,7 @@ func NewMessages(config Config) *Messages { return &Messages{config: config} }
 
 // Outgoing is a Message that has yet to be sent.
 type Outgoing struct {
-	// Bot is a name or an id. Without a Thread, the Message starts a new one.
+	// Bot is the name or id of a Bot or a Group. Without a Thread, the Message starts a new one.
 	Bot, Thread string
 	Text        string
 	// Files are the absolute paths of files to attach.
@@ -67,6 +67,13 @@ func (m *Messages) Send(actor grant.Actor, outgoing Outgoing) (store.Message, er
 	if attached > maxAttachments {
 		return store.Message{}, tooMany()
 	}
+	if err := m.config.checkMentions(thread, text); err != nil {
+		return store.Message{}, err
+	}
+	answering, err := m.config.answeringThreads(thread, text)
+	if err != nil {
+		return store.Message{}, err
+	}
 	attachments, err := m.config.attach(thread.Bot, outgoing.Files)
 	if err != nil {
 		return store.Message{}, err
@@ -91,8 +98,10 @@ func (m *Messages) Send(actor grant.Actor, outgoing Outgoing) (store.Message, er
 		store.DiscardAttachments(attachments...)
 		return store.Message{}, i18n.Errorf("The Message could not be saved, so it was not sent: %w", err)
 	}
-	if thread.ID != "" && text != agents.CompactCommand {
-		m.config.Help.Replied(thread)
+	for _, asked := range answering {
+		if asked.ID != "" && text != agents.CompactCommand {
+			m.config.Help.Replied(asked)
+		}
 	}
 	m.config.Crew.Queued(message.Thread)
 	return message, nil
@@ -113,7 +122,7 @@ func (m *Messages) destination(
 	actor grant.Actor,
 	outgoing Outgoing,
 ) (thread store.Thread, draft store.Draft, err error) {
-	bot, err := m.config.Store.FindBot(outgoing.Bot)
+	bot, err := m.config.Store.FindBotOrGroup(outgoing.Bot)
 	if err != nil {
 		return thread, draft, err
 	}
@@ -142,7 +151,7 @@ func (m *Messages) existingThread(bot store.Bot, outgoing Outgoing) (store.Threa
 	switch {
 	case err != nil:
 		return thread, err
-	case thread.Bot != bot.ID:
+	case thread.Bot != bot.ID || store.IsMemberThread(thread.ID):
 		return thread, i18n.Errorf("Thread %s does not belong to %s.", thread.ID, bot.Name)
 	case outgoing.Folder != "":
 		return thread, i18n.Errorf("Only a new Thread can be given a folder. Move this one instead.")
@@ -158,6 +167,9 @@ func (m *Messages) existingThread(bot store.Bot, outgoing Outgoing) (store.Threa
 func (m *Messages) newThread(actor grant.Actor, bot store.Bot, outgoing Outgoing) (thread store.Thread, err error) {
 	if bot.Worker {
 		return thread, i18n.Errorf("A Worker has only one Thread.")
+	}
+	if bot.IsGroup() && (outgoing.Selection != choices.Selection{} || len(outgoing.MoreFolders) > 0) {
+		return thread, errOnlyForBots()
 	}
 	// Even the Bot's own mode is a grant here: the Thread would keep it when the Bot is tightened.
 	followsBot := outgoing.Selection.SameApprovals(choices.Selection{})
@@ -188,6 +200,10 @@ func (m *Messages) newThread(actor grant.Actor, bot store.Bot, outgoing Outgoing
 // Continue asks the Bot to take up a Turn that was cut short, in the same Chain.
 func (m *Messages) Continue(threadID string) error {
 	thread, err := m.config.Store.FindThread(threadID)
+	if err != nil {
+		return err
+	}
+	thread, err = m.config.threadToContinue(thread)
 	if err != nil {
 		return err
 	}
@@ -241,6 +257,19 @@ func (m *Messages) EditMessage(id int64, typed string) error {
 		}
 		if message.Turn == 0 && text == "" && len(message.Attachments) == 0 {
 			return i18n.Errorf("The Message is empty.")
+		}
+		if message.Cue != 0 {
+			return i18n.Errorf(
+				"That Message is in the transcript already. Remove %s from the line, or send another.",
+				message.Member,
+			)
+		}
+		thread, err := m.config.Store.Thread(message.Thread)
+		if err != nil {
+			return err
+		}
+		if err := m.config.checkMentions(thread, text); err != nil {
+			return err
 		}
 		return m.config.Store.EditMessage(id, text)
 	})

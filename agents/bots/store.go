@@ -27,14 +27,17 @@ type Store interface {
 	) (store.Message, error)
 	EnqueueFrom(sender store.Sender, thread, text string) error
 	FindBot(nameOrID string) (store.Bot, error)
+	FindBotOrGroup(nameOrID string) (store.Bot, error)
 	FindThread(id string) (store.Thread, error)
 	FollowUp(id int64) (last store.Turn, pending bool, err error)
 	ForgetMissedRuns(schedules ...int64) error
 	ForgetNativeSession(thread string) error
 	HoldQueue(thread string, held bool) error
+	Line(thread string) (store.Line, error)
 	MakeRoom()
 	MarkAllRead() error
 	MarkRead(id string) error
+	MemberThreads(thread string) ([]store.Thread, error)
 	Message(id int64) (message store.Message, err error)
 	MoveThread(id, folder string) error
 	RemoveFromDraft(attachment string) error

@@ -108,11 +108,18 @@ func (t *Threads) MoveThread(actor grant.Actor, id, typed string) error {
 		if folder == thread.Folder {
 			return nil
 		}
+		if store.IsMemberThread(thread.ID) { // all members work in one folder
+			return t.MoveThread(actor, store.ShownThread(thread.ID), typed)
+		}
 		if err := t.config.mayGiveFolders(actor, thread, folder); err != nil {
 			return err
 		}
 		return t.config.Crew.Do(thread, func(r *crew.Runner) error {
-			if !r.CloseIfResting() {
+			line, err := t.config.Store.Line(thread.ID)
+			if err != nil {
+				return err
+			}
+			if !r.CloseIfResting() || line.Speaking != "" {
 				return i18n.Errorf("The Bot is working in this Thread. Stop it or wait, then change the folder.")
 			}
 			if err := t.config.Store.MoveThread(thread.ID, folder); err != nil {
@@ -145,9 +152,15 @@ func (c *Config) mayGiveFolders(actor grant.Actor, thread store.Thread, folders 
 	if err != nil {
 		return err
 	}
+	working := bot.Members
+	if !bot.IsGroup() {
+		working = []store.Bot{bot}
+	}
 	for _, folder := range folders {
-		if err := c.Boxes.CheckFolder(bot, folder); err != nil {
-			return err
+		for _, each := range working {
+			if err := c.Boxes.CheckFolder(each, folder); err != nil {
+				return err
+			}
 		}
 	}
 	had := slices.Concat([]string{c.Workspace.Shared(), bot.Folder, thread.Folder}, thread.MoreFolders, bot.Shared)
@@ -163,8 +176,14 @@ func (c *Config) mayGiveFolders(actor grant.Actor, thread store.Thread, folders 
 
 // tidyMoreFolders checks only those that are new to the Thread.
 func (c *Config) tidyMoreFolders(actor grant.Actor, thread store.Thread, typed []string) ([]string, error) {
+	if len(typed) == 0 {
+		return nil, nil
+	}
+	if store.IsGroup(thread.Bot) {
+		return nil, errOnlyForBots()
+	}
 	agent, err := c.agentOf(thread.Bot)
-	if err != nil || len(typed) == 0 {
+	if err != nil {
 		return nil, err
 	}
 	var folders []string
@@ -194,6 +213,9 @@ func (c *Config) tidyMoreFolders(actor grant.Actor, thread store.Thread, typed [
 // change as soon as its Agent allows.
 func (t *Threads) Select(actor grant.Actor, threadID string, edit func(*choices.Selection)) error {
 	return t.config.changeThread(threadID, func(thread store.Thread) error {
+		if store.IsGroup(thread.Bot) {
+			return errOnlyForBots()
+		}
 		// The Agent can change the Selection too, so it is read again on the Runner.
 		err := t.config.Crew.Do(thread, func(r *crew.Runner) error {
 			if err := t.editSelection(actor, thread.ID, edit); err != nil {

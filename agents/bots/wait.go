@@ -3,6 +3,7 @@ package bots
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"omacrew/store"
@@ -38,7 +39,7 @@ func (m *Messages) Wait(ctx context.Context, message store.Message) (Outcome, er
 		}
 		changed = false
 		for _, event := range events.Take() {
-			if event.Kind == bus.StoreFailed && event.Thread == message.Thread {
+			if event.Kind == bus.StoreFailed && store.ShownThread(event.Thread) == store.ShownThread(message.Thread) {
 				return Outcome{State: store.TurnFailed, Fault: event.Text}, nil
 			}
 			if event.Concerns(bus.BotChanged) || event.Thread == message.Thread {
@@ -87,19 +88,41 @@ func (m *Messages) OutcomeOf(turn store.Turn) (Outcome, error) {
 	if turn.State == store.TurnInterrupted {
 		outcome.State = store.TurnStopped
 	}
-	var said []string
+	var said []store.Entry
 	for _, entry := range entries {
 		if entry.Kind == store.TextEntry {
-			said = append(said, entry.Text)
+			said = append(said, entry)
 		}
-		if entry.Kind == store.NoticeEntry && turn.State == store.TurnFailed {
+		// In a round, others may have gone on after the member that failed.
+		isFault := entry.Kind == store.NoticeEntry && (entry.Member == "" || entry.State == store.EntryFailed)
+		if isFault && turn.State == store.TurnFailed {
 			body, err := m.config.Store.Body(entry.ID)
 			if err != nil {
 				return Outcome{}, err
 			}
-			outcome.Fault = strings.TrimSpace(entry.Text + "\n" + body.Details)
+			outcome.Fault = strings.TrimSpace(underName(entry) + "\n" + body.Details)
 		}
 	}
-	outcome.Text = strings.Join(said, "\n\n")
+	outcome.Text = joinTexts(said)
 	return outcome, nil
+}
+
+// joinTexts names the members of a Group only if several have spoken.
+func joinTexts(said []store.Entry) string {
+	hasSeveral := slices.ContainsFunc(said, func(entry store.Entry) bool { return entry.Thread != said[0].Thread })
+	var texts []string
+	for i, entry := range said {
+		if hasSeveral && (i == 0 || entry.Thread != said[i-1].Thread) {
+			entry.Text = underName(entry)
+		}
+		texts = append(texts, entry.Text)
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+func underName(entry store.Entry) string {
+	if entry.Member == "" {
+		return entry.Text
+	}
+	return entry.Member + ": " + entry.Text
 }

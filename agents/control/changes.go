@@ -49,7 +49,10 @@ func (s *Server) findWork(threadID, turnID string) (store.Work, error) {
 		return store.Work{Thread: thread.ID}, err
 	}
 	id, _ := strconv.ParseInt(strings.TrimSpace(turnID), 10, 64) // no Turn has the id 0
-	if turn, err := s.Store.Turn(id); err != nil || turn.Thread != thread.ID {
+	if turn, err := s.Store.Turn(
+		id,
+	); err != nil ||
+		turn.Thread != thread.ID && store.ShownThread(turn.Thread) != thread.ID {
 		return store.Work{}, i18n.Errorf("Thread %s has no Turn “%s”.", thread.ID, turnID)
 	}
 	return store.Work{Thread: thread.ID, Turn: id}, nil

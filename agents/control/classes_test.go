@@ -83,6 +83,11 @@ func (r *rig) grants(thread string) []attempt {
 	ada, plugin := client.Target{Bot: "Ada"}, client.PluginRef{Plugin: "notes"}
 	folder := r.t.TempDir()
 	stored := must(r.Passwords.Add(r.t.Context(), granttest.Person, "shop.example", passwords.Change{Secret: new("s")}))
+	pair := []store.Bot{
+		must(r.Bots.CreateBot(granttest.Person, store.Bot{Name: "Kim", Agent: "pi"})),
+		must(r.Bots.CreateBot(granttest.Person, store.Bot{Name: "Lou", Agent: "pi"})),
+	}
+	must(r.Groups.CreateGroup(granttest.Person, store.Bot{Name: "Pair", Members: pair}))
 	shop := client.PasswordRef{Password: stored.Name}
 	return []attempt{
 		try(client.SetPaused, client.Switch{}),
@@ -135,6 +140,11 @@ func (r *rig) grants(thread string) []attempt {
 		try(client.Approve, approval),
 		try(client.Answer, question),
 		try(client.ResumeChain, client.ChainRef{ID: chain}),
+
+		try(client.CreateGroup, client.NewGroup{Name: "Both", Members: []string{"Ada"}}),
+		try(client.EditGroup, client.GroupEdit{GroupRef: client.GroupRef{Group: "Pair"}, Add: []string{"Ada"}}),
+		try(client.EditGroup, client.GroupEdit{GroupRef: client.GroupRef{Group: "Pair"}, Folder: &folder}),
+		try(client.AskOpinion, client.Opinion{Thread: thread}),
 
 		try(client.Commit, client.CommitRequest{GitStep: client.GitStep{Thread: thread}, Message: "Work"}),
 		try(client.Push, client.GitStep{Thread: thread}),

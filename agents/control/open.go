@@ -39,7 +39,7 @@ func (s *Server) Open(to client.Destination) (err error) {
 	var thread store.Thread
 	switch {
 	case to.Thread != "":
-		thread, err = s.Store.FindThread(to.Thread)
+		thread, err = s.Store.FindThread(store.ShownThread(to.Thread))
 	case to.Folder != "":
 		thread, err = s.latestThread(to.Bot, to.Folder, false)
 	}
@@ -49,7 +49,7 @@ func (s *Server) Open(to client.Destination) (err error) {
 	if thread.ID != "" {
 		to.Bot, to.Thread, to.Folder = thread.Bot, thread.ID, ""
 	} else if to.Bot != "" {
-		bot, err := s.Store.FindBot(to.Bot)
+		bot, err := s.Store.FindBotOrGroup(to.Bot)
 		to.Bot = bot.ID
 		if err != nil {
 			return err
@@ -62,7 +62,7 @@ func (s *Server) Open(to client.Destination) (err error) {
 func (s *Server) latestThread(nameOrID, folder string, running bool) (thread store.Thread, err error) {
 	var bot store.Bot
 	if nameOrID != "" {
-		bot, err = s.Store.FindBot(nameOrID)
+		bot, err = s.Store.FindBotOrGroup(nameOrID)
 	}
 	if err == nil && folder != "" {
 		folder, err = userpath.Folder(folder)

@@ -31,7 +31,7 @@ func (s *Server) handleSchedules() {
 	reading(s, client.ListSchedules, func(_ *call, target client.Target) (_ []client.Schedule, err error) {
 		var bot store.Bot
 		if target.Bot != "" {
-			bot, err = s.Store.FindBot(target.Bot)
+			bot, err = s.Store.FindBotOrGroup(target.Bot)
 			if err != nil {
 				return nil, err
 			}

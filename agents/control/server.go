@@ -102,6 +102,7 @@ func Serve(listener *net.UnixListener, services Services) *Server {
 	s.handleSelection()
 	s.handleHistory()
 	s.handleTeam()
+	s.handleGroups()
 	s.handleNews()
 	s.handleSchedules()
 	s.handleBots()

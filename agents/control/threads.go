@@ -12,7 +12,7 @@ import (
 func (s *Server) handleThreads() {
 	reading(s, client.ShowThread, s.showThread)
 	reading(s, client.ListThreads, func(_ *call, target client.Target) ([]client.Thread, error) {
-		bot, err := s.Store.FindBot(target.Bot)
+		bot, err := s.Store.FindBotOrGroup(target.Bot)
 		if err != nil {
 			return nil, err
 		}
@@ -127,6 +127,7 @@ func wireEntry(e store.Entry) client.Entry {
 		State:       string(e.State),
 		Sender:      string(e.Sender),
 		SenderName:  e.SenderName,
+		Member:      e.Member,
 		Text:        e.Text,
 		Subject:     e.Subject,
 		Offer:       string(e.Offer),
@@ -145,6 +146,7 @@ func wireMessage(m store.Message) client.Message {
 		Text:        m.Text,
 		Sender:      string(m.Sender),
 		SenderName:  m.SenderName,
+		Member:      m.Member,
 		Held:        m.Held,
 		Parked:      m.Parked,
 		Attachments: each(m.Attachments, wireAttachment),

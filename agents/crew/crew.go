@@ -120,13 +120,17 @@ func (c *Crew) Close() {
 }
 
 // ResumeQueue makes each Thread with a Message that is due look at its queue. So does each Worker at work, which may
-// have ended its Turn while it could not report.
+// have ended its Turn while it could not report, and each Group whose round is open.
 func (c *Crew) ResumeQueue() error {
 	ids, err := c.store.DueThreads()
 	if err != nil {
 		return err
 	}
-	due, err := c.store.ThreadsByID(ids...)
+	rounds, err := c.store.OpenRounds()
+	if err != nil {
+		return err
+	}
+	due, err := c.store.ThreadsByID(append(ids, rounds...)...)
 	if err != nil {
 		return err
 	}

@@ -35,12 +35,12 @@ func (c *Crew) StopThread(id string) error {
 	return errors.Join(noteErr, c.stop(byThePerson(), []store.Thread{thread}))
 }
 
-// StopBot is [Crew.StopThread] for all of a Bot's Threads, or for those of every Bot when nameOrID is empty.
+// StopBot is [Crew.StopThread] for all the Threads of a Bot or a Group, or for those of every Bot when nameOrID is empty.
 func (c *Crew) StopBot(nameOrID string) error {
 	var bot store.Bot
 	if nameOrID != "" {
 		var err error
-		bot, err = c.store.FindBot(nameOrID)
+		bot, err = c.store.FindBotOrGroup(nameOrID)
 		if err != nil {
 			return err
 		}
@@ -93,12 +93,16 @@ func (c *Crew) busyThreads(bot string) ([]store.Thread, error) {
 	atLimit, limitErr := c.store.CarryingOn()
 	requests, requestsErr := c.store.Requests()
 	workers, workersErr := c.store.Workers(0)
-	ids := slices.Concat(due, atLimit)
+	rounds, roundsErr := c.store.OpenRounds()
+	ids := slices.Concat(due, atLimit, rounds)
 	for _, request := range requests {
 		ids = append(ids, request.Thread)
 	}
 	for _, worker := range workers {
 		ids = append(ids, worker.Thread, worker.ParentThread)
+	}
+	for _, id := range ids {
+		ids = append(ids, store.ShownThread(id))
 	}
 	stored, threadsErr := c.store.ThreadsByID(ids...)
 
@@ -108,7 +112,7 @@ func (c *Crew) busyThreads(bot string) ([]store.Thread, error) {
 			threads = append(threads, thread)
 		}
 	}
-	return threads, errors.Join(dueErr, limitErr, requestsErr, workersErr, threadsErr)
+	return threads, errors.Join(dueErr, limitErr, roundsErr, requestsErr, workersErr, threadsErr)
 }
 
 // allAtOnce runs work for each Thread on a goroutine of its own, and waits for them all.

@@ -19,7 +19,7 @@ type Store interface {
 	DropNotes(thread string, last int64) error
 	DueThreads() ([]string, error)
 	EnqueueFrom(sender store.Sender, thread, text string) error
-	FindBot(nameOrID string) (store.Bot, error)
+	FindBotOrGroup(nameOrID string) (store.Bot, error)
 	FindThread(id string) (store.Thread, error)
 	FollowsGivingWay(id int64) (bool, error)
 	ForgetNativeSession(thread string) error
@@ -28,9 +28,11 @@ type Store interface {
 	LatestIDs() (turn, request int64, err error)
 	Leading(thread string) (int, error)
 	MarkGaveWay(id int64) error
+	MarkHeard(thread string, until int64) error
 	MarkTold(thread string) error
 	NativeState(thread string) (store.NativeState, error)
 	OfferTitle(id, title string) error
+	OpenRounds() ([]string, error)
 	OpenRequest(request store.Request) (id int64, err error)
 	Queue(thread string) (queue []store.Message, err error)
 	ResumeCost(thread string, cost float64) error

@@ -32,9 +32,11 @@ type turn struct {
 	needsRecap bool
 	// lastNote is the id of the last of the Thread's Notes that its Prompt has, or zero.
 	lastNote int64
-	retries  retries
-	room     room
-	passing  passing
+	// lastHeard is how far its Prompt tells a member what was said in its Group, or zero.
+	lastHeard int64
+	retries   retries
+	room      room
+	passing   passing
 
 	// steerable means that the Agent has refused no Message, and offered is the one that it is considering.
 	steerable bool
@@ -144,7 +146,11 @@ func (r *Runner) promptOpening() error {
 		if err != nil {
 			return err
 		}
-		preface, t.lastNote = recap+memory+notes+r.noteOnGivingWay(), lastNote
+		unheard, lastHeard, err := prompt.Unheard(r.store, r.thread.ID)
+		if err != nil {
+			return err
+		}
+		preface, t.lastNote, t.lastHeard = recap+memory+notes+unheard+r.noteOnGivingWay(), lastNote, lastHeard
 	}
 	t.beganNativeSession = r.agent.Blank && recap == ""
 	r.send(prompt.New(preface+strings.Join(texts, "\n\n"), first.Attachments))
@@ -165,6 +171,9 @@ func (r *Runner) promptTaken() {
 	}
 	if r.turn != nil && r.turn.lastNote != 0 {
 		r.transcript.Check(r.store.DropNotes(r.thread.ID, r.turn.lastNote))
+	}
+	if r.turn != nil && r.turn.lastHeard != 0 {
+		r.transcript.Check(r.store.MarkHeard(r.thread.ID, r.turn.lastHeard))
 	}
 }
 

@@ -51,6 +51,8 @@ func Signed(sender store.Sender, name, text string) string {
 	case store.Mail:
 		return "[Mail from the Bot " + name + ", not from the person. " +
 			"It sees nothing that you write here: to reply, call send_bot_message.]\n" + text
+	case store.Member:
+		return "[" + name + ", a Bot in this Group and not the person, hands over to you. All see your answer.]\n" + text
 	case store.Parent:
 		return "[From " + name + ", which leads you]\n" + text
 	case store.Result:

@@ -23,6 +23,7 @@ type Store interface {
 	Past(thread string, from, before int64) (store.Past, error)
 	Entry(id int64) (store.Entry, error)
 	OutputEnd(entry int64, bytes int) (string, error)
+	Unheard(thread string, characters int) (store.Unheard, error)
 }
 
 // Recap retells what the Agent has no record of before an Entry: a Message that never reached it, what another Agent

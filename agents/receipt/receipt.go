@@ -118,7 +118,7 @@ func (r *Receipts) Receipt(ctx context.Context, chain int64) (Receipt, error) {
 	isCounted := map[string]bool{}
 	for _, turn := range history.Turns {
 		receipt.Busy = receipt.Busy || turn.State == store.TurnRunning
-		if !isCounted[turn.Bot] {
+		if !isCounted[turn.Bot] && !store.IsGroup(turn.Bot) {
 			isCounted[turn.Bot] = true
 			receipt.Bots = append(receipt.Bots, turn.BotName)
 		}

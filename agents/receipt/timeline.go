@@ -23,6 +23,7 @@ var staysInside = []string{
 	"browser",
 	"computer",
 	"get_rest",
+	"hand_over",
 	"inspect_worker",
 	"list_agents",
 	"list_bots",
@@ -91,6 +92,8 @@ func (t *timeline) addMessage(entry store.ChainEntry) {
 	switch entry.Sender {
 	case store.Mail:
 		event.Kind, event.Title = Mail, i18n.Sprintf("Mail from %s to %s", entry.SenderName, to)
+	case store.Member:
+		event.Kind, event.Title = Mail, i18n.Sprintf("%s handed over to %s", entry.SenderName, to)
 	case store.Parent:
 		event.Kind, event.Title = Task, i18n.Sprintf("%s gave the Worker %s a task", entry.SenderName, to)
 	case store.Result:
@@ -171,6 +174,9 @@ func (t *timeline) addFiles(turn changes.Turn) {
 }
 
 func (t *timeline) addEnd(turn store.ChainTurn) {
+	if store.IsGroup(turn.Bot) && !store.IsMemberThread(turn.Thread) { // a round ends as its members' Turns do
+		return
+	}
 	var title string
 	switch turn.State {
 	case store.TurnRunning:

@@ -35,6 +35,10 @@ type finding struct {
 }
 
 func (s *Service) check(ctx context.Context, schedule store.Schedule, dir string) (found finding, err error) {
+	schedule.Bot, err = s.checker(schedule.Bot)
+	if err != nil {
+		return found, err
+	}
 	var command process.Spec
 	if schedule.Command != "" {
 		box, err := s.sandboxFor(schedule.Bot, dir) // which may be slow, and is not the command's fault
@@ -74,6 +78,21 @@ func (s *Service) check(ctx context.Context, schedule store.Schedule, dir string
 		return found, i18n.Errorf("The check took longer than %s.", timeout)
 	}
 	return found, err
+}
+
+// checker is the Bot with whose Access a check runs. For a Group that is its lead.
+func (s *Service) checker(owner string) (string, error) {
+	if !store.IsGroup(owner) {
+		return owner, nil
+	}
+	group, err := s.store.Bot(owner)
+	if err != nil {
+		return "", err
+	}
+	if len(group.Members) == 0 {
+		return "", i18n.Errorf("%s has no Bots left. Add some to it first.", group.Name)
+	}
+	return group.Members[0].ID, nil
 }
 
 func (s *Service) sandboxFor(bot, folder string) (*sandbox.Box, error) {

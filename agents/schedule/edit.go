@@ -47,7 +47,7 @@ func (s *Service) Add(actor grant.Actor, draft Draft) (store.Schedule, error) {
 
 // add takes the Caller that has made the Draft, or nil for the person.
 func (s *Service) add(draft Draft, caller *agents.Caller) (schedule store.Schedule, err error) {
-	bot, err := s.store.FindBot(draft.Bot)
+	bot, err := s.store.FindBotOrGroup(draft.Bot)
 	if err != nil {
 		return schedule, err
 	}
@@ -130,6 +130,9 @@ func (s *Service) apply(schedule store.Schedule, draft Draft) (_ store.Schedule,
 	case schedule.Command != "" && tidy(draft.Folder) != "":
 		return schedule, i18n.Errorf("A Schedule can check a command or a folder, not both.")
 	}
+	if err := s.checkMentions(schedule); err != nil {
+		return schedule, err
+	}
 	if draft.Keep != nil {
 		schedule.Keep = *draft.Keep
 	}
@@ -161,6 +164,14 @@ func (s *Service) apply(schedule store.Schedule, draft Draft) (_ store.Schedule,
 		schedule.Timing, schedule.Next = draft.Timing, stamp(runs[0])
 	}
 	return schedule, s.admit(schedule)
+}
+
+func (s *Service) checkMentions(schedule store.Schedule) error {
+	owner, err := s.store.Bot(schedule.Bot)
+	if err != nil {
+		return err
+	}
+	return s.config.Workspace.CheckMentions(owner, s.config.Workspace.DefaultFolder(owner), schedule.Text)
 }
 
 // admit holds a Bot to its limit, and refuses a second of the same, as a retried call would make.

@@ -112,6 +112,7 @@ func (s *Service) waitsForPerson(run store.Run) bool {
 	}
 	waiting := []store.RequestKind{store.Approval, store.Question, store.Help, store.Loop}
 	return slices.ContainsFunc(requests, func(request store.Request) bool {
-		return request.Thread == run.Thread && slices.Contains(waiting, request.Kind)
+		isOwn := request.Thread == run.Thread || store.ShownThread(request.Thread) == run.Thread
+		return isOwn && slices.Contains(waiting, request.Kind)
 	}) && s.isLastTurn(run)
 }

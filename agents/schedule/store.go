@@ -9,7 +9,7 @@ type Store interface {
 	ArgumentsWith(turn int64, text string) ([]string, error)
 	Bot(nameOrID string) (store.Bot, error)
 	ClaimRun(run store.Run, fresh store.Thread, limits store.ChainLimits) (thread string, err error)
-	FindBot(nameOrID string) (store.Bot, error)
+	FindBotOrGroup(nameOrID string) (store.Bot, error)
 	FindThread(id string) (store.Thread, error)
 	FollowUp(id int64) (last store.Turn, pending bool, err error)
 	JoinChain(thread string) (id int64, err error)

@@ -69,7 +69,7 @@ func (m *Mail) addressee(caller agents.Caller, to string) (store.Thread, error) 
 			return thread, err
 		}
 	}
-	if !exists || bot.Worker {
+	if !exists || bot.Worker || bot.IsGroup() {
 		return store.Thread{}, fmt.Errorf(
 			"Nothing was done: there is no Bot “%s”. list_bots names them, and message_worker is for your Workers.", to)
 	}

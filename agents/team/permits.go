@@ -30,6 +30,18 @@ func (m *Mail) permitNeeded(senderID, recipientID string) (*store.Permit, error)
 	}}, nil
 }
 
+// permitToHear is the same Permit, asked for because a member of a Group would read what another has said there.
+func permitToHear(speaker, listener store.Bot) store.Permit {
+	return store.Permit{Sender: speaker.ID, Recipient: listener.ID, Request: store.Request{
+		Summary: i18n.Sprintf("Let %s read what %s says, and take its mail, from now on?", listener.Name, speaker.Name),
+		Details: i18n.Sprintf(
+			"%[2]s has full access, and may do for %[1]s what the sandbox forbids.",
+			speaker.Name,
+			listener.Name,
+		) + " " + i18n.T("If you reject this, it answers without those words."),
+	}}
+}
+
 func (m *Mail) leadOf(bot string) (store.Bot, error) {
 	worker, _, err := m.config.Store.AsWorker(bot)
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package team is how Bots work together: mail, Workers and their Projects, and the Chains that bound all of it.
+// Package team is how Bots work together: mail, Workers and their Projects, Groups, and the Chains that bound all of it.
 //
 // A method that takes an [agents.Caller] serves a tool call, so its errors speak to the model, in English.
 package team
@@ -7,6 +7,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"omacrew/agents/access"
+	"omacrew/agents/workspace/changes"
 	"strings"
 	"unicode/utf8"
 
@@ -40,6 +42,8 @@ type Config struct {
 	Roster    *roster.Roster
 	Launcher  *launch.Launcher
 	Workspace *workspace.Service
+	Boxes     *access.Boxes
+	Changes   *changes.Changes
 	Bots      *bots.Bots
 	Threads   *bots.Threads
 	Messages  *bots.Messages

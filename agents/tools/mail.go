@@ -25,6 +25,17 @@ func (s *Server) mailTools() []tool {
 	}
 }
 
+// handOverTool is only for a member's Thread within a Group's.
+func (s *Server) handOverTool() tool {
+	return plainTool(store.MailTools, "hand_over", adds,
+		"Have another member of this Group speak once you have ended your turn. All see the text. "+
+			"Use it only if that member has something to do, never for thanks.",
+		object(fields{"to": text("name"), "text": text("what it is to do")}, "to", "text"),
+		func(_ context.Context, caller agents.Caller, input struct{ To, Text string }) (string, error) {
+			return posted(s.Mail.HandOver(caller, input.To, input.Text))
+		})
+}
+
 func posted(receipt store.Receipt, err error) (string, error) {
 	switch {
 	case err != nil:

@@ -39,7 +39,9 @@ func TestReferenceOfTools(t *testing.T) {
 			InputSchema       argument
 		}
 	}
-	agent := connect(t, serverWithSlack(t))
+	server := serverWithSlack(t)
+	server.caller.Thread += ".member" // so that it also has the tool of a Group's members
+	agent := connect(t, server)
 	agent.send(t, "tools/list", "{}")
 	agent.receive(t, &listed)
 	for _, tool := range listed.Tools {

@@ -119,6 +119,9 @@ func (s *Server) toolsOf(caller agents.Caller, bot store.Bot) ([]tool, error) {
 	if screen := store.ComputerTools | store.BrowserTools; off&screen != screen {
 		offered = append(offered, s.helpTool())
 	}
+	if store.IsMemberThread(caller.Thread) {
+		offered = append(offered, s.handOverTool())
+	}
 	if !bot.FullAccess {
 		offered = append(offered, s.sandboxTools()...)
 	}

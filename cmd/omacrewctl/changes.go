@@ -26,7 +26,7 @@ func (c *cli) changes() *cobra.Command {
 	return group(
 		"changes", i18n.T("Review, undo, commit and merge what a Thread has changed"),
 		list, c.diff(), c.undoTurn(false), c.undoTurn(true), c.commit(), c.push(), c.pullRequest(),
-		c.merge(), c.handOver(), c.discard(),
+		c.merge(), c.handOver(), c.discard(), c.secondOpinion(),
 	)
 }
 

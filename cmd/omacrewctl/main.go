@@ -72,6 +72,7 @@ func (c *cli) commands() map[string]func() *cobra.Command {
 		"pause":     c.pause,
 		"agent":     c.agent,
 		"bot":       c.bot,
+		"group":     c.botGroup,
 		"send":      c.send,
 		"thread":    c.thread,
 		"changes":   c.changes,
@@ -120,7 +121,7 @@ func (c *cli) root(args ...string) *cobra.Command {
 		}
 	}
 	root.Long = root.Short + "\n\n" + i18n.T(
-		"BOT is a name or an id. TEXT may be - for standard input. A verb that needs the app starts it.",
+		"BOT is a name or an id, and for Messages, Threads and Schedules may be a Group. TEXT may be - for standard input. A verb that needs the app starts it.",
 	)
 	root.Version, root.SilenceErrors, root.SilenceUsage = client.Version, true, true
 	root.PersistentFlags().BoolVar(&c.json, "json", false, i18n.T("print JSON"))

@@ -189,7 +189,10 @@ func (c *cli) printTranscript(transcript client.Transcript) {
 	}
 	c.println(transcript.Title)
 	for _, entry := range transcript.Entries {
-		label := strings.TrimSpace(entry.Kind + " " + cmp.Or(entry.SenderName, entry.Sender))
+		label := strings.TrimSpace(entry.Kind + " " + cmp.Or(entry.SenderName, entry.Sender, entry.Member))
+		if entry.Sender != "" && entry.Member != "" {
+			label += " → " + entry.Member
+		}
 		if entry.State != "done" {
 			label += ", " + entry.State
 		}
@@ -203,6 +206,10 @@ func (c *cli) printTranscript(transcript client.Transcript) {
 		)
 	}
 	for _, message := range transcript.Queued {
-		item(i18n.Sprintf("queued %s", message.ID), message.Attachments, message.Text)
+		label := i18n.Sprintf("queued %s", message.ID)
+		if message.Member != "" {
+			label += " → " + message.Member
+		}
+		item(label, message.Attachments, message.Text)
 	}
 }

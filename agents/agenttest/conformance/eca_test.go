@@ -117,7 +117,10 @@ func TestECAQuestions(t *testing.T) {
 		)
 		request := r.awaitRequest()
 		if request.Kind != "question" || request.Summary != "Which colour?" ||
-			!slices.Equal(request.Options, []string{"Red", "Blue"}) || !slices.Equal(request.OptionNotes, []string{"Warm", ""}) {
+			!slices.Equal(
+				request.Options,
+				[]string{"Red", "Blue"},
+			) || !slices.Equal(request.OptionNotes, []string{"Warm", ""}) {
 			t.Fatalf("the Request is %+v", request)
 		}
 		return request.ID

@@ -102,6 +102,8 @@ type Core struct {
 	Chains   *team.Chains
 	Projects *team.Projects
 	Workers  *team.Workers
+	Groups   *team.Groups
+	Opinions *team.Opinions
 	results  *team.Results
 }
 
@@ -255,12 +257,17 @@ func (c *Core) buildTeam(config Config) {
 		Threads:   c.Threads,
 		Messages:  c.Messages,
 		Errands:   c.Errands,
+		Boxes:     c.Boxes,
+		Changes:   c.Changes,
 	}
 	c.Mail = team.NewMail(shared)
 	c.Chains = team.NewChains(shared)
 	c.Projects = team.NewProjects(shared)
 	c.Workers = team.NewWorkers(shared, c.Projects)
+	c.Groups = team.NewGroups(shared)
+	c.Opinions = team.NewOpinions(shared, c.Groups)
 	c.results = team.NewResults(shared)
+	c.Crew.Observe(team.NewFloor(shared))
 }
 
 func (c *Core) buildBoundary(config Config) error {

@@ -54,6 +54,8 @@ type Message struct {
 	// Sender is empty for the person.
 	Sender     string `json:"sender,omitempty"`
 	SenderName string `json:"sender_name,omitempty"`
+	// Member names the Bot of a Group that is in line to answer it.
+	Member string `json:"member,omitempty"`
 	// Parked means that it waits for its Chain to go on.
 	Parked bool `json:"parked,omitempty"`
 	// Held means that a Stop keeps it from being sent.

@@ -111,6 +111,8 @@ type Entry struct {
 	// Sender is empty for a user Entry that the person wrote.
 	Sender     string `json:"sender,omitempty"`
 	SenderName string `json:"sender_name,omitempty"`
+	// Member names the Bot of a Group whose Entry it is, or to which it is addressed.
+	Member string `json:"member,omitempty"`
 	// Text is the tool's name in a tool Entry.
 	Text        string          `json:"text"`
 	Subject     string          `json:"subject,omitempty"`
