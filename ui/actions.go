@@ -60,6 +60,7 @@ var accelerators = map[string]string{
 func (w *window) addActions(config Config) {
 	w.addSharedActions(w.Window, w.Toasts)
 	view.Action(w.Window, "new-bot", func() { manage.NewBot(w.views, w.services.Manage, w.Window, w.botCreated) })
+	view.Action(w.Window, "new-group", func() { manage.NewGroup(w.views, w.services.Manage, w.Window, w.botCreated) })
 	w.addWaysAround()
 	for _, page := range pages {
 		view.Action(w.Window, page, func() { w.togglePage(page) })

@@ -170,7 +170,7 @@ func (a *App) orLatest(to client.Destination) client.Destination {
 	if to.Bot != "" || to.Page != "" || to.Folder != "" || to.Ask != nil {
 		return to
 	}
-	bots, err := a.config.Services.Store.BotSummaries()
+	bots, err := a.config.Services.Store.BotsAndGroups()
 	bots = slices.DeleteFunc(bots, func(bot store.BotSummary) bool { return bot.Worker })
 	if err != nil || len(bots) == 0 { // the sidebar reads them too, and reports a failure
 		return to

@@ -104,7 +104,12 @@ func (w *window) readNeeding(context.Context) (needing []stop, _ error) {
 	}
 	requests, requestsErr := w.services.Inbox.Requests()
 	for _, request := range requests {
-		add(stop{bot: request.Bot, thread: request.Thread})
+		at := stop{bot: request.Bot, thread: request.Thread}
+		if store.IsMemberThread(request.Thread) {
+			shared, _ := w.services.Store.Thread(store.ShownThread(request.Thread)) // if it is gone, the Inbox is shown
+			at = stop{bot: shared.Bot, thread: shared.ID}
+		}
+		add(at)
 	}
 	unread, newsErr := w.services.Store.News(newsLooked)
 	for _, failure := range slices.DeleteFunc(unread, func(n store.News) bool { return !n.Failed() && n.FailedRuns == 0 }) {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"omacrew/resources/i18n"
+	"omacrew/store"
 	"omacrew/ui/search"
 	"slices"
 )
@@ -18,6 +19,7 @@ func (w *window) commands() []search.Command {
 	}
 	add(i18n.T("New Thread"), "win.new-thread")
 	add(i18n.T("New Bot"), "win.new-bot")
+	add(i18n.T("New Group"), "win.new-group")
 	add(i18n.T("Next That Needs You"), "win.next-needing")
 	for page, name := range map[string]string{
 		inboxPage: i18n.T("Inbox"), teamPage: i18n.T("Team"), schedulesPage: i18n.T("Schedules"),
@@ -28,7 +30,6 @@ func (w *window) commands() []search.Command {
 		}
 	}
 	if w.thread.Root.Mapped() {
-		add(i18n.T("Model and Mode"), "thread.agent-menu")
 		add(i18n.T("Change Folder"), "thread.choose-folder")
 		add(i18n.T("Attach Files"), "thread.attach")
 		add(i18n.T("Open in Terminal"), "thread.open-terminal")
@@ -36,6 +37,11 @@ func (w *window) commands() []search.Command {
 		add(i18n.T("Open in Files"), "thread.open-files")
 		add(i18n.T("Show or Hide the Screen"), "thread.toggle-screen")
 		add(i18n.T("Take Control"), "thread.take-control")
+	}
+	if w.thread.Root.Mapped() && store.IsGroup(w.thread.Bot()) {
+		add(i18n.T("Edit Group"), "manage.edit-bot")
+	} else if w.thread.Root.Mapped() {
+		add(i18n.T("Model and Mode"), "thread.agent-menu")
 		add(i18n.T("Edit Bot"), "manage.edit-bot")
 		add(i18n.T("Memory"), "manage.memory")
 	}

@@ -90,6 +90,7 @@ func localManage(a *app.App) manage.Services {
 	return manage.Services{
 		Store:     a.Store,
 		Bots:      a.Bots,
+		Groups:    a.Groups,
 		Threads:   a.Threads,
 		History:   a.History,
 		Memories:  a.Memories,

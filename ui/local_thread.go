@@ -31,10 +31,15 @@ func localThread(a *app.App) thread.Services {
 		Cards:    localCards(a),
 		Screen:   screen.Services{Computer: a.Computer},
 		Replay:   screen.ReplayServices{Store: a.Store},
-		Review:   review.Services{Reviews: a.Changes.Reviews, Decide: localDecide(a)},
-		Receipt:  receipt.Services{Receipts: a.Receipts, Decide: localDecide(a)},
-		Manage:   localManage(a),
-		Setup:    localSetup(a),
+		Review: review.Services{
+			Reviews:  a.Changes.Reviews,
+			Store:    a.Store,
+			Opinions: a.Opinions,
+			Decide:   localDecide(a),
+		},
+		Receipt: receipt.Services{Receipts: a.Receipts, Decide: localDecide(a)},
+		Manage:  localManage(a),
+		Setup:   localSetup(a),
 	}
 }
 

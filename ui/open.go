@@ -86,6 +86,7 @@ func latestOf(bots []store.BotSummary) store.BotSummary {
 
 // inView reports whether a Thread is in the window that has the focus.
 func (w *window) inView(id string) bool {
+	id = store.ShownThread(id)
 	own := w.windowOf(id)
 	if own != nil {
 		return own.Window.IsActive()

@@ -26,6 +26,8 @@ import (
 type Services struct {
 	Store interface {
 		BotSummaries() ([]store.BotSummary, error)
+		BotsAndGroups() ([]store.BotSummary, error)
+		Thread(id string) (store.Thread, error)
 		RecentThreads(bot string, limit int) ([]store.Thread, error)
 		LatestThread(bot, folder string, running bool) (store.Thread, error)
 		Settings() (store.Settings, error)

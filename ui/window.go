@@ -162,7 +162,7 @@ func (w *window) choose(bot, thread string) {
 	w.show(bot, thread, nil)
 }
 
-// show shows a Thread, or the Bot's latest for "". Then, if not nil, is called with the pane that has it.
+// show shows a Thread, or the Bot's latest for "". A member's leads to its Group's. Then, if not nil, is called with the pane that has it.
 func (w *window) show(bot, id string, then func(*thread.Pane)) {
 	finish := func(id string) {
 		pane := w.showExactly(bot, id)
@@ -171,6 +171,16 @@ func (w *window) show(bot, id string, then func(*thread.Pane)) {
 		}
 	}
 	w.stopFinding()
+	if store.IsMemberThread(id) {
+		read := func(context.Context) (store.Thread, error) { return w.services.Store.Thread(store.ShownThread(id)) }
+		w.finding = view.Async(w.views, read, func(shared store.Thread, err error) {
+			w.finding = nil
+			if !view.Failed(w.Window, err) {
+				w.show(shared.Bot, shared.ID, then)
+			}
+		})
+		return
+	}
 	if id != "" {
 		finish(id)
 		return

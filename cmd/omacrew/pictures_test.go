@@ -26,6 +26,7 @@ func TestTheManualsPictures(t *testing.T) {
 		"get-started":     newBotScene,
 		"work-on-code":    codeScene,
 		"review":          reviewScene,
+		"steer":           groupScene,
 		"work-on-the-web": webScene,
 		"overnight":       teamScene,
 		"schedules":       schedulesScene,
@@ -62,6 +63,20 @@ func newBotScene(r *rig) {
 	r.Find("", "Reviewer").Click()
 	r.FindText("You review code and change nothing.")
 	r.Find("button", "Create")
+}
+
+func groupScene(r *rig) {
+	call(r, client.CreateGroup, client.NewGroup{Name: "Tide App", Members: []string{"Coder", "Researcher"}})
+	r.scriptBot("Researcher",
+		agenttest.Answer{agenttest.Call("hand_over", `{"to": "Coder", "text": "Use 745 minutes as the period."}`)},
+		agenttest.Answer{agenttest.Say("A tide takes **12 h 25 min**, so we drift by 50 minutes a day.")})
+	r.scriptBot("Coder", agenttest.Answer{agenttest.Say("Friday’s high water is then at 09:05, as in the almanac.")})
+	call(r, client.Send, client.Outgoing{
+		Target: client.Target{Bot: "Tide App"}, Text: "@Researcher why are our times wrong?", Wait: true,
+	})
+	r.showBot("Tide App")
+	r.awaitRest("as in the almanac")
+	r.FindText("Researcher hands over to Coder")
 }
 
 func reviewScene(r *rig) {

@@ -28,6 +28,7 @@ type Composer struct {
 	Send, Stop, Dictate  *gtk.Button
 	DictationBar         *gtk.Widget
 	DictationState, Hint *gtk.Label
+	Answering            *gtk.Label
 
 	views       *view.Context
 	services    Services
@@ -36,6 +37,7 @@ type Composer struct {
 	suggestions *suggestions
 	commands    *commands
 	mentions    *mentions
+	answering   *answering
 	recall      *recall
 	attachments *files.Strip
 	dictation   *dictation
@@ -70,6 +72,7 @@ func New(views *view.Context, services Services, actions gio.ActionMapper, event
 	c.suggestions = newSuggestions()
 	c.commands = &commands{views: views, services: services, text: c.Text, list: c.suggestions}
 	c.mentions = &mentions{views: views, services: services, text: c.Text, list: c.suggestions, press: c.keyPressed}
+	c.answering = newAnswering(views, services, c.Answering, c.Text)
 	c.recall = &recall{views: views, services: services, text: c.Text}
 	c.attachments = files.NewStrip(views, 56, c.detach)
 	c.AttachmentsBin.SetChild(c.attachments.Root)
@@ -102,6 +105,8 @@ func (c *Composer) Update(bot store.Bot, thread store.Thread, folder string, que
 	c.queue.show(thread.ID, queued)
 	c.commands.setSource(bot.ID, folder)
 	c.mentions.setFolders(append([]string{folder}, thread.MoreFolders...))
+	c.mentions.members = bot.Members
+	c.answering.setTarget(bot, folder)
 	c.update()
 }
 
@@ -124,6 +129,7 @@ func (c *Composer) edited() {
 	typing := !c.filling && !c.recall.filling
 	c.commands.update(typing)
 	c.mentions.update(typing)
+	c.answering.update()
 	c.recall.edited()
 	if !c.filling && !c.loading {
 		c.save()

@@ -101,6 +101,8 @@ func (*fakeDrafts) SentTexts(string, string, int) ([]string, error) {
 
 func (*fakeDrafts) Origin(folder string) string { return folder }
 
+func (*fakeDrafts) UnknownMention(store.Bot, string, string) string { return "" }
+
 func (f *fakeDrafts) Paths(context.Context, ...string) paths.Index {
 	f.listing()
 	return f.index

@@ -2,6 +2,8 @@ package composer
 
 import (
 	"context"
+	"omacrew/agents/mention"
+	"omacrew/store"
 	"path"
 	"slices"
 	"strings"
@@ -17,7 +19,7 @@ import (
 
 const maxMentionLength, maxMentionsOffered = 200, 60
 
-// mentions offers the Thread's files and folders while the cursor is behind an @ and some letters. Listing and matching both
+// mentions offers a Group's members and the Thread's files and folders while the cursor is behind an @ and some letters. Listing and matching both
 // happen off the main thread, so their cost does not reach it however large the folder is.
 type mentions struct {
 	views    *view.Context
@@ -25,6 +27,7 @@ type mentions struct {
 	text     *gtk.TextView
 	list     *suggestions
 	folders  []string
+	members  []store.Bot
 	// press acts on a key that was held.
 	press func(key uint)
 
@@ -120,17 +123,34 @@ func (m *mentions) offer(found []string, note string) {
 			accept:      func() { m.complete(whole) },
 		}
 	})
-	m.list.show(offer{title: i18n.T("Files and Folders"), note: note, items: items, dismiss: m.close})
+	title := i18n.T("Files and Folders")
+	if len(m.members) > 0 {
+		title, items = i18n.T("Members, Files and Folders"), append(m.memberItems(letters), items...)
+	}
+	m.list.show(offer{title: title, note: note, items: items, dismiss: m.close})
+}
+
+func (m *mentions) memberItems(letters string) (items []suggestion) {
+	add := func(name, description string) {
+		if mention.Completes(letters, name) {
+			items = append(items, suggestion{
+				name: "@" + name, description: description, typed: strings.EqualFold(name, letters),
+				accept: func() { m.replaceTyped("@" + name + " ") },
+			})
+		}
+	}
+	add(m.members[0].Name, i18n.T("Lead"))
+	for _, member := range m.members[1:] {
+		add(member.Name, i18n.T("Member"))
+	}
+	add(mention.Everyone, i18n.T("All members answer"))
+	return items
 }
 
 func (m *mentions) holdsKey(key uint) bool { return m.behind && (isEnter(key) || key == gdk.KEY_Tab) }
 
 // complete leaves a folder open, so that what is in it is offered next.
 func (m *mentions) complete(whole string) {
-	_, start, ok := m.typed()
-	if !ok {
-		return
-	}
 	opening, closing := "@", " "
 	if strings.ContainsFunc(whole, unicode.IsSpace) {
 		opening, closing = `@"`, `" `
@@ -138,10 +158,18 @@ func (m *mentions) complete(whole string) {
 	if strings.HasSuffix(whole, "/") {
 		closing = ""
 	}
+	m.replaceTyped(opening + whole + closing)
+}
+
+func (m *mentions) replaceTyped(with string) {
+	_, start, ok := m.typed()
+	if !ok {
+		return
+	}
 	buffer := m.text.Buffer()
 	buffer.BeginUserAction()
 	buffer.Delete(start, buffer.IterAtMark(buffer.GetInsert()))
-	buffer.InsertAtCursor(opening + whole + closing)
+	buffer.InsertAtCursor(view.Plain(with))
 	buffer.EndUserAction()
 	m.text.GrabFocus()
 }

@@ -98,9 +98,8 @@ func (q *queue) show(thread string, messages []store.Message) {
 	for i, row := range q.rows.Set(view.Keys(listed, func(m store.Message) int64 { return m.ID })) {
 		row.message = listed[i]
 		words := strings.Fields(row.message.Text[:min(len(row.message.Text), 500)])
-		if row.message.SenderName != "" {
-			words = slices.Insert(words, 0, row.message.SenderName+":")
-		}
+		words = slices.Insert(words, 0, strings.Fields(addressOf(row.message))...)
+		row.Edit.SetVisible(row.message.Cue == 0)
 		for _, attachment := range row.message.Attachments {
 			words = append(words, "["+attachment.Name+"]")
 		}
@@ -110,13 +109,35 @@ func (q *queue) show(thread string, messages []store.Message) {
 		view.SetName(row.Remove, i18n.Sprintf("Remove %s", line))
 	}
 	held := slices.ContainsFunc(messages, func(m store.Message) bool { return m.Held })
-	heading := i18n.Plural("%d Message queued", "%d Messages queued", len(messages))
-	if held {
-		heading = i18n.T("Not sent, because you stopped the Bot")
-	} else if slices.ContainsFunc(messages, func(m store.Message) bool { return m.Parked }) {
-		heading = i18n.T("Not sent, because the Chain is paused")
-	}
-	view.SetText(q.Heading, heading)
+	view.SetText(q.Heading, headingOf(messages, held))
 	q.Release.SetVisible(held)
 	q.Root.SetVisible(len(messages) > 0)
+}
+
+// addressOf says who a Message is from, and which member of a Group it is for.
+func addressOf(message store.Message) string {
+	switch {
+	case message.Member != "" && message.SenderName != "":
+		return i18n.Sprintf("%[1]s, for %[2]s:", message.Member, message.SenderName)
+	case message.Member != "":
+		return i18n.Sprintf("%s, for you:", message.Member)
+	case message.SenderName != "":
+		return message.SenderName + ":"
+	}
+	return ""
+}
+
+func headingOf(messages []store.Message, held bool) string {
+	isLine := !slices.ContainsFunc(messages, func(m store.Message) bool { return m.Member == "" })
+	switch {
+	case held && isLine:
+		return i18n.T("Yet to speak, because you stopped the Group")
+	case held:
+		return i18n.T("Not sent, because you stopped the Bot")
+	case slices.ContainsFunc(messages, func(m store.Message) bool { return m.Parked }):
+		return i18n.T("Not sent until you have answered a Request")
+	case isLine:
+		return i18n.T("Next to speak")
+	}
+	return i18n.Plural("%d Message queued", "%d Messages queued", len(messages))
 }

@@ -20,6 +20,7 @@ type Services struct {
 	}
 	Workspace interface {
 		Origin(folder string) string
+		UnknownMention(group store.Bot, folder, text string) string
 		Paths(ctx context.Context, folders ...string) paths.Index
 	}
 	Drafts interface {

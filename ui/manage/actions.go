@@ -33,11 +33,12 @@ type Actions struct {
 	pin, thinking, tools *gio.SimpleAction
 	needBot, needThread  []*gio.SimpleAction
 	notForWorkers        []*gio.SimpleAction
+	onlyForBots          []*gio.SimpleAction
 }
 
-// Menu returns the items for a Thread, those for a Bot, or both.
-func Menu(forThread, forBot bool) *gio.Menu {
-	var menus struct{ ForThread, ForBot *gio.Menu }
+// Menu returns the items for a Thread, those for its Bot or Group, or both.
+func Menu(of store.Bot, forThread, forBot bool) *gio.Menu {
+	var menus struct{ ForThread, ForBot, ForGroup *gio.Menu }
 	view.Build(uiFiles, "menus.ui", &menus)
 	whole := gio.NewMenu()
 	addSections := func(from *gio.Menu) { // nested, they would get no separators
@@ -48,7 +49,9 @@ func Menu(forThread, forBot bool) *gio.Menu {
 	if forThread {
 		addSections(menus.ForThread)
 	}
-	if forBot {
+	if forBot && of.IsGroup() {
+		addSections(menus.ForGroup)
+	} else if forBot {
 		addSections(menus.ForBot)
 	}
 	return whole
@@ -68,9 +71,13 @@ func NewActions(
 		return view.Switch(a.Group, name, func(on bool) {
 			actor, id := views.Actor(), a.bot.ID
 			edit := func(bot *store.Bot) { set(bot, on) }
+			apply := services.Bots.EditBot
+			if a.bot.IsGroup() {
+				apply = services.Groups.EditGroup
+			}
 			view.Write(
 				views,
-				func() (store.Bot, error) { return services.Bots.EditBot(actor, id, edit) },
+				func() (store.Bot, error) { return apply(actor, id, edit) },
 				func(_ store.Bot, err error) {
 					if view.Failed(parent, err) {
 						a.SetTarget(a.bot, a.thread) // which turns the switch back
@@ -91,7 +98,9 @@ func NewActions(
 	}
 	a.notForWorkers = []*gio.SimpleAction{
 		a.pin, a.silence,
-		view.Action(a.Group, "edit-bot", func() { editBot(views, services, parent, a.bot) }),
+		view.Action(a.Group, "edit-bot", a.editBot),
+	}
+	a.onlyForBots = []*gio.SimpleAction{
 		view.Action(a.Group, "memory", func() { editMemory(views, services, parent, a.bot) }),
 		view.Action(a.Group, "duplicate", func() { duplicateBot(views, services, parent, a.bot, created) }),
 	}
@@ -123,6 +132,9 @@ func (a *Actions) SetTarget(bot store.Bot, thread store.Thread) {
 	}
 	for _, action := range a.notForWorkers {
 		action.SetEnabled(bot.ID != "" && !bot.Worker)
+	}
+	for _, action := range a.onlyForBots {
+		action.SetEnabled(bot.ID != "" && !bot.Worker && !bot.IsGroup())
 	}
 	for _, action := range a.needThread {
 		action.SetEnabled(thread.ID != "")
@@ -173,8 +185,20 @@ func copiesLast() string {
 		"and in any copy from before an upgrade or a restore until you clear that.")
 }
 
+func (a *Actions) editBot() {
+	if a.bot.IsGroup() {
+		editGroup(a.views, a.services, a.parent, a.bot, nil)
+	} else {
+		editBot(a.views, a.services, a.parent, a.bot)
+	}
+}
+
 func (a *Actions) deleteBot() {
 	bot := a.bot
+	if bot.IsGroup() {
+		deleteGroup(a.views, a.services, a.parent, bot)
+		return
+	}
 	view.Ask(a.parent, view.Question{
 		Heading: i18n.Sprintf("Delete %s?", bot.Name),
 		Body: i18n.T(

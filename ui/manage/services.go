@@ -16,6 +16,7 @@ import (
 type Services struct {
 	Store interface {
 		Memory(bot string) (string, error)
+		BotSummaries() ([]store.BotSummary, error)
 	}
 	Bots interface {
 		CreateBot(actor grant.Actor, bot store.Bot) (store.Bot, error)
@@ -26,6 +27,11 @@ type Services struct {
 		DeleteBot(nameOrID string) (store.Bot, error)
 		DeleteThreads(ids ...string) (int, error)
 		DeleteThread(id string) error
+	}
+	Groups interface {
+		CreateGroup(actor grant.Actor, group store.Bot) (store.Bot, error)
+		EditGroup(actor grant.Actor, nameOrID string, edit func(*store.Bot)) (store.Bot, error)
+		DeleteGroup(nameOrID string) (store.Bot, error)
 	}
 	Threads interface {
 		Export(thread string) (string, error)

@@ -2,7 +2,9 @@ package review
 
 import (
 	"context"
+	"errors"
 	"mime"
+	"omacrew/ui/adw"
 	"path/filepath"
 	"strings"
 
@@ -24,32 +26,45 @@ type Card struct {
 	Root                  *gtk.Box
 	Summary, Names, Flags *gtk.Label
 	Review, Undo, Redo    *gtk.Button
+	OpinionBin            adw.Bin
 
 	work    store.Work
 	results *files.Strip
+	opinion *opinionButton
 	loader  *view.Loader[cardState]
 }
 
 type cardState struct {
 	changes.Review
-	results []changes.File
+	results   []changes.File
+	reviewers []store.Bot
 }
 
-// NewCard returns an empty one. Its dialogs open over parent, and open asks for a [Pane].
-func NewCard(views *view.Context, services Services, parent gtk.Widgetter, open func(changes.Scope)) *Card {
-	c := &Card{results: files.NewStrip(views, 120, nil)}
+// CardEvents is what a Card asks of its owner.
+type CardEvents struct {
+	// Review asks for a [Pane], and Open for a Thread to be shown.
+	Review func(changes.Scope)
+	Open   func(bot, thread string)
+}
+
+// NewCard returns an empty one. Its dialogs open over parent.
+func NewCard(views *view.Context, services Services, parent gtk.Widgetter, events CardEvents) *Card {
+	c := &Card{results: files.NewStrip(views, 120, nil), opinion: newOpinionButton(views, services, events.Open)}
 	view.Build(uiFiles, "card.ui", c)
 	c.results.Show(nil)
+	c.OpinionBin.SetChild(c.opinion.Root)
+	c.OpinionBin.SetVisible(false)
 	c.Root.Append(c.results.Root)
 	dialogs := decide.Dialogs{Views: views, Services: services.Decide, Parent: parent}
-	c.Review.ConnectClicked(func() { open(changes.Scope{Work: c.work}) })
+	c.Review.ConnectClicked(func() { events.Review(changes.Scope{Work: c.work}) })
 	c.Undo.ConnectClicked(func() { dialogs.Undo(changes.Request{Work: c.work}) })
 	c.Redo.ConnectClicked(func() { dialogs.Undo(changes.Request{Work: c.work, Redo: true}) })
 	c.loader = view.NewLoader(views, func() func() (cardState, error) {
 		scope := changes.Scope{Work: c.work}
 		return func() (cardState, error) {
 			review, err := services.Reviews.Review(context.Background(), scope)
-			return cardState{review, services.Reviews.Results(review)}, err
+			reviewers, reviewersErr := services.Opinions.Reviewers(scope.Turn)
+			return cardState{review, services.Reviews.Results(review), reviewers}, errors.Join(err, reviewersErr)
 		}
 	}, func(state cardState, err error) {
 		if !view.Failed(parent, err) {
@@ -82,6 +97,8 @@ func (c *Card) show(state cardState) {
 	c.Names.SetText(view.Plain(strings.Join(view.Each(state.Files[:min(len(state.Files), maxNames)], name), ", ")))
 	c.Undo.SetVisible(state.CanUndo && !state.IsUndone())
 	c.Redo.SetVisible(state.CanRedo)
+	c.opinion.show(c.work, state.reviewers)
+	c.OpinionBin.SetVisible(c.Undo.Visible() && len(state.reviewers) > 0)
 	view.SetText(c.Flags, flagsOfAll(state.Files))
 	c.results.Show(
 		view.Each(state.results[:min(len(state.results), maxChips)], func(file changes.File) store.Attachment {

@@ -66,7 +66,7 @@ func NewPage(views *view.Context, services Services, open func(bot, thread strin
 
 // read runs off the main thread.
 func (p *Page) read() (l listing, err error) {
-	bots, err := p.services.Store.BotSummaries()
+	bots, err := p.services.Store.BotsAndGroups()
 	for _, bot := range bots {
 		if !bot.Worker {
 			l.bots = append(l.bots, bot.Bot)

@@ -12,7 +12,7 @@ import (
 // Services is what a [Page] needs of the app.
 type Services struct {
 	Store interface {
-		BotSummaries() ([]store.BotSummary, error)
+		BotsAndGroups() ([]store.BotSummary, error)
 		LastRun(schedule int64) (store.LastRun, error)
 		Runs(schedule int64) ([]store.Run, error)
 		Schedules(bot string) ([]store.Schedule, error)

@@ -92,7 +92,7 @@ func (d *Dialog) prepare() func() (results, error) {
 		if strings.HasPrefix(found.query, onlyCommands) {
 			return found, nil
 		}
-		bots, err := d.services.Store.BotSummaries()
+		bots, err := d.services.Store.BotsAndGroups()
 		if err != nil {
 			return found, err
 		}

@@ -7,7 +7,7 @@ import (
 // Services is what a [Dialog] needs of the app.
 type Services struct {
 	Store interface {
-		BotSummaries() ([]store.BotSummary, error)
+		BotsAndGroups() ([]store.BotSummary, error)
 		Search(typed string, limit int) ([]store.Hit, error)
 	}
 }

@@ -85,7 +85,7 @@ func (s *Sidebar) showMenu(r *row, x, y float64) {
 	}
 	s.Root.InsertActionGroup("sidebar", actions)
 	s.manage.SetTarget(r.item.bot.Bot, r.item.thread)
-	s.Menu.SetMenuModel(manage.Menu(thread != "", thread == ""))
+	s.Menu.SetMenuModel(manage.Menu(r.item.bot.Bot, thread != "", thread == ""))
 	s.Menu.SetPointingTo(new(gdk.NewRectangle(int(float64(bounds.X())+x), int(float64(bounds.Y())+y), 1, 1)))
 	s.Menu.Popup()
 }

@@ -40,7 +40,7 @@ func readListing(services Services, of unfolding) (listing, error) {
 	var errs [8]error
 	var chosen store.Worker
 	var requests []store.Request
-	l.bots, errs[0] = services.Store.BotSummaries()
+	l.bots, errs[0] = services.Store.BotsAndGroups()
 	l.pinned, errs[1] = services.Store.PinnedThreads(of.bot)
 	l.recent, errs[2] = services.Store.RecentThreads(of.bot, of.recent+len(l.pinned)+1)
 	l.archived, errs[3] = services.Store.ArchivedThreads(of.bot, of.archived+1)

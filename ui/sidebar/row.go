@@ -35,6 +35,8 @@ func (r *row) Widget() gtk.Widgetter { return r.Root }
 
 func lookOf(i item) look {
 	switch {
+	case i.role == toBot && i.bot.Gist == "" && len(i.bot.Members) > 0:
+		return look{class: "bot-row", name: i.bot.Name, line: store.Names(i.bot.Members), pinned: i.bot.Pinned}
 	case i.role == toBot && i.bot.Gist == "":
 		return look{class: "bot-row", name: i.bot.Name, line: i18n.T("No Threads yet"), pinned: i.bot.Pinned}
 	case i.role == toBot:
@@ -80,7 +82,7 @@ func (r *row) show(to item) {
 	r.Avatar.SetVisible(to.role == toBot)
 	r.Lower.SetVisible(l.line != "")
 	r.Pin.SetVisible(l.pinned)
-	r.Full.SetVisible(to.role == toBot && to.bot.FullAccess)
+	r.Full.SetVisible(to.role == toBot && to.bot.HasFullAccess())
 	r.Unread.SetVisible(l.activity.Unread && !l.activity.Waiting)
 	r.Needs.SetVisible(l.activity.Waiting)
 	r.showState(l.activity)

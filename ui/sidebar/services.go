@@ -9,7 +9,7 @@ import (
 // Services is what a [Sidebar] needs of the app.
 type Services struct {
 	Store interface {
-		BotSummaries() ([]store.BotSummary, error)
+		BotsAndGroups() ([]store.BotSummary, error)
 		RecentThreads(bot string, limit int) ([]store.Thread, error)
 		PinnedThreads(bot string) ([]store.Thread, error)
 		ArchivedThreads(bot string, limit int) ([]store.Thread, error)

@@ -4,6 +4,10 @@ import (
 	"omacrew/ui/thread/wording"
 	"omacrew/ui/view"
 	"slices"
+	"strings"
+
+	transcripts "omacrew/agents/transcript"
+	"omacrew/resources/plain"
 
 	"omacrew/store"
 )
@@ -43,7 +47,7 @@ func arrange(rows []row, d display, requests []store.Request, atEnd bool) {
 		entry := r.entry()
 		tool, isTool := r.(*toolRow)
 		hidden := entry.ID != d.found &&
-			(relations.Told[entry.ID] ||
+			(relations.Told[entry.ID] || isDelivered(entry, rows[i+1:]) ||
 				d.hideThinking && entry.Kind == store.ThinkingEntry || d.hideTools && isTool && tool != plan)
 		if isTool {
 			tool.setCurrentPlan(tool == plan)
@@ -61,7 +65,7 @@ func arrange(rows []row, d display, requests []store.Request, atEnd bool) {
 		}
 		switch r := r.(type) {
 		case *noticeRow:
-			r.setOffering(atEnd && isLast(rows[i+1:]) && !d.atLimit)
+			r.setOffering(atEnd && (isLast(rows[i+1:]) || isLastTrouble(entry, rows[i+1:])) && !d.atLimit)
 		case *textRow:
 			r.setEnding(endsTurn(rows[i+1:], entry.Turn, d.working && atEnd))
 		}
@@ -73,6 +77,26 @@ func arrange(rows []row, d display, requests []store.Request, atEnd bool) {
 // behind its last notice.
 func isLast(later []row) bool {
 	return len(later) == 0 || len(later) == 1 && later[0].entry().Kind == store.ChangesEntry
+}
+
+// isLastTrouble reports whether a member's notice is still to be acted on, although other members have spoken after it.
+func isLastTrouble(notice *store.Entry, later []row) bool {
+	return notice.Member != "" && !slices.ContainsFunc(later, func(r row) bool {
+		entry := r.entry()
+		return entry.Member == "" || entry.Offer != "" ||
+			entry.Thread == notice.Thread && entry.Kind != store.ChangesEntry
+	})
+}
+
+// isDelivered reports whether an Entry is a call to hand over whose words a later row shows.
+func isDelivered(call *store.Entry, later []row) bool {
+	isHandover := call.Kind == store.ToolEntry && call.Text == wording.HandOverTool && call.State == store.EntryDone
+	return isHandover && slices.ContainsFunc(later, func(r row) bool {
+		entry := r.entry()
+		start := plain.Excerpt(entry.Member+": "+entry.Text, transcripts.SubjectLength)
+		return entry.Sender == store.Member && entry.SenderThread == call.Thread &&
+			strings.EqualFold(start, call.Subject)
+	})
 }
 
 // endsTurn reports whether a text is the last of its Turn, given the rows after it.

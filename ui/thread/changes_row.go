@@ -19,7 +19,7 @@ func (f *rowFactory) newChangesRow() row {
 
 func (r *changesRow) show(entry store.Entry) {
 	r.shown = entry
-	r.card.Show(entry.Thread, entry.Turn)
+	r.card.Show(store.ShownThread(entry.Thread), entry.Turn)
 }
 
 func (r *changesRow) reset() { r.card.Clear() }

@@ -70,7 +70,7 @@ func (p *Pane) showMoreFolders() {
 		view.SetText(row.Path, view.ShortPath(row.folder))
 		view.SetName(row.Remove, i18n.Sprintf("Remove %s", row.Path.Text()))
 	}
-	p.status.AddFolder.SetVisible(p.state.agent.Capabilities.MoreFolders)
+	p.status.AddFolder.SetVisible(p.state.agent.Capabilities.MoreFolders && !p.state.bot.IsGroup())
 	var marks []string
 	if len(folders) > 0 {
 		marks = append(marks, i18n.Sprintf("+%d", len(folders)))

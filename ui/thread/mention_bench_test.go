@@ -3,6 +3,7 @@ package thread
 import (
 	"context"
 	"fmt"
+	"omacrew/store"
 	"slices"
 	"testing"
 	"time"
@@ -18,8 +19,9 @@ import (
 // madeUpFolder stands in for the disk, which is read only once for each mention.
 type madeUpFolder struct{ index *paths.Index }
 
-func (madeUpFolder) Origin(folder string) string                    { return folder }
-func (f madeUpFolder) Paths(context.Context, ...string) paths.Index { return *f.index }
+func (madeUpFolder) UnknownMention(store.Bot, string, string) string { return "" }
+func (madeUpFolder) Origin(folder string) string                     { return folder }
+func (f madeUpFolder) Paths(context.Context, ...string) paths.Index  { return *f.index }
 
 func madeUpPaths(count int) (index paths.Index) {
 	for i := range count {

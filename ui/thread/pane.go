@@ -36,7 +36,7 @@ type Pane struct {
 	Content                  *gtk.Stack
 	MenuButton               *gtk.MenuButton
 	BlankAvatar              adw.Avatar
-	BlankTitle               *gtk.Label
+	BlankTitle, BlankHint    *gtk.Label
 	StatusBin                adw.Bin
 	TranscriptBin, ScreenBin adw.Bin
 	ComposerBin, ApartBin    adw.Bin
@@ -54,6 +54,7 @@ type Pane struct {
 	reviewing   *reviewing
 	apart       *review.ApartBar
 	needThread  []*gio.SimpleAction
+	reviewMenu  *gio.Menu
 	manage      *manage.Actions
 	avatar      *view.Avatar
 	window      *gtk.ApplicationWindow
@@ -65,6 +66,9 @@ type Pane struct {
 	// bot and thread are the ids that are shown, and state what was last read of them.
 	bot, thread string
 	state       state
+	// screenBot is the id of the Bot whose Screen is beside them, which in a Group is a member.
+	screenBot    string
+	hasGroupMenu bool
 	// readAt is how far the Thread had come when it was last seen to be read. If it is unread with nothing new, the person
 	// has marked it so.
 	readAt store.Time
@@ -127,7 +131,8 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 	})
 	p.manage = manage.NewActions(views, services.Manage, window, events.Detach, events.Created)
 	p.reviewing.add = p.composer.AddParagraph
-	p.addMenu(actions)
+	p.needThread, p.reviewMenu = p.reviewing.addActions(actions, p.Thread)
+	p.showMenu()
 	p.ApartBin.SetChild(p.apart.Root)
 	p.TranscriptBin.SetChild(p.transcript.Root)
 	p.Requests.Append(p.others.Root)
@@ -159,11 +164,14 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 	return p
 }
 
-func (p *Pane) addMenu(actions gio.ActionMapper) {
-	menu := manage.Menu(true, true)
-	var reviews *gio.Menu
-	p.needThread, reviews = p.reviewing.addActions(actions, p.Thread)
-	menu.PrependSection("", reviews)
+func (p *Pane) showMenu() {
+	isGroup := p.state.bot.IsGroup()
+	if p.MenuButton.MenuModel() != nil && isGroup == p.hasGroupMenu {
+		return
+	}
+	p.hasGroupMenu = isGroup
+	menu := manage.Menu(p.state.bot, true, true)
+	menu.PrependSection("", p.reviewMenu)
 	p.MenuButton.SetMenuModel(menu)
 }
 
@@ -228,6 +236,7 @@ func (p *Pane) RevealWords(entry int64, query string) { p.transcript.reveal(entr
 func (p *Pane) Show(bot, thread string) {
 	if bot != p.bot || thread != p.thread {
 		if bot != p.bot {
+			p.screenBot = bot
 			p.screen.Show(bot, "")
 			p.ScreenButton.SetActive(p.services.Computer.HasScreen(bot) && !p.screenHidden[bot])
 		}
@@ -253,17 +262,20 @@ func (p *Pane) changed(change bus.Event) {
 	p.transcript.changed(change)
 	switch change.Kind {
 	case bus.ScreenChanged:
-		if change.Bot == p.bot && p.services.Computer.HasScreen(p.bot) && !p.screenHidden[p.bot] {
-			p.ScreenButton.SetActive(true)
+		if change.Bot == p.screenBot {
+			p.revealScreen()
+		}
+		if store.IsGroup(p.bot) {
+			p.loader.Load()
 		}
 	case bus.FilesChanged:
 		p.status.lookUpBranch()
 	case bus.SeatChanged:
-		if change.Bot == p.bot {
+		if change.Bot == p.bot || store.IsGroup(p.bot) {
 			p.loader.Load()
 		}
 	case bus.ThreadChanged:
-		if change.Thread == p.thread {
+		if store.ShownThread(change.Thread) == p.thread {
 			p.loader.Load()
 		}
 	case bus.BotChanged, bus.RequestsChanged, bus.AgentsChanged, bus.PauseChanged, bus.Lagged:

@@ -53,7 +53,7 @@ func (r *reviewing) showReceipt(thread string) {
 }
 
 func (r *reviewing) newCard() *review.Card {
-	return review.NewCard(r.views, r.services.Review, r.parent, r.review)
+	return review.NewCard(r.views, r.services.Review, r.parent, review.CardEvents{Review: r.review, Open: r.open})
 }
 
 func (r *reviewing) newApartBar() *review.ApartBar {

@@ -68,7 +68,7 @@ func rowKindOf(entry store.Entry) rowKind {
 		return noticeKind
 	case store.Result:
 		return resultKind
-	case store.Mail, store.Parent, store.Scheduled:
+	case store.Mail, store.Parent, store.Scheduled, store.Member:
 		return mailKind
 	case store.Slack:
 	}

@@ -32,9 +32,24 @@ func (p *Pane) addScreenActions(group *gio.SimpleActionGroup) {
 	group.AddAction(replay)
 }
 
-func (p *Pane) updateScreen(bot store.Bot, thread string) {
-	p.screen.Show(bot.ID, bot.Name)
-	p.screen.ShowFramesOf(thread, p.services.Replay, p.replayFrom)
+// revealScreen brings a Screen that runs into view, unless the person has put it away.
+func (p *Pane) revealScreen() {
+	if p.services.Computer.HasScreen(p.screenBot) && !p.screenHidden[p.bot] {
+		p.ScreenButton.SetActive(true)
+	}
+}
+
+// updateScreen never turns to another member while the person has control.
+func (p *Pane) updateScreen(of member) {
+	if of.bot.ID != p.screenBot {
+		if p.services.Computer.State(p.screenBot).Controlled {
+			return
+		}
+		p.screenBot = of.bot.ID
+		p.revealScreen()
+	}
+	p.screen.Show(of.bot.ID, of.bot.Name)
+	p.screen.ShowFramesOf(of.thread.ID, p.services.Replay, p.replayFrom)
 }
 
 func (p *Pane) replayFrom(frame store.Frame) {

@@ -109,7 +109,8 @@ func (p *Pane) showSelectors() {
 	p.showSubstitute(substitute)
 	p.dropStaleChoices()
 	view.SetText(p.status.Selection, cmp.Or(strings.Join(names, " · "), agent.Name))
-	p.status.AgentButton.SetVisible(len(p.state.selectors) > 0 || agent.Capabilities.Compact || agent.HasHistory)
+	hasOffers := len(p.state.selectors) > 0 || agent.Capabilities.Compact || agent.HasHistory
+	p.status.AgentButton.SetVisible(hasOffers && !p.state.bot.IsGroup())
 }
 
 // showSubstitute says who answers in place of the Bot's own Agent, and for how long.

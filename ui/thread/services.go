@@ -27,6 +27,7 @@ type Services struct {
 	Store interface {
 		Bot(nameOrID string) (store.Bot, error)
 		Thread(id string) (store.Thread, error)
+		MemberThreads(thread string) ([]store.Thread, error)
 		Queue(thread string) ([]store.Message, error)
 		Leading(thread string) (int, error)
 		AsWorker(bot string) (worker store.Worker, isWorker bool, err error)

@@ -35,6 +35,10 @@ type state struct {
 	// worker is the zero value unless the Bot is one, and parent is the name of the Bot that spawned it.
 	worker store.Worker
 	parent string
+	// speaker is who works or has worked last, and onScreen whose Screen is shown. Outside a Group both are the Bot.
+	speaker, onScreen member
+	// speakers is for [speakers.bots].
+	speakers map[string]store.Bot
 }
 
 func (s state) working() bool {
@@ -52,7 +56,7 @@ func readState(services Services, bot, thread string, unborn store.Thread) (s st
 	if err != nil {
 		return s, err
 	}
-	var errs [5]error
+	var errs [6]error
 	s.thread = unborn
 	if thread != "" {
 		s.thread, errs[0] = services.Store.Thread(thread)
@@ -69,9 +73,14 @@ func readState(services Services, bot, thread string, unborn store.Thread) (s st
 	s.agent, _ = services.Roster.Agent(answering.Agent) // a Turn says if it is gone
 	s.selectors = services.Threads.Selectors(s.bot, s.thread)
 	s.others, errs[4] = services.Inbox.Requests()
-	own := func(r store.Request) bool { return thread != "" && r.Thread == thread } // a client's has no Thread
+	own := func(r store.Request) bool { return thread != "" && store.ShownThread(r.Thread) == thread } // a client's has no Thread
 	s.requests = slices.DeleteFunc(slices.Clone(s.others), func(r store.Request) bool { return !own(r) })
 	s.others = slices.DeleteFunc(s.others, own)
+	s.speaker = member{s.bot, s.thread}
+	s.onScreen = s.speaker
+	if s.bot.IsGroup() {
+		errs[5] = s.readMembers(services)
+	}
 	return s, errors.Join(errs[:]...)
 }
 
@@ -102,12 +111,16 @@ func (p *Pane) update(s state, err error) {
 	p.state = s
 	p.Title.SetTitle(view.Plain(view.MarkedName(s.bot)))
 	p.Title.SetSubtitle(view.Plain(s.thread.Title))
+	if s.bot.IsGroup() {
+		p.Title.SetSubtitle(view.Plain(cmp.Or(s.thread.Title, store.Names(s.bot.Members))))
+	}
 	if s.bot.Worker {
 		p.Title.SetSubtitle(view.Plain(view.Dotted(i18n.Sprintf("Worker of %s", s.parent), s.thread.Title)))
 	}
 	if p.thread == "" {
 		p.avatar.Show(s.bot)
 		view.SetText(p.BlankTitle, i18n.Sprintf("New Thread with %s", s.bot.Name))
+		view.SetText(p.BlankHint, hintFor(s.bot))
 		p.Content.SetVisibleChildName("blank")
 	}
 	p.showBanners()
@@ -116,7 +129,9 @@ func (p *Pane) update(s state, err error) {
 	for _, action := range p.needThread {
 		action.SetEnabled(s.thread.ID != "")
 	}
+	p.showMenu()
 	p.transcript.update(s.bot, s.thread, s.doing())
+	p.transcript.showSpeakers(s.speakers)
 	p.requests.Show(s.requests)
 	p.others.Show(s.others)
 	folder := cmp.Or(s.thread.Folder, p.composer.Folder(), p.services.Workspace.DefaultFolder(s.bot))
@@ -124,9 +139,18 @@ func (p *Pane) update(s state, err error) {
 	p.status.show(s.thread, folder)
 	p.showSelectors()
 	p.showMoreFolders()
-	p.updateScreen(s.bot, s.thread.ID)
+	p.updateScreen(s.onScreen)
 	p.markRead()
 	p.takePendingOffer()
+}
+
+func hintFor(bot store.Bot) string {
+	if len(bot.Members) > 0 {
+		return i18n.Sprintf("%s answers first. Type @ to ask other members, or for files.", bot.Members[0].Name)
+	}
+	return i18n.T(
+		"Ask a question, hand over a task or drop a file here. Type @ for files, and / for commands and Skills.",
+	)
 }
 
 func (p *Pane) showBanners() {
@@ -173,7 +197,13 @@ func (s state) doing() doing {
 		return doing{i18n.Plural("Waiting for %d Worker…", "Waiting for %d Workers…", s.leading), true}
 	case s.thread.State != store.TurnRunning:
 	case !s.live.SilentSince.IsZero():
-		return doing{text: i18n.Sprintf("%s has been silent since %s", s.agent.Name, view.Clock(s.live.SilentSince))}
+		silent := s.agent.Name
+		if s.bot.IsGroup() {
+			silent = s.speaker.bot.Name
+		}
+		return doing{text: i18n.Sprintf("%s has been silent since %s", silent, view.Clock(s.live.SilentSince))}
+	case s.bot.IsGroup() && s.speaker.thread.State == store.TurnRunning:
+		return doing{cmp.Or(s.live.Progress, i18n.Sprintf("%s is working…", s.speaker.bot.Name)), true}
 	default:
 		return doing{cmp.Or(s.live.Progress, i18n.T("Working…")), true}
 	}

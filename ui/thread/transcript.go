@@ -28,6 +28,7 @@ type transcript struct {
 	views    *view.Context
 	scroller *scroller
 	factory  *rowFactory
+	speakers *speakers
 	loader   *view.Loader[page]
 	events   transcriptEvents
 	// finder is made on first need.
@@ -64,6 +65,7 @@ func newTranscript(views *view.Context, services Services, reviewing *reviewing,
 	view.Build(uiFiles, "transcript.ui", t)
 	t.scroller = newScroller(t.Scrolled, t.Column, t.steadyRows, t.scrolled)
 	t.factory = newRowFactory(views, services, reviewing, func() { t.scroller.following = false }, t.arrangeSoon)
+	t.speakers = newSpeakers(views, t.Column)
 	t.loader = view.NewLoader(views, t.prepare, t.apply)
 	t.Earlier.ConnectClicked(func() {
 		t.scroller.following = false
@@ -190,12 +192,19 @@ func (t *transcript) update(bot store.Bot, thread store.Thread, doing doing) {
 	}
 }
 
+// showSpeakers takes what [speakers.bots] has.
+func (t *transcript) showSpeakers(bots map[string]store.Bot) {
+	t.speakers.bots = bots
+	t.speakers.arrange(t.rows)
+}
+
 // readToEnd reports whether the last Entry is there and in view.
 func (t *transcript) readToEnd() bool {
 	return len(t.rows) > 0 && t.scroller.following && !t.paging && t.Root.Mapped()
 }
 
 func (t *transcript) changed(change bus.Event) {
+	change.Thread = store.ShownThread(change.Thread)
 	if t.finder != nil && change.Kind == bus.Lagged {
 		t.finder.Changed(1)
 	} else if t.finder != nil && change.Kind == bus.EntryChanged && change.Thread == t.thread {
@@ -209,7 +218,7 @@ func (t *transcript) changed(change bus.Event) {
 		for _, r := range t.rows {
 			t.reread(r.entry().ID)
 		}
-	case change.Kind == bus.FilesChanged:
+	case change.Kind == bus.FilesChanged || change.Kind == bus.BotChanged: // which changes who could review
 		for _, r := range t.rows {
 			if card, isCard := r.(*changesRow); isCard {
 				card.show(card.shown)
@@ -247,6 +256,12 @@ func (t *transcript) find(entry int64) (int, bool) {
 
 func (t *transcript) put(entry store.Entry) {
 	i, found := t.find(entry.ID)
+	if entry.Hidden {
+		if found {
+			t.removeRows(i, i+1)
+		}
+		return
+	}
 	if !found {
 		after := &t.Earlier.Widget
 		if i > 0 {
@@ -299,6 +314,7 @@ func (t *transcript) arrangeSoon() {
 func (t *transcript) arrange() {
 	t.arranging = false
 	arrange(t.rows, t.display, t.requests, t.atEnd)
+	t.speakers.arrange(t.rows)
 	t.Earlier.SetVisible(!t.atStart)
 	t.Later.SetVisible(!t.atEnd)
 	t.Working.SetVisible(t.atEnd && t.doing.text != "")

@@ -46,6 +46,8 @@ func senderOf(entry store.Entry) string {
 	switch entry.Sender {
 	case store.Mail:
 		return i18n.Sprintf("Mail from %s", entry.SenderName)
+	case store.Member:
+		return i18n.Sprintf("%s hands over to %s", entry.SenderName, entry.Member)
 	case store.Parent:
 		return i18n.Sprintf("From %s", entry.SenderName)
 	case store.Result:

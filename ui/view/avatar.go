@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"log/slog"
+	"slices"
 
 	"github.com/diamondburned/gotk4/pkg/gdk/v4"
 	"github.com/diamondburned/gotk4/pkg/glib/v2"
@@ -18,9 +19,14 @@ import (
 const avatarsKept = 256
 
 type avatarKey struct {
+	// faces has that of a Bot, or those of a Group's members.
+	faces  [6]face
+	pixels int
+}
+
+type face struct {
 	seed       string
 	hasPicture bool
-	pixels     int
 }
 
 // Texture makes a small picture, which must not change afterwards, into a texture. Any goroutine may call it.
@@ -44,14 +50,14 @@ type Avatar struct {
 // NewAvatar takes charge of the widget's picture.
 func NewAvatar(c *Context, widget adw.Avatar) *Avatar { return &Avatar{context: c, widget: widget} }
 
-// Show shows the Bot's own picture, or else the one drawn from its seed.
+// Show shows the Bot's own picture, or else the one drawn from its seed. For a Group it shows those of its members.
 func (a *Avatar) Show(bot store.Bot) {
 	SetClass(a.widget, "full-access", bot.FullAccess)
-	key := avatarKey{
-		seed:       bot.Avatar,
-		hasPicture: bot.HasPicture,
-		pixels:     2 * a.widget.Size(),
-	} // sharp on a HiDPI display
+	key := avatarKey{pixels: 2 * a.widget.Size()} // sharp on a HiDPI display
+	key.faces[0] = face{bot.Avatar, bot.HasPicture}
+	for i, member := range bot.Members[:min(len(bot.Members), len(key.faces))] {
+		key.faces[i] = face{member.Avatar, member.HasPicture}
+	}
 	if key == a.shown {
 		return
 	}
@@ -74,24 +80,34 @@ func (a *Avatar) Show(bot store.Bot) {
 	})
 }
 
-// drawAvatar runs off the main thread. A picture that cannot be read gives way to the drawn one.
+// drawAvatar runs off the main thread.
 func (c *Context) drawAvatar(key avatarKey) *image.NRGBA {
-	if key.hasPicture {
-		own, err := c.readPicture(key)
+	faces := slices.DeleteFunc(key.faces[:], func(f face) bool { return f.seed == "" })
+	if len(faces) < 2 {
+		return c.drawFace(key.faces[0], key.pixels)
+	}
+	side := avatar.ClusterSize(len(faces), key.pixels)
+	return avatar.Cluster(Each(faces, func(f face) *image.NRGBA { return c.drawFace(f, side) }), key.pixels)
+}
+
+// drawFace lets a picture that cannot be read give way to the drawn one.
+func (c *Context) drawFace(f face, pixels int) *image.NRGBA {
+	if f.hasPicture {
+		own, err := c.readPicture(f.seed, pixels)
 		if err == nil {
 			return own
 		}
 		slog.Warn("could not read a Bot's picture", "error", err)
 	}
-	return avatar.Draw(key.seed, key.pixels)
+	return avatar.Draw(f.seed, pixels)
 }
 
-func (c *Context) readPicture(key avatarKey) (*image.NRGBA, error) {
-	encoded, err := c.services.Store.Picture(key.seed)
+func (c *Context) readPicture(seed string, pixels int) (*image.NRGBA, error) {
+	encoded, err := c.services.Store.Picture(seed)
 	if err != nil {
 		return nil, err
 	}
-	return picture.DecodeSquare(encoded, key.pixels)
+	return picture.DecodeSquare(encoded, pixels)
 }
 
 // ShowTexture shows a picture that is no Bot's yet.

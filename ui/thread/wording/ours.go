@@ -10,6 +10,9 @@ import (
 // ownServer is the MCP server with Omacrew's own tools.
 const ownServer = "crew"
 
+// HandOverTool is the one with which a member of a Group asks another to speak.
+const HandOverTool = "hand_over"
+
 // These tools raise a Request that outlasts the call.
 const (
 	helpTool    = "ask_for_help"
@@ -31,6 +34,10 @@ func (c call) ours() Line {
 	case "send_bot_message", "message_worker":
 		to, text, _ := strings.Cut(c.Subject, ": ")
 		line = c.about(to, i18n.T("Writing to %s"), i18n.T("Wrote to %s"))
+		line.Detail = markdownSigns.Replace(text)
+	case HandOverTool:
+		to, text, _ := strings.Cut(c.Subject, ": ")
+		line = c.about(to, i18n.T("Handing over to %s"), i18n.T("Handed over to %s"))
 		line.Detail = markdownSigns.Replace(text)
 	case "inspect_worker":
 		return c.about(c.Subject, i18n.T("Checking on %s"), i18n.T("Checked on %s"))
