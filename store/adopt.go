@@ -15,32 +15,32 @@ func (s *Store) Adopt(thread Thread, past []WholeEntry) (id string, err error) {
 		if err != nil {
 			return err
 		}
-		for _, whole := range past {
-			entry := whole.Entry
-			entry.Thread = id
-			if err := insertEntry(tx, &entry, whole.Details); err != nil {
-				return err
-			}
-			if err := exec(
-				tx,
-				`UPDATE entries SET arguments = ?, diff = ?, file = ?, added = ?, removed = ?, plan = ? WHERE id = ?`,
-				whole.Arguments,
-				whole.Diff,
-				entry.File,
-				entry.Added,
-				entry.Removed,
-				entry.Plan,
-				entry.ID,
-			); err != nil {
-				return err
-			}
-			if err := publish(tx, entry); err != nil {
-				return err
-			}
-		}
-		return nil
+		_, err = insertWhole(tx, id, 0, past)
+		return err
 	})
 	return id, err
+}
+
+// insertWhole adds finished Entries to a Thread, and returns their ids.
+func insertWhole(tx *sql.Tx, thread string, turn int64, entries []WholeEntry) (ids []int64, err error) {
+	for _, whole := range entries {
+		entry := whole.Entry
+		entry.Thread, entry.Turn = thread, turn
+		if err := insertEntry(tx, &entry, whole.Details); err != nil {
+			return nil, err
+		}
+		err := exec(tx,
+			`UPDATE entries SET arguments = ?, diff = ?, file = ?, added = ?, removed = ?, plan = ? WHERE id = ?`,
+			whole.Arguments, whole.Diff, entry.File, entry.Added, entry.Removed, entry.Plan, entry.ID)
+		if err != nil {
+			return nil, err
+		}
+		if err := publish(tx, entry); err != nil {
+			return nil, err
+		}
+		ids = append(ids, entry.ID)
+	}
+	return ids, nil
 }
 
 // ThreadsIn lists the Threads that work in a folder, of all Bots on an Agent.

@@ -80,12 +80,19 @@ func DiscardAttachments(attachments ...Attachment) {
 	}
 }
 
+// filesOnlyOf selects the files of the attachments that meet a condition, except those that a fork shares.
+func filesOnlyOf(condition string) string {
+	return `WITH chosen AS (SELECT id, file FROM attachments WHERE ` + condition + `)
+		SELECT file FROM chosen WHERE NOT EXISTS (SELECT 1 FROM attachments AS other
+			WHERE other.file = chosen.file AND other.id NOT IN (SELECT id FROM chosen))`
+}
+
 // deleteWithAttachments runs a deletion, and then removes the files of the attachments that it took along. Both
 // the statement and the condition that finds those refer to the id as ?1.
 func (s *Store) deleteWithAttachments(statement, condition string, id any) error {
 	var files []string
 	err := s.writeDurably(func(tx *sql.Tx) (err error) {
-		files, err = query(tx, single[string], `SELECT file FROM attachments WHERE `+condition, id)
+		files, err = query(tx, single[string], filesOnlyOf(condition), id)
 		if err != nil {
 			return err
 		}
@@ -99,7 +106,7 @@ func (s *Store) deleteWithAttachments(statement, condition string, id any) error
 
 // removeAttachmentFiles leaves their rows, for a deletion that needs the space before it can be written.
 func (s *Store) removeAttachmentFiles(condition string, args ...any) error {
-	files, err := all(&s.Reader, single[string], `SELECT file FROM attachments WHERE `+condition, args...)
+	files, err := all(&s.Reader, single[string], filesOnlyOf(condition), args...)
 	for _, file := range files {
 		DiscardAttachments(Attachment{Path: filepath.Join(s.attachmentDir(""), file)})
 	}

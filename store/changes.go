@@ -184,10 +184,10 @@ func (r *Reader) OpenChanges() ([]Change, error) {
 	return all(r, (*Change).columns, selectChanges+`WHERE changes.state = 'open' ORDER BY changes.id`)
 }
 
-// Work is some Turns: one of a Thread, all of a Thread, or all of a Chain.
+// Work is some Turns: one of a Thread, all of a Thread, those of a Thread from one on, or all of a Chain.
 type Work struct {
-	Thread      string
-	Turn, Chain int64
+	Thread             string
+	Turn, Since, Chain int64
 }
 
 // turns is the condition for them, and its arguments.
@@ -198,7 +198,7 @@ func (w Work) turns() (condition string, args []any) {
 	case w.Turn != 0:
 		return `turns.id IN ` + withRound(`?1`) + ` AND turns.thread IN ` + withMembers(`?2`), []any{w.Turn, w.Thread}
 	}
-	return `turns.thread IN ` + withMembers(`?1`), []any{w.Thread}
+	return `turns.thread IN ` + withMembers(`?1`) + ` AND turns.id >= ?2`, []any{w.Thread, w.Since}
 }
 
 // Record is all that is stored of what some Work has changed, at one moment. Each list is oldest first.

@@ -15,6 +15,8 @@ const (
 	OfferSetUp   Offer = "set_up"
 	OfferSignIn  Offer = "sign_in"
 	OfferModel   Offer = "choose_model"
+	// OfferOpenThread leads to the Thread in the notice's SenderThread, for as long as that exists.
+	OfferOpenThread Offer = "open_thread"
 )
 
 // Label is that of the Offer's button, and empty for none.
@@ -32,6 +34,8 @@ func (o Offer) Label() string {
 		return i18n.T("Sign In…")
 	case OfferModel:
 		return i18n.T("Choose Model…")
+	case OfferOpenThread:
+		return i18n.T("Open")
 	}
 	return ""
 }
