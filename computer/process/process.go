@@ -33,6 +33,8 @@ type Spec struct {
 	// A nil Stdin is empty. A nil Stdout or Stderr goes to [Process.Output]. The caller still owns these files
 	// and closes its copies once Start has returned.
 	Stdin, Stdout, Stderr *os.File
+	// Terminal means that Stdin is a terminal of no session, which becomes the child's controlling one.
+	Terminal bool
 	// Files become descriptors 3, 4 and so on.
 	Files []*os.File
 
@@ -150,6 +152,7 @@ func (p *Process) supervisorCommand(spec Spec, lifeline *os.File, scoped bool) *
 		Linger:       spec.Linger,
 		Sandboxed:    spec.Sandbox != nil,
 		Unprivileged: spec.Unprivileged,
+		Terminal:     spec.Terminal,
 		Scoped:       scoped,
 		Load:         spec.Load,
 	})

@@ -25,6 +25,7 @@ type orders struct {
 	// Files is the number of extra ones.
 	Files                           int  `json:",omitempty"`
 	Linger, Sandboxed, Unprivileged bool `json:",omitempty"`
+	Terminal                        bool `json:",omitempty"`
 	Load                            Load `json:",omitempty"`
 	// Scoped means that it must start nothing until it reads [goAhead], by when it has been moved into its scope.
 	Scoped bool `json:",omitempty"`
@@ -139,10 +140,12 @@ func spawn(args []string, o orders) (pid int, err error) {
 	for fd := lifelineFD + 1; fd <= lifelineFD+o.Files; fd++ {
 		passed = append(passed, uintptr(fd))
 	}
+	// A session of its own is also a process group of its own.
+	apart := &syscall.SysProcAttr{Setpgid: !o.Terminal, Setsid: o.Terminal, Setctty: o.Terminal, Pdeathsig: syscall.SIGKILL}
 	pid, err = syscall.ForkExec(path, args, &syscall.ProcAttr{
 		Env:   os.Environ(),
 		Files: passed,
-		Sys:   &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL},
+		Sys:   apart,
 	})
 	if err != nil {
 		return 0, err
