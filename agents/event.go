@@ -32,7 +32,7 @@ type Switched struct {
 // Titled is the Agent's own title for the conversation.
 type Titled struct{ Title string }
 
-// PersonSaid is a Message of the past. It occurs only in [Historian.ReadNativeSession].
+// PersonSaid is a Message of the past. It occurs only where a Native Session is retold.
 type PersonSaid struct{ Text string }
 
 // PromptTaken says that the Prompt which began the Turn has reached the Agent.
@@ -143,6 +143,9 @@ type Notice struct {
 // SteerResolved says whether the Prompt given to [Session.Steer] is now part of the Turn.
 type SteerResolved struct{ Taken bool }
 
+// ForkPoint names the end of all that has been said so far, for [Forker.Fork]. It comes just before [TurnEnded].
+type ForkPoint struct{ Point string }
+
 // TurnBegan says that the Agent has set to work by itself, without a Prompt.
 type TurnBegan struct{}
 
@@ -185,5 +188,6 @@ func (Asked) event()         {}
 func (Withdrawn) event()     {}
 func (Notice) event()        {}
 func (SteerResolved) event() {}
+func (ForkPoint) event()     {}
 func (TurnBegan) event()     {}
 func (TurnEnded) event()     {}

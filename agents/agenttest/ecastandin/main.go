@@ -41,7 +41,7 @@ type params struct {
 	ChatID, Message, Model, Agent, Variant string
 	Trust                                  *bool
 	Contexts                               []struct{ Type, Label, Content, Path string }
-	ToolCallID, Save                       string
+	ToolCallID, Save, ContentID            string
 	Limit                                  int
 
 	method string
@@ -100,6 +100,10 @@ func (s *server) answer(p params) json.RawMessage {
 		return s.open(p.ChatID)
 	case "chat/history":
 		return s.history(p.ChatID)
+	case "chat/fork":
+		s.fork(p)
+	case "chat/rollback":
+		s.rollBack(p)
 	case "chat/queryCommands":
 		return wire(
 			`{"commands":[{"name":"login","description":"Log into a provider","type":"native","arguments":[]},` +

@@ -39,7 +39,7 @@ func (s *server) prompt(p params) json.RawMessage {
 		c.Rules = s.config.rules()
 	}
 	s.clearFinishedTasks(c)
-	s.send(c, "user", wire(`{"type":"text","contentId":"c%s","text":%s}`, len(c.Messages), p.Message+"\n"))
+	s.send(c, "user", userText(len(c.Messages), p.Message+"\n"))
 	switch command, argument, _ := strings.Cut(p.Message, " "); command {
 	case "/login":
 		s.beginLogin(c)

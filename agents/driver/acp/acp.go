@@ -46,6 +46,8 @@ type (
 var (
 	_ agents.CommandLister  = (*driver)(nil)
 	_ agents.SessionCarrier = (*driver)(nil)
+	_ agents.Forker         = (*driver)(nil)
+	_ agents.Interactive    = (*driver)(nil)
 	_ agents.Relocatable    = builtIn{}
 	_ agents.Updater        = installable{}
 )
@@ -74,6 +76,7 @@ func Other(config Config, id string, command []string) agents.Agent {
 		}
 	}
 	p.id, p.name, p.programs, p.args = id, id, command[:1], command[1:]
+	p.terminal = nil // we do not know which of the person's arguments it would need
 	p.adapts, p.own, p.howToGet = "", "", i18n.Sprintf("There is no program “%s”.", command[0])
 	return &driver{profile: p, config: config}
 }
@@ -121,31 +124,12 @@ func (d *driver) Start(launch agents.Launch) (agents.Session, error) {
 	return s, nil
 }
 
-func (d *driver) start(path string, launch *start) (s *session, err error) {
-	if path == "" {
-		return nil, &agents.Failure{
-			Summary:    i18n.Sprintf("%s is not set up.", d.name),
-			Details:    d.howToGet,
-			NeedsSetUp: true,
-		}
-	}
-	launch.dir, err = program.LaunchDir(d.config.RuntimeDir, launch.Thread)
+func (d *driver) start(path string, launch *start) (*session, error) {
+	spec, err := d.prepareProcess(path, d.args, launch)
 	if err != nil {
 		return nil, err
 	}
-	launch.args = append([]string{path}, d.args...)
-	if !d.takesStdio { // a proxy must not get the calls to our tools, nor their token
-		launch.Env = program.WithoutProxy(launch.Env, "127.0.0.1")
-	}
-	launch.Env = slices.Clip(launch.Env)
-	if d.prepare != nil {
-		err = d.prepare(launch)
-	}
-	var peer *stdio.Peer
-	if err == nil {
-		spec := process.Spec{Args: launch.args, Env: launch.Env, Dir: launch.Folder, Owner: launch.Bot}
-		peer, err = stdio.Start(d.enclosing(launch.Sandbox, path, launch.dir).Enclose(spec), stdio.Lines)
-	}
+	peer, err := stdio.Start(spec, stdio.Lines)
 	if err == nil {
 		return startSession(d, launch, peer), nil
 	}
@@ -154,4 +138,36 @@ func (d *driver) start(path string, launch *start) (s *session, err error) {
 		err = &agents.Failure{Summary: i18n.Sprintf("There is no program at %s.", path), NeedsSetUp: true}
 	}
 	return nil, err
+}
+
+// prepareProcess makes the folder of a process and its files. Unless it fails, the caller removes that folder.
+func (d *driver) prepareProcess(path string, args []string, launch *start) (spec process.Spec, err error) {
+	if path == "" {
+		return spec, &agents.Failure{
+			Summary:    i18n.Sprintf("%s is not set up.", d.name),
+			Details:    d.howToGet,
+			NeedsSetUp: true,
+		}
+	}
+	launch.dir, err = program.LaunchDir(d.config.RuntimeDir, launch.Thread)
+	if err != nil {
+		return spec, err
+	}
+	launch.args = append([]string{path}, args...)
+	if !d.takesStdio { // a proxy must not get the calls to our tools, nor their token
+		launch.Env = program.WithoutProxy(launch.Env, "127.0.0.1")
+	}
+	launch.Env = slices.Clip(launch.Env)
+	if d.prepare != nil {
+		err = d.prepare(launch)
+	}
+	if err == nil && launch.inTerminal {
+		err = d.terminal(launch)
+	}
+	if err != nil {
+		_ = os.RemoveAll(launch.dir) // the next start of the app clears leftovers
+		return spec, err
+	}
+	spec = process.Spec{Args: launch.args, Env: launch.Env, Dir: launch.Folder, Owner: launch.Bot}
+	return d.enclosing(launch.Sandbox, path, launch.dir).Enclose(spec), nil
 }

@@ -33,6 +33,8 @@ func claude() profile {
 		signInCheck: []string{"--cli", "auth", "status"},
 		sessionMeta: claudeMeta,
 		savedCost:   claudeSavedCost,
+		fork:        forkAtMessage,
+		terminal:    claudeTerminal,
 		compact:     "/compact",
 		internalCommands: []string{
 			"agents", "autocompact", "config", "debug", "design", "design-consent", "design-revoke", "effort",

@@ -25,6 +25,8 @@ func codex() profile {
 		),
 		signIn:           []string{"cli", "login"},
 		prepare:          prepareCodex,
+		fork:             forkAtMessage,
+		terminal:         codexTerminal,
 		takesStdio:       true,
 		footprint:        codexFootprint,
 		readInfo:         readCodexInfo,

@@ -23,6 +23,7 @@ func gemini() profile {
 		signIn:           []string{},
 		howToSignIn:      i18n.T("Opens Gemini in a terminal. Choose a way to sign in there, then come back."),
 		prepare:          prepareGemini,
+		terminal:         geminiTerminal,
 		takesStdio:       true,
 		footprint:        geminiFootprint,
 		lostMessage:      geminiLostMessage,

@@ -25,6 +25,8 @@ func opencode() profile {
 		howToGet:         i18n.Sprintf("To install it yourself, run: %s", "npm install -g opencode-ai"),
 		signIn:           []string{"auth", "login"},
 		prepare:          prepareOpencode,
+		fork:             forkOpencode,
+		terminal:         opencodeTerminal,
 		takesStdio:       true,
 		footprint:        opencodeFootprint,
 		exportsSessions:  true,

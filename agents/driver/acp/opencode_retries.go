@@ -37,12 +37,8 @@ func followOpencodeRetries(s *start) error {
 	s.args = append(s.args, "--hostname", address.IP.String(), "--port", strconv.Itoa(address.Port))
 	s.Env = append(s.Env, "OPENCODE_SERVER_PASSWORD="+password)
 
-	events := url.URL{
-		Scheme: "http",
-		User:   url.UserPassword(user, password),
-		Host:   address.String(),
-		Path:   "/global/event",
-	}
+	s.server = url.URL{Scheme: "http", User: url.UserPassword(user, password), Host: address.String()}
+	events := s.server.JoinPath("/global/event")
 	s.whenReady = func(s *session) {
 		ctx, cancel := context.WithCancel(context.Background())
 		var following sync.WaitGroup

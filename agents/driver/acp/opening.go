@@ -116,6 +116,10 @@ func (s *session) resumes() bool {
 }
 
 func (s *session) open() {
+	if s.launch.errand != nil {
+		s.launch.errand(s)
+		return
+	}
 	can, launch := s.peer.AgentCapabilities.SessionCapabilities, s.launch
 	servers, err := s.mcpServers()
 	if err != nil {

@@ -1,8 +1,10 @@
 package acp
 
 import (
+	"context"
 	"embed"
 	"io/fs"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -70,6 +72,11 @@ type profile struct {
 	wholeThoughts bool
 	// ignoresEOF means that it has to be signalled to end.
 	ignoresEOF bool
+	// fork copies the session that a process was started on, up to the end of the reply with that id. It is nil for an
+	// Agent that cannot, and is called off the session's Loop.
+	fork func(ctx context.Context, s *session, reply string) (agents.Forked, error)
+	// terminal, if set, completes the command line that opens a session in the Agent's own interface. It follows prepare.
+	terminal func(*start) error
 	// extend adds the Agent's own methods.
 	extend func(*session)
 
@@ -97,6 +104,12 @@ type start struct {
 	dir string
 	// throwaway means that it only looks around, and should leave nothing behind.
 	throwaway bool
+	// errand, if set, is called in place of beginning or resuming a session.
+	errand func(*session)
+	// inTerminal means that it speaks no ACP, but shows the Agent's own interface.
+	inTerminal bool
+	// server is the address of opencode's HTTP server.
+	server url.URL
 
 	// instructed means that prepare has passed on the Instructions, and hasServers the MCP servers.
 	instructed, hasServers bool

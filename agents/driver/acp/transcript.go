@@ -22,6 +22,8 @@ type transcript struct {
 	calls map[sdk.ToolCallId]*toolCall
 	// message is the id of the one that is streaming, where the Agent gives ids.
 	message sdk.MessageId
+	// reply is that id while the words of that message are the last that the model has done, and otherwise empty.
+	reply sdk.MessageId
 	// shown counts the calls that are ours, and compaction is the last that was told of.
 	shown      int
 	compaction sdk.CompactionId
@@ -34,6 +36,8 @@ func (s *session) updated(notification sdk.SessionNotification) {
 	update := notification.Update
 	switch {
 	case s.id != "" && notification.SessionId != s.id:
+	case s.launch.errand != nil:
+		s.retold(update)
 	case update.AvailableCommandsUpdate != nil:
 		s.commands = []agents.Command{}
 		for _, command := range update.AvailableCommandsUpdate.AvailableCommands {
@@ -93,6 +97,7 @@ func (s *session) worked(update sdk.SessionUpdate) {
 		s.turn.speaking = update.AgentMessageChunk != nil
 	}
 	s.promptTaken()
+	s.noteReply(update)
 	switch {
 	case update.AgentMessageChunk != nil:
 		s.said(update.AgentMessageChunk.MessageId, update.AgentMessageChunk.Content, false)
@@ -184,7 +189,7 @@ func (s *session) said(message *sdk.MessageId, content sdk.ContentBlock, thinkin
 		words = strings.TrimPrefix(words, "****\n") + "\n\n"
 	}
 	s.Emit(agents.Text{Delta: words, Thinking: thinking})
-	if s.turn != nil {
+	if s.turn != nil || s.launch.errand != nil {
 		return
 	}
 	if s.stray != nil {

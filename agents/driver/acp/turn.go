@@ -34,7 +34,7 @@ type turn struct {
 }
 
 func (s *session) begin(prompt agents.Prompt) {
-	s.turn = &turn{prompt: prompt}
+	s.turn, s.reply = &turn{prompt: prompt}, ""
 	s.Emit(agents.Break{})
 	s.advance()
 }
@@ -167,6 +167,9 @@ func (s *session) endTurn() {
 		t.failure = nil
 	} else if t.failure != nil && !t.reset.IsZero() {
 		t.failure.Reset = t.reset
+	}
+	if !t.cancelled && t.failure == nil {
+		s.announceForkPoint()
 	}
 	s.Emit(agents.TurnEnded{Failure: t.failure})
 }

@@ -55,6 +55,7 @@ func (s *session) receivedInTurn(it item) {
 		t.heard, t.remark = true, c.Text
 	case c.Type == "text" && it.Role == "user":
 		s.passOnRemark()
+		t.message = c.ContentID
 		s.echoed(c.Text)
 		t.heard = true
 		s.advance()

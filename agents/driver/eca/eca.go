@@ -30,6 +30,7 @@ var (
 	_ agents.Updater       = (*Agent)(nil)
 	_ agents.Relocatable   = (*Agent)(nil)
 	_ agents.Historian     = (*Agent)(nil)
+	_ agents.Forker        = (*Agent)(nil)
 )
 
 // New returns a driver that keeps its own copy of ECA in dataDir, and the files of running processes in runtimeDir.

@@ -69,25 +69,30 @@ func (a *Agent) NativeSessions(ctx context.Context, folder string) (sessions []a
 
 // ReadNativeSession implements [agents.Historian].
 func (a *Agent) ReadNativeSession(ctx context.Context, folder, id string) ([]agents.Event, error) {
+	var items []item
+	err := a.visitChats(ctx, folder, func(ctx context.Context, s *server) (err error) {
+		items, err = readHistory(ctx, s, id)
+		return err
+	})
+	return retell(items), err
+}
+
+func readHistory(ctx context.Context, s *server, chat string) (items []item, err error) {
 	type page struct {
 		Contents []item
 		Meta     struct{ BeforeCursor string }
 		Error    *struct{ Code, Message string }
 	}
-	var items []item
-	err := a.visitChats(ctx, folder, func(ctx context.Context, s *server) error {
-		for params := (chatParams{Chat: id}); ; {
-			earlier, err := request[page](ctx, s, "chat/history", params)
-			if earlier.Error != nil {
-				err = errors.New(cmp.Or(earlier.Error.Message, earlier.Error.Code))
-			}
-			items, params.Before = append(earlier.Contents, items...), earlier.Meta.BeforeCursor
-			if err != nil || params.Before == "" || len(earlier.Contents) == 0 {
-				return err
-			}
+	for params := (chatParams{Chat: chat}); ; {
+		earlier, err := request[page](ctx, s, "chat/history", params)
+		if earlier.Error != nil {
+			err = errors.New(cmp.Or(earlier.Error.Message, earlier.Error.Code))
 		}
-	})
-	return retell(items), err
+		items, params.Before = append(earlier.Contents, items...), earlier.Meta.BeforeCursor
+		if err != nil || params.Before == "" || len(earlier.Contents) == 0 {
+			return items, err
+		}
+	}
 }
 
 func retell(items []item) (events []agents.Event) {

@@ -23,6 +23,8 @@ type turn struct {
 	remark string
 	// rejected means that the last tool call was refused, which ECA remarks on.
 	rejected bool
+	// message is ECA's id for the last Message that has joined it.
+	message string
 
 	steering
 	signingIn
@@ -159,6 +161,9 @@ func (s *session) endTurn() {
 	s.withdraw(everyInquiry)
 	s.discardPictures()
 	s.turn, s.transcript = nil, newTranscript(s.Emit)
+	if t.taken && t.message != "" {
+		s.Emit(agents.ForkPoint{Point: t.message})
+	}
 	s.Emit(agents.TurnEnded{Failure: t.failure})
 }
 

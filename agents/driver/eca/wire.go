@@ -43,6 +43,8 @@ type chatParams struct {
 	Save     string          `json:"save,omitempty"`
 	Limit    int             `json:"limit,omitempty"`
 	Before   string          `json:"before,omitempty"`
+	Content  string          `json:"contentId,omitempty"`
+	Include  []string        `json:"include,omitempty"`
 }
 
 type promptContext struct {
@@ -61,6 +63,8 @@ type item struct {
 // content has the fields of all its types.
 type content struct {
 	Type, Text, State string
+	// ContentID names a Message of the person's.
+	ContentID         string
 	Title, URL        string
 	MediaType, Base64 string
 

@@ -19,14 +19,15 @@ func (a *Agent) inquire(
 	path, folder string,
 	calls ...string,
 ) (answers []response, err error) {
-	running, err := a.launch(
-		agents.Launch{Folder: folder, Sandbox: box, Env: a.Search.EnvIn(box)},
-		unattendedExtension,
-		path,
-		"--no-session",
-		"--offline",
-		"--no-mcp",
-	)
+	launch := agents.Launch{Folder: folder, Sandbox: box, Env: a.Search.EnvIn(box)}
+	return a.ask(ctx, launch, []string{path, "--no-session"}, calls...)
+}
+
+// ask is [Agent.inquire] for any command line.
+func (a *Agent) ask(
+	ctx context.Context, launch agents.Launch, args []string, calls ...string,
+) (answers []response, err error) {
+	running, err := a.launch(launch, unattendedExtension, append(args, "--offline", "--no-mcp")...)
 	if err != nil {
 		return nil, err
 	}

@@ -65,9 +65,26 @@ type launched struct {
 
 // launch runs a command line of Pi in RPC mode, with dialogs as the extension that deals with those of others.
 func (a *Agent) launch(launch agents.Launch, dialogs []byte, args ...string) (launched, error) {
-	endpoint, err := a.Endpoint()
+	running, spec, err := a.prepare(launch, dialogs, append(args, "--mode", "rpc"))
 	if err != nil {
 		return launched{}, err
+	}
+	running.peer, err = stdio.Start(spec, stdio.Lines)
+	if err != nil {
+		_ = os.RemoveAll(running.dir)
+		if errors.Is(err, exec.ErrNotFound) {
+			err = &agents.Failure{Summary: i18n.T("Pi is not installed."), Details: err.Error(), NeedsSetUp: true}
+		}
+		return launched{}, err
+	}
+	return running, nil
+}
+
+// prepare writes the files of a process, and adds our extensions to its command line. Dialogs may be nil.
+func (a *Agent) prepare(launch agents.Launch, dialogs []byte, args []string) (launched, process.Spec, error) {
+	endpoint, err := a.Endpoint()
+	if err != nil {
+		return launched{}, process.Spec{}, err
 	}
 	file := launchFile{Instructions: launch.Instructions, Endpoint: serverAccess{endpoint.URL, endpoint.Key}}
 	for _, server := range launch.Servers {
@@ -75,31 +92,25 @@ func (a *Agent) launch(launch agents.Launch, dialogs []byte, args ...string) (la
 	}
 	dir, err := a.writeLaunchDir(file, dialogs)
 	if err != nil {
-		return launched{}, err
+		return launched{}, process.Spec{}, err
 	}
 	running := launched{dir: dir, sandbox: program.Enclosing(launch.Sandbox, args[0], dir), endpointURL: endpoint.URL}
-	args = append(args, "--mode", "rpc")
-	args = append(args, "-e", filepath.Join(dir, "dialogs.mjs"), "-e", filepath.Join(dir, "omacrew.mjs"))
+	if dialogs != nil {
+		args = append(args, "-e", filepath.Join(dir, "dialogs.mjs"))
+	}
+	args = append(args, "-e", filepath.Join(dir, "omacrew.mjs"))
 	env := append(slices.Clip(launch.Env), "OMACREW_PI_LAUNCH="+filepath.Join(dir, "launch.json"))
 	if endpoint.URL != "" {
 		args = append(args, "-e", filepath.Join(dir, "endpoint.mjs"))
 		args = append(args, "--provider", endpointProvider, "--model", endpoint.Model)
 		env = withDirectAccess(env, endpoint.URL)
 		running.endpointModels = endpointModels(endpoint, launch.Selection)
-		err = writeModels(dir, running.endpointModels)
-	}
-	if err == nil {
-		spec := process.Spec{Args: args, Env: env, Dir: launch.Folder, Owner: launch.Bot}
-		running.peer, err = stdio.Start(running.sandbox.Enclose(spec), stdio.Lines)
-	}
-	if err != nil {
-		_ = os.RemoveAll(dir)
-		if errors.Is(err, exec.ErrNotFound) {
-			err = &agents.Failure{Summary: i18n.T("Pi is not installed."), Details: err.Error(), NeedsSetUp: true}
+		if err := writeModels(dir, running.endpointModels); err != nil {
+			return launched{}, process.Spec{}, errors.Join(err, os.RemoveAll(dir))
 		}
-		return launched{}, err
 	}
-	return running, nil
+	spec := process.Spec{Args: args, Env: env, Dir: launch.Folder, Owner: launch.Bot}
+	return running, running.sandbox.Enclose(spec), nil
 }
 
 // writeLaunchDir makes a private folder with the files of one process.

@@ -33,6 +33,8 @@ var (
 	_ agents.Relocatable   = (*Agent)(nil)
 	_ agents.EndpointUser  = (*Agent)(nil)
 	_ agents.CommandLister = (*Agent)(nil)
+	_ agents.Forker        = (*Agent)(nil)
+	_ agents.Interactive   = (*Agent)(nil)
 )
 
 // ID implements [agents.Agent].
@@ -53,16 +55,21 @@ func (a *Agent) Start(launch agents.Launch) (agents.Session, error) {
 		}
 		args = append(args, "--session", launch.NativeSession)
 	}
-	if len(launch.Folder) > maxFolderInName {
-		sessions := filepath.Join(a.Dir, "sessions")
-		if launch.Sandbox != nil {
-			sessions = filepath.Join(stateFolder(launch.Env), "sessions", "deep")
-		}
-		args = append(args, "--session-dir", sessions)
-	}
+	args = append(args, a.sessionDirArguments(launch)...)
 	running, err := a.launch(launch, dialogsExtension, args...)
 	if err != nil {
 		return nil, err
 	}
 	return startSession(a, running, launch.Selection), nil
+}
+
+// sessionDirArguments say where to keep the Native Sessions of a folder whose path is too long for Pi to name them by.
+func (a *Agent) sessionDirArguments(launch agents.Launch) []string {
+	if len(launch.Folder) <= maxFolderInName {
+		return nil
+	}
+	if launch.Sandbox != nil {
+		return []string{"--session-dir", filepath.Join(stateFolder(launch.Env), "sessions", "deep")}
+	}
+	return []string{"--session-dir", filepath.Join(a.Dir, "sessions")}
 }

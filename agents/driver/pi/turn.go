@@ -171,6 +171,7 @@ func (s *session) advance() {
 		if t.cancelled {
 			t.failure = nil
 		}
+		s.announceForkPoint()
 		s.Emit(agents.TurnEnded{Failure: t.failure})
 	}
 }
