@@ -52,7 +52,7 @@ func (o Outgoing) draftPlace(thread store.Thread) store.Place {
 // Send queues a Message, which is safely on disk when Send returns. During a Turn it steers the Bot if the
 // Agent can; otherwise it waits for the next. It answers a call for help. Giving a new Thread its own mode, trust or folders is a grant.
 func (m *Messages) Send(actor grant.Actor, outgoing Outgoing) (store.Message, error) {
-	text, err := messageText(outgoing.Text)
+	text, err := MessageText(outgoing.Text)
 	if err != nil {
 		return store.Message{}, err
 	}
@@ -107,7 +107,8 @@ func (m *Messages) Send(actor grant.Actor, outgoing Outgoing) (store.Message, er
 	return message, nil
 }
 
-func messageText(typed string) (string, error) {
+// MessageText is what was typed, as a Message holds it.
+func MessageText(typed string) (string, error) {
 	if len(typed) > MaxMessageSize {
 		return "", i18n.Errorf(
 			"A Message can hold at most %d MiB of text. Attach it as a file instead.",
@@ -246,7 +247,7 @@ func (m *Messages) TakeOffer(threadID string, offer store.Offer) error {
 
 // EditMessage replaces the text of a queued Message, which keeps its place.
 func (m *Messages) EditMessage(id int64, typed string) error {
-	text, err := messageText(typed)
+	text, err := MessageText(typed)
 	if err != nil {
 		return err
 	}

@@ -59,6 +59,8 @@ func (r *Runner) handle(event agents.Event) {
 	case agents.SteerResolved:
 		r.steerResolved(event.Taken)
 		r.advance()
+	case agents.ForkPoint:
+		r.transcript.Check(r.store.AddForkPoint(r.thread.ID, r.agent.Agent().ID(), event.Point))
 	case agents.TurnBegan:
 		r.adoptTurn()
 	case agents.TurnEnded:

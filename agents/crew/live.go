@@ -17,6 +17,8 @@ type Live struct {
 	Selectors []agents.Selector
 	// InLine means that the Thread waits for a place under the cap on Agents.
 	InLine bool
+	// InTerminal means that the person has it open in its Agent's own interface.
+	InTerminal bool
 }
 
 // Live never waits. A change is announced as [bus.ThreadChanged].

@@ -55,7 +55,9 @@ func (r *Runner) heard(event agents.Event) {
 }
 
 // isExpectedToWork is false for an Agent that rests or waits for the person, which is neither silent nor stalled.
-func (r *Runner) isExpectedToWork() bool { return r.turn != nil && len(r.requests) == 0 }
+func (r *Runner) isExpectedToWork() bool {
+	return r.turn != nil && !r.turn.isLent && len(r.requests) == 0
+}
 
 func (r *Runner) resetSilence() {
 	if r.silence.restart(r.isExpectedToWork(), r.crew.config.SilentAfter) {

@@ -12,6 +12,8 @@ type Store interface {
 	prompt.Store
 	transcript.Store
 
+	AddForkPoint(thread, agent, point string) error
+	BeginLentTurn(thread string) (id int64, err error)
 	BeginTurn(thread string) (id int64, err error)
 	Bot(nameOrID string) (store.Bot, error)
 	CarryingOn() ([]string, error)

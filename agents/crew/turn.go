@@ -24,6 +24,8 @@ type turn struct {
 	waitsForWorkers, waitsForHelp, stuck bool
 	// givesWay means that it has been told to stop only until its Workers report.
 	givesWay bool
+	// isLent means that the person works it from a terminal.
+	isLent bool
 	// isCommand means that its Message is one of the Agent's commands.
 	isCommand bool
 	// beganNativeSession means that the Agent knew nothing before it.
