@@ -3,6 +3,8 @@ package core
 
 import (
 	"cmp"
+	"omacrew/agents/fork"
+	"omacrew/agents/terminal"
 	"os"
 	"path/filepath"
 	"time"
@@ -95,6 +97,9 @@ type Core struct {
 	Memories *bots.Memories
 	History  *bots.History
 
+	Forks     *fork.Service
+	Terminals *terminal.Service
+
 	Errands *boundary.Errands
 	watch   *boundary.Watch
 
@@ -119,6 +124,7 @@ func New(config Config) (*Core, error) {
 		return nil, err
 	}
 	c.buildBots(config)
+	c.buildCourses(config)
 	if err := c.buildBoundary(config); err != nil {
 		c.Close()
 		return nil, err
@@ -244,6 +250,15 @@ func (c *Core) buildBots(config Config) {
 	c.History = bots.NewHistory(shared)
 }
 
+func (c *Core) buildCourses(config Config) {
+	c.Forks = fork.New(fork.Config{
+		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Launcher: c.Launcher, Undoer: c.Changes.Undoer,
+		Shared: c.Workspace.Shared(),
+	})
+	c.Terminals = terminal.New(terminal.Config{Store: config.Store, Bus: c.Bus, Crew: c.Crew, Launcher: c.Launcher})
+	c.Crew.Observe(c.Terminals.Returns)
+}
+
 func (c *Core) buildTeam(config Config) {
 	shared := team.Config{
 		Store:     config.Store,
@@ -282,7 +297,12 @@ func (c *Core) buildBoundary(config Config) error {
 }
 
 // Start lets Turns begin, and resumes the queue. It is the last step of building the app.
-func (c *Core) Start() error { return c.Crew.Start() }
+func (c *Core) Start() error {
+	if err := c.Crew.Start(); err != nil {
+		return err
+	}
+	return c.Terminals.Returns.Start()
+}
 
 // Interrupt ends the running Turns, and whatever waits for an Agent. The parts still answer calls until Close.
 func (c *Core) Interrupt() {
@@ -301,6 +321,9 @@ func (c *Core) Interrupt() {
 // Close interrupts the running Turns, and waits until nothing of the Core runs.
 func (c *Core) Close() {
 	c.Interrupt()
+	if c.Terminals != nil {
+		c.Terminals.Returns.Close()
+	}
 	if c.Changes != nil {
 		c.Changes.Close()
 	}
