@@ -31,6 +31,13 @@ type Agent struct {
 	// TakesSteering says whether a puppet takes a Message into its running Turn. If it is nil, it takes none.
 	TakesSteering func(text string) bool
 
+	// Forks makes an Agent with a Model report fork points. ForkError, if set, is what forking at one then fails with.
+	Forks     bool
+	ForkError error
+	// Terminal is the shell script that stands for its own interface, if it has one. Each line that this appends to the
+	// file in $SAID becomes a Message, which is answered with "Heard". $MODE is the mode that it was asked for.
+	Terminal string
+
 	// conversations has the Messages that the Model has seen, by Native Session.
 	conversations sync.Map
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 	"sync"
 
 	"omacrew/agents"
@@ -57,7 +58,11 @@ func (s *scriptedSession) Prompt(prompt agents.Prompt) {
 	s.running.Go(func() {
 		defer cancel()
 		s.emit(agents.PromptTaken{})
-		s.emit(agents.TurnEnded{Failure: s.converse(ctx, &prompt)})
+		failure := s.converse(ctx, &prompt)
+		if s.agent.Forks {
+			s.emit(agents.ForkPoint{Point: strconv.Itoa(len(s.agent.conversation(s.nativeSession)))})
+		}
+		s.emit(agents.TurnEnded{Failure: failure})
 	})
 }
 
@@ -81,11 +86,7 @@ func (s *scriptedSession) answer(ctx context.Context, prompt agents.Prompt) *age
 	for _, picture := range prompt.Pictures {
 		asked.addPicture(picture.MediaType, picture.Data)
 	}
-	var messages []Message
-	if earlier, ok := s.agent.conversations.Load(s.nativeSession); ok {
-		messages = earlier.([]Message)
-	}
-	messages = append(slices.Clip(messages), asked)
+	messages := append(s.agent.conversation(s.nativeSession), asked)
 	defer func() { s.agent.conversations.Store(s.nativeSession, messages) }()
 
 	model := s.agent.Model
