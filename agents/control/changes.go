@@ -147,6 +147,10 @@ func (s *Server) workToUndo(c *call, undo client.Undo) (work store.Work, err err
 		work.Chain, err = s.Receipts.Find(undo.Chain)
 		return work, err
 	}
+	if undo.Since != "" {
+		work, err = s.findWork(undo.Thread, undo.Since)
+		return store.Work{Thread: work.Thread, Since: work.Turn}, err
+	}
 	work, err = s.findWork(undo.Thread, undo.Turn)
 	if err == nil && work.Turn == 0 && !undo.All {
 		work.Turn, err = s.Changes.Undoer.LatestTurn(c, work.Thread, undo.Redo)

@@ -89,7 +89,14 @@ func (r *rig) grants(thread string) []attempt {
 	}
 	must(r.Groups.CreateGroup(granttest.Person, store.Bot{Name: "Pair", Members: pair}))
 	shop := client.PasswordRef{Password: stored.Name}
+	r.check(r.Threads.MoveThread(granttest.Person, thread, r.t.TempDir())) // which a fork would have too
+	first := must(r.Store.EntriesAfter(thread, 0, 1))[0]
+	elsewhere := client.ForkRequest{Thread: thread, Entry: strconv.FormatInt(first.ID, 10), Text: "Hello"}
 	return []attempt{
+		try(client.ForkThread, elsewhere),
+		try(client.RetryThread, elsewhere),
+		try(client.EditThread, elsewhere),
+		try(client.OpenTerminal, client.Terminal{Thread: thread}),
 		try(client.SetPaused, client.Switch{}),
 		try(client.TogglePause, client.None{}),
 		try(client.BeginAgentSignIn, client.AgentSignIn{Agent: "pi"}),

@@ -10,6 +10,8 @@ import (
 )
 
 func (s *Server) handleThreads() {
+	s.handleForks()
+	s.handleTerminals()
 	reading(s, client.ShowThread, s.showThread)
 	reading(s, client.ListThreads, func(_ *call, target client.Target) ([]client.Thread, error) {
 		bot, err := s.Store.FindBotOrGroup(target.Bot)
@@ -108,7 +110,7 @@ func (s *Server) wireThread(t store.Thread) client.Thread {
 		ID: t.ID, Bot: t.Bot, Title: t.Title, Folder: t.Folder, State: string(t.State),
 		NativeSession: t.NativeSession, Updated: t.Updated.Local(), Unread: t.Unread, Usage: client.Usage(t.Usage),
 		MoreFolders: t.MoreFolders, Selection: t.Selection, Pinned: t.Pinned, Archived: t.Archived,
-		Progress: live.Progress, SilentSince: live.SilentSince, CarryOn: t.Limit.CarryOn,
+		Progress: live.Progress, SilentSince: live.SilentSince, CarryOn: t.Limit.CarryOn, InTerminal: live.InTerminal,
 	}
 	thread.StandIn = t.Substitute.Agent
 	if t.Substitute.Until != 0 {
@@ -121,7 +123,7 @@ func (s *Server) wireThread(t store.Thread) client.Thread {
 }
 
 func wireEntry(e store.Entry) client.Entry {
-	return client.Entry{
+	entry := client.Entry{
 		ID:          wireID(e.ID),
 		Kind:        string(e.Kind),
 		State:       string(e.State),
@@ -138,6 +140,10 @@ func wireEntry(e store.Entry) client.Entry {
 		Removed:     e.Removed,
 		Plan:        each(e.Plan, func(step store.Step) client.Step { return client.Step(step) }),
 	}
+	if e.Offer == store.OfferOpenThread {
+		entry.Link = e.SenderThread
+	}
+	return entry
 }
 
 func wireMessage(m store.Message) client.Message {

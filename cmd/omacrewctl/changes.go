@@ -116,7 +116,8 @@ func (c *cli) undoTurn(redo bool) *cobra.Command {
 	command := c.undoing(usage, summary, &undo, &undo.Thread)
 	command.Flags().StringVar(&undo.Turn, "turn", "", i18n.T("only the Turn with this id"))
 	command.Flags().BoolVar(&undo.All, "all", false, i18n.T("all of the Thread’s Turns"))
-	command.MarkFlagsMutuallyExclusive("turn", "all")
+	command.Flags().StringVar(&undo.Since, "since", "", i18n.T("the Turn with this id and all after it"))
+	command.MarkFlagsMutuallyExclusive("turn", "since", "all")
 	if !redo {
 		command.Flags().IntVar(&undo.Hunk, "hunk", 0, i18n.T("only this hunk of one file, counted from 1"))
 	}

@@ -107,6 +107,11 @@ func (c *cli) thread() *cobra.Command {
 		c.threadAlso(),
 		c.threadCarryOn(),
 		c.threadEndStandIn(),
+		c.threadFork(),
+		c.threadRetry(),
+		c.threadEdit(),
+		c.threadTerminal(),
+		c.threadTakeBack(),
 	)
 }
 
@@ -203,6 +208,7 @@ func (c *cli) printTranscript(transcript client.Transcript) {
 			entry.Output,
 			entry.Diff,
 			entry.Details,
+			entry.Link,
 		)
 	}
 	for _, message := range transcript.Queued {

@@ -64,15 +64,17 @@ type Diff struct {
 	Remarks []string      `json:"remarks,omitempty"`
 }
 
-// Undo asks for an undo or a redo: of a Chain, or else of a Thread's latest Turn unless that or All is given.
+// Undo asks for an undo or a redo: of a Chain, or else of a Thread's latest Turn unless that, Since or All is given.
 type Undo struct {
-	Chain  string   `json:"chain,omitempty"`
-	Thread string   `json:"thread,omitempty"`
-	Turn   string   `json:"turn,omitempty"`
-	All    bool     `json:"all,omitempty"`
-	Redo   bool     `json:"redo,omitempty"`
-	Files  []string `json:"files,omitempty"`
-	Hunk   int      `json:"hunk,omitempty"`
+	Chain  string `json:"chain,omitempty"`
+	Thread string `json:"thread,omitempty"`
+	Turn   string `json:"turn,omitempty"`
+	// Since is a Turn, and stands for that and all after it.
+	Since string   `json:"since,omitempty"`
+	All   bool     `json:"all,omitempty"`
+	Redo  bool     `json:"redo,omitempty"`
+	Files []string `json:"files,omitempty"`
+	Hunk  int      `json:"hunk,omitempty"`
 	// Plan only says what would be done.
 	Plan bool `json:"plan,omitempty"`
 }

@@ -54,6 +54,8 @@ type Thread struct {
 	// StandIn is the id of the Agent that answers in place of the Bot's own. Without StandInUntil it only ends its Turn.
 	StandIn      string    `json:"stand_in,omitempty"`
 	StandInUntil time.Time `json:"stand_in_until,omitzero"`
+	// InTerminal means that the person has it open in its Agent's own interface.
+	InTerminal bool `json:"in_terminal,omitempty"`
 }
 
 // ThreadSelection changes a Thread's own choices.
@@ -114,19 +116,21 @@ type Entry struct {
 	// Member names the Bot of a Group whose Entry it is, or to which it is addressed.
 	Member string `json:"member,omitempty"`
 	// Text is the tool's name in a tool Entry.
-	Text        string          `json:"text"`
-	Subject     string          `json:"subject,omitempty"`
-	Arguments   json.RawMessage `json:"arguments,omitempty"`
-	Output      string          `json:"output,omitempty"`
-	Details     string          `json:"details,omitempty"`
-	Offer       string          `json:"offer,omitempty"`
-	File        string          `json:"file,omitempty"`
-	Diff        string          `json:"diff,omitempty"`
-	Added       int             `json:"added,omitempty"`
-	Removed     int             `json:"removed,omitempty"`
-	Plan        []Step          `json:"plan,omitempty"`
-	Attachments []Attachment    `json:"attachments,omitempty"`
-	Time        time.Time       `json:"time"`
+	Text      string          `json:"text"`
+	Subject   string          `json:"subject,omitempty"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+	Output    string          `json:"output,omitempty"`
+	Details   string          `json:"details,omitempty"`
+	Offer     string          `json:"offer,omitempty"`
+	// Link is the Thread that a notice leads to.
+	Link        string       `json:"link,omitempty"`
+	File        string       `json:"file,omitempty"`
+	Diff        string       `json:"diff,omitempty"`
+	Added       int          `json:"added,omitempty"`
+	Removed     int          `json:"removed,omitempty"`
+	Plan        []Step       `json:"plan,omitempty"`
+	Attachments []Attachment `json:"attachments,omitempty"`
+	Time        time.Time    `json:"time"`
 }
 
 // Step is one item of a plan.
