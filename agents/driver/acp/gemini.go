@@ -26,6 +26,7 @@ func gemini() profile {
 		terminal:         geminiTerminal,
 		takesStdio:       true,
 		footprint:        geminiFootprint,
+		personsWords:     withoutGeminiOpening,
 		lostMessage:      geminiLostMessage,
 		readText:         readGeminiText,
 		nameInID:         regexp.MustCompile(`^(\w+?)(?:__|-\d)`),
@@ -60,6 +61,13 @@ func geminiLostMessage(retold string) string {
 	}
 	_, message, _ := strings.Cut(retold, "</session_context>")
 	return strings.TrimSpace(message)
+}
+
+func withoutGeminiOpening(retold string) string {
+	if strings.HasPrefix(retold, "<session_context>") {
+		return geminiLostMessage(retold)
+	}
+	return retold
 }
 
 // prepareGemini settles trust. In a folder that it does not trust, Gemini drops our MCP server without a word, and

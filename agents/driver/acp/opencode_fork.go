@@ -56,7 +56,12 @@ func forkOpencode(ctx context.Context, s *session, reply string) (agents.Forked,
 }
 
 // askOpencode reads something of a session, or with a body posts to it.
-func askOpencode[T any](ctx context.Context, s *session, id, what string, body map[string]string) (answer T, err error) {
+func askOpencode[T any](
+	ctx context.Context,
+	s *session,
+	id, what string,
+	body map[string]string,
+) (answer T, err error) {
 	address := s.launch.server.JoinPath("/session", url.PathEscape(id), what)
 	address.RawQuery = url.Values{"directory": {s.launch.Folder}}.Encode()
 	method, content := http.MethodGet, []byte(nil)

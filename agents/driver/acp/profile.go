@@ -55,6 +55,8 @@ type profile struct {
 	readText func(s *session, words string, thinking bool) bool
 	// lostMessage returns any Message that a piece of the retelling shows the Agent to drop as it resumes.
 	lostMessage func(retold string) string
+	// personsWords takes out of a retold Message what the Agent has added itself.
+	personsWords func(retold string) string
 	// errorText matches a piece of text in which the Agent may be saying its own error. With endsErrorsAsUsual, nothing
 	// but that text at the end of a Turn shows that it has failed.
 	errorText         *regexp.Regexp

@@ -33,7 +33,11 @@ func (s *session) retold(update sdk.SessionUpdate) {
 	if chunk.MessageId != nil {
 		s.message = *chunk.MessageId
 	}
-	if words, _ := split(chunk.Content); words != "" {
+	words, _ := split(chunk.Content)
+	if s.driver.personsWords != nil {
+		words = s.driver.personsWords(words)
+	}
+	if words != "" {
 		s.Emit(agents.PersonSaid{Text: words})
 	}
 }

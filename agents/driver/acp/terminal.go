@@ -1,10 +1,17 @@
 package acp
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
+	"io/fs"
+	"omacrew/agents/choices"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
+
+	"github.com/tailscale/hujson"
 
 	"omacrew/agents"
 	"omacrew/agents/driver/program"
@@ -70,7 +77,7 @@ func claudeTerminal(s *start) error {
 }
 
 // skipClaudeWelcome is for a sandbox, where Claude Code forgets its state with each process and would welcome the person
-// every time. In a Turn it does not ask about trust either.
+// every time. In a Turn it does not ask whether to trust the folder or to use a key either.
 func skipClaudeWelcome(s *start) error {
 	if s.Sandbox == nil {
 		return nil
@@ -80,13 +87,17 @@ func skipClaudeWelcome(s *start) error {
 	_ = json.Unmarshal(claudeFootprint(s.Env).Copies[path], &state) // the person may have none
 	state["hasCompletedOnboarding"] = json.RawMessage("true")
 	state["projects"], _ = json.Marshal(map[string]map[string]bool{s.Folder: {"hasTrustDialogAccepted": true}})
+	if key := program.Variable(s.Env, "ANTHROPIC_API_KEY"); key != "" {
+		const remembered = 20 // characters, from the end
+		state["customApiKeyResponses"], _ = json.Marshal(
+			map[string][]string{"approved": {key[max(0, len(key)-remembered):]}},
+		)
+	}
 	encoded, err := json.Marshal(state)
 	if err != nil {
 		return err
 	}
-	dir, err := s.Sandbox.Place(filepath.Dir(path))
-	s.Sandbox.File(filepath.Join(dir, filepath.Base(path)), encoded, 0o600)
-	return err
+	return putInSandbox(s, path, encoded, 0o600)
 }
 
 // codexTerminal trusts the folder for one process, as Codex's adapter does. It keeps clear of the shared server, which
@@ -115,12 +126,73 @@ func codexTerminal(s *start) error {
 func geminiTerminal(s *start) error {
 	s.args = append(s.args, "--resume", s.NativeSession)
 	s.addOption("--model", s.Selection.Model)
+	if err := skipGeminiWelcome(s); err != nil {
+		return err
+	}
+	if s.trust.Current == choices.Trusted {
+		if err := trustGeminiFolders(s); err != nil {
+			return err
+		}
+	}
 	return s.addMode(map[string][]string{
 		"default":  {"--approval-mode=default"},
 		"autoEdit": {"--approval-mode=auto_edit"},
 		"plan":     {"--approval-mode=plan"},
 		"yolo":     {"--approval-mode=yolo"},
 	})
+}
+
+// skipGeminiWelcome names the way to sign in that a Turn takes from the variables, unless the settings have one. Gemini's
+// interface would ask, and in a sandbox could not save the answer.
+func skipGeminiWelcome(s *start) error {
+	var way string
+	switch {
+	case program.Variable(s.Env, "GOOGLE_GENAI_USE_GCA") == "true":
+		way = "oauth-personal"
+	case program.Variable(s.Env, "GOOGLE_GENAI_USE_VERTEXAI") == "true":
+		way = "vertex-ai"
+	case program.HasAny(s.Env, "GEMINI_API_KEY"):
+		way = "gemini-api-key"
+	}
+	path := filepath.Join(geminiFootprint(s.Env).Folders[0].Path, "settings.json")
+	theirs := cmp.Or(readText(path), "{}")
+	if s.Sandbox == nil || way == "" || strings.Contains(theirs, `"selectedType"`) {
+		return nil
+	}
+	settings, err := hujson.Parse([]byte(theirs))
+	for _, step := range [][2]string{
+		{"/security", "{}"}, {"/security/auth", "{}"}, {"/security/auth/selectedType", strconv.Quote(way)},
+	} {
+		if err == nil && settings.Find(step[0]) == nil {
+			err = settings.Patch(fmt.Appendf(nil, `[{"op": "add", "path": %q, "value": %s}]`, step[0], step[1]))
+		}
+	}
+	if err != nil {
+		return nil //nolint:nilerr // Gemini reports damaged settings itself
+	}
+	return putInSandbox(s, path, settings.Pack(), 0o400)
+}
+
+// putInSandbox gives one process a file in place of the one that it would have.
+func putInSandbox(s *start, path string, content []byte, mode fs.FileMode) error {
+	dir, err := s.Sandbox.Place(filepath.Dir(path))
+	if err == nil {
+		s.Sandbox.File(filepath.Join(dir, filepath.Base(path)), content, mode)
+	}
+	return err
+}
+
+// trustGeminiFolders trusts for one process the folders that a Turn has. Gemini would otherwise ask each time, even about
+// the one with our Instructions.
+func trustGeminiFolders(s *start) error {
+	rules := map[string]string{}
+	for _, folder := range append([]string{s.Folder, s.dir}, s.MoreFolders...) {
+		rules[folder] = "TRUST_FOLDER"
+	}
+	encoded, _ := json.Marshal(rules) // it holds only strings
+	path := filepath.Join(s.dir, "trusted.json")
+	s.Env = append(s.Env, "GEMINI_CLI_TRUSTED_FOLDERS_PATH="+path)
+	return os.WriteFile(path, encoded, 0o600)
 }
 
 // opencodeTerminal passes on the mode as an agent, which is opencode's word for it.

@@ -76,7 +76,12 @@ func retell(course []savedEntry) (events []agents.Event) {
 		case "assistant":
 			events = append(events, retellReply(message, arguments)...)
 		case "toolResult":
-			output := agents.ToolOutput{ID: message.ToolCallID, Text: textOf(message), Done: true, Failed: message.IsError}
+			output := agents.ToolOutput{
+				ID:     message.ToolCallID,
+				Text:   textOf(message),
+				Done:   true,
+				Failed: message.IsError,
+			}
 			if !message.IsError {
 				addEffect(&output, message.ToolName, arguments[message.ToolCallID], message.Details)
 			}

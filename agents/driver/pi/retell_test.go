@@ -18,7 +18,12 @@ func TestTheCourseInUseRunsFromTheRootToTheLastEntryWhateverTheFileHolds(t *test
 		parents := rapid.SliceOfN(rapid.IntRange(-1, 8), 1, 8).Draw(t, "parents")
 		var file strings.Builder
 		for id, parent := range parents {
-			fmt.Fprintf(&file, `{"id": "%d", "parentId": "%d", "message": {"role": "user", "content": "Hi"}}`+"\n", id, parent)
+			fmt.Fprintf(
+				&file,
+				`{"id": "%d", "parentId": "%d", "message": {"role": "user", "content": "Hi"}}`+"\n",
+				id,
+				parent,
+			)
 			file.WriteString(rapid.SampledFrom([]string{"", "{\"id\n", "[]\n"}).Draw(t, "damage"))
 		}
 		course, err := readCourse(strings.NewReader(file.String()))
