@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"omacrew/agents/bots"
 	"omacrew/agents/choices"
@@ -32,6 +31,7 @@ type Store interface {
 	LastMessage(thread string, upTo int64) (store.Entry, error)
 	Leading(thread string) (int, error)
 	Record(work store.Work) (store.Record, error)
+	Threads(bot string) ([]store.Thread, error)
 }
 
 // Config is what a Service is made from.
@@ -143,7 +143,11 @@ func (s *Service) Fork(ctx context.Context, actor grant.Actor, request Request) 
 		return result, err
 	}
 	result.Method, fork.Native = past.method, past.native
-	fork.Title, fork.Arrival, fork.Departure = titleOf(request, at, past), arrival(request.Kind, past), departure(request.Kind)
+	fork.Arrival, fork.Departure = arrival(request.Kind, past), departure(request.Kind)
+	fork.Title, err = s.titleOf(request, at, past)
+	if err != nil {
+		return result, err
+	}
 	if result.Left > 0 {
 		fork.Note = filesNote
 	}
@@ -221,15 +225,6 @@ func (s *Service) changedFiles(later store.Work) (int, error) {
 		}
 	}
 	return len(changed), err
-}
-
-func titleOf(request Request, at place, past past) string {
-	title := bots.TitleOf(strings.TrimSpace(request.Text))
-	if request.Kind == Edit && past.method == Afresh && title != "" && title != at.thread.Title {
-		return title
-	}
-	mark := " " + i18n.T("(fork)")
-	return strings.TrimSuffix(at.thread.Title, mark) + mark
 }
 
 func (s *Service) save(from store.Thread, fork store.Fork) (store.Thread, error) {

@@ -48,7 +48,10 @@ func TestAnEditKeepsTheEarlierCourseAndTheTwoLeadToEachOther(t *testing.T) {
 	r := newRig(t, true)
 	original := r.threeTurns()
 	before := r.Lines(original)
-	edited := r.fork(fork.Request{Kind: fork.Edit, Thread: original, Entry: r.entry(original, "bananas"), Text: "More cherries"}, fork.Native)
+	edited := r.fork(
+		fork.Request{Kind: fork.Edit, Thread: original, Entry: r.entry(original, "bananas"), Text: "More cherries"},
+		fork.Native,
+	)
 	r.awaitDone(edited)
 	r.ExpectPrompts("apples", "More cherries")
 	r.ExpectLines(edited, "user: apples", "text: Red.",
@@ -64,7 +67,7 @@ func TestAnEditKeepsTheEarlierCourseAndTheTwoLeadToEachOther(t *testing.T) {
 	again := r.fork(fork.Request{Kind: fork.Retry, Thread: edited}, fork.Native)
 	r.awaitDone(again)
 	r.ExpectPrompts("apples", "More cherries")
-	if title := must(r.Store.Thread(again)).Title; title != "apples (fork)" {
+	if title := must(r.Store.Thread(again)).Title; title != "apples (3)" {
 		t.Errorf("the title is %q", title)
 	}
 }
@@ -72,7 +75,10 @@ func TestAnEditKeepsTheEarlierCourseAndTheTwoLeadToEachOther(t *testing.T) {
 func TestAnEditOfTheFirstMessageStartsAfreshUnderItsOwnTitle(t *testing.T) {
 	r := newRig(t, true)
 	original := r.threeTurns()
-	edited := r.fork(fork.Request{Kind: fork.Edit, Thread: original, Entry: r.entry(original, "apples"), Text: "Pears"}, fork.Afresh)
+	edited := r.fork(
+		fork.Request{Kind: fork.Edit, Thread: original, Entry: r.entry(original, "apples"), Text: "Pears"},
+		fork.Afresh,
+	)
 	r.awaitDone(edited)
 	r.ExpectPrompts("Pears")
 	if title := must(r.Store.Thread(edited)).Title; title != "Pears" {

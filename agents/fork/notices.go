@@ -29,7 +29,10 @@ func arrival(kind Kind, past past) store.Notice {
 	case past.method == Native:
 		how = i18n.Sprintf("%s has forked its own Native Session.", past.agent)
 	case past.method == Partly:
-		how = i18n.Sprintf("%s has forked its own Native Session a little earlier, and gets a recap of the rest.", past.agent)
+		how = i18n.Sprintf(
+			"%s has forked its own Native Session a little earlier, and gets a recap of the rest.",
+			past.agent,
+		)
 	default:
 		how = i18n.T("The Bot starts afresh.")
 	}

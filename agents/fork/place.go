@@ -35,7 +35,9 @@ func (s *Service) locate(request Request) (at place, err error) {
 		return at, err
 	}
 	if at.bot.Worker {
-		return at, i18n.Errorf("A Worker has only one Thread, so that cannot be forked. Fork the Thread that started it.")
+		return at, i18n.Errorf(
+			"A Worker has only one Thread, so that cannot be forked. Fork the Thread that started it.",
+		)
 	}
 	entry, err := s.findEntry(at.thread, request.Entry)
 	if err != nil {
