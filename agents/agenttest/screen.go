@@ -60,7 +60,11 @@ func (s *Screen) Await(t testing.TB, words string) {
 		case <-grown:
 		case <-deadline:
 			shown := strings.Join(strings.Fields(unseen.ReplaceAllString(s.Raw(), " ")), " ")
-			t.Fatalf("gave up waiting for %q on the terminal, which ends with: %s", words, shown[max(0, len(shown)-2000):])
+			t.Fatalf(
+				"gave up waiting for %q on the terminal, which ends with: %s",
+				words,
+				shown[max(0, len(shown)-2000):],
+			)
 		}
 	}
 }

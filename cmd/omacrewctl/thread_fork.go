@@ -15,7 +15,12 @@ func (c *cli) threadFork() *cobra.Command {
 		request.Thread = args[0]
 		return c.fork(client.ForkThread, request)
 	})
-	command.Flags().StringVar(&request.Entry, "at", "", i18n.T("the last Entry to keep, by its id in “thread show --json”"))
+	command.Flags().StringVar(
+		&request.Entry,
+		"at",
+		"",
+		i18n.T("the last Entry to keep, by its id in “thread show --json”"),
+	)
 	return withForkOptions(command, &request)
 }
 

@@ -1,6 +1,7 @@
 package main_test
 
 import (
+	"omacrew/build-aux/testbed"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 )
 
 func TestARetrySaysHowToUndoAndAnEditUndoesOnRequest(t *testing.T) {
+	testbed.Slow(t)
 	r := newRig(t).withAda()
 	original := r.runScript("echo made > made")
 	made := filepath.Join(r.Home, "omacrew", "data", "workspace", "made")
@@ -49,7 +51,9 @@ func TestARetrySaysHowToUndoAndAnEditUndoesOnRequest(t *testing.T) {
 		"--at is empty":       {"fork", original, "--at", ""},
 		"needs a terminal":    {"terminal", original},
 	} {
-		if result := r.Run(append([]string{"thread"}, args...)...); result.Status == 0 || !strings.Contains(result.Stderr, want) {
+		if result := r.Run(
+			append([]string{"thread"}, args...)...); result.Status == 0 ||
+			!strings.Contains(result.Stderr, want) {
 			t.Errorf("%q gave %+v, want %q", args, result, want)
 		}
 	}
