@@ -38,7 +38,7 @@ func conflictsOf(plan changes.Plan) (choices []choice) {
 	return choices
 }
 
-func (d Dialogs) askToUndo(request changes.Request, plan changes.Plan) {
+func choicesOf(request changes.Request, plan changes.Plan) []choice {
 	choices := conflictsOf(plan)
 	for _, step := range plan.Steps {
 		c := choice{file: step.ChangedFile, remark: actionOf(step), ticked: true}
@@ -47,7 +47,11 @@ func (d Dialogs) askToUndo(request changes.Request, plan changes.Plan) {
 		}
 		choices = append(choices, c)
 	}
-	list := newTicks(choices)
+	return choices
+}
+
+func (d Dialogs) askToUndo(request changes.Request, plan changes.Plan) {
+	list := newTicks(choicesOf(request, plan))
 	question := view.Question{Heading: i18n.T("Undo These Changes?"), Accept: i18n.T("_Undo"), Extra: list.Root}
 	promise := i18n.T("Later edits are kept, and you can redo this.")
 	if request.Hunk != 0 {
@@ -67,7 +71,7 @@ func (d Dialogs) askToUndo(request changes.Request, plan changes.Plan) {
 		apply := func(ctx context.Context) (changes.Plan, error) { return d.Services.Undoer.Apply(ctx, request) }
 		view.Async(d.Views, apply, func(done changes.Plan, err error) {
 			if !view.Failed(d.over(), err) {
-				view.Toast(d.over(), outcomeOf(request, done))
+				view.Toast(d.over(), OutcomeOf(request, done))
 			}
 		})
 	})
@@ -88,7 +92,8 @@ func actionOf(step changes.Step) string {
 	return i18n.T("Will be changed back")
 }
 
-func outcomeOf(request changes.Request, done changes.Plan) string {
+// OutcomeOf says what an undo or a redo has done.
+func OutcomeOf(request changes.Request, done changes.Plan) string {
 	var said string
 	switch {
 	case len(done.Steps) == 0:
