@@ -3,6 +3,7 @@ package ui
 import (
 	"omacrew/agents/app"
 	"omacrew/ui/composer"
+	"omacrew/ui/course"
 	"omacrew/ui/decide"
 	"omacrew/ui/inbox"
 	"omacrew/ui/quickask"
@@ -28,6 +29,7 @@ func localThread(a *app.App) thread.Services {
 		Reviews:   a.Changes.Reviews,
 
 		Composer: localComposer(a),
+		Course:   course.Services{Forks: a.Forks, Crew: a.Crew, Terminals: a.Terminals},
 		Cards:    localCards(a),
 		Screen:   screen.Services{Computer: a.Computer},
 		Replay:   screen.ReplayServices{Store: a.Store},

@@ -74,9 +74,11 @@ func arrange(rows []row, d display, requests []store.Request, atEnd bool) {
 }
 
 // isLast reports whether a row ends the Thread, given those after it. After a crash, the card for a Turn's changes comes
-// behind its last notice.
+// behind its last notice. The link to a fork does not move the Thread on either.
 func isLast(later []row) bool {
-	return len(later) == 0 || len(later) == 1 && later[0].entry().Kind == store.ChangesEntry
+	return !slices.ContainsFunc(later, func(r row) bool {
+		return r.entry().Kind != store.ChangesEntry && r.entry().Offer != store.OfferOpenThread
+	})
 }
 
 // isLastTrouble reports whether a member's notice is still to be acted on, although other members have spoken after it.
@@ -102,8 +104,13 @@ func isDelivered(call *store.Entry, later []row) bool {
 // endsTurn reports whether a text is the last of its Turn, given the rows after it.
 func endsTurn(later []row, turn int64, lastTurnRuns bool) bool {
 	for _, r := range later {
-		if entry := r.entry(); entry.Turn != turn || entry.Kind == store.TextEntry {
-			return entry.Turn != turn
+		// The past of a fork, or of a Native Session from elsewhere, is in no Turn.
+		entry := r.entry()
+		if entry.Turn != turn || turn == 0 && entry.Kind == store.UserEntry {
+			return true
+		}
+		if entry.Kind == store.TextEntry {
+			return false
 		}
 	}
 	return !lastTurnRuns

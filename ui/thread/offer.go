@@ -40,5 +40,6 @@ func (p *Pane) takeOffer(offer store.Offer) {
 		p.status.AgentButton.Popup()
 	case store.OfferContinue, store.OfferRetry, store.OfferCarryOn:
 		p.views.Do(p.Root, func() error { return p.services.Messages.TakeOffer(thread, offer) })
+	case store.OfferOpenThread: // which its notice follows itself
 	}
 }

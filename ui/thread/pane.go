@@ -3,6 +3,8 @@ package thread
 
 import (
 	"embed"
+	"omacrew/resources/i18n"
+	"omacrew/ui/course"
 
 	"github.com/diamondburned/gotk4/pkg/gio/v2"
 	"github.com/diamondburned/gotk4/pkg/gtk/v4"
@@ -32,6 +34,7 @@ type Pane struct {
 	PauseBanner, AgentBanner adw.Banner
 	LimitBanner              adw.Banner
 	StandInBanner            adw.Banner
+	TerminalBanner           adw.Banner
 	Paned                    *gtk.Paned
 	Content                  *gtk.Stack
 	MenuButton               *gtk.MenuButton
@@ -53,6 +56,7 @@ type Pane struct {
 	status      *statusLine
 	reviewing   *reviewing
 	apart       *review.ApartBar
+	terminal    *course.Terminal
 	needThread  []*gio.SimpleAction
 	reviewMenu  *gio.Menu
 	manage      *manage.Actions
@@ -132,6 +136,8 @@ func NewPane(views *view.Context, services Services, window *gtk.ApplicationWind
 	p.manage = manage.NewActions(views, services.Manage, window, events.Detach, events.Created)
 	p.reviewing.add = p.composer.AddParagraph
 	p.needThread, p.reviewMenu = p.reviewing.addActions(actions, p.Thread)
+	p.terminal = course.NewTerminal(views, services.Course, p.TerminalBanner, actions)
+	p.reviewMenu.Append(i18n.T("C_ontinue in Terminal"), "thread.terminal")
 	p.showMenu()
 	p.ApartBin.SetChild(p.apart.Root)
 	p.TranscriptBin.SetChild(p.transcript.Root)

@@ -2,6 +2,7 @@ package thread
 
 import (
 	"context"
+	"omacrew/ui/course"
 	"omacrew/ui/prose/folders"
 
 	"omacrew/agents"
@@ -82,6 +83,7 @@ type Services struct {
 	Entries Entries
 
 	Composer composer.Services
+	Course   course.Services
 	Cards    inbox.Services
 	Screen   screen.Services
 	Replay   screen.ReplayServices

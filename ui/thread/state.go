@@ -155,6 +155,7 @@ func hintFor(bot store.Bot) string {
 
 func (p *Pane) showBanners() {
 	s := p.state
+	p.terminal.Show(s.thread.ID, s.live.InTerminal)
 	p.PauseBanner.SetRevealed(p.services.Crew.Paused())
 	missing := setup.Missing(s.agent)
 	p.AgentBanner.SetRevealed(missing != "")
@@ -188,7 +189,7 @@ type doing struct {
 
 func (s state) doing() doing {
 	switch {
-	case s.thread.Waiting:
+	case s.thread.Waiting, s.live.InTerminal:
 	case s.inLine:
 		return doing{text: i18n.T("Waiting for the keyboard and the pointer…")}
 	case s.capped:
