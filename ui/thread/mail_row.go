@@ -14,6 +14,7 @@ type mailRow struct {
 	baseRow
 	Root         *gtk.Widget
 	Bubble       *gtk.Box
+	More         *gtk.MenuButton
 	Sender, Time *gtk.Label
 
 	factory *rowFactory
@@ -25,6 +26,7 @@ func (f *rowFactory) newMailRow() row {
 	view.Build(uiFiles, "entry-mail.ui", r)
 	r.widget = r.Root
 	r.Bubble.Append(r.prose.Root)
+	f.addMenu(r.More, r)
 	return r
 }
 

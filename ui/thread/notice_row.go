@@ -19,7 +19,7 @@ type noticeRow struct {
 	Text, Details *gtk.Label
 	Buttons       *gtk.Box
 	Toggle        *gtk.ToggleButton
-	Offer         *gtk.Button
+	Offer, Link   *gtk.Button
 
 	text, details *marks.Label
 	loader        *view.Loader[store.Body]
@@ -37,6 +37,7 @@ func (f *rowFactory) newNoticeRow() row {
 			r.details.SetText(view.Clip(wording.Output(body.Details)))
 		}
 	})
+	r.Link.ConnectClicked(func() { f.openThread(r.Root, r.shown.SenderThread) })
 	f.onUnfold(r.Toggle, func() {
 		r.loader.Cancel()
 		r.Details.SetVisible(false)
@@ -53,6 +54,7 @@ func (r *noticeRow) show(entry store.Entry) {
 	r.Icon.SetVisible(entry.State == store.EntryFailed)
 	r.text.SetText(noticeText(entry))
 	r.Toggle.SetVisible(entry.HasDetails)
+	r.Link.SetVisible(entry.Offer == store.OfferOpenThread)
 	r.Offer.SetLabel(entry.Offer.Label())
 	r.Offer.SetActionTargetValue(glib.NewVariantString(string(entry.Offer)))
 	r.Offer.SetActionName("thread.take-offer")
@@ -70,11 +72,12 @@ func (r *noticeRow) pieces() []marks.Piece {
 	return []marks.Piece{{Label: r.text}, {Label: r.details, Gap: "\n"}}
 }
 
-// setOffering says whether the offer still holds. It does not once the Thread has moved on.
+// setOffering says whether the offer still holds. It does not once the Thread has moved on, unless it is a link.
 func (r *noticeRow) setOffering(holds bool) {
-	offering := r.shown.Offer != "" && holds
+	isLink := r.shown.Offer == store.OfferOpenThread
+	offering := r.shown.Offer != "" && holds && !isLink
 	r.Offer.SetVisible(offering)
-	r.Buttons.SetVisible(offering || r.shown.HasDetails)
+	r.Buttons.SetVisible(offering || isLink || r.shown.HasDetails)
 }
 
 func (r *noticeRow) reset() { r.Toggle.SetActive(false) }

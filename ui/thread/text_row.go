@@ -27,6 +27,7 @@ type textRow struct {
 	Root          *gtk.Box
 	Footer        *gtk.Widget
 	ShowAll, Copy *gtk.Button
+	More          *gtk.MenuButton
 	CutOff        *gtk.Label
 
 	factory *rowFactory
@@ -43,6 +44,7 @@ func (f *rowFactory) newTextRow() row {
 	view.Build(uiFiles, "entry-text.ui", r)
 	r.widget = &r.Root.Widget
 	r.Root.Prepend(r.prose.Root)
+	f.addMenu(r.More, r)
 	r.ShowAll.ConnectClicked(func() {
 		f.unfolded()
 		r.reveal()
@@ -110,6 +112,7 @@ func (r *textRow) updateFooter() {
 	cutOff, copyable := r.shown.State == store.EntryCutOff, r.ending && r.shown.State != store.EntryOpen
 	r.CutOff.SetVisible(cutOff)
 	r.Copy.SetVisible(copyable)
+	r.More.SetVisible(copyable)
 	r.ShowAll.SetVisible(!r.whole)
 	if !r.whole {
 		r.ShowAll.SetLabel(i18n.Sprintf("Show All (%s)", glib.FormatSize(uint64(r.length()))))

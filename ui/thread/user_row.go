@@ -13,7 +13,8 @@ import (
 // userRow shows a person's Message exactly as it was typed. One from Slack stands at the other side, under its sender.
 type userRow struct {
 	baseRow
-	Root         *gtk.Box
+	Root, Line   *gtk.Box
+	More         *gtk.MenuButton
 	Sender, Text *gtk.Label
 
 	text        *marks.Label
@@ -26,15 +27,19 @@ func (f *rowFactory) newUserRow() row {
 	r.widget, r.text = &r.Root.Widget, marks.NewLabel(r.Text)
 	r.attachments.Root.SetHAlign(gtk.AlignEnd)
 	r.Root.Prepend(r.attachments.Root)
+	f.addMenu(r.More, r)
 	return r
 }
 
 func (r *userRow) show(entry store.Entry) {
 	view.SetText(r.Sender, senderOf(entry))
 	view.SetClass(r.Root, "relayed", entry.Sender != "")
-	r.Text.SetHAlign(gtk.AlignEnd)
-	if entry.Sender != "" {
-		r.Text.SetHAlign(gtk.AlignStart)
+	if entry.Sender == "" {
+		r.Line.SetHAlign(gtk.AlignEnd)
+		r.Line.ReorderChildAfter(r.Text, r.More)
+	} else {
+		r.Line.SetHAlign(gtk.AlignStart)
+		r.Line.ReorderChildAfter(r.More, r.Text)
 	}
 	r.text.SetText(view.Clip(entry.Text))
 	r.Text.SetTooltipText(entry.Created.Local().Format("2006-01-02 15:04"))
