@@ -47,7 +47,9 @@ type Forked struct {
 func (s *Store) Fork(fork Fork) (forked Forked, err error) {
 	var thread Thread
 	err = s.writeDurably(func(tx *sql.Tx) error {
-		thread, err = first(query(tx, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE id = ?`, fork.From))
+		thread, err = first(
+			query(tx, (*Thread).columns, `SELECT `+threadColumns+` FROM threads WHERE id = ?`, fork.From),
+		)
 		if err != nil {
 			return err
 		}

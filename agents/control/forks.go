@@ -18,7 +18,13 @@ func (s *Server) handleForks() {
 
 func (s *Server) forker(kind fork.Kind) func(*call, client.ForkRequest) (client.Forked, error) {
 	return func(c *call, asked client.ForkRequest) (client.Forked, error) {
-		request := fork.Request{Kind: kind, Thread: asked.Thread, Text: asked.Text, Undo: asked.Undo, Files: asked.Files}
+		request := fork.Request{
+			Kind:   kind,
+			Thread: asked.Thread,
+			Text:   asked.Text,
+			Undo:   asked.Undo,
+			Files:  asked.Files,
+		}
 		if asked.Entry != "" || kind == fork.Edit {
 			var err error
 			request.Entry, err = strconv.ParseInt(strings.TrimSpace(asked.Entry), 10, 64)

@@ -27,7 +27,10 @@ func (l *Launcher) Aside(threadID string) (Aside, error) {
 	}
 	defer plan.Release()
 	if plan.thread.State == store.TurnRunning {
-		plan.box, err = l.config.Boxes.ForBot(access.Subject{Bot: plan.bot, Thread: plan.thread}, plan.fixed.agent.Agent)
+		plan.box, err = l.config.Boxes.ForBot(
+			access.Subject{Bot: plan.bot, Thread: plan.thread},
+			plan.fixed.agent.Agent,
+		)
 	} else {
 		var forgetErr error
 		err = l.prepareSandbox(plan, func(string) { forgetErr = l.config.Store.ForgetNativeSession(threadID) })

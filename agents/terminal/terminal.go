@@ -84,7 +84,9 @@ func (s *Service) prepare(r *crew.Runner) (aside launch.Aside, err error) {
 		return aside, err
 	}
 	if bot.Worker {
-		return aside, i18n.Errorf("A Worker’s Thread cannot be opened in a terminal, since its parent waits for its reply.")
+		return aside, i18n.Errorf(
+			"A Worker’s Thread cannot be opened in a terminal, since its parent waits for its reply.",
+		)
 	}
 	if err := r.MayLend(); err != nil {
 		return aside, err
@@ -124,7 +126,11 @@ func (s *Service) Open(ctx context.Context, actor grant.Actor, threadID string, 
 			return err
 		}
 		return r.Lend(func(turn int64) *launch.Process {
-			r.Notice(store.Notice{Text: i18n.Sprintf("You have opened this Thread in %s, in a terminal.", aside.Agent.Name())})
+			r.Notice(
+				store.Notice{
+					Text: i18n.Sprintf("You have opened this Thread in %s, in a terminal.", aside.Agent.Name()),
+				},
+			)
 			opened = startVisit(s.config, aside, turn, display)
 			s.visits.Store(thread.ID, opened)
 			return aside.Process(opened)

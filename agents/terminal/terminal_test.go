@@ -154,7 +154,13 @@ func TestAnInterfaceThatFailsIsReportedAndLosesNothing(t *testing.T) {
 	r.say(s, "Before")
 	s.enter("!exit 3")
 	r.ExpectError(testbed.Receive(t, s.ended, "the end of the stay"), "status 3")
-	r.expectSaid(opened, "user: Before", "text: Heard", back, "notice (failed): The Agent did not work in the terminal.")
+	r.expectSaid(
+		opened,
+		"user: Before",
+		"text: Heard",
+		back,
+		"notice (failed): The Agent did not work in the terminal.",
+	)
 }
 
 func TestTheInterfaceHasTheBotsSandboxAndATerminalOfItsOwn(t *testing.T) {

@@ -63,7 +63,11 @@ func (v *visit) run(life, stay context.Context, turn int64, display Display) err
 	// Left to itself, the interface might begin in a looser mode than a Turn does.
 	launch.Selection.Mode = cmp.Or(launch.Selection.Mode, currentMode(before))
 	launch.Instructions += terminalInstructions
-	launch.Env = append(slices.Clip(launch.Env), "TERM="+cmp.Or(display.Kind, "xterm-256color"), "COLORTERM="+display.Colours)
+	launch.Env = append(
+		slices.Clip(launch.Env),
+		"TERM="+cmp.Or(display.Kind, "xterm-256color"),
+		"COLORTERM="+display.Colours,
+	)
 	spec, cleanUp, err := v.agent.InTerminal(launch)
 	if err != nil {
 		return err

@@ -141,7 +141,12 @@ func spawn(args []string, o orders) (pid int, err error) {
 		passed = append(passed, uintptr(fd))
 	}
 	// A session of its own is also a process group of its own.
-	apart := &syscall.SysProcAttr{Setpgid: !o.Terminal, Setsid: o.Terminal, Setctty: o.Terminal, Pdeathsig: syscall.SIGKILL}
+	apart := &syscall.SysProcAttr{
+		Setpgid:   !o.Terminal,
+		Setsid:    o.Terminal,
+		Setctty:   o.Terminal,
+		Pdeathsig: syscall.SIGKILL,
+	}
 	pid, err = syscall.ForkExec(path, args, &syscall.ProcAttr{
 		Env:   os.Environ(),
 		Files: passed,

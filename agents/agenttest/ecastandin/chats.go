@@ -125,12 +125,13 @@ func (s *server) list(limit int) json.RawMessage {
 func (c *chat) retell() []json.RawMessage {
 	items := []json.RawMessage{}
 	for place, message := range c.Messages {
-		if message.Role == "user" {
+		switch {
+		case message.Role == "user":
 			items = append(items, c.item("user", userText(place, message.Text)))
-		} else if message.Role == "tool" {
+		case message.Role == "tool":
 			result := standin.Result{Text: message.Text, Failed: message.Failed}
 			items = append(items, c.item("assistant", standin.Encode(contentOf(message.Call).called(result))))
-		} else if message.Text != "" {
+		case message.Text != "":
 			items = append(items, c.item(message.Role, text(message.Text)))
 		}
 	}

@@ -58,7 +58,25 @@ func TestWhatReachesBeyondTheScreenIsDropped(t *testing.T) {
 
 func TestNoMixOrSplitLetsARefusedSequenceThrough(t *testing.T) {
 	parts := []string{
-		"\x1b", "[", "]", "P", "_", "\\", "\a", "52;", "0;", "21", "t", "m", "?", "\x18", "\n", "\xc2", "\x9b", "é", "\x05",
+		"\x1b",
+		"[",
+		"]",
+		"P",
+		"_",
+		"\\",
+		"\a",
+		"52;",
+		"0;",
+		"21",
+		"t",
+		"m",
+		"?",
+		"\x18",
+		"\n",
+		"\xc2",
+		"\x9b",
+		"é",
+		"\x05",
 	}
 	refused := regexp.MustCompile(`\x1b[P_]|\x1b\]52|\x1b\[21t|\x05|\x{9b}|\x{fffd}|\x1b(\[[0-?]*)?([\x00-\x1f]|$)`)
 	rapid.Check(t, func(t *rapid.T) {
