@@ -50,6 +50,9 @@ func TestAThreadGoesOnInTheAgentsOwnInterfaceAndComesBack(t *testing.T) {
 		r.finish("done")
 		r.expectKnown("aardvark Answer-A bison Answer-B coyote", "<recap>")
 
+		if s.id == pi.id || s.id == opencode.id { // the others would welcome a person who has never run them
+			r.Must("bot", "edit", "Ada", "--access", "full")
+		}
 		terminal = r.openTerminal("Answer-C")
 		r.enter(terminal, "/quit", "The Thread is back from the terminal.")
 		r.expectSaid("aardvark", "Answer-A", "bison", "Answer-B", "coyote", "Answer-C")
