@@ -14,8 +14,9 @@ type Fork struct {
 	// UpTo is the id of the last Entry that is copied. There need not be such an Entry.
 	UpTo  int64
 	Title string
-	// Native is the zero value for a Thread that goes on from a recap alone.
-	Native ForkedSession
+	// Natives has them by the id of the Thread that each is forked from: From, or in a Group its members' Threads. One that is
+	// missing goes on from a recap alone.
+	Natives map[string]ForkedSession
 	// Arrival is the notice that follows the copied Entries, and Departure the one that the other Thread gets. Each
 	// leads to the other Thread.
 	Arrival, Departure Notice
@@ -53,16 +54,16 @@ func (s *Store) Fork(fork Fork) (forked Forked, err error) {
 		if err != nil {
 			return err
 		}
-		thread.Title, thread.NativeSession = fork.Title, fork.Native.ID
+		thread.Title, thread.NativeSession = fork.Title, ""
 		thread.ID, err = createThread(tx, thread)
 		if err != nil {
 			return err
 		}
-		untold, err := s.copyEntries(tx, fork, thread)
-		if err != nil {
+		copies := forkCopy{Fork: fork, to: thread.ID, entries: map[int64]int64{}, untold: map[string]int64{}}
+		if err := s.fillFork(tx, copies); err != nil {
 			return err
 		}
-		if err := startFork(tx, fork, thread, untold); err != nil {
+		if err := noteFork(tx, fork, thread); err != nil {
 			return err
 		}
 		if _, err := addLink(tx, thread.ID, fork.From, fork.Arrival); err != nil {
@@ -76,62 +77,12 @@ func (s *Store) Fork(fork Fork) (forked Forked, err error) {
 		return enqueueAgain(tx, thread.ID, *fork.Message)
 	})
 	if err != nil && thread.ID != "" && thread.ID != fork.From {
-		err = errors.Join(err, os.RemoveAll(s.replayDir(thread.Bot, thread.ID)))
+		linked, _ := filepath.Glob(s.replayDir("*", thread.ID+"*")) // it fails only for a folder with a bracket in its name
+		for _, folder := range linked {
+			err = errors.Join(err, os.RemoveAll(folder))
+		}
 	}
 	return forked, err
-}
-
-// copyEntries returns the first copy that the fork's Native Session has no record of, or zero. It leaves out the cards
-// for Changes and the links to other forks, which are about the other Thread.
-func (s *Store) copyEntries(tx *sql.Tx, fork Fork, to Thread) (untold int64, err error) {
-	originals, err := query(tx, single[int64], `SELECT id FROM entries
-		WHERE thread = ? AND id <= ? AND kind != 'changes' AND offer != ? ORDER BY id`,
-		fork.From, fork.UpTo, OfferOpenThread)
-	if err != nil {
-		return 0, err
-	}
-	for _, original := range originals {
-		copied, err := s.copyEntry(tx, original, to)
-		if err != nil {
-			return 0, err
-		}
-		if untold == 0 && original > fork.Native.Knows && copied.Kind != NoticeEntry {
-			untold = copied.ID
-		}
-	}
-	return untold, nil
-}
-
-func (s *Store) copyEntry(tx *sql.Tx, original int64, to Thread) (Entry, error) {
-	const same = `kind, created, ended, server, subject, file, added, removed, plan, sender, sender_name, sender_thread,
-		arguments, diff, details`
-	copied := Entry{Thread: to.ID}
-	err := tx.QueryRow(`INSERT INTO entries (thread, turn, state, text, `+same+`)
-		SELECT ?, 0, iif(state = 'open', 'interrupted', state), `+wholeText+`, `+same+` FROM entries WHERE id = ?
-		RETURNING id, kind, sender, subject, text`, to.ID, original,
-	).Scan(&copied.ID, &copied.Kind, &copied.Sender, &copied.Subject, &copied.Text)
-	if err != nil {
-		return copied, err
-	}
-	_, err = tx.Exec(`INSERT INTO fork_points (entry, thread, agent, folder, native_session, point, repeated)
-		SELECT ?, ?, agent, folder, native_session, point, repeated FROM fork_points WHERE entry = ?`,
-		copied.ID, to.ID, original)
-	if err != nil {
-		return copied, err
-	}
-	attachments, err := s.attachments(tx, ownedByEntry, original)
-	if err != nil {
-		return copied, err
-	}
-	if err := shareAttachments(tx, ownedByEntry, copied.ID, attachments); err != nil {
-		return copied, err
-	}
-	if copied.Kind == ToolEntry {
-		if err := s.copyToolPictures(tx, original, copied.ID, to); err != nil {
-			return copied, err
-		}
-	}
-	return copied, publish(tx, copied)
 }
 
 // shareAttachments gives attachments a further owner. A file is removed only with the last of those.
@@ -144,47 +95,14 @@ func shareAttachments(tx *sql.Tx, owner attachmentOwner, id int64, attachments [
 	return linkAttachments(tx, owner, id, shared)
 }
 
-// copyToolPictures uses hard links, since each Thread's pictures are removed with its folder. A picture that cannot be
-// linked is left out, as is one that has been trimmed.
-func (s *Store) copyToolPictures(tx *sql.Tx, original, copied int64, to Thread) error {
-	files, err := query(tx, single[string], `SELECT file FROM frames WHERE entry = ? AND returned`, original)
-	if err != nil || len(files) == 0 {
-		return err
-	}
-	if err := os.MkdirAll(s.replayDir(to.Bot, to.ID), 0o700); err != nil {
-		return err
-	}
-	for _, file := range files {
-		linked := filepath.Join(to.Bot, to.ID, filepath.Base(file))
-		if os.Link(s.replayDir(file), s.replayDir(linked)) != nil {
-			continue
-		}
-		err := exec(tx, `INSERT INTO frames (entry, taken, size, marks, file, returned, replayed, media_type)
-			SELECT ?, taken, size, marks, ?, returned, 0, media_type FROM frames WHERE entry = ? AND file = ?`,
-			copied, linked, original, file)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// startFork sets what the new Thread's Agent knows, and what it has yet to be told.
-func startFork(tx *sql.Tx, fork Fork, thread Thread, untold int64) error {
-	inherited := fork.Native.Inherited
-	err := exec(tx, `UPDATE threads SET untold = ?, native_in_sandbox = ?, context_window = ?,
-		reported_input = ?, reported_output = ?, reported_cached = ?, reported_cost = ? WHERE id = ?`,
-		untold, fork.Native.InSandbox, thread.Usage.ContextWindow,
-		inherited.InputTokens, inherited.OutputTokens, inherited.CachedTokens, inherited.Cost, thread.ID)
-	if err != nil {
-		return err
-	}
+// noteFork sets what the new Thread has yet to be told.
+func noteFork(tx *sql.Tx, fork Fork, thread Thread) error {
 	if fork.Note != "" {
 		if err := addNote(tx, thread.ID, fork.Note); err != nil {
 			return err
 		}
 	}
-	if fork.Native.ID == "" { // a recap does not say that the Thread works apart
+	if fork.Natives[fork.From].ID == "" { // a recap does not say that the Thread works apart
 		checkouts, err := query(tx, (*Checkout).columns,
 			selectCheckouts+`WHERE thread IS NOT NULL AND instr(? || '/', path || '/') = 1`, thread.Folder)
 		if err == nil && len(checkouts) > 0 {
@@ -209,6 +127,9 @@ func addLink(tx *sql.Tx, thread, target string, notice Notice) (int64, error) {
 func enqueueAgain(tx *sql.Tx, thread string, message Message) error {
 	message.Thread, message.Chain = thread, 0
 	if err := enqueue(tx, &message); err != nil {
+		return err
+	}
+	if err := storeMentions(tx, message); err != nil {
 		return err
 	}
 	if err := setGist(tx, thread, gist(message.Text)); err != nil {

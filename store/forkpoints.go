@@ -15,6 +15,9 @@ type ForkPoint struct {
 // heardKinds are the kinds of Entry that a model has said or been told.
 const heardKinds = `('user', 'text', 'thinking', 'tool')`
 
+// ownerOfPoint tells a stand-in's Sign-in from the Bot's own, as [sessionOwner] does, for the Thread ?1 and the Agent ?2.
+const ownerOfPoint = `(?2 || coalesce((SELECT iif(substitute = '', '', substitute ->> 'sign_in') FROM threads WHERE id = ?1), ''))`
+
 // AddForkPoint records an Agent's point for a Thread as it stands. It does nothing while the Agent lacks some of that.
 func (s *Store) AddForkPoint(thread, agent, point string) error {
 	return s.write(func(tx *sql.Tx) error {
@@ -24,6 +27,10 @@ func (s *Store) AddForkPoint(thread, agent, point string) error {
 		if errors.Is(err, ErrNotFound) {
 			return nil
 		}
+		if err != nil {
+			return err
+		}
+		agent, err := first(query(tx, single[string], `SELECT `+ownerOfPoint, thread, agent))
 		if err != nil {
 			return err
 		}
@@ -42,7 +49,7 @@ func (s *Store) AddForkPoint(thread, agent, point string) error {
 func (r *Reader) LastForkPoint(thread, agent string, upTo int64) (ForkPoint, error) {
 	columns := func(p *ForkPoint) []any { return []any{&p.Entry, &p.NativeSession, &p.Point} }
 	return first(all(r, columns, `SELECT entry, native_session, point FROM fork_points
-		WHERE thread = ?1 AND agent = ?2 AND entry <= ?3 AND NOT repeated
+		WHERE thread = ?1 AND agent = `+ownerOfPoint+` AND entry <= ?3 AND NOT repeated
 		AND folder = (SELECT folder FROM threads WHERE id = ?1) ORDER BY entry DESC LIMIT 1`, thread, agent, upTo))
 }
 
@@ -60,7 +67,8 @@ func (r *Reader) LastMessage(thread string, upTo int64) (Entry, error) {
 
 // FirstTurnAfter finds the first Turn of a Thread that has done anything after an Entry. It is zero if there is none.
 func (r *Reader) FirstTurnAfter(thread string, entry int64) (int64, error) {
-	return first(all(r, single[int64], `SELECT coalesce(min(id), 0) FROM turns WHERE thread = ?1
+	return first(all(r, single[int64], `SELECT coalesce(min(id), 0) FROM turns
+		WHERE thread IN `+withMembers(`?1`)+` AND NOT `+isRound+`
 		AND (NOT EXISTS (SELECT 1 FROM entries WHERE turn = turns.id AND id <= ?2)
 			OR EXISTS (SELECT 1 FROM entries WHERE turn = turns.id AND id > ?2 AND kind = 'tool'))`, thread, entry))
 }

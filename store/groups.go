@@ -166,12 +166,13 @@ func (s *Store) releaseFormerMembers(tx *sql.Tx) (replays []string, err error) {
 		for _, statement := range []string{
 			`DELETE FROM frames WHERE entry IN (SELECT id FROM entries WHERE thread = ?1)`,
 			`DELETE FROM messages WHERE thread = ?1 AND turn = 0`,
+			`DELETE FROM left_sessions WHERE thread = ?1`,
 			`DELETE FROM requests WHERE thread = ?1`,
 			`DELETE FROM correspondents WHERE ?1 IN (thread, peer)`,
 			`UPDATE schedules SET thread = NULL WHERE thread = ?1`,
 			`UPDATE threads SET (left_name, left_full_access) = (SELECT name, full_access FROM bots WHERE id = threads.bot),
 				bot = (SELECT bot FROM threads AS shared WHERE shared.id = threads.within),
-				limit_reset = 0, carry_on = 0, ` + noNativeSession + ` WHERE id = ?1`,
+				limit_reset = 0, carry_on = 0, substitute = '', substitute_until = 0, ` + noNativeSession + ` WHERE id = ?1`,
 		} {
 			if _, err := tx.Exec(statement, thread.ID); err != nil {
 				return nil, err

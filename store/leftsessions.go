@@ -45,6 +45,9 @@ func swapSession(tx *sql.Tx, thread, from, to string) error {
 	if _, err := tx.Exec(takeUp, thread, to); err != nil {
 		return err
 	}
+	if err := deriveHeard(tx, thread); err != nil {
+		return err
+	}
 	_, err = tx.Exec(`DELETE FROM left_sessions WHERE thread = ? AND owner = ?`, thread, to)
 	return err
 }

@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"slices"
 	"omacrew/agents/crew"
 	"omacrew/resources/i18n"
 	"omacrew/store"
@@ -13,13 +14,23 @@ func (b *Budget) EndStandIn(threadID string) error {
 	if err != nil {
 		return err
 	}
-	if !thread.HasSubstitute() {
-		return i18n.Errorf("No stand-in answers in this Thread.")
-	}
-	if err := b.recall(thread); err != nil {
+	members, err := b.store.MemberThreads(thread.ID)
+	if err != nil {
 		return err
 	}
-	return b.config.Crew.Do(thread, (*crew.Runner).ReviewSubstitute)
+	substituted := slices.DeleteFunc(append(members, thread), func(t store.Thread) bool { return !t.HasSubstitute() })
+	if len(substituted) == 0 {
+		return i18n.Errorf("No stand-in answers in this Thread.")
+	}
+	for _, thread := range substituted {
+		if err := b.recall(thread); err != nil {
+			return err
+		}
+		if err := b.config.Crew.Do(thread, (*crew.Runner).ReviewSubstitute); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *Budget) recall(thread store.Thread) error {

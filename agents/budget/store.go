@@ -8,6 +8,7 @@ type Store interface {
 	CloseRequestAndGoOn(request store.Request, sender store.Sender, text string) error
 	CountUnattendedTurn(day string) error
 	FindThread(id string) (store.Thread, error)
+	MemberThreads(thread string) ([]store.Thread, error)
 	NextToCarryOn() (store.Thread, error)
 	RecallSubstitute(thread string, until store.Time) error
 	RewordRequest(request store.Request) error

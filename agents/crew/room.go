@@ -173,7 +173,11 @@ func (r *Runner) goOn() error {
 	if err != nil {
 		return err
 	}
-	r.send(prompt.New(recap+prompt.Signed(store.Omacrew, "", goOnAfterRecap)+r.workInHand(), nil))
+	unheard, err := r.unheard()
+	if err != nil {
+		return err
+	}
+	r.send(prompt.New(recap+unheard+prompt.Signed(store.Omacrew, "", goOnAfterRecap)+r.workInHand(), nil))
 	return nil
 }
 

@@ -51,7 +51,7 @@ const (
 // passOn gives the Turn to another Agent after a failure, and reports whether it has. LiftedAt is when the usage limit
 // behind that is lifted, or zero.
 func (r *Runner) passOn(failure *agents.Failure, liftedAt store.Time) bool {
-	if !r.turn.isActive() || r.turn.isCommand || !r.turn.passing.mayPass() {
+	if !r.turn.isActive() || r.turn.isCommand || r.turn.isLent || !r.turn.passing.mayPass() {
 		return false
 	}
 	thread, err := r.store.Thread(r.thread.ID)
@@ -168,8 +168,12 @@ func (r *Runner) takeOver() error {
 	if err != nil {
 		return err
 	}
+	unheard, err := r.unheard()
+	if err != nil {
+		return err
+	}
 	t.lastNote, t.beganNativeSession = lastNote, false
-	text := recap + notes + prompt.Signed(store.Omacrew, "", goOnAfterPass) + r.workInHand()
+	text := recap + notes + unheard + prompt.Signed(store.Omacrew, "", goOnAfterPass) + r.workInHand()
 	var attachments []store.Attachment
 	for _, entry := range slices.Concat(t.opening, t.steered) {
 		attachments = append(attachments, entry.Attachments...)

@@ -38,6 +38,8 @@ func (r *Runner) ReviewSubstitute() error {
 		return err
 	case r.turn == nil:
 		return r.endSubstitute()
+	case r.turn.isLent:
+		r.Interrupt(i18n.Sprintf("%s could do more without asking than this Thread may.", thread.Substitute.Name))
 	case r.turn.isActive():
 		name, own := thread.Substitute.Name, r.ownAgentName()
 		text := i18n.Sprintf("%s could do more without asking than this Thread now may, so %s takes over.", name, own)

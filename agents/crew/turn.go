@@ -148,15 +148,21 @@ func (r *Runner) promptOpening() error {
 		if err != nil {
 			return err
 		}
-		unheard, lastHeard, err := prompt.Unheard(r.store, r.thread.ID)
+		unheard, err := r.unheard()
 		if err != nil {
 			return err
 		}
-		preface, t.lastNote, t.lastHeard = recap+memory+notes+unheard+r.noteOnGivingWay(), lastNote, lastHeard
+		preface, t.lastNote = recap+memory+notes+unheard+r.noteOnGivingWay(), lastNote
 	}
 	t.beganNativeSession = r.agent.Blank && recap == ""
 	r.send(prompt.New(preface+strings.Join(texts, "\n\n"), first.Attachments))
 	return nil
+}
+
+// unheard is what a member has missed of its Group, for the Prompt that is being worded. It is empty in any other Thread.
+func (r *Runner) unheard() (text string, err error) {
+	text, r.turn.lastHeard, err = prompt.Unheard(r.store, r.thread.ID)
+	return text, err
 }
 
 // send sets the Agent to work in the running Turn.

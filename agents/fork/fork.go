@@ -3,6 +3,7 @@
 package fork
 
 import (
+	"omacrew/agents/workspace"
 	"context"
 	"errors"
 	"slices"
@@ -30,6 +31,7 @@ type Store interface {
 	LastForkPoint(thread, agent string, upTo int64) (store.ForkPoint, error)
 	LastMessage(thread string, upTo int64) (store.Entry, error)
 	Leading(thread string) (int, error)
+	MemberThreads(thread string) ([]store.Thread, error)
 	Record(work store.Work) (store.Record, error)
 	Threads(bot string) ([]store.Thread, error)
 }
@@ -41,8 +43,7 @@ type Config struct {
 	Crew     *crew.Crew
 	Launcher *launch.Launcher
 	Undoer   *changes.Undoer
-	// Shared is the Shared Workspace.
-	Shared string
+	Workspace *workspace.Service
 }
 
 // Service is safe for concurrent use. Its methods may wait for an Agent's program.
@@ -131,6 +132,11 @@ func (s *Service) Fork(ctx context.Context, actor grant.Actor, request Request) 
 	if err != nil {
 		return Result{}, err
 	}
+	if request.Kind == Edit {
+		if err := s.config.Workspace.CheckMentions(at.bot, at.thread.Folder, fork.Message.Text); err != nil {
+			return Result{}, err
+		}
+	}
 	if err := actor.MayGrantIf(s.exceedsBot(at)); err != nil {
 		return Result{}, err
 	}
@@ -142,7 +148,7 @@ func (s *Service) Fork(ctx context.Context, actor grant.Actor, request Request) 
 	if err != nil {
 		return result, err
 	}
-	result.Method, fork.Native = past.method, past.native
+	result.Method, fork.Natives = past.method, past.natives
 	fork.Arrival, fork.Departure = arrival(request.Kind, past), departure(request.Kind)
 	fork.Title, err = s.titleOf(request, at, past)
 	if err != nil {
@@ -176,7 +182,7 @@ func messageOf(request Request, original store.Entry) (*store.Message, error) {
 
 // exceedsBot reports whether a new Thread could not be given what this one has without a grant.
 func (s *Service) exceedsBot(at place) bool {
-	had := slices.Concat([]string{s.config.Shared, at.bot.Folder}, at.bot.Shared)
+	had := slices.Concat([]string{s.config.Workspace.Shared(), at.bot.Folder}, at.bot.Shared)
 	folders := slices.Concat([]string{at.thread.Folder}, at.thread.MoreFolders)
 	hasOwnFolder := slices.ContainsFunc(folders, func(folder string) bool { return !slices.Contains(had, folder) })
 	return hasOwnFolder || !at.thread.Selection.SameApprovals(choices.Selection{})

@@ -22,6 +22,13 @@ func arrival(kind Kind, past past) store.Notice {
 	}[kind]
 	var how string
 	switch {
+	case len(past.forkers) > 0:
+		how = i18n.Sprintf("These go on from their Agent’s own fork: %s.", store.Names(past.forkers))
+		if len(past.recapped) > 0 {
+			how += " " + i18n.Sprintf("These get a recap: %s.", store.Names(past.recapped))
+		}
+	case len(past.recapped) > 0:
+		how = i18n.Sprintf("These get a recap: %s.", store.Names(past.recapped))
 	case past.failure != nil:
 		how = i18n.T("The Agent’s own fork did not work, so the Bot goes on from a recap.")
 	case past.method == Recap:

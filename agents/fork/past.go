@@ -1,6 +1,8 @@
 package fork
 
 import (
+	"maps"
+	"slices"
 	"context"
 	"errors"
 
@@ -27,14 +29,63 @@ const (
 // past is what the model of a fork is to know.
 type past struct {
 	method Method
-	native store.ForkedSession
+	// natives is for [store.Fork.Natives].
+	natives map[string]store.ForkedSession
+	// forkers and recapped name the members of a Group whose Agents have forked, and those that get only a recap.
+	forkers, recapped []store.Bot
 	// agent is the Agent's name, and failure why its own fork was given up.
 	agent   string
 	failure error
 }
 
-// carryPast has the Agent fork its Native Session if it can. Any failure of the Agent leads to a recap.
+// carryPast does so for each member of a Group that has spoken by then. The others hear what was said as they always do.
 func (s *Service) carryPast(ctx context.Context, at place) (past, error) {
+	if !at.bot.IsGroup() {
+		return s.carryOne(ctx, at)
+	}
+	threads, err := s.config.Store.MemberThreads(at.thread.ID)
+	if err != nil {
+		return past{}, err
+	}
+	all := past{method: Afresh, natives: map[string]store.ForkedSession{}}
+	for _, member := range at.bot.Members {
+		own := slices.IndexFunc(threads, func(thread store.Thread) bool { return thread.Bot == member.ID })
+		if own < 0 {
+			continue
+		}
+		one, err := s.carryOne(ctx, place{thread: threads[own], upTo: at.upTo})
+		if err != nil {
+			return past{}, err
+		}
+		all.add(member, one)
+	}
+	hasPast, err := s.config.Store.HeardBetween(at.thread.ID, 0, at.upTo)
+	if all.method == Afresh && hasPast {
+		all.method = Recap
+	}
+	return all, err
+}
+
+func (p *past) add(member store.Bot, one past) {
+	switch one.method {
+	case Afresh:
+		return
+	case Recap:
+		p.recapped = append(p.recapped, member)
+	case Native, Partly:
+		p.forkers = append(p.forkers, member)
+	}
+	maps.Copy(p.natives, one.natives)
+	p.failure = errors.Join(p.failure, one.failure)
+	if p.method == Afresh {
+		p.method = one.method
+	} else if p.method != one.method {
+		p.method = Partly
+	}
+}
+
+// carryOne has the Agent fork its Native Session if it can. Any failure of the Agent leads to a recap.
+func (s *Service) carryOne(ctx context.Context, at place) (past, error) {
 	hasPast, err := s.config.Store.HeardBetween(at.thread.ID, 0, at.upTo)
 	if err != nil || !hasPast {
 		return past{method: Afresh}, err
@@ -66,9 +117,11 @@ func (s *Service) carryPast(ctx context.Context, at place) (past, error) {
 	if err != nil {
 		return past{method: Recap, failure: err}, ctx.Err()
 	}
-	carried := past{method: Native, agent: aside.Agent.Name(), native: store.ForkedSession{
-		ID: forked.NativeSession, InSandbox: aside.Launch.Sandbox != nil, Knows: point.Entry,
-		Inherited: totalsOf(forked.Inherited),
+	carried := past{method: Native, agent: aside.Agent.Name(), natives: map[string]store.ForkedSession{
+		at.thread.ID: {
+			ID: forked.NativeSession, InSandbox: aside.Launch.Sandbox != nil, Knows: point.Entry,
+			Inherited: totalsOf(forked.Inherited),
+		},
 	}}
 	if hasRest {
 		carried.method = Partly

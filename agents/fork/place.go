@@ -26,7 +26,7 @@ func ErrNoEntry(thread string, entry string) error {
 }
 
 func (s *Service) locate(request Request) (at place, err error) {
-	at.thread, err = s.config.Store.FindThread(request.Thread)
+	at.thread, err = s.config.Store.FindThread(store.ShownThread(request.Thread))
 	if err != nil {
 		return at, err
 	}
@@ -69,7 +69,7 @@ func (s *Service) findEntry(thread store.Thread, id int64) (store.Entry, error) 
 		return last[0], nil
 	}
 	entry, err := s.config.Store.Entry(id)
-	if errors.Is(err, store.ErrNotFound) || err == nil && entry.Thread != thread.ID {
+	if errors.Is(err, store.ErrNotFound) || err == nil && (store.ShownThread(entry.Thread) != thread.ID || entry.Hidden) {
 		return entry, ErrNoEntry(thread.ID, strconv.FormatInt(id, 10))
 	}
 	return entry, err
@@ -83,7 +83,7 @@ func (s *Service) findMessage(kind Kind, entry store.Entry) (store.Entry, error)
 		}
 		return entry, nil
 	case Retry:
-		message, err := s.config.Store.LastMessage(entry.Thread, entry.ID)
+		message, err := s.config.Store.LastMessage(store.ShownThread(entry.Thread), entry.ID)
 		if errors.Is(err, store.ErrNotFound) {
 			return message, errNoMessage()
 		}

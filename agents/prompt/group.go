@@ -66,7 +66,7 @@ func wordUnheard(u store.Unheard, size int) string {
 			for _, later := range said[1:] {
 				rest += len(later.Text)
 			}
-			s.Text = withoutMiddle(s.Text, max(size-rest, size/16))
+			s.Text = shortened(s.Text, max(size-rest, size/16))
 		}
 		paragraphs = append(paragraphs, quoteSaid(s))
 	}
@@ -74,6 +74,14 @@ func wordUnheard(u store.Unheard, size int) string {
 		paragraphs = append(paragraphs, "Now answer this:")
 	}
 	return strings.Join(paragraphs, "\n\n") + "\n\n"
+}
+
+// shortened cuts the middle out of a text. It names no Entry to read on in, since a member can read only its own.
+func shortened(text string, bytes int) string {
+	if len(text) <= bytes {
+		return text
+	}
+	return strings.ToValidUTF8(text[:bytes/2]+" […] "+text[len(text)-bytes/2:], "")
 }
 
 // lineEnds are all that a model may take for the end of a line.

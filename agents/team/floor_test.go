@@ -331,3 +331,23 @@ func TestUnderRandomRestartsOneSpeaksAtATimeAndEachMessageArrivesOnce(t *testing
 		}
 	}
 }
+
+func TestAMembersStandInHearsTheGroupAndSoDoesItsOwnAgentAfterwards(t *testing.T) {
+	g := newTrio(t)
+	must(g.Bots.EditBot(granttest.Person, "Bob", func(bot *store.Bot) { bot.StandIn.Agent = "asking" }))
+	g.say("@Bob @Lea Begin")
+	g.End(g.Next(g.bob.ID), "Anchor up.")
+	g.End(g.Next(g.lea.ID), "Sails set.")
+	message := g.say("@Bob @Cy Steer")
+	bob := g.Next(g.bob.ID, "Sails set.")
+	g.During(bob, "turn the wheel", func() {})
+	bob.Out <- agents.TurnEnded{Failure: &agents.Failure{Summary: "Limit", Reset: time.Now().Add(time.Hour)}}
+	g.End(g.Next(g.bob.ID, "Anchor up.", "The Bot Lea:\n> Sails set.", "turn the wheel", "Steer"), "North.")
+	g.End(g.Next(g.cy.ID, "North."), "Land ahead.")
+	g.Finish(message, store.TurnDone)
+
+	g.Check(g.Budget.EndStandIn(g.thread))
+	g.say("@Bob Moor")
+	back := g.Next(g.bob.ID, "You: North.", "Sails set.", "The Bot Cy:\n> Land ahead.")
+	g.expectLacks(back.Text, "Anchor up.")
+}

@@ -88,6 +88,9 @@ func (s *Service) prepare(r *crew.Runner) (aside launch.Aside, err error) {
 			"A Worker’s Thread cannot be opened in a terminal, since its parent waits for its reply.",
 		)
 	}
+	if bot.IsGroup() || store.IsMemberThread(r.Thread().ID) {
+		return aside, i18n.Errorf("A Group’s Thread cannot be opened in a terminal, since several Agents share it.")
+	}
 	if err := r.MayLend(); err != nil {
 		return aside, err
 	}

@@ -28,7 +28,7 @@ func AddMenu(button *gtk.MenuButton, shown func() store.Entry, dialogs func() Di
 			add := func(kind fork.Kind) *gio.SimpleAction {
 				return view.Action(actions, string(kind), func() {
 					entry := shown()
-					dialogs().Begin(fork.Request{Kind: kind, Thread: entry.Thread, Entry: entry.ID})
+					dialogs().Begin(fork.Request{Kind: kind, Thread: store.ShownThread(entry.Thread), Entry: entry.ID})
 				})
 			}
 			add(fork.Plain)

@@ -67,7 +67,7 @@ func arrange(rows []row, d display, requests []store.Request, atEnd bool) {
 		case *noticeRow:
 			r.setOffering(atEnd && (isLast(rows[i+1:]) || isLastTrouble(entry, rows[i+1:])) && !d.atLimit)
 		case *textRow:
-			r.setEnding(endsTurn(rows[i+1:], entry.Turn, d.working && atEnd))
+			r.setEnding(endsTurn(rows[i+1:], entry, d.working && atEnd))
 		}
 	}
 	group(run, d.found)
@@ -102,11 +102,11 @@ func isDelivered(call *store.Entry, later []row) bool {
 }
 
 // endsTurn reports whether a text is the last of its Turn, given the rows after it.
-func endsTurn(later []row, turn int64, lastTurnRuns bool) bool {
+func endsTurn(later []row, text *store.Entry, lastTurnRuns bool) bool {
 	for _, r := range later {
 		// The past of a fork, or of a Native Session from elsewhere, is in no Turn.
 		entry := r.entry()
-		if entry.Turn != turn || turn == 0 && entry.Kind == store.UserEntry {
+		if entry.Turn != text.Turn || entry.Thread != text.Thread || text.Turn == 0 && entry.Kind == store.UserEntry {
 			return true
 		}
 		if entry.Kind == store.TextEntry {

@@ -50,7 +50,9 @@ func (s *state) readMembers(services Services) error {
 			return setup.Missing(agent) != ""
 		},
 	)
-	s.agent, _ = services.Roster.Agent(troubled.bot.Agent)
+	answering, _ := store.AsRun(troubled.bot, troubled.thread)
+	s.agent, _ = services.Roster.Agent(answering.Agent)
+	s.thread.Substitute = s.speaker.thread.Substitute
 	s.thread.Limit = troubled.thread.Limit
 	s.live = services.Crew.Live(s.speaker.thread.ID)
 	s.capped = slices.ContainsFunc(threads, func(t store.Thread) bool { return services.Crew.Live(t.ID).InLine })

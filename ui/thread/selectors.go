@@ -49,7 +49,7 @@ func (p *Pane) addAgentActions(group *gio.SimpleActionGroup) {
 	})
 	view.Action(group, "agent-menu", p.status.AgentButton.Popup)
 	view.Action(group, "end-stand-in", func() {
-		thread := p.thread
+		thread := p.state.speaker.thread.ID
 		p.write(func() error { return p.services.Budget.EndStandIn(thread) })
 	})
 	view.Action(group, "carry-on", func() {

@@ -156,6 +156,9 @@ func hintFor(bot store.Bot) string {
 func (p *Pane) showBanners() {
 	s := p.state
 	p.terminal.Show(s.thread.ID, s.live.InTerminal)
+	if s.bot.IsGroup() {
+		p.terminal.Show("", false)
+	}
 	p.PauseBanner.SetRevealed(p.services.Crew.Paused())
 	missing := setup.Missing(s.agent)
 	p.AgentBanner.SetRevealed(missing != "")

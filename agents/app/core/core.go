@@ -253,7 +253,7 @@ func (c *Core) buildBots(config Config) {
 func (c *Core) buildCourses(config Config) {
 	c.Forks = fork.New(fork.Config{
 		Store: config.Store, Bus: c.Bus, Crew: c.Crew, Launcher: c.Launcher, Undoer: c.Changes.Undoer,
-		Shared: c.Workspace.Shared(),
+		Workspace: c.Workspace,
 	})
 	c.Terminals = terminal.New(terminal.Config{Store: config.Store, Bus: c.Bus, Crew: c.Crew, Launcher: c.Launcher})
 	c.Crew.Observe(c.Terminals.Returns)
