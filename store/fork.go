@@ -77,7 +77,9 @@ func (s *Store) Fork(fork Fork) (forked Forked, err error) {
 		return enqueueAgain(tx, thread.ID, *fork.Message)
 	})
 	if err != nil && thread.ID != "" && thread.ID != fork.From {
-		linked, _ := filepath.Glob(s.replayDir("*", thread.ID+"*")) // it fails only for a folder with a bracket in its name
+		linked, _ := filepath.Glob(
+			s.replayDir("*", thread.ID+"*"),
+		) // it fails only for a folder with a bracket in its name
 		for _, folder := range linked {
 			err = errors.Join(err, os.RemoveAll(folder))
 		}

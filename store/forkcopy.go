@@ -28,9 +28,15 @@ func (c forkCopy) counterpart(thread string) string {
 // fillFork copies the members' Threads and the Entries, and sets what each Agent knows. It leaves out the cards for Changes and
 // the links to other forks, which are about the other Thread.
 func (s *Store) fillFork(tx *sql.Tx, c forkCopy) error {
-	_, err := tx.Exec(`INSERT INTO threads (id, bot, within, title, folder, created, updated, left_name, left_full_access)
+	_, err := tx.Exec(
+		`INSERT INTO threads (id, bot, within, title, folder, created, updated, left_name, left_full_access)
 		SELECT ?1 || substr(id, length(?2) + 1), bot, ?1, ?3, folder, ?4, ?4, left_name, left_full_access
-		FROM threads WHERE within = ?2`, c.to, c.From, c.Title, now())
+		FROM threads WHERE within = ?2`,
+		c.to,
+		c.From,
+		c.Title,
+		now(),
+	)
 	if err != nil {
 		return err
 	}

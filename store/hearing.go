@@ -98,8 +98,12 @@ func (s *Store) MarkHeard(thread string, until int64) error {
 // deriveHeard sets how far a member has heard from how far its Native Session knows its Thread. Nobody else speaks during a
 // member's Turn, so it has heard all before the last Message that it knows.
 func deriveHeard(tx *sql.Tx, thread string) error {
-	return exec(tx, `UPDATE threads SET heard = iif(native_session = '' OR within IS NULL, 0, coalesce((SELECT max(id) FROM entries
-		WHERE thread = ?1 AND kind = 'user' AND (untold = 0 OR id < untold)), 0)) WHERE id = ?1`, thread)
+	return exec(
+		tx,
+		`UPDATE threads SET heard = iif(native_session = '' OR within IS NULL, 0, coalesce((SELECT max(id) FROM entries
+		WHERE thread = ?1 AND kind = 'user' AND (untold = 0 OR id < untold)), 0)) WHERE id = ?1`,
+		thread,
+	)
 }
 
 // AskToHear raises a [MailPermit] Request in a member's Thread for each member whose words would be withheld from it. The person

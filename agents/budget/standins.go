@@ -1,11 +1,11 @@
 package budget
 
 import (
-	"slices"
 	"omacrew/agents/crew"
 	"omacrew/resources/i18n"
 	"omacrew/store"
 	"omacrew/store/bus"
+	"slices"
 )
 
 // EndStandIn gives a Thread back to its Bot's own Agent before the time is up. A running Turn is finished first.

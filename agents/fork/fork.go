@@ -3,9 +3,9 @@
 package fork
 
 import (
-	"omacrew/agents/workspace"
 	"context"
 	"errors"
+	"omacrew/agents/workspace"
 	"slices"
 
 	"omacrew/agents/bots"
@@ -38,11 +38,11 @@ type Store interface {
 
 // Config is what a Service is made from.
 type Config struct {
-	Store    Store
-	Bus      *bus.Bus
-	Crew     *crew.Crew
-	Launcher *launch.Launcher
-	Undoer   *changes.Undoer
+	Store     Store
+	Bus       *bus.Bus
+	Crew      *crew.Crew
+	Launcher  *launch.Launcher
+	Undoer    *changes.Undoer
 	Workspace *workspace.Service
 }
 

@@ -20,13 +20,18 @@ func TestEachMemberOfAForkedGroupKnowsAllUpToThePointAndNoMore(t *testing.T) {
 			bo := must(r.Bots.CreateBot(granttest.Person, store.Bot{Name: "Bo", Agent: r.Bot.Agent}))
 			must(r.Groups.CreateGroup(granttest.Person, store.Bot{Name: "Pair", Members: []store.Bot{r.Bot, bo}}))
 			say := func(thread, text string) string {
-				message := must(r.Messages.Send(granttest.Person, bots.Outgoing{Bot: "Pair", Thread: thread, Text: text}))
+				message := must(
+					r.Messages.Send(granttest.Person, bots.Outgoing{Bot: "Pair", Thread: thread, Text: text}),
+				)
 				r.Finish(message, store.TurnDone)
 				return message.Thread
 			}
 			earlier := say(say(say("", "apples"), "@Bo bananas"), "cherries")
 
-			forked := r.fork(fork.Request{Kind: fork.Plain, Thread: earlier, Entry: r.entry(earlier, "Yellow.")}, method)
+			forked := r.fork(
+				fork.Request{Kind: fork.Plain, Thread: earlier, Entry: r.entry(earlier, "Yellow.")},
+				method,
+			)
 			notice, _ := r.LastEntry(forked)
 			r.ExpectContains(notice.Text, ": Ada, Bo.")
 			say(forked, "Go on")
@@ -35,7 +40,12 @@ func TestEachMemberOfAForkedGroupKnowsAllUpToThePointAndNoMore(t *testing.T) {
 			say(forked, "@Bo And you")
 			r.expectKnown("apples Red. bananas Yellow. Fine.", "cherries Dark.")
 
-			edit := fork.Request{Kind: fork.Edit, Thread: forked, Entry: r.entry(forked, "@Bo bananas"), Text: "@Boo plums"}
+			edit := fork.Request{
+				Kind:   fork.Edit,
+				Thread: forked,
+				Entry:  r.entry(forked, "@Bo bananas"),
+				Text:   "@Boo plums",
+			}
 			_, err := r.try(edit)
 			r.ExpectError(err, "Nobody in Pair")
 			edit.Text = "@Bo plums"

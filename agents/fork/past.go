@@ -1,10 +1,10 @@
 package fork
 
 import (
-	"maps"
-	"slices"
 	"context"
 	"errors"
+	"maps"
+	"slices"
 
 	"omacrew/agents"
 	"omacrew/agents/crew"

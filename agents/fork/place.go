@@ -69,7 +69,8 @@ func (s *Service) findEntry(thread store.Thread, id int64) (store.Entry, error) 
 		return last[0], nil
 	}
 	entry, err := s.config.Store.Entry(id)
-	if errors.Is(err, store.ErrNotFound) || err == nil && (store.ShownThread(entry.Thread) != thread.ID || entry.Hidden) {
+	if errors.Is(err, store.ErrNotFound) ||
+		err == nil && (store.ShownThread(entry.Thread) != thread.ID || entry.Hidden) {
 		return entry, ErrNoEntry(thread.ID, strconv.FormatInt(id, 10))
 	}
 	return entry, err

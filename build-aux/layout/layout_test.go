@@ -75,7 +75,15 @@ var layers = [][]string{
 	{"agents/grant"},
 	{"computer/accept", "computer/delay", "computer/vision", "computer/outline", "computer/process", "vnc"},
 	{"store", "store/bus", "agents/control/client"},
-	{"store/setting", "store/picture", "agents/choices", "agents/mention", "agents/mailbox", "agents/alarm", "agents/schedule/when"},
+	{
+		"store/setting",
+		"store/picture",
+		"agents/choices",
+		"agents/mention",
+		"agents/mailbox",
+		"agents/alarm",
+		"agents/schedule/when",
+	},
 	{"resources/userpath", "agents/roles"},
 	{"resources", "data", "build-aux"},
 }
