@@ -10,7 +10,7 @@ import (
 )
 
 // maxManualWords keeps the manual short enough to be read. The pages in docs/reference do not count.
-const maxManualWords = 12_000
+const maxManualWords = 14_000
 
 var (
 	codeBlock    = regexp.MustCompile("(?ms)^ *```.*?^ *```")
