@@ -13,9 +13,9 @@ type AgentChange struct {
 	FormerName string
 	// Busy lists the Threads that may have a process. They stay with it until they rest, as do those with a Turn.
 	Busy []string
-	// Carry returns a Thread's own choices on the new Agent, and the Freedom that it then has. An error leaves all as it
-	// was. It is called within the transaction, so it must not use the Store.
-	Carry func(Thread) (choices.Selection, choices.Freedom, error)
+	// Carry returns a Thread's own choices on the new Agent. An error leaves all as it was. It is called within the
+	// transaction, so it must not use the Store.
+	Carry func(Thread) (choices.Selection, error)
 	// GoOn is the Message for a Thread that waits for a usage limit of the former Agent.
 	GoOn string
 }
@@ -44,7 +44,7 @@ func (s *Store) ChangeAgent(bot Bot, change AgentChange) error {
 }
 
 func (c AgentChange) move(tx *sql.Tx, thread Thread, before Bot, agent string) error {
-	own, freedom, err := c.Carry(thread)
+	own, err := c.Carry(thread)
 	if err != nil {
 		return err
 	}
@@ -61,9 +61,10 @@ func (c AgentChange) move(tx *sql.Tx, thread Thread, before Bot, agent string) e
 	leaving := thread.Substitute
 	if !thread.HasSubstitute() {
 		former := StandIn{Agent: before.Agent, SignIn: before.SignIn, Selection: thread.Selection.Or(before.Selection)}
-		leaving = Substitute{StandIn: former, Name: c.FormerName, Former: true}
+		// The highest Freedom has it checked against the Thread, which the same edit may have tightened.
+		leaving = Substitute{StandIn: former, Name: c.FormerName, Former: true, Freedom: choices.NeverAsks}
 	}
-	leaving.Freedom, leaving.Until, leaving.AtReset = freedom, 0, false
+	leaving.Until, leaving.AtReset = 0, false
 	if thread.State == TurnRunning || slices.Contains(c.Busy, thread.ID) {
 		return putSubstitute(tx, thread.ID, leaving)
 	}

@@ -114,6 +114,14 @@ func noteFork(tx *sql.Tx, fork Fork, thread Thread) error {
 			return err
 		}
 	}
+	// Those that wait may tell of what came after the point, so only a fork at the end gets them.
+	_, err := tx.Exec(`INSERT INTO notes (thread, text) SELECT ?1, text FROM notes WHERE thread = ?2 AND told_with = 0
+		AND text NOT IN (SELECT text FROM notes WHERE thread = ?1 AND told_with = 0)
+		AND NOT EXISTS (SELECT 1 FROM entries WHERE thread = ?2 AND id > ?3 AND kind IN `+heardKinds+`) ORDER BY id`,
+		thread.ID, fork.From, fork.UpTo)
+	if err != nil {
+		return err
+	}
 	return touchThread(tx, thread.ID)
 }
 

@@ -72,3 +72,22 @@ func (r *Reader) FirstTurnAfter(thread string, entry int64) (int64, error) {
 		AND (NOT EXISTS (SELECT 1 FROM entries WHERE turn = turns.id AND id <= ?2)
 			OR EXISTS (SELECT 1 FROM entries WHERE turn = turns.id AND id > ?2 AND kind = 'tool'))`, thread, entry))
 }
+
+// ToolsAround tells of the tool calls whose changes an undo cannot divide at an Entry.
+type ToolsAround struct {
+	// InCutTurn means that one Turn has calls both up to the Entry and after it.
+	InCutTurn bool
+	// InheritedAfter means that a later call was copied from another Thread, which has its Changes.
+	InheritedAfter bool
+}
+
+// ToolsAround reads that for an Entry of a Thread.
+func (r *Reader) ToolsAround(thread string, entry int64) (ToolsAround, error) {
+	columns := func(t *ToolsAround) []any { return []any{&t.InCutTurn, &t.InheritedAfter} }
+	return first(all(r, columns, `WITH later AS (SELECT DISTINCT coalesce(turn, 0) AS turn FROM entries
+			WHERE thread IN `+withMembers(`?1`)+` AND id > ?2 AND kind = 'tool')
+		SELECT EXISTS (SELECT 1 FROM entries
+				WHERE turn IN (SELECT turn FROM later WHERE turn != 0) AND id <= ?2 AND kind = 'tool'),
+			EXISTS (SELECT 1 FROM later WHERE turn = 0) AND EXISTS (SELECT 1 FROM entries
+				WHERE thread = ?1 AND id > ?2 AND offer = ?3)`, thread, entry, OfferOpenThread))
+}

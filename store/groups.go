@@ -165,7 +165,7 @@ func (s *Store) releaseFormerMembers(tx *sql.Tx) (replays []string, err error) {
 		replays = append(replays, s.replayDir(thread.Bot, thread.ID))
 		for _, statement := range []string{
 			`DELETE FROM frames WHERE entry IN (SELECT id FROM entries WHERE thread = ?1)`,
-			`DELETE FROM messages WHERE thread = ?1 AND turn = 0`,
+			`UPDATE messages SET permit = NULL WHERE thread = ?1 AND turn = 0`, // or it would go with its Request
 			`DELETE FROM left_sessions WHERE thread = ?1`,
 			`DELETE FROM requests WHERE thread = ?1`,
 			`DELETE FROM correspondents WHERE ?1 IN (thread, peer)`,

@@ -134,7 +134,7 @@ func (s *Store) Seed(thread Thread, member string, turn int64) (id string, err e
 		}
 		for _, entry := range past {
 			entry.Thread, entry.Turn, entry.Cue, entry.Hidden = own, 0, 0, false
-			if entry.Kind == UserEntry && (entry.Sender == "" || entry.Sender == Scheduled) {
+			if entry.Kind == UserEntry && entry.Sender == "" {
 				entry.Thread = id
 			}
 			if err := insertEntry(tx, &entry, ""); err != nil {

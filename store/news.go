@@ -78,6 +78,7 @@ const (
 
 // News lists it, the latest first.
 func (r *Reader) News(limit int) ([]News, error) {
+	family := `SELECT 1 FROM threads AS own WHERE own.id IN ` + withMembers(`threads.id`)
 	return all(r, (*News).columns, `SELECT threads.id, title, threads.bot, bots.name,
 		coalesce((SELECT name FROM bots AS leader WHERE leader.id = workers.lead), ''), turns.id,
 		(SELECT count(*) FROM turns AS later WHERE later.thread = threads.id AND later.id > read_turn), `+newsState+`,
@@ -85,7 +86,8 @@ func (r *Reader) News(limit int) ([]News, error) {
 		(SELECT count(*) FROM workers AS child WHERE child.parent_thread IN `+withMembers(`threads.id`)+` AND child.state = 'working'),
 		coalesce(iif(turns.state IN ('done', 'stopped', 'running'), NULL, (SELECT ltrim(`+
 		memberName(`entries.thread`)+` || ': ', ': ') || text `+lastNotice+`)), last_line),
-		CASE WHEN turns.state IN ('done', 'running') OR carry_on OR workers.thread IS NOT NULL THEN '' WHEN limit_reset > ?2 THEN ?3
+		CASE WHEN turns.state IN ('done', 'running') OR workers.thread IS NOT NULL OR EXISTS (`+family+` AND own.carry_on) THEN ''
+			WHEN EXISTS (`+family+` AND own.limit_reset > ?2) THEN ?3
 			ELSE coalesce((SELECT offer `+lastNotice+`), '') END,
 		updated, coalesce(schedules.id, 0), coalesce(schedules.name, ''),
 		(SELECT count(*) `+unreadRuns+`), (SELECT count(*) `+unreadRuns+` AND runs.state = 'failed'),

@@ -32,3 +32,9 @@ func (s *Store) DropNotes(thread string, last int64) error {
 		return err
 	})
 }
+
+// HasUntoldNote reports whether a Thread has one with that text which still waits, or was told only after an Entry.
+func (r *Reader) HasUntoldNote(thread, text string, upTo int64) (bool, error) {
+	return first(all(r, single[bool], `SELECT EXISTS (SELECT 1 FROM notes
+		WHERE thread IN `+withMembers(`?1`)+` AND text = ?2 AND (told_with = 0 OR told_with > ?3))`, thread, text, upTo))
+}

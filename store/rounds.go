@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"errors"
+	"omacrew/resources/i18n"
 	"slices"
 	"strconv"
 )
@@ -104,9 +105,8 @@ func joinRound(tx *sql.Tx, thread string, turn int64) error {
 // Advance is what [Store.AdvanceGroup] has done.
 type Advance struct {
 	Group string
-	// Entries are those that it has added, and Ended means that it has ended a round.
+	// Entries are those that it has added.
 	Entries []int64
-	Ended   bool
 	Line
 }
 
@@ -122,17 +122,19 @@ func (s *Store) AdvanceGroup(shared string) (done Advance, err error) {
 		if err := passOnNotes(tx, shared, group); err != nil {
 			return err
 		}
+		done.Entries, err = noteUnanswered(tx, shared)
+		if err != nil {
+			return err
+		}
 		for {
 			done.Line, err = lineOf(tx, shared)
 			if err != nil {
 				return err
 			}
 			// A round that is over ends first, so that the next Message has one of its own.
-			ended, err := endRoundIfOver(tx, shared, done.Line)
-			if err != nil {
+			if err := endRoundIfOver(tx, shared, done.Line); err != nil {
 				return err
 			}
-			done.Ended = done.Ended || ended
 			entry, err := s.passOnMessage(tx, shared, group, done.Speaking)
 			if err != nil || entry == 0 {
 				return err
@@ -141,6 +143,31 @@ func (s *Store) AdvanceGroup(shared string) (done Advance, err error) {
 		}
 	})
 	return done, err
+}
+
+// noteUnanswered turns what waited for a member that has left into notices, and returns their ids.
+func noteUnanswered(tx *sql.Tx, shared string) (notices []int64, err error) {
+	orphans, err := query(tx, (*Message).columns, `SELECT `+messageColumns+` FROM messages
+		WHERE turn = 0 AND thread IN (SELECT id FROM threads WHERE within = ? AND left_name != '') ORDER BY id`, shared)
+	if err != nil || len(orphans) == 0 {
+		return nil, err
+	}
+	round, err := runningRound(tx, shared)
+	if err != nil {
+		return nil, err
+	}
+	for _, orphan := range orphans {
+		text := i18n.Sprintf("%s left the Group before it could answer a Message.", orphan.Member)
+		notice := Notice{Text: text, Fault: true}.entry(shared, round)
+		if err := insertEntry(tx, &notice, orphan.Text); err != nil {
+			return nil, err
+		}
+		if err := exec(tx, `DELETE FROM messages WHERE id = ?`, orphan.ID); err != nil {
+			return nil, err
+		}
+		notices = append(notices, notice.ID)
+	}
+	return notices, nil
 }
 
 // passOnNotes gives each member what the Group is to be told.
@@ -176,17 +203,25 @@ func (s *Store) passOnMessage(tx *sql.Tx, shared string, group Bot, speaking str
 	}
 	queue, err := query(tx, (*Message).columns,
 		`SELECT `+messageColumns+` FROM messages WHERE thread = ? AND turn = 0 ORDER BY id`, shared)
-	due := slices.IndexFunc(queue, func(m Message) bool {
-		return !m.Held && !m.Parked && (round == 0 || m.Sender.Steers())
-	})
-	if err != nil || due < 0 || len(group.Members) == 0 {
+	if err != nil || len(group.Members) == 0 {
 		return 0, err
 	}
-	message := queue[due]
-	answering, err := answeringThreads(tx, message, group)
-	if err != nil || speaking != "" && speaking != answering[0] {
-		return 0, err
+	for _, message := range queue {
+		if message.Held || message.Parked || round != 0 && !message.Sender.Steers() {
+			continue
+		}
+		answering, err := answeringThreads(tx, message, group)
+		if err != nil {
+			return 0, err
+		}
+		if speaking == "" || speaking == answering[0] {
+			return s.cue(tx, message, round, answering)
+		}
 	}
+	return 0, nil
+}
+
+func (s *Store) cue(tx *sql.Tx, message Message, round int64, answering []string) (entryID int64, err error) {
 	entry, err := s.deliver(tx, message.ID, round)
 	if err != nil {
 		return 0, err
@@ -219,35 +254,83 @@ func answeringThreads(tx *sql.Tx, message Message, group Bot) (threads []string,
 	return threads, nil
 }
 
-// endRoundIfOver gives a round the worst state of its members' last Turns, so that one answer does not hide another's failure.
-func endRoundIfOver(tx *sql.Tx, shared string, line Line) (ended bool, err error) {
+// endRoundIfOver also ends one in which only members are left that wait for the person, once another has spoken or another
+// Message is due. The round then counts as having given way, and goes on in a later one.
+func endRoundIfOver(tx *sql.Tx, shared string, line Line) error {
 	round, err := runningRound(tx, shared)
-	if err != nil || round == 0 || line.Speaking != "" || len(line.Due) > 0 {
-		return false, err
+	if err != nil || round == 0 || line.Speaking != "" || line.Next != "" {
+		return err
 	}
-	states, err := query(tx, single[TurnState], `SELECT state FROM turns
-		WHERE id IN (SELECT max(id) FROM turns WHERE round = ?1 GROUP BY thread)
-		UNION ALL SELECT 'stopped' FROM messages WHERE turn = 0 AND held AND thread IN (SELECT id FROM threads WHERE within = ?2)
-			AND id > (SELECT min(id) FROM messages WHERE thread IN `+withMembers(`?2`)+` AND turn IN `+withRound(`?1`)+`)`,
-		round, shared)
+	parts, err := query(tx, (*Turn).columns, `SELECT `+turnColumns+` FROM turns
+		WHERE id IN (SELECT max(id) FROM turns WHERE round = ? GROUP BY thread) ORDER BY id`, round)
 	if err != nil {
-		return false, err
+		return err
 	}
-	state := TurnStopped // if nobody has spoken, since the cues were taken out of the queue
+	var isAnotherDue, isBlocked, hasHeld, hasUnanswered bool
+	members := `thread IN (SELECT id FROM threads WHERE within = ?2)`
+	err = tx.QueryRow(
+		`SELECT EXISTS (SELECT 1 FROM messages WHERE thread = ?2 AND turn = 0 AND NOT held AND NOT parked),
+		EXISTS (SELECT 1 FROM messages WHERE `+members+` AND turn = 0 AND cue AND NOT held
+			AND chain = (SELECT chain FROM turns WHERE id = ?1)),
+		EXISTS (SELECT 1 FROM messages WHERE `+members+` AND turn = 0 AND held
+			AND id > (SELECT min(id) FROM messages WHERE thread IN `+withMembers(`?2`)+` AND turn IN `+withRound(`?1`)+`)),
+		EXISTS (SELECT 1 FROM entries WHERE turn = ?1 AND state = 'failed')`,
+		round,
+		shared,
+	).
+		Scan(
+			&isAnotherDue,
+			&isBlocked,
+			&hasHeld,
+			&hasUnanswered,
+		)
+	if err != nil || len(line.Due) > 0 && len(parts) == 0 && !isAnotherDue {
+		return err
+	}
+	state := worstState(parts)
+	if hasUnanswered {
+		state = TurnFailed
+	} else if hasHeld && state == TurnDone {
+		state = TurnStopped
+	}
+	if _, err := endTurn(tx, round, state, nil); err != nil {
+		return err
+	}
+	if isBlocked || slices.ContainsFunc(parts, func(part Turn) bool { return part.GaveWay }) {
+		err = exec(tx, `UPDATE turns SET gave_way = 1 WHERE id = ?`, round)
+	}
+	// The person knows of a Turn that they have stopped, but not of what another member has said since.
+	if err == nil && len(parts) > 0 && parts[len(parts)-1].State != TurnStopped {
+		err = exec(tx, `UPDATE threads SET unread = 1 WHERE id = ?`, shared)
+	}
+	return err
+}
+
+// worstState keeps one member's answer from hiding another's failure. If nobody has spoken, the round was stopped.
+func worstState(turns []Turn) TurnState {
+	state := TurnStopped
 	for _, worse := range []TurnState{TurnDone, TurnStopped, TurnInterrupted, TurnFailed} {
-		if slices.Contains(states, worse) {
+		if slices.ContainsFunc(turns, func(turn Turn) bool { return turn.State == worse }) {
 			state = worse
 		}
 	}
-	_, err = endTurn(tx, round, state, nil)
-	return err == nil, err
+	return state
 }
 
-// followUpRound is [Reader.FollowUp] for a round. A handover that waits for the person counts as work to come.
+// CutShortMembers lists the Threads of the members whose last Turn did not finish, in the latest round that has any.
+func (r *Reader) CutShortMembers(shared string) ([]string, error) {
+	return all(r, single[string], `WITH cut AS (SELECT turns.id, thread, round FROM threads
+			JOIN turns ON turns.id = (SELECT max(id) FROM turns WHERE thread = threads.id)
+			WHERE within = ? AND left_name = '' AND state NOT IN ('done', 'running'))
+		SELECT thread FROM cut WHERE round = (SELECT max(round) FROM cut) ORDER BY id`, shared)
+}
+
+// followUpRound is [Reader.FollowUp] for a round. A cue or a handover that waits for the person counts as work to come.
 func followUpRound(tx *sql.Tx, round Turn) (last Turn, pending bool, err error) {
 	const (
 		members = `(SELECT id FROM threads WHERE within = ?1)`
-		sequels = `FROM messages WHERE thread IN ` + members + ` AND chain = ?2 AND sender IN ('omacrew', 'worker', 'member')`
+		sequels = `FROM messages WHERE thread IN ` + members + ` AND chain = ?2 
+			AND (cue OR sender IN ('omacrew', 'worker', 'member'))`
 	)
 	last, err = first(query(tx, (*Turn).columns, `SELECT `+turnColumns+` FROM turns
 		WHERE id = max(?3, (SELECT coalesce(max(round), 0) FROM turns WHERE id IN (SELECT turn `+sequels+`)))`,

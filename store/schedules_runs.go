@@ -186,7 +186,13 @@ func (s *Store) ClaimRun(run Run, fresh Thread, limits ChainLimits) (thread stri
 		if err := enqueueRun(tx, run, limits, &message); err != nil {
 			return err
 		}
-		if err := storeMentions(tx, message); err != nil {
+		// The output of a check is in the Run's Text too, and must not choose who answers.
+		own := Message{ID: message.ID, Thread: thread}
+		own.Text, err = first(query(tx, single[string], `SELECT text FROM schedules WHERE id = ?`, run.Schedule))
+		if err != nil {
+			return err
+		}
+		if err := storeMentions(tx, own); err != nil {
 			return err
 		}
 		if _, err := tx.Exec(

@@ -44,6 +44,8 @@ type Substitute struct {
 	Name string `json:"name"`
 	// Former means that it is no stand-in, but was the Bot's own Agent and is finishing a Turn.
 	Former bool `json:"former,omitempty"`
+	// Dismissed means that the person has since changed the Bot's stand-in, or taken it away.
+	Dismissed bool `json:"dismissed,omitempty"`
 	// Freedom is what the Thread had when this Selection was last found to be allowed.
 	Freedom choices.Freedom `json:"freedom"`
 	// Follows means that it is on the Bot's own Agent and has the Thread's mode and trust, which were last Followed.
@@ -211,9 +213,14 @@ func (s *Store) RecallSubstitute(thread string, until Time) error {
 // putStandIn stores that of a Bot. If it is another, the time of the one before ends, for the Bot's Workers too.
 func putStandIn(tx *sql.Tx, bot Bot) error {
 	standIn := standInColumn{&bot.StandIn}
-	_, err := tx.Exec(`UPDATE threads SET substitute_until = 0 WHERE substitute != ''
+	_, err := tx.Exec(
+		`UPDATE threads SET substitute_until = 0, substitute = json_set(substitute, '$.dismissed', json('true'))
+		WHERE substitute != ''
 		AND (bot = ?1 OR id IN (SELECT thread FROM workers WHERE lead = ?1))
-		AND (SELECT stand_in FROM bots WHERE id = ?1) != ?2`, bot.ID, standIn)
+		AND (SELECT stand_in FROM bots WHERE id = ?1) != ?2`,
+		bot.ID,
+		standIn,
+	)
 	if err != nil {
 		return err
 	}

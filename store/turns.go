@@ -44,13 +44,19 @@ func beginTurn(tx *sql.Tx, thread string, chain int64) (id int64, err error) {
 	return id, err
 }
 
-// BeginTurn starts a Turn that no Message asked for, and returns its id.
-func (s *Store) BeginTurn(thread string) (id int64, err error) {
+// BeginTurn starts a Turn that no Message asked for, and returns its id. OutOfTurn means that it is a member's, and that
+// another is speaking.
+func (s *Store) BeginTurn(thread string) (id int64, outOfTurn bool, err error) {
 	err = s.write(func(tx *sql.Tx) error {
+		line, err := lineOf(tx, ShownThread(thread))
+		if err != nil {
+			return err
+		}
+		outOfTurn = line.Speaking != ""
 		id, err = beginTurn(tx, thread, 0)
 		return err
 	})
-	return id, err
+	return id, outOfTurn, err
 }
 
 // Turn finds a Turn by its id.

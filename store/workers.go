@@ -86,7 +86,7 @@ func (r *Reader) Worker(bot string) (Worker, error) {
 
 // subtree has the Threads of the Workers below the Thread or the Bot ?1.
 const subtree = `WITH RECURSIVE below (thread) AS (
-	SELECT thread FROM workers WHERE parent_thread IN (SELECT id FROM threads WHERE id = ?1 OR bot = ?1
+	SELECT thread FROM workers WHERE lead = ?1 OR parent_thread IN (SELECT id FROM threads WHERE id = ?1 OR bot = ?1
 		OR within IN (SELECT id FROM threads WHERE id = ?1 OR bot = ?1))
 	UNION SELECT workers.thread FROM workers JOIN below ON parent_thread = below.thread) `
 

@@ -38,18 +38,6 @@ func (c *Config) answeringThreads(thread store.Thread, text string) ([]store.Thr
 	}), err
 }
 
-// threadToContinue is the one itself or, for a Group's, that of the member whose Turn was last cut short.
-func (c *Config) threadToContinue(thread store.Thread) (store.Thread, error) {
-	members, err := c.Store.MemberThreads(thread.ID)
-	for _, member := range members {
-		isCutShort := member.State != store.TurnDone && member.State != store.TurnRunning && member.State != ""
-		if isCutShort && member.Bot != thread.Bot {
-			return member, nil
-		}
-	}
-	return thread, err
-}
-
 func errOnlyForBots() error {
 	return i18n.Errorf("In a Group, each Bot keeps its own model and mode, and a Thread has one folder.")
 }

@@ -198,20 +198,25 @@ func (m *Messages) newThread(actor grant.Actor, bot store.Bot, outgoing Outgoing
 	return thread, err
 }
 
-// Continue asks the Bot to take up a Turn that was cut short, in the same Chain.
+// Continue asks the Bot to take up a Turn that was cut short, in the same Chain. In a Group it asks each such member.
 func (m *Messages) Continue(threadID string) error {
 	thread, err := m.config.Store.FindThread(threadID)
 	if err != nil {
 		return err
 	}
-	thread, err = m.config.threadToContinue(thread)
+	cutShort, err := m.config.Store.CutShortMembers(thread.ID)
 	if err != nil {
 		return err
 	}
-	if err := m.config.Store.EnqueueFrom("", thread.ID, i18n.T("Continue where you left off.")); err != nil {
-		return err
+	if len(cutShort) == 0 {
+		cutShort = []string{thread.ID}
 	}
-	m.config.Crew.Queued(thread.ID)
+	for _, id := range cutShort {
+		if err := m.config.Store.EnqueueFrom("", id, i18n.T("Continue where you left off.")); err != nil {
+			return err
+		}
+		m.config.Crew.Queued(id)
+	}
 	return nil
 }
 

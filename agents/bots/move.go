@@ -97,7 +97,7 @@ func (m *move) change() store.AgentChange {
 }
 
 // carry drops a Thread's own model and effort. One with a mode or a trust of its own stays at least as strict.
-func (m *move) carry(thread store.Thread) (choices.Selection, choices.Freedom, error) {
+func (m *move) carry(thread store.Thread) (choices.Selection, error) {
 	var own choices.Selection
 	if !thread.Selection.SameApprovals(own) {
 		had := freedom.Of(m.from.Status, thread.Selection.Or(m.before.Selection))
@@ -105,9 +105,9 @@ func (m *move) carry(thread store.Thread) (choices.Selection, choices.Freedom, e
 		if !isStrict && !m.mayLoosen {
 			reason := i18n.Sprintf("On %s, the Thread “%s” could do more without asking than on %s.",
 				m.to.Name, thread.Title, m.from.Name)
-			return own, 0, &LooserError{Needs: Consent{Agent: true}, Reason: reason}
+			return own, &LooserError{Needs: Consent{Agent: true}, Reason: reason}
 		}
 		own = matched
 	}
-	return own, freedom.Of(m.to.Status, own.Or(m.after.Selection)), nil
+	return own, nil
 }

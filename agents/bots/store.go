@@ -16,6 +16,7 @@ type Store interface {
 	Bot(nameOrID string) (store.Bot, error)
 	ChangeAgent(bot store.Bot, change store.AgentChange) error
 	CreateBot(bot store.Bot) (store.Bot, error)
+	CutShortMembers(thread string) ([]string, error)
 	DeleteBot(id string) error
 	DeleteThread(id string) error
 	Descendants(threadOrBot string) ([]store.Worker, error)

@@ -52,10 +52,14 @@ func (c *Config) leadOf(bot string) (string, error) {
 	return cmp.Or(worker.Lead, bot), err
 }
 
-// restart gives a Thread a new process, with the sandbox that it now has, and tells the Bot why. A resting Thread is
-// told only if it is to go on.
+// restart gives a Thread a new process, with the sandbox that it now has, and tells the Bot why. A Thread that rests,
+// or is in a terminal, is told only if it is to go on.
 func (c *Config) restart(r *crew.Runner, why string, goOn bool) error {
 	if r.CloseIfResting() && !goOn {
+		return nil
+	}
+	if r.IsLent() && !goOn {
+		r.Interrupt(i18n.T("The terminal was closed, since what the Bot can reach has changed."))
 		return nil
 	}
 	stopped, err := r.WasStopped()

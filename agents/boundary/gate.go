@@ -86,6 +86,15 @@ func (g *Gate) MayRun(r *crew.Runner) (bool, error) {
 	if err != nil {
 		return false, err
 	}
+	if found.lead != "" { // which may be a stand-in's trouble alone
+		hasLeft, err := r.LeaveSubstitute()
+		if err != nil {
+			return false, err
+		}
+		if hasLeft {
+			return g.MayRun(r)
+		}
+	}
 	if found.lacksLogin() {
 		return g.logins.mayTry(r.Thread().ID)
 	}

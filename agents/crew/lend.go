@@ -5,10 +5,13 @@ import (
 	"omacrew/resources/i18n"
 )
 
+// IsLent reports whether the person has the Thread in a terminal.
+func (r *Runner) IsLent() bool { return r.turn != nil && r.turn.isLent }
+
 // MayLend returns nil if [Runner.Lend] could begin a Turn now, and otherwise says why not.
 func (r *Runner) MayLend() error {
 	switch {
-	case r.turn != nil && r.turn.isLent:
+	case r.IsLent():
 		return i18n.Errorf("This Thread is already open in a terminal.")
 	case r.turn != nil || r.transcript.Behind():
 		return i18n.Errorf("The Bot is working in this Thread. Stop it or wait, then open it in a terminal.")

@@ -408,7 +408,13 @@ func TestAnotherSignInStandsIn(t *testing.T) {
 		t.Error("the stand-in has another token than that of its Sign-in")
 	}
 
+	r.End(spare, "Sent.")
 	r.Check(os.RemoveAll(filepath.Dir(token)))
+	r.Send(own.Thread, "And now?")
+	if back := r.Next(r.Bot.ID, "And now?"); back.Launch.Sandbox == spare.Launch.Sandbox {
+		t.Error("a stand-in without a Sign-in goes on")
+	}
+
 	own = r.Lead()
 	r.EndWith(own, "", refusal(limitIn(2)))
 	r.AwaitLine(own.Thread, "notice: The stand-in cannot go on. Sign in to free once more, for the sandbox.")
@@ -428,5 +434,30 @@ func TestARecapIsSizedToTheWindowThatTheStandInHasShownElsewhere(t *testing.T) {
 	failWith(r.next("own"), outage)
 	if size := len(r.next("spare", "Person: Read this").Text); size > 2000 {
 		t.Errorf("a model of 8,000 tokens gets %d bytes of one reply", size)
+	}
+}
+
+func TestAStandInThatIsChangedLeavesItsRunningTurn(t *testing.T) {
+	r := newRelay(t)
+	_, spare := r.standIn()
+	r.edit(bots.Consent{}, func(bot *store.Bot) { bot.StandIn.Model = "other" })
+	own := r.next("own")
+	if !spare.IsClosed() {
+		t.Error("the earlier stand-in goes on")
+	}
+	failWith(own, limitIn(2))
+	r.next("other")
+}
+
+func TestAFormerAgentIsTightenedByTheEditThatReplacesIt(t *testing.T) {
+	r := newRelay(t)
+	r.edit(bots.Consent{}, func(bot *store.Bot) { bot.Mode = "anything" })
+	turn := r.Lead()
+	r.edit(bots.Consent{}, func(bot *store.Bot) {
+		bot.SetAgent("asking-too")
+		bot.Mode, bot.StandIn = "plan", store.StandIn{}
+	})
+	if told := testbed.Receive(t, turn.Selected, "a stricter mode"); told.Mode != "plan" {
+		t.Errorf("it was told %+v", told)
 	}
 }

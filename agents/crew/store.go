@@ -14,7 +14,7 @@ type Store interface {
 
 	AddForkPoint(thread, agent, point string) error
 	BeginLentTurn(thread string) (id int64, err error)
-	BeginTurn(thread string) (id int64, err error)
+	BeginTurn(thread string) (id int64, outOfTurn bool, err error)
 	Bot(nameOrID string) (store.Bot, error)
 	CarryingOn() ([]string, error)
 	CloseRequest(id int64) error

@@ -32,6 +32,10 @@ func (r *Runner) ReviewSubstitute() error {
 	if r.turn == nil && thread.Substitute.Until == 0 {
 		return r.endSubstitute()
 	}
+	if thread.Substitute.Dismissed && !thread.Substitute.Former && r.turn.isActive() && !r.turn.isLent {
+		r.dismissSubstitute(thread)
+		return nil
+	}
 	isAllowed, err := r.tightenSubstitute(bot, thread)
 	switch {
 	case err != nil || isAllowed:
@@ -48,6 +52,24 @@ func (r *Runner) ReviewSubstitute() error {
 	return nil
 }
 
+// dismissSubstitute gives a running Turn back to the Bot's own Agent. If that is still at its limit, the Turn passes to the
+// stand-in that the Bot has now.
+func (r *Runner) dismissSubstitute(thread store.Thread) {
+	t, name, own := r.turn, thread.Substitute.Name, r.ownAgentName()
+	text := i18n.Sprintf("You have changed the stand-in, so %s takes over from %s.", own, name)
+	r.pass(store.Substitute{}, store.Notice{Text: text}, noteFor(thread, own, name))
+	t.passing.worked = true
+}
+
+// LeaveSubstitute gives a resting Thread back to its Bot's own Agent, and reports whether it had a Substitute.
+func (r *Runner) LeaveSubstitute() (bool, error) {
+	thread, err := r.store.Thread(r.thread.ID)
+	if err != nil || r.turn != nil || !thread.HasSubstitute() {
+		return false, err
+	}
+	return true, r.endSubstitute()
+}
+
 // tightenSubstitute reports false if the Substitute, or its process, cannot be as strict as it has to be.
 func (r *Runner) tightenSubstitute(bot store.Bot, thread store.Thread) (bool, error) {
 	substitute, isAllowed := r.crew.config.Launcher.Tighten(bot, thread)
@@ -58,7 +80,10 @@ func (r *Runner) tightenSubstitute(bot store.Bot, thread store.Thread) (bool, er
 		return false, err
 	}
 	r.announce(bus.ThreadChanged)
-	return r.agent == nil || r.agent.Choose(substitute.Selection), nil
+	if r.agent == nil || substitute.Selection == thread.Substitute.Selection {
+		return true, nil
+	}
+	return r.agent.Choose(substitute.Selection), nil
 }
 
 func (r *Runner) endSubstitute() error {

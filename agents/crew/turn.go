@@ -190,13 +190,16 @@ func (r *Runner) adoptTurn() {
 	if r.turn != nil || r.transcript.Behind() {
 		return
 	}
-	id, err := r.store.BeginTurn(r.thread.ID)
+	id, outOfTurn, err := r.store.BeginTurn(r.thread.ID)
 	if !r.transcript.Check(err) {
 		return
 	}
 	r.setTurn(id)
 	r.turn.steerable = true
-	if !r.allAgree(Observer.MayBegin) {
+	if outOfTurn {
+		r.transcript.Check(r.queueSequel())
+		r.Interrupt(i18n.T("Paused until another member has spoken."))
+	} else if !r.allAgree(Observer.MayBegin) {
 		r.suspend()
 	}
 }
@@ -248,8 +251,10 @@ func (r *Runner) turnEnded(failure *agents.Failure) {
 		r.fail(failure)
 		return
 	}
-	r.transcript.Check(r.store.SetLimitReset(r.thread.ID, 0))
-	r.agent.Agent().Reconsider(true)
+	if !r.turn.isLent { // which ends well even if no model has answered
+		r.transcript.Check(r.store.SetLimitReset(r.thread.ID, 0))
+		r.agent.Agent().Reconsider(true)
+	}
 	// An Agent that drops an MCP server does so in silence, and the Bot has been told of a Screen all the same.
 	if !r.turn.isCommand && r.agent.MissedTools() {
 		r.Notice(store.Notice{Fault: true, Text: i18n.Sprintf(

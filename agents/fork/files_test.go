@@ -1,6 +1,7 @@
 package fork_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,4 +77,59 @@ func TestAWorkersThreadIsNotForkedAndItsResultIsRetriedAsItsOwn(t *testing.T) {
 	if last, _ := r.LastEntry(retried); last.Sender != store.Result {
 		t.Errorf("the Message is %+v", last)
 	}
+}
+
+func TestOnlyTheCourseThatWorkedLastDiscardsACopyAndBothAreTold(t *testing.T) {
+	r := rig{Rig: crewtest.NewTeam(t)}
+	folder := r.NewRepository("project", "echo first > notes")
+	original := r.Work(bots.Outgoing{Folder: folder, Apart: true}, "echo second > notes").Thread
+	forked := r.fork(fork.Request{Kind: fork.Plain, Thread: original}, fork.Recap)
+	r.Work(bots.Outgoing{Thread: forked}, "echo new > late")
+	r.ExpectError(r.Merger.Discard(original), "has worked in the same copy since")
+	r.Shell(must(r.Merger.CheckoutOf(forked)).Path, "test -e late")
+
+	r.Check(r.Merger.Discard(forked))
+	for _, thread := range []string{original, forked} {
+		r.AwaitLine(thread, "notice: You have discarded this work.")
+	}
+	again := r.fork(fork.Request{Kind: fork.Plain, Thread: forked}, fork.Recap)
+	r.ExpectContains(r.Begin(bots.Outgoing{Thread: again}).Text, "has discarded your copy")
+}
+
+func TestAnUndoThatCannotStopAtThePointSaysSoToThePersonAndTheBot(t *testing.T) {
+	r := rig{Rig: crewtest.NewTeam(t)}
+	folder := r.NewRepository("project", "echo first > notes")
+	turn := r.Begin(bots.Outgoing{Folder: folder})
+	r.Run(turn, "echo a > before")
+	r.Run(turn, "echo b > after")
+	r.End(turn, "Done")
+	atFirstCall := func(thread string) fork.Request {
+		entries := r.Entries(thread)
+		first := slices.IndexFunc(entries, func(entry store.Entry) bool { return entry.Kind == store.ToolEntry })
+		return fork.Request{Kind: fork.Plain, Thread: thread, Entry: entries[first].ID, Undo: true}
+	}
+	expectTold := func(request fork.Request, remark string) {
+		t.Helper()
+		r.ExpectContains(strings.Join(must(r.Forks.Preview(t.Context(), request)).Undo.Remarks, " "), remark)
+		result := must(r.try(request))
+		r.ExpectContains(strings.Join(result.Undone.Remarks, " "), remark)
+		further := r.fork(fork.Request{Kind: fork.Plain, Thread: result.Thread.ID}, fork.Recap)
+		next := r.Begin(bots.Outgoing{Thread: further})
+		r.ExpectContains(next.Text, "Read a file again")
+		r.End(next, "Looked")
+	}
+	whole := r.fork(fork.Request{Kind: fork.Plain, Thread: turn.Thread}, fork.Recap)
+	expectTold(atFirstCall(whole), "only in its earlier course")
+	expectTold(atFirstCall(turn.Thread), "inside a Turn")
+}
+
+func TestWhatARunningTurnChangesIsNotUndoneButTheForkIsWarned(t *testing.T) {
+	r := rig{Rig: crewtest.NewTeam(t)}
+	thread := r.Work(bots.Outgoing{Folder: r.NewRepository("project", "echo first > notes")}, "true").Thread
+	request := fork.Request{Kind: fork.Plain, Thread: thread, Entry: r.entry(thread, "Done"), Undo: true}
+	r.Run(r.Begin(bots.Outgoing{Thread: thread}), "echo second > notes")
+	_, err := r.try(request)
+	r.ExpectError(err, "A Bot is working in")
+	request.Undo = false
+	r.ExpectContains(r.Begin(bots.Outgoing{Thread: r.fork(request, fork.Recap)}).Text, "Read a file again")
 }

@@ -27,13 +27,16 @@ type Store interface {
 	FindThread(id string) (store.Thread, error)
 	FirstTurnAfter(thread string, entry int64) (int64, error)
 	Fork(store.Fork) (store.Forked, error)
+	HasUntoldNote(thread, text string, upTo int64) (bool, error)
 	HeardBetween(thread string, after, upTo int64) (bool, error)
 	LastForkPoint(thread, agent string, upTo int64) (store.ForkPoint, error)
 	LastMessage(thread string, upTo int64) (store.Entry, error)
 	Leading(thread string) (int, error)
 	MemberThreads(thread string) ([]store.Thread, error)
+	Queue(thread string) ([]store.Message, error)
 	Record(work store.Work) (store.Record, error)
 	Threads(bot string) ([]store.Thread, error)
+	ToolsAround(thread string, entry int64) (store.ToolsAround, error)
 }
 
 // Config is what a Service is made from.
@@ -92,7 +95,7 @@ type Result struct {
 type Preview struct {
 	// Message is the one that would be sent again.
 	Message store.Entry
-	// Stops means that the Bot is still working on the earlier course, and would be stopped.
+	// Stops means that the Bot is working on the earlier course or is about to, and would be stopped.
 	Stops bool
 	// Undo is what would become of the files that have changed since that point.
 	Undo changes.Plan
@@ -109,15 +112,8 @@ func (s *Service) Preview(ctx context.Context, request Request) (Preview, error)
 	if err != nil {
 		return preview, err
 	}
-	left, err := s.changedFiles(at.later)
-	if err != nil || left == 0 {
-		return preview, err
-	}
-	preview.Undo, err = s.config.Undoer.Plan(ctx, changes.Request{Work: at.later})
-	if err != nil { // as when the snapshots have expired, which need not keep the person from forking
-		preview.Undo = changes.Plan{Remarks: []string{err.Error()}}
-	}
-	return preview, ctx.Err()
+	preview.Undo, err = s.planUndo(ctx, at)
+	return preview, err
 }
 
 // Fork makes the new Thread. A Retry or an Edit first stops the earlier course, which would work in the same folders.
@@ -150,12 +146,16 @@ func (s *Service) Fork(ctx context.Context, actor grant.Actor, request Request) 
 	}
 	result.Method, fork.Natives = past.method, past.natives
 	fork.Arrival, fork.Departure = arrival(request.Kind, past), departure(request.Kind)
+	if at.message.Sender == store.Slack {
+		fork.Arrival.Text += " " + i18n.T("The answer is not posted in Slack.")
+	}
 	fork.Title, err = s.titleOf(request, at, past)
 	if err != nil {
 		return result, err
 	}
-	if result.Left > 0 {
-		fork.Note = filesNote
+	fork.Note, err = s.noteOnFiles(at, result)
+	if err != nil {
+		return result, err
 	}
 	result.Thread, err = s.save(at.thread, fork)
 	return result, err
@@ -186,51 +186,6 @@ func (s *Service) exceedsBot(at place) bool {
 	folders := slices.Concat([]string{at.thread.Folder}, at.thread.MoreFolders)
 	hasOwnFolder := slices.ContainsFunc(folders, func(folder string) bool { return !slices.Contains(had, folder) })
 	return hasOwnFolder || !at.thread.Selection.SameApprovals(choices.Selection{})
-}
-
-func (s *Service) mustStop(at place) (bool, error) {
-	if at.message.ID == 0 {
-		return false, nil
-	}
-	workers, err := s.config.Store.Leading(at.thread.ID)
-	return at.thread.State == store.TurnRunning || workers > 0, err
-}
-
-// leave stops the earlier course if need be, and undoes its later changes if so asked.
-func (s *Service) leave(ctx context.Context, request Request, at place) (Result, error) {
-	result := Result{Later: at.later}
-	stops, err := s.mustStop(at)
-	if err == nil && stops {
-		err = s.config.Crew.StopThread(at.thread.ID)
-	}
-	if err != nil {
-		return result, err
-	}
-	result.Left, err = s.changedFiles(at.later)
-	if err != nil || result.Left == 0 || !request.Undo {
-		return result, err
-	}
-	result.Undone, err = s.config.Undoer.Apply(ctx, changes.Request{Work: at.later, Files: request.Files})
-	if err != nil {
-		return result, err
-	}
-	result.Left, err = s.changedFiles(at.later)
-	return result, err
-}
-
-// changedFiles counts those that some Turns have changed and that have not been undone.
-func (s *Service) changedFiles(later store.Work) (int, error) {
-	if later.Since == 0 {
-		return 0, nil
-	}
-	record, err := s.config.Store.Record(later)
-	changed := map[string]bool{}
-	for _, file := range record.Files {
-		if !file.Undone {
-			changed[file.FullPath()] = true
-		}
-	}
-	return len(changed), err
 }
 
 func (s *Service) save(from store.Thread, fork store.Fork) (store.Thread, error) {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"slices"
 	"testing"
+	"time"
 
 	"omacrew/agents/choices"
 	"omacrew/agents/fork"
@@ -190,6 +191,32 @@ func TestAForkLeavesARunningTurnAloneAndARetryStopsIt(t *testing.T) {
 	gate.Open()
 	r.awaitDone(retried)
 	r.ExpectPrompts("apples", "Take your time")
+}
+
+func TestARetryKeepsTheEarlierCourseFromGoingOnByItself(t *testing.T) {
+	for name, leave := range map[string]func(r rig, thread string){
+		"after a usage limit": func(r rig, thread string) {
+			r.Check(r.Config.Store.SetLimitReset(thread, store.Time(time.Now().Add(time.Hour).UnixMilli())))
+			r.Check(r.Budget.CarryOnAtReset(thread, true))
+		},
+		"after a Pause": func(r rig, thread string) {
+			r.Check(r.Crew.SetPaused(granttest.Person, true))
+			r.Send(thread, "bananas")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, true)
+			request := fork.Request{Kind: fork.Retry, Thread: r.Converse("", "apples")}
+			leave(r, request.Thread)
+			if !must(r.Forks.Preview(t.Context(), request)).Stops {
+				t.Error("the person is not asked")
+			}
+			r.fork(request, fork.Afresh)
+			if must(r.Forks.Preview(t.Context(), request)).Stops {
+				t.Error("the earlier course would still go on")
+			}
+		})
+	}
 }
 
 func TestAForkWithItsOwnModeOrFolderIsAGrant(t *testing.T) {

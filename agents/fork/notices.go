@@ -10,7 +10,7 @@ import (
 )
 
 // filesNote names no file, since the model is to know nothing of the other course.
-const filesNote = "Some files in your folders have changed since the point from which you go on. " +
+const filesNote = "Files in your folders may have changed since the point from which you go on. " +
 	"Read a file again before you rely on it."
 
 // arrival tells the new Thread where it comes from, and how its model knows that.

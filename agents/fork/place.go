@@ -18,6 +18,12 @@ type place struct {
 	message store.Entry
 	// later are the Turns that come after it.
 	later store.Work
+	tools store.ToolsAround
+}
+
+// runsOn reports whether a Turn after the point is left running, so that its changes are not yet known.
+func (p place) runsOn() bool {
+	return p.message.ID == 0 && p.later.Since != 0 && p.thread.State == store.TurnRunning
 }
 
 // ErrNoEntry is the error for an Entry that a Thread does not have, by the name that the person gave.
@@ -53,6 +59,10 @@ func (s *Service) locate(request Request) (at place, err error) {
 	}
 	at.later.Thread = at.thread.ID
 	at.later.Since, err = s.config.Store.FirstTurnAfter(at.thread.ID, at.upTo)
+	if err != nil {
+		return at, err
+	}
+	at.tools, err = s.config.Store.ToolsAround(at.thread.ID, at.upTo)
 	return at, err
 }
 

@@ -31,6 +31,11 @@ func (w Work) AsChosen(standIn store.StandIn, agent agents.Status) (choices.Sele
 	return matched, isStrict || isWaived
 }
 
+// Allows reports whether an Agent that already runs with these choices may keep them.
+func (w Work) Allows(running choices.Selection, agent agents.Status) bool {
+	return atMost(agent, running) <= w.Freedom
+}
+
 // Tightened is [Work.AsChosen], but falls back to a stricter mode and trust than those chosen.
 func (w Work) Tightened(standIn store.StandIn, agent agents.Status) (choices.Selection, bool) {
 	selection, isAllowed := w.AsChosen(standIn, agent)

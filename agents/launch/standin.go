@@ -112,8 +112,13 @@ func (l *Launcher) Tighten(bot store.Bot, thread store.Thread) (store.Substitute
 	if work.Freedom >= substitute.Freedom {
 		return substitute, true
 	}
-	selection, isAllowed := work.Tightened(substitute.StandIn, l.statusOf(substitute.Agent))
-	substitute.Selection, substitute.Freedom = selection, work.Freedom
+	agent := l.statusOf(substitute.Agent)
+	substitute.Freedom = work.Freedom
+	if work.Allows(substitute.Selection, agent) {
+		return substitute, true
+	}
+	selection, isAllowed := work.Tightened(substitute.StandIn, agent)
+	substitute.Selection = selection
 	return substitute, isAllowed
 }
 

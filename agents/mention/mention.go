@@ -20,7 +20,8 @@ const Everyone = "everyone"
 type Found struct {
 	// Members has indexes into the names, each once and in the order of the text.
 	Members []int
-	// Unknown has the words behind an @ that are no member's name, and do not look like a path either.
+	// Unknown has the words behind an @ that are no member's name. One that looks like a path is among them only if it
+	// begins with a name, since that may be a slip.
 	Unknown []string
 }
 
@@ -47,7 +48,7 @@ func Find(text string, names []string) Found {
 			if sign != '@' && sign != '＠' {
 				continue
 			}
-			before, _ := utf8.DecodeLastRuneInString(line[:at])
+			before, _ := utf8.DecodeLastRuneInString(strings.TrimRight(line[max(at-8, 0):at], "_"))
 			isInPath := before == '/' && line[wordStart] != '@'
 			if !joins(before) && !isInPath && before != '@' {
 				found.add(line[at+utf8.RuneLen(sign):], wanted)
@@ -93,6 +94,7 @@ func (f *Found) add(rest string, names []string) {
 		}
 	}
 	typed := word.FindString(rest)
+	stem := typed[:strings.IndexAny(typed+"/", "./")]
 	switch {
 	case best >= 0:
 		f.addMember(best)
@@ -100,7 +102,7 @@ func (f *Found) add(rest string, names []string) {
 		for i := range names {
 			f.addMember(i)
 		}
-	case unicode.IsLetter(first) && !strings.ContainsAny(typed, "./"):
+	case unicode.IsLetter(first) && (stem == typed || slices.Contains(names, fold(stem))):
 		f.addUnknown(typed)
 	}
 }
@@ -121,6 +123,10 @@ func (f *Found) addUnknown(typed string) {
 // begins reports whether a text begins with a whole name, and not with a longer word or a path.
 func begins(text, name string) bool {
 	rest, hasName := strings.CutPrefix(text, name)
+	unmarked := strings.TrimLeft(rest, "_")
+	if unmarked == "" || !joins([]rune(unmarked)[0]) {
+		rest = unmarked // the end of emphasis
+	}
 	next, size := utf8.DecodeRuneInString(rest)
 	after, _ := utf8.DecodeRuneInString(rest[size:])
 	isLonger := joins(next) || next == '/' && after != '@' || (next == '.' || next == '-') && joins(after)

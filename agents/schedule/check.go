@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -80,7 +81,8 @@ func (s *Service) check(ctx context.Context, schedule store.Schedule, dir string
 	return found, err
 }
 
-// checker is the Bot with whose Access a check runs. For a Group that is its lead.
+// checker is the Bot with whose Access a check runs. For a Group that is its first member in a sandbox, since such a one
+// may have written what the check reads, or else its lead.
 func (s *Service) checker(owner string) (string, error) {
 	if !store.IsGroup(owner) {
 		return owner, nil
@@ -92,7 +94,8 @@ func (s *Service) checker(owner string) (string, error) {
 	if len(group.Members) == 0 {
 		return "", i18n.Errorf("%s has no Bots left. Add some to it first.", group.Name)
 	}
-	return group.Members[0].ID, nil
+	sandboxed := slices.IndexFunc(group.Members, func(member store.Bot) bool { return !member.FullAccess })
+	return group.Members[max(sandboxed, 0)].ID, nil
 }
 
 func (s *Service) sandboxFor(bot, folder string) (*sandbox.Box, error) {

@@ -3,6 +3,7 @@ package team_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"omacrew/agents/crew"
 	"slices"
 	"strings"
 	"testing"
@@ -350,4 +351,99 @@ func TestAMembersStandInHearsTheGroupAndSoDoesItsOwnAgentAfterwards(t *testing.T
 	g.say("@Bob Moor")
 	back := g.Next(g.bob.ID, "You: North.", "Sails set.", "The Bot Cy:\n> Land ahead.")
 	g.expectLacks(back.Text, "Anchor up.")
+}
+
+func TestWhatAMemberSaysAfterAPauseIsNews(t *testing.T) {
+	g := newTrio(t)
+	g.say("@Lea @Bob Check the build")
+	g.Next(g.lea.ID)
+	g.Check(g.Crew.SetPaused(granttest.Person, true))
+	g.Check(g.Crew.SetPaused(granttest.Person, false))
+	g.End(g.Next(g.bob.ID), "The build is broken.")
+	g.expectQuiet()
+	if news := must(g.Store.News(9)); len(news) != 1 || news[0].Line != "Bob: The build is broken." {
+		t.Errorf("the news is %+v", news)
+	}
+}
+
+func TestOthersGoOnWhileAMemberWaitsForAPermit(t *testing.T) {
+	g := newTrio(t)
+	g.giveFullAccess(g.bob)
+	g.say("Hello")
+	g.End(g.Next(g.lea.ID), "Hello.")
+	forBob := g.say("@Bob Sum up")
+	request := g.AwaitRequest(store.MailPermit)
+
+	forCy := g.say("@Cy You too")
+	g.End(g.Next(g.cy.ID), "PASS")
+	g.Finish(forCy, store.TurnDone)
+	g.Check(g.Config.Store.EnqueueFrom(store.Scheduled, g.thread, "Nightly"))
+	g.Crew.Queued(g.thread)
+	g.End(g.Next(g.lea.ID, "Nightly"), "Slept.")
+
+	g.Check(g.Inbox.Approve(granttest.Person, request))
+	g.End(g.Next(g.bob.ID, "Sum up"), "Two greetings.")
+	if got := g.Finish(forBob, store.TurnDone).Text; got != "Two greetings." {
+		t.Errorf("the answer is %q", got)
+	}
+}
+
+func TestACorrectionReachesTheSpeakerPastAMessageForAnother(t *testing.T) {
+	g := newTrio(t)
+	g.say("Push it")
+	g.Next(g.lea.ID)
+	g.say("@Cy Check it later")
+	g.say("Wait, do not push")
+	g.Await(g.thread, "the steering", func() bool {
+		return len(g.Entries(g.thread)) == 2 && len(must(g.Store.Queue(g.thread))) == 1
+	})
+	g.expectTranscript("Push it", "Wait, do not push", "for : @Cy Check it later")
+}
+
+func TestEveryMemberThatFailedGoesOn(t *testing.T) {
+	g := newTrio(t)
+	message := g.say("@Bob @Cy Work")
+	g.EndWith(g.Next(g.bob.ID), "", &agents.Failure{Summary: "Limit", Reset: time.Now().Add(time.Hour)})
+	g.EndWith(g.Next(g.cy.ID), "", &agents.Failure{Summary: "Broken"})
+	g.Finish(message, store.TurnFailed)
+	if offer := must(g.Store.News(9))[0].Offer; offer != store.OfferCarryOn {
+		t.Errorf("the Inbox offers %q", offer)
+	}
+	g.Check(g.Messages.Continue(g.thread))
+	g.End(g.Next(g.bob.ID, "Continue"), "Done.")
+	g.Next(g.cy.ID, "Continue")
+}
+
+func TestWorkThatAnAgentBeginsByItselfWaitsForTheSpeaker(t *testing.T) {
+	g := newTrio(t)
+	g.say("@Lea @Bob Go")
+	lea := g.Next(g.lea.ID)
+	g.End(lea, "It runs in the background.")
+	bob := g.Next(g.bob.ID)
+	lea.Out <- agents.TurnBegan{}
+	g.AwaitLine(g.thread, "notice: Paused until another member has spoken.")
+	g.expectQuiet()
+	g.End(bob, "Mine is done.")
+	g.Next(g.lea.ID, "Mine is done.", "Continue where you left off")
+}
+
+func TestWaitingForAGroupOutlastsAMemberThatRestsForItsWorkers(t *testing.T) {
+	g := newTrio(t)
+	message := g.say("Delegate")
+	lea := g.Next(g.lea.ID)
+	worker := g.Hire(lea, "task")
+	g.Check(g.Crew.Do(store.Thread{ID: lea.Thread, Bot: lea.Bot}, func(r *crew.Runner) error {
+		r.AwaitWorkers()
+		return nil
+	}))
+	g.Await(
+		g.thread,
+		"the round's end",
+		func() bool { return must(g.Store.Thread(g.thread)).State != store.TurnRunning },
+	)
+	g.End(worker, "Forty-two")
+	g.End(g.Next(g.lea.ID, "Forty-two"), "It is 42.")
+	if got := g.Finish(message, store.TurnDone).Text; got != "It is 42." {
+		t.Errorf("the answer is %q", got)
+	}
 }

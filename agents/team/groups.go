@@ -63,6 +63,9 @@ func (g *Groups) EditGroup(actor grant.Actor, nameOrID string, edit func(*store.
 			return group, err
 		}
 		for _, thread := range threads {
+			if err := g.config.Crew.StopThread(thread); err != nil { // with its Workers
+				return group, err
+			}
 			update = g.whileEvicted(member.ID, thread, update)
 		}
 	}
@@ -96,7 +99,8 @@ func (g *Groups) written(group store.Bot, err error) error {
 	return err
 }
 
-// tidy counts a new member as a grant, since that gets the folders of the Group's Threads.
+// tidy counts any change to the members as a grant. A new one gets the folders of the Group's Threads, and their order decides
+// with whose Access its Schedules' checks run.
 func (g *Groups) tidy(actor grant.Actor, before store.Bot, group *store.Bot) (err error) {
 	group.Members, err = g.findMembers(group.Members)
 	if err != nil {
@@ -107,7 +111,8 @@ func (g *Groups) tidy(actor grant.Actor, before store.Bot, group *store.Bot) (er
 	}
 	isNew := func(bot store.Bot) bool { return !slices.ContainsFunc(before.Members, hasID(bot.ID)) }
 	gainsFolder := group.Folder != before.Folder && group.Folder != ""
-	if err := actor.MayGrantIf(gainsFolder || slices.ContainsFunc(group.Members, isNew)); err != nil {
+	hasSameMembers := slices.EqualFunc(group.Members, before.Members, func(a, b store.Bot) bool { return a.ID == b.ID })
+	if err := actor.MayGrantIf(gainsFolder || !hasSameMembers); err != nil {
 		return err
 	}
 	count := len(group.Members)

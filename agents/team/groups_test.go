@@ -197,3 +197,30 @@ func TestASecondOpinion(t *testing.T) {
 		t.Errorf("the Groups are %+v", groups)
 	}
 }
+
+func TestARemovedMemberTakesItsWorkersAndLeavesWordOfWhatItOwed(t *testing.T) {
+	g := newTrio(t)
+	g.say("@Bob Delegate")
+	bob := g.Next(g.bob.ID)
+	worker := g.Hire(bob, "task")
+	g.End(bob, "Waiting.")
+	message := g.say("Ask Bob")
+	lea := g.Next(g.lea.ID)
+	g.handOver(lea, "Bob", "Count the gulls")
+	withoutBob := func(group *store.Bot) { group.Members = slices.Delete(group.Members, 1, 2) }
+	if _, err := g.Groups.EditGroup(grant.Actor{}, "Crew", withoutBob); err == nil {
+		t.Error("the members were changed with no grant")
+	}
+	must(g.Groups.EditGroup(granttest.Person, "Crew", withoutBob))
+	if state := must(g.Store.Thread(worker.Thread)).State; state != store.TurnStopped {
+		t.Errorf("Bob's Worker is %s", state)
+	}
+	g.End(lea, "Bob counts.")
+	g.ExpectContains(g.Finish(message, store.TurnFailed).Fault, "Bob left the Group")
+	g.ExpectContains(must(g.Threads.Export(g.thread)), "Count the gulls")
+
+	must(g.Bots.DeleteBot("Bob"))
+	if _, isLeft, _ := g.Store.AsWorker(worker.Bot); isLeft {
+		t.Error("Bob's Worker has outlived it")
+	}
+}

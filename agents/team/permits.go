@@ -38,7 +38,7 @@ func permitToHear(speaker, listener store.Bot) store.Permit {
 			"%[2]s has full access, and may do for %[1]s what the sandbox forbids.",
 			speaker.Name,
 			listener.Name,
-		) + " " + i18n.T("If you reject this, it answers without those words."),
+		) + " " + i18n.T("If you reject this, it answers without those words. It can still read the Thread’s files and attachments."),
 	}}
 }
 

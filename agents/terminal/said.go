@@ -15,37 +15,52 @@ import (
 	"omacrew/store/bus"
 )
 
-func digestOf(message agents.PersonSaid) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(message.Text)))
+// exchangesOf divides a Native Session into Messages, each with all that answers it.
+func exchangesOf(retold []agents.Event) (exchanges [][]agents.Event) {
+	for _, event := range retold {
+		if _, isMessage := event.(agents.PersonSaid); isMessage {
+			exchanges = append(exchanges, nil)
+		}
+		if last := len(exchanges) - 1; last >= 0 {
+			exchanges[last] = append(exchanges[last], event)
+		}
+	}
+	return exchanges
+}
+
+// digestOf takes in the first words of the answer, since a Message such as "yes" may be sent again.
+func digestOf(exchange []agents.Event) string {
+	words := exchange[0].(agents.PersonSaid).Text
+	for _, event := range exchange {
+		if text, isText := event.(agents.Text); isText {
+			words += "\x00" + text.Delta
+			break
+		}
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(words)))
 }
 
 func digestsOf(retold []agents.Event) (digests []string) {
-	for _, event := range retold {
-		if message, isMessage := event.(agents.PersonSaid); isMessage {
-			digests = append(digests, digestOf(message))
-		}
+	for _, exchange := range exchangesOf(retold) {
+		digests = append(digests, digestOf(exchange))
 	}
 	return digests
 }
 
-// saidSince returns the Messages of a Native Session that are not among the known ones, each with all that answers it.
-// Counting would not do, since the person may have compacted or rewound it.
+// saidSince returns the exchanges of a Native Session that are not among the known ones. Counting would not do, since the
+// person may have compacted or rewound it.
 func saidSince(retold []agents.Event, known []string) (said []agents.Event) {
 	unseen := map[string]int{}
 	for _, digest := range known {
 		unseen[digest]++
 	}
-	isNew := false
-	for _, event := range retold {
-		if message, isMessage := event.(agents.PersonSaid); isMessage {
-			digest := digestOf(message)
-			isOurs := prompt.WithoutTimeNote(message.Text) != message.Text // however the Agent has reworded it
-			isNew = unseen[digest] <= 0 && !isOurs
-			unseen[digest]--
+	for _, exchange := range exchangesOf(retold) {
+		text, digest := exchange[0].(agents.PersonSaid).Text, digestOf(exchange)
+		isOurs := prompt.WithoutTimeNote(text) != text // however the Agent has reworded it
+		if unseen[digest] <= 0 && !isOurs {
+			said = append(said, exchange...)
 		}
-		if isNew {
-			said = append(said, event)
-		}
+		unseen[digest]--
 	}
 	return said
 }

@@ -8,6 +8,7 @@ package terminal
 import (
 	"context"
 	"io"
+	"omacrew/agents/prompt"
 	"sync"
 
 	"omacrew/agents"
@@ -20,6 +21,9 @@ import (
 	"omacrew/store/bus"
 )
 
+const terminalInstructions = "\n\nThe person has opened this conversation in a terminal. " +
+	"Omacrew's own tools, such as those for your Screen, mail and Memory, are not available here.\n\n"
+
 // Store is the part of [store.Store] that a Service uses.
 type Store interface {
 	BeginLoan(store.Loan) error
@@ -28,6 +32,7 @@ type Store interface {
 	FindThread(id string) (store.Thread, error)
 	Loan(thread string) (store.Loan, error)
 	Loans() ([]store.Loan, error)
+	prompt.Store
 }
 
 // Config is what a Service is made from.
@@ -108,7 +113,19 @@ func (s *Service) prepare(r *crew.Runner) (aside launch.Aside, err error) {
 	if aside.Launch.NativeSession == "" {
 		return aside, i18n.Errorf("%s has no record of this Thread yet. Send a Message first.", aside.Agent.Name())
 	}
-	return aside, nil
+	thread, err := s.config.Store.Thread(r.Thread().ID)
+	if err != nil {
+		return aside, err
+	}
+	if thread.Untold != 0 {
+		return aside, i18n.Errorf(
+			"%s has not been told all of this Thread yet. Send a Message first.",
+			aside.Agent.Name(),
+		)
+	}
+	notes, _, err := prompt.Notes(s.config.Store, thread.ID)
+	aside.Launch.Instructions += terminalInstructions + notes
+	return aside, err
 }
 
 // Open shows a Thread in a terminal, and returns once it has been taken back. It ends when the person leaves the Agent,

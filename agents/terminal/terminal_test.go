@@ -3,6 +3,7 @@ package terminal_test
 import (
 	"context"
 	"fmt"
+	"omacrew/agents/fork"
 	"os"
 	"path/filepath"
 	"slices"
@@ -47,9 +48,13 @@ type rig struct {
 	thread string
 }
 
-func newRig(t *testing.T) rig {
+func newRig(t *testing.T, changes ...func(*agenttest.Agent)) rig {
 	r := rig{Rig: crewtest.New(t, func(config *core.Config) {
-		config.BuiltIn[0].(*agenttest.Agent).Terminal = interpreter
+		agent := config.BuiltIn[0].(*agenttest.Agent)
+		agent.Terminal = interpreter
+		for _, change := range changes {
+			change(agent)
+		}
 		config.SilentAfter = time.Millisecond
 	})}
 	r.Model.When("", agenttest.Answer{agenttest.Say("Hello")})
@@ -216,4 +221,38 @@ func TestOnlyThePersonOpensAThreadAndOnlyOneThatRestsAndHasARecord(t *testing.T)
 	r.ExpectError(r.Terminals.Check(worker.Thread), "A Worker’s Thread")
 	r.End(lead, "Waiting")
 	r.ExpectError(r.Terminals.Check(lead.Thread), "no interface for terminals")
+}
+
+func TestAStayLeavesAThreadSetToCarryOn(t *testing.T) {
+	r := newRig(t)
+	r.Check(r.Config.Store.SetLimitReset(r.thread, store.Time(time.Now().Add(time.Hour).UnixMilli())))
+	r.Check(r.Budget.CarryOnAtReset(r.thread, true))
+	r.leave(r.open())
+	if next, err := r.Store.NextToCarryOn(); err != nil || next.ID != r.thread {
+		t.Errorf("the next to carry on is %+v, %v", next, err)
+	}
+}
+
+func TestLessAccessEndsAStayAndSetsNobodyToWork(t *testing.T) {
+	r := newRig(t)
+	share := func(folders ...string) {
+		must(r.Bots.EditBot(granttest.Person, r.Bot.ID, func(bot *store.Bot) { bot.Shared = folders }))
+	}
+	share(filepath.Dir(r.Write("papers/one", "")))
+	s := r.open()
+	share()
+	r.Check(testbed.Receive(t, s.ended, "the end of the stay"))
+	if queue, turns := must(r.Store.Queue(r.thread)), must(r.Store.Turns(r.thread)); len(queue) > 0 || len(turns) != 2 {
+		t.Errorf("the Thread is %q", r.Lines(r.thread))
+	}
+}
+
+func TestAThreadIsNotOpenedOnANativeSessionThatLacksPartOfIt(t *testing.T) {
+	r := newRig(t, func(agent *agenttest.Agent) { agent.Forks = true })
+	second := r.Send(r.thread, "Again")
+	r.Finish(second, store.TurnDone)
+	message := must(r.Store.LastMessage(r.thread, store.Latest))
+	request := fork.Request{Kind: fork.Plain, Thread: r.thread, Entry: message.ID}
+	forked := must(r.Forks.Fork(t.Context(), granttest.Person, request))
+	r.ExpectError(r.Terminals.Check(forked.Thread.ID), "has not been told all")
 }

@@ -14,9 +14,6 @@ import (
 	"omacrew/store"
 )
 
-const terminalInstructions = "\n\nThe person has opened this conversation in a terminal. " +
-	"Omacrew's own tools, such as those for your Screen, mail and Memory, are not available here."
-
 // visit is one stay of a Thread in a terminal. It is the [agents.Session] of the Turn that stands for that.
 type visit struct {
 	config Config
@@ -62,7 +59,6 @@ func (v *visit) run(life, stay context.Context, turn int64, display Display) err
 	}
 	// Left to itself, the interface might begin in a looser mode than a Turn does.
 	launch.Selection.Mode = cmp.Or(launch.Selection.Mode, currentMode(before))
-	launch.Instructions += terminalInstructions
 	launch.Env = append(
 		slices.Clip(launch.Env),
 		"TERM="+cmp.Or(display.Kind, "xterm-256color"),

@@ -70,10 +70,14 @@ func TestGroups(t *testing.T) {
 		"--name",
 		"Report",
 		"--check-command",
-		"echo wind",
+		"echo @Bo wind",
 	)
 	r.Must("schedule", "run", "Report")
 	r.Await("the run", func() bool { return strings.Contains(r.Must("schedule", "list", "Desk"), "Ada: Calm seas.") })
+
+	if shown := r.Must("thread", "show", r.threadsOf("Desk")[0].ID); strings.Contains(shown, "[text Bo]") {
+		t.Errorf("the output of a check has chosen who answers: %s", shown)
+	}
 
 	r.expectFailure(r.Run("group", "delete", "Ada", "--yes"), 1, "no Group named")
 	r.Must("group", "delete", "Desk", "--yes")

@@ -39,7 +39,11 @@ func (c *cli) threadEdit() *cobra.Command {
 	var request client.ForkRequest
 	summary := i18n.T("Send other words in place of a Message, in a new Thread that knows all before it")
 	command := verb("edit ID ENTRY TEXT", summary, 3, 3, func(args []string) error {
-		request.Thread, request.Entry, request.Text = args[0], args[1], args[2]
+		text, err := c.text(args[2], queuedText)
+		if err != nil {
+			return err
+		}
+		request.Thread, request.Entry, request.Text = args[0], args[1], text
 		return c.fork(client.EditThread, request)
 	})
 	return withForkOptions(command, &request)

@@ -44,6 +44,12 @@ func TestARetrySaysHowToUndoAndAnEditUndoesOnRequest(t *testing.T) {
 		t.Errorf("the earlier course does not lead to the new one:\n%s", shown)
 	}
 
+	piped := strings.TrimSpace(r.Pipe("Words from a pipe", "thread", "edit", original, first, "-").Stdout)
+	awaitDone(piped)
+	if shown := r.Must("thread", "show", piped); !strings.Contains(shown, "Words from a pipe") {
+		t.Errorf("the edit from standard input gave:\n%s", shown)
+	}
+
 	for want, args := range map[string][]string{
 		"has no Entry “9999”": {"fork", original, "--at", "9999"},
 		"has no Entry “last”": {"edit", original, "last", "Hi"},

@@ -50,7 +50,7 @@ func (d Dialogs) Begin(request fork.Request) {
 func (d Dialogs) askToStop(request fork.Request) {
 	question := view.Question{
 		Heading: i18n.T("Stop the Bot First?"),
-		Body:    i18n.T("It is still working in this Thread, and the new one would work in the same folder."),
+		Body:    i18n.T("It still has work in this Thread, and the new one would work in the same folder."),
 		Accept:  i18n.T("_Stop"),
 	}
 	view.Ask(d.Parent, question, func() {

@@ -116,11 +116,9 @@ func TestECAQuestions(t *testing.T) {
 			),
 		)
 		request := r.awaitRequest()
-		if request.Kind != "question" || request.Summary != "Which colour?" ||
-			!slices.Equal(
-				request.Options,
-				[]string{"Red", "Blue"},
-			) || !slices.Equal(request.OptionNotes, []string{"Warm", ""}) {
+		hasOptions := slices.Equal(request.Options, []string{"Red", "Blue"})
+		hasNotes := slices.Equal(request.OptionNotes, []string{"Warm", ""})
+		if request.Kind != "question" || request.Summary != "Which colour?" || !hasOptions || !hasNotes {
 			t.Fatalf("the Request is %+v", request)
 		}
 		return request.ID

@@ -30,7 +30,9 @@ type Store interface {
 	EnqueueFrom(sender store.Sender, thread, text string) error
 	FindThread(id string) (store.Thread, error)
 	FirstTrust(folder string, digests map[string]string) error
+	LastTurn(thread string) (store.Turn, error)
 	Thread(id string) (store.Thread, error)
+	Threads(bot string) ([]store.Thread, error)
 	Trust(folder string, digests map[string]string) error
 	Trusted(folder string) (map[string]string, error)
 }

@@ -105,7 +105,7 @@ func (m *Merger) Merge(ctx context.Context, actor grant.Actor, threadID, accept 
 	note := fmt.Sprintf("The person has committed your work, and merged it into %s.", branch)
 	return result, errors.Join(
 		err,
-		m.config.tell(thread, i18n.Sprintf("You have merged this work into %s.", branch), note),
+		m.config.tellCourses(thread, i18n.Sprintf("You have merged this work into %s.", branch), note),
 	)
 }
 
@@ -279,8 +279,17 @@ func (m *Merger) Discard(threadID string) error {
 	if err != nil {
 		return err
 	}
-	if err := m.closeAgent(thread); err != nil {
+	others, err := m.config.otherCourses(thread)
+	if err != nil {
 		return err
+	}
+	if err := m.config.checkLatest(thread, others); err != nil {
+		return err
+	}
+	for _, course := range append(others, thread) {
+		if err := m.closeAgent(course); err != nil {
+			return err
+		}
 	}
 	release, err := m.config.Occupancy.Hold(copied.Path)
 	if err != nil {
@@ -292,5 +301,5 @@ func (m *Merger) Discard(threadID string) error {
 		return err
 	}
 	note := "The person has discarded your copy of the repository. You have a fresh one, so read files again."
-	return m.config.tell(thread, i18n.T("You have discarded this work."), note)
+	return m.config.tellCourses(thread, i18n.T("You have discarded this work."), note)
 }
