@@ -380,6 +380,12 @@ func TestOthersGoOnWhileAMemberWaitsForAPermit(t *testing.T) {
 	g.Check(g.Config.Store.EnqueueFrom(store.Scheduled, g.thread, "Nightly"))
 	g.Crew.Queued(g.thread)
 	g.End(g.Next(g.lea.ID, "Nightly"), "Slept.")
+	// A member that is let go on during a round joins it.
+	g.Await(
+		g.thread,
+		"the round's end",
+		func() bool { return must(g.Store.LastTurn(g.thread)).State == store.TurnDone },
+	)
 
 	g.Check(g.Inbox.Approve(granttest.Person, request))
 	g.End(g.Next(g.bob.ID, "Sum up"), "Two greetings.")
