@@ -44,10 +44,11 @@ func TestThePersonHelpsABotSignIn(t *testing.T) {
 		agenttest.Answer{agenttest.Call("ask_for_help", `{"reason": "Please type the password."}`)},
 		agenttest.Answer{batch("computer", `{"action": "read_clipboard"}`)},
 		agenttest.Answer{agenttest.Say("Thank you.")})
-	// On a slow machine the call for help runs out, and its outcome comes as a Message.
+	// On a slow machine the call for help runs out, and its outcome comes as a Message. The replay of that second Turn
+	// begins as the first one's does.
 	r.model.When(
 		"has helped",
-		agenttest.Answer{batch("computer", `{"action": "read_clipboard"}`)},
+		agenttest.Answer{batch("computer", `{"action": "click", "x": 500, "y": 300}, {"action": "read_clipboard"}`)},
 		agenttest.Answer{agenttest.Say("Thank you.")},
 	)
 	r.model.Add(func(request agenttest.Request) agenttest.Answer {
